@@ -1,0 +1,1 @@
+//! The Discord bot: slash commands, cards, buttons and the local table.

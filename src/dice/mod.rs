@@ -1,0 +1,5 @@
+//! Dice: notation, rolls and odds.
+
+mod source;
+
+pub use source::{Dice, Fixed, Generator};

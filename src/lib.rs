@@ -1,0 +1,9 @@
+//! Tercio runs wars for tabletop games. `docs/architecture.md` is the map of this code.
+
+pub mod dice;
+pub mod rules;
+pub mod store;
+
+#[cfg(feature = "bot")]
+#[path = "../commands/mod.rs"]
+pub mod commands;

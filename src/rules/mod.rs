@@ -1,0 +1,1 @@
+//! The game as pure functions. Dice and time are passed in.

@@ -1,0 +1,113 @@
+//! Durable storage behind one small interface. It holds JSON records and knows nothing of the game.
+
+pub mod record;
+
+use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
+
+/// Records that are loaded together and share a revision: a war, a server's own data or a user's.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Scope {
+    /// The server's id, or the user's for [`Scope::user`].
+    pub guild: u64,
+    pub war: u32,
+}
+
+impl Scope {
+    const SERVER: u32 = 0;
+    const USER: u32 = u32::MAX;
+
+    /// Wars are numbered from 1 within their server.
+    pub fn war(guild: u64, war: u32) -> Self {
+        Self { guild, war }
+    }
+
+    /// What a server keeps outside its wars.
+    pub fn server(guild: u64) -> Self {
+        Self::war(guild, Self::SERVER)
+    }
+
+    /// What a user keeps across servers.
+    pub fn user(user: u64) -> Self {
+        Self::war(user, Self::USER)
+    }
+
+    pub fn is_war(self) -> bool {
+        !matches!(self.war, Self::SERVER | Self::USER)
+    }
+}
+
+/// Everything in a scope but its log. A scope that was never written is empty, at revision 0.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Loaded {
+    pub revision: u64,
+    /// Keys such as `army/12`, each with its JSON.
+    pub records: Vec<(String, String)>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct LogRecord {
+    pub number: u64,
+    /// The ids of the armies and battles that the entry is about.
+    pub subjects: Vec<u32>,
+    pub json: String,
+}
+
+/// One atomic, durable change to a scope, which takes it to the next revision.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Commit {
+    pub scope: Scope,
+    pub expected_revision: u64,
+    /// Remembered for at least an hour, so that a redelivered interaction acts once.
+    pub interaction: Option<u64>,
+    /// `None` deletes the record.
+    pub changes: Vec<(String, Option<String>)>,
+    /// Entries to add, or to replace where the number exists.
+    pub log: Vec<LogRecord>,
+    /// When the scope next needs attention, in Unix seconds. It replaces the earlier time.
+    pub wake_at: Option<i64>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("the scope changed since it was loaded")]
+    Conflict,
+    #[error("this interaction was already committed")]
+    Duplicate,
+    #[error("the data folder {0} is in use by another Tercio process")]
+    Locked(String),
+    #[error("the data has format version {0}, which needs a newer Tercio")]
+    Newer(u32),
+    #[error("a stored record is damaged: {0}")]
+    Damaged(String),
+    #[error("the store is unavailable: {0}")]
+    Unavailable(String),
+}
+
+pub type Result<T, E = StoreError> = std::result::Result<T, E>;
+
+#[async_trait]
+pub trait Store: Send + Sync {
+    async fn load(&self, scope: Scope) -> Result<Loaded>;
+
+    /// Returns once the change would survive a power cut.
+    async fn commit(&self, commit: Commit) -> Result<()>;
+
+    /// Entries numbered below `before`, newest first; with a `subject`, only those about it.
+    async fn log(
+        &self,
+        scope: Scope,
+        before: u64,
+        limit: usize,
+        subject: Option<u32>,
+    ) -> Result<Vec<LogRecord>>;
+
+    /// The scopes whose `wake_at` is `now` or earlier.
+    async fn due(&self, now: i64) -> Result<Vec<Scope>>;
+
+    /// The scopes that hold anything: a server's, or all.
+    async fn scopes(&self, guild: Option<u64>) -> Result<Vec<Scope>>;
+
+    /// Removes a scope with its log and its timer.
+    async fn purge(&self, scope: Scope) -> Result<()>;
+}
