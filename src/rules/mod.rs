@@ -1,1 +1,3 @@
 //! The game as pure functions. Dice and time are passed in.
+
+pub mod map;

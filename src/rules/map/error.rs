@@ -1,0 +1,49 @@
+//! Why a map, or a change to one, is refused.
+
+use super::{Hex, MAX_NAME, MAX_SIDE};
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum MapError {
+    #[error("Line {0}: {1}")]
+    Line(usize, Box<MapError>),
+    #[error("A map has 1 to {MAX_SIDE} columns and 1 to {MAX_SIDE} rows of hexes.")]
+    Size,
+    #[error("A map has at most {0} {1}.")]
+    TooMany(usize, &'static str),
+    #[error("\"{0}\" is not a hex. Give a column and a row, such as C7.")]
+    NotAHex(String),
+    #[error("{0} is off the map, which runs from A1 to {1}.")]
+    OffMap(Hex, Hex),
+    #[error("{0} would be in open water at {1}.")]
+    InWater(String, Hex),
+    #[error("There is already a place called {0}, at {1}.")]
+    NameTaken(String, Hex),
+    #[error("{0} already holds {1}, and a hex has room for one place.")]
+    HexTaken(Hex, String),
+    #[error(
+        "\"{0}\" will not do as a name. Use 1 to {MAX_NAME} characters, without , ; : | # or \
+         double quotes, and no word that reads as a hex."
+    )]
+    BadName(String),
+    #[error(
+        "\"{0}\" is not a kind of ground. Use . plains, f forest, h hills, s marsh, m mountains \
+         or w water, followed by = for a road and ~ for a river."
+    )]
+    BadGround(String),
+    #[error(
+        "\"{0}\" begins neither a row of hexes nor a major, minor, fort, bridge, pass, junction \
+         or region. Begin a note with #."
+    )]
+    BadLine(String),
+    #[error("Give a name and then its hex, as in \"{0} Breda C7\".")]
+    NoHex(&'static str),
+    #[error("This row has {found} hexes, but the first has {expected}.")]
+    Ragged { found: usize, expected: usize },
+    #[error("This row is numbered {found}, but row {expected} comes next.")]
+    RowNumber { found: usize, expected: usize },
+}
+
+/// As much of a user's text as an error should repeat.
+pub(super) fn excerpt(text: &str) -> String {
+    text.trim().chars().take(2 * MAX_NAME).collect()
+}

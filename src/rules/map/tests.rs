@@ -1,0 +1,179 @@
+use itertools::Itertools;
+use pathfinding::prelude::bfs;
+
+use super::*;
+
+const VALE: &str = "
+    .= f= h= m=~ .=
+    .  f  h  .~  s
+    w  w  m  f~  .
+    .  w  .  .~  .
+    major Breda A1
+    minor Den Bosch E1
+    bridge Maas Bridge D4
+    region Brabant A1
+    region Gelre E1 E4";
+
+fn vale() -> Map {
+    VALE.parse().unwrap()
+}
+
+fn hex(label: &str) -> Hex {
+    label.parse().unwrap()
+}
+
+fn rules() -> MapRules {
+    let book: toml::Table = include_str!("../../../data/map.toml").parse().unwrap();
+    book["map"].clone().try_into().unwrap()
+}
+
+#[test]
+fn every_label_reads_back_in_any_case() {
+    for hex in Map::new(60, 60).unwrap().hexes() {
+        assert_eq!(hex.to_string().to_lowercase().parse(), Ok(hex));
+    }
+    assert_eq!(Hex::new(59, 59).to_string(), "BH60");
+    assert_eq!(hex(" c 07 "), Hex::new(2, 6));
+    for bad in ["", "C", "7", "C0", "C61", "BI1", "ZZZZ1", "é1", "C7x"] {
+        assert!(bad.parse::<Hex>().is_err(), "{bad}");
+    }
+}
+
+#[test]
+fn distance_is_the_fewest_steps() {
+    for [from, to] in Map::new(6, 5)
+        .unwrap()
+        .hexes()
+        .collect_vec()
+        .into_iter()
+        .array_combinations()
+    {
+        let walk = bfs(&from, |hex| hex.neighbours(), |hex| *hex == to).unwrap();
+        assert_eq!(from.distance(to) as usize, walk.len() - 1);
+    }
+    assert_eq!(hex("F6").within(2).count(), 19);
+    assert_eq!(hex("A1").within(1).count(), 3);
+}
+
+#[test]
+fn entering_costs_two_and_a_penalty_that_pioneers_halve() {
+    let (map, rules) = (vale(), rules());
+    for (label, full, halved) in [
+        ("A2", 2, 2),
+        ("B2", 4, 3),
+        ("C2", 4, 3),
+        ("E2", 6, 4),
+        ("C3", 6, 4),
+        ("D2", 6, 4),
+        ("D3", 8, 5),
+        ("D1", 2, 2),
+        ("D4", 2, 2),
+    ] {
+        assert_eq!(map.cost(hex(label), rules.pace(100)), Some(full), "{label}");
+        assert_eq!(
+            map.cost(hex(label), rules.pace(50)),
+            Some(halved),
+            "{label}"
+        );
+    }
+    assert_eq!(map.cost(hex("A3"), rules.pace(100)), None);
+}
+
+#[test]
+fn a_route_takes_the_road_and_never_crosses_water() {
+    let (map, rules) = (vale(), rules());
+    let route = |from, to| map.route(hex(from), hex(to), rules.pace(100));
+    let by_road = route("A2", "E2").unwrap();
+    assert_eq!(by_road.hexes.iter().join(" "), "B1 C1 D1 E2");
+    assert_eq!(by_road.cost, 12);
+    assert_eq!(route("A1", "A1").unwrap().hexes, []);
+    assert_eq!(route("A1", "A4"), None);
+    assert_eq!(route("A1", "Z9"), None);
+}
+
+#[test]
+fn places_and_regions_are_found_by_name_and_by_hex() {
+    let map = vale();
+    assert_eq!(map.locate(" den BOSCH"), Some(hex("E1")));
+    assert_eq!(map.locate("b2"), Some(hex("B2")));
+    assert_eq!(map.locate("F1"), None);
+    assert_eq!(map.describe(hex("A1")), "Breda (A1)");
+    assert_eq!(map.region_at(hex("B1")), map.region("brabant"));
+    assert_eq!(map.region_at(hex("D4")).unwrap().name, "Gelre");
+    assert_eq!(map.region_at(hex("A3")), None);
+}
+
+#[test]
+fn text_and_json_read_back() {
+    let map = vale();
+    assert_eq!(map.to_string().parse().as_ref(), Ok(&map));
+    let json = serde_json::to_string(&map).unwrap();
+    assert_eq!(serde_json::from_str::<Map>(&json).unwrap(), map);
+}
+
+#[test]
+fn text_reads_the_same_however_it_was_saved() {
+    let clean = vale().to_string();
+    let as_cells = |separator| {
+        let cells = |line: &str| {
+            line.split_whitespace()
+                .map(|w| format!("\"{w}\""))
+                .join(separator)
+        };
+        clean.lines().map(cells).join("\n")
+    };
+    for saved in [
+        format!("\u{feff}{}", clean.replace('\n', "\r\n\r\n")),
+        clean.replace('\n', "\r"),
+        clean.replace(' ', "\u{a0}"),
+        clean.replace("major Breda A1", "MAJOR a1: Breda # the capital"),
+        as_cells(";"),
+        as_cells("\t"),
+    ] {
+        assert_eq!(saved.parse(), Ok(vale()), "{saved}");
+    }
+}
+
+#[test]
+fn a_mistake_is_reported_with_its_line() {
+    for (text, expected) in [
+        ("", "A map has 1 to 60 columns"),
+        (". .\n. x", "Line 2: \"x\" is not a kind of ground"),
+        (
+            ". .\n\n.",
+            "Line 3: This row has 1 hexes, but the first has 2",
+        ),
+        (
+            "1 .\n3 .",
+            "Line 2: This row is numbered 3, but row 2 comes next",
+        ),
+        (
+            ". w=",
+            "Line 1: A road or river would be in open water at B1",
+        ),
+        (
+            ". w\nfort Lillo B1",
+            "Line 2: Lillo would be in open water at B1",
+        ),
+        (
+            ". .\nfort Lillo C1",
+            "Line 2: C1 is off the map, which runs from A1 to B1",
+        ),
+        (". .\nregion Zeeland A2", "Line 2: A2 is off the map"),
+        (". .\nfort Lillo", "Line 2: Give a name and then its hex"),
+        (
+            ". .\nfort Lillo A1\nminor LILLO B1",
+            "Line 3: There is already a place",
+        ),
+        (
+            ". .\nfort Lillo A1\nminor Hulst A1",
+            "Line 3: A1 already holds Lillo",
+        ),
+        (". .\ncity Breda A1", "Line 2: \"city\" begins neither"),
+        (&". ".repeat(61), "Line 1: A map has 1 to 60 columns"),
+        (&".\n".repeat(61), "Line 61: A map has 1 to 60 columns"),
+    ] {
+        let error = text.parse::<Map>().unwrap_err().to_string();
+        assert!(error.starts_with(expected), "{error}");
+    }
+}
