@@ -1,6 +1,6 @@
 //! Why a map, or a change to one, is refused.
 
-use super::{Hex, MAX_NAME, MAX_SIDE};
+use super::{Hex, MAX_NAME, MAX_SIDE, MIN_GENERATED_SIDE};
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum MapError {
@@ -8,6 +8,8 @@ pub enum MapError {
     Line(usize, Box<MapError>),
     #[error("A map has 1 to {MAX_SIDE} columns and 1 to {MAX_SIDE} rows of hexes.")]
     Size,
+    #[error("A generated map is {MIN_GENERATED_SIDE} to {MAX_SIDE} hexes each way.")]
+    GeneratedSize,
     #[error("A map has at most {0} {1}.")]
     TooMany(usize, &'static str),
     #[error("\"{0}\" is not a hex. Give a column and a row, such as C7.")]

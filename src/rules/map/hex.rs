@@ -61,6 +61,15 @@ impl Hex {
             .filter(move |hex| self.distance(*hex) <= radius)
     }
 
+    /// East and south of A1, where neighbours are 1 apart.
+    pub fn centre(self) -> (f32, f32) {
+        let drop = f32::from(self.column % 2) / 2.0;
+        (
+            f32::from(self.column) * 0.75f32.sqrt(),
+            f32::from(self.row) + drop,
+        )
+    }
+
     /// A to Z, then AA, AB and so on, as in a spreadsheet.
     pub fn column_label(column: u8) -> String {
         let letter = |index: u8| char::from(b'A' + index);

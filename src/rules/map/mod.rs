@@ -1,6 +1,7 @@
 //! The map: what is where. Who holds a place, and its walls and garrison, belong to the campaign.
 
 mod error;
+mod generate;
 mod hex;
 mod march;
 #[cfg(test)]
@@ -17,6 +18,8 @@ pub use hex::Hex;
 pub use march::{MapRules, Pace, Route};
 
 pub const MAX_SIDE: u8 = 60;
+/// A generated map needs room for a coast and a few towns.
+pub const MIN_GENERATED_SIDE: u8 = 6;
 pub const MAX_PLACES: usize = 400;
 pub const MAX_REGIONS: usize = 100;
 pub const MAX_NAME: usize = 32;

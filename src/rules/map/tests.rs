@@ -1,5 +1,5 @@
 use itertools::Itertools;
-use pathfinding::prelude::bfs;
+use pathfinding::prelude::{bfs, bfs_reach};
 
 use super::*;
 
@@ -175,5 +175,46 @@ fn a_mistake_is_reported_with_its_line() {
     ] {
         let error = text.parse::<Map>().unwrap_err().to_string();
         assert!(error.starts_with(expected), "{error}");
+    }
+}
+
+#[test]
+fn a_seed_always_gives_the_same_map() {
+    let map = Map::generate(1618, 16, 12).unwrap();
+    insta::assert_snapshot!(map.to_string());
+    assert_ne!(Map::generate(1648, 16, 12).unwrap(), map);
+    assert_eq!(Map::generate(1, 5, 12), Err(MapError::GeneratedSize));
+}
+
+#[test]
+fn generated_maps_are_playable_at_every_size() {
+    let small = (0..60).map(|seed| (seed, 6 + seed as u8 % 12, 6 + seed as u8 % 7));
+    for (seed, width, height) in small.chain([(1, 60, 6), (2, 6, 60), (3, 60, 60)]) {
+        let map = Map::generate(seed, width, height).unwrap();
+        let start = map.places()[0].hex;
+        let roads = |hex: &Hex| map.exits(*hex).filter(|next| map.ground(*next).road);
+        let by_road = bfs_reach(start, roads).collect_vec();
+        assert!(
+            map.places()
+                .iter()
+                .all(|place| by_road.contains(&place.hex)),
+            "{map}"
+        );
+        let land = map
+            .hexes()
+            .filter(|hex| map.region_at(*hex).is_some())
+            .count();
+        assert_eq!(
+            bfs_reach(start, |hex| map.exits(*hex)).count(),
+            land,
+            "{map}"
+        );
+        assert!(land < map.hexes().count(), "no sea in {map}");
+        let cities = map
+            .places()
+            .iter()
+            .filter(|place| place.kind == PlaceKind::Major);
+        assert!(cities.count() >= 2 && map.regions().len() >= 2, "{map}");
+        assert_eq!(map.to_string().parse(), Ok(map));
     }
 }
