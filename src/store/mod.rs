@@ -1,9 +1,38 @@
 //! Durable storage behind one small interface. It holds JSON records and knows nothing of the game.
 
+mod files;
+mod postgres;
 pub mod record;
+mod sled;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+use std::sync::Arc;
 
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
+
+/// The version of the keys and tables. [`record::FORMAT`] is that of the values in them.
+const LAYOUT: u32 = 1;
+
+/// Opens the PostgreSQL database at `database_url`, or without one the sled files in `data_dir`.
+pub async fn open(data_dir: &Path, database_url: Option<&str>) -> Result<Arc<dyn Store>> {
+    Ok(match database_url {
+        Some(url) => Arc::new(postgres::PostgresStore::connect(url).await?),
+        None => {
+            let data_dir = data_dir.to_owned();
+            Arc::new(blocking(move || sled::SledStore::open(&data_dir)).await?)
+        }
+    })
+}
+
+async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let finished = tokio::task::spawn_blocking(work).await;
+    finished.map_err(|error| StoreError::Unavailable(error.to_string()))?
+}
 
 /// Records that are loaded together and share a revision: a war, a server's own data or a user's.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -68,7 +97,18 @@ pub struct Commit {
     pub wake_at: Option<i64>,
 }
 
-#[derive(Debug, thiserror::Error)]
+/// A whole scope as it stood at one revision.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Snapshot {
+    pub scope: Scope,
+    pub revision: u64,
+    pub wake_at: Option<i64>,
+    pub records: Vec<(String, String)>,
+    /// Newest first.
+    pub log: Vec<LogRecord>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum StoreError {
     #[error("the scope changed since it was loaded")]
     Conflict,
@@ -80,8 +120,19 @@ pub enum StoreError {
     Newer(u32),
     #[error("a stored record is damaged: {0}")]
     Damaged(String),
+    #[error("the disk is full")]
+    Full,
     #[error("the store is unavailable: {0}")]
     Unavailable(String),
+}
+
+impl From<std::io::Error> for StoreError {
+    fn from(error: std::io::Error) -> Self {
+        match error.kind() {
+            std::io::ErrorKind::StorageFull | std::io::ErrorKind::QuotaExceeded => Self::Full,
+            _ => Self::Unavailable(error.to_string()),
+        }
+    }
 }
 
 pub type Result<T, E = StoreError> = std::result::Result<T, E>;
@@ -110,4 +161,16 @@ pub trait Store: Send + Sync {
 
     /// Removes a scope with its log and its timer.
     async fn purge(&self, scope: Scope) -> Result<()>;
+
+    async fn snapshot(&self, scope: Scope) -> Result<Snapshot>;
+
+    /// Replaces all that the scope holds, revision included, in one durable step.
+    async fn replace(&self, snapshot: Snapshot) -> Result<()>;
+
+    /// Whether a copy of `scope` that this process holds at `revision` may still be used.
+    /// It may not once another process has written to the scope.
+    async fn is_current(&self, scope: Scope, revision: u64) -> Result<bool>;
+
+    /// Waits for a fault that only a restart can mend.
+    async fn broken(&self) -> StoreError;
 }

@@ -1,0 +1,186 @@
+//! The store for many processes, or for a host without a lasting disk.
+//! A commit is one transaction guarded by the scope's revision.
+
+mod sql;
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use sqlx::postgres::PgPoolOptions;
+use sqlx::{PgPool, PgTransaction};
+use tokio::task::JoinSet;
+
+use super::{Commit, Loaded, LogRecord, Result, Scope, Snapshot, Store, StoreError};
+
+const CONNECTIONS: u32 = 8;
+/// Short enough for a refusal to reach the player within Discord's three seconds.
+const CONNECT_WITHIN: Duration = Duration::from_secs(2);
+/// A connection whose peer has vanished would otherwise hold its war for many minutes.
+const ANSWER_WITHIN: Duration = Duration::from_secs(30);
+const SWEEP_EVERY: Duration = Duration::from_secs(600);
+
+pub struct PostgresStore {
+    pool: PgPool,
+    _sweeper: JoinSet<()>,
+}
+
+impl PostgresStore {
+    pub async fn connect(url: &str) -> Result<Self> {
+        if !url.starts_with("postgres://") && !url.starts_with("postgresql://") {
+            let hint = "the database address must start with postgres://";
+            return Err(StoreError::Unavailable(hint.into()));
+        }
+        let options = PgPoolOptions::new()
+            .max_connections(CONNECTIONS)
+            .acquire_timeout(CONNECT_WITHIN);
+        let pool = options.connect(url).await?;
+        let mut transaction = pool.begin().await?;
+        sql::prepare_schema(&mut transaction).await?;
+        transaction.commit().await?;
+
+        let mut sweeper = JoinSet::new();
+        sweeper.spawn(sweep(pool.clone()));
+        Ok(Self {
+            pool,
+            _sweeper: sweeper,
+        })
+    }
+
+    /// The server ends the transaction if this process freezes, which frees the scope for others.
+    async fn begin_writing(&self) -> Result<PgTransaction<'static>> {
+        let begin = "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '10s'";
+        Ok(self.pool.begin_with(begin).await?)
+    }
+
+    /// Every query in it sees the same moment.
+    async fn begin_reading(&self) -> Result<PgTransaction<'static>> {
+        let begin = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
+        Ok(self.pool.begin_with(begin).await?)
+    }
+}
+
+#[async_trait]
+impl Store for PostgresStore {
+    async fn load(&self, scope: Scope) -> Result<Loaded> {
+        in_time(async {
+            let mut db = self.begin_reading().await?;
+            let (revision, _) = sql::head(&mut db, scope).await?;
+            let records = sql::records(&mut db, scope).await?;
+            db.commit().await?;
+            Ok(Loaded { revision, records })
+        })
+        .await
+    }
+
+    async fn commit(&self, commit: Commit) -> Result<()> {
+        let scope = commit.scope;
+        in_time(async {
+            let mut db = self.begin_writing().await?;
+            if let Some(id) = commit.interaction {
+                sql::note_interaction(&mut db, scope, id).await?;
+            }
+            sql::advance(&mut db, scope, commit.expected_revision, commit.wake_at).await?;
+            let changes = commit.changes.iter();
+            let changes = changes.map(|(name, json)| (name.as_str(), json.as_deref()));
+            sql::change_records(&mut db, scope, changes.collect()).await?;
+            sql::add_log(&mut db, scope, &commit.log).await?;
+            Ok(db.commit().await?)
+        })
+        .await
+    }
+
+    async fn log(
+        &self,
+        scope: Scope,
+        before: u64,
+        limit: usize,
+        subject: Option<u32>,
+    ) -> Result<Vec<LogRecord>> {
+        in_time(async {
+            let mut db = self.pool.acquire().await?;
+            sql::log(&mut db, scope, before, limit, subject).await
+        })
+        .await
+    }
+
+    async fn due(&self, now: i64) -> Result<Vec<Scope>> {
+        in_time(sql::due(&self.pool, now)).await
+    }
+
+    async fn scopes(&self, guild: Option<u64>) -> Result<Vec<Scope>> {
+        in_time(sql::scopes(&self.pool, guild)).await
+    }
+
+    async fn purge(&self, scope: Scope) -> Result<()> {
+        in_time(async { sql::purge(&mut *self.pool.acquire().await?, scope).await }).await
+    }
+
+    async fn snapshot(&self, scope: Scope) -> Result<Snapshot> {
+        in_time(async {
+            let mut db = self.begin_reading().await?;
+            let (revision, wake_at) = sql::head(&mut db, scope).await?;
+            let snapshot = Snapshot {
+                scope,
+                revision,
+                wake_at,
+                records: sql::records(&mut db, scope).await?,
+                log: sql::log(&mut db, scope, u64::MAX, usize::MAX, None).await?,
+            };
+            db.commit().await?;
+            Ok(snapshot)
+        })
+        .await
+    }
+
+    async fn replace(&self, snapshot: Snapshot) -> Result<()> {
+        let scope = snapshot.scope;
+        let mut db = self.begin_writing().await?;
+        sql::purge(&mut db, scope).await?;
+        sql::create(&mut db, scope, snapshot.revision, snapshot.wake_at).await?;
+        let records = snapshot.records.iter();
+        let records = records.map(|(name, json)| (name.as_str(), Some(json.as_str())));
+        sql::change_records(&mut db, scope, records.collect()).await?;
+        sql::add_log(&mut db, scope, &snapshot.log).await?;
+        Ok(db.commit().await?)
+    }
+
+    async fn is_current(&self, scope: Scope, revision: u64) -> Result<bool> {
+        in_time(async {
+            let (stored, _) = sql::head(&mut *self.pool.acquire().await?, scope).await?;
+            Ok(stored == revision)
+        })
+        .await
+    }
+
+    /// The pool reconnects by itself.
+    async fn broken(&self) -> StoreError {
+        std::future::pending().await
+    }
+}
+
+async fn in_time<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    let answer = tokio::time::timeout(ANSWER_WITHIN, work).await;
+    answer.unwrap_or_else(|_| Err(sqlx::Error::PoolTimedOut.into()))
+}
+
+async fn sweep(pool: PgPool) {
+    loop {
+        tokio::time::sleep(SWEEP_EVERY).await;
+        if let Err(error) = in_time(sql::forget_old_interactions(&pool)).await {
+            tracing::warn!(%error, "could not forget old interactions");
+        }
+    }
+}
+
+impl From<sqlx::Error> for StoreError {
+    fn from(error: sqlx::Error) -> Self {
+        const DISK_FULL: &str = "53100";
+        match &error {
+            sqlx::Error::Database(cause) if cause.code().as_deref() == Some(DISK_FULL) => {
+                Self::Full
+            }
+            sqlx::Error::PoolTimedOut => Self::Unavailable("PostgreSQL does not answer".into()),
+            _ => Self::Unavailable(error.to_string()),
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! The queries. In those about one scope, `$1` is its guild and `$2` its war.
+
+use std::collections::BTreeMap;
+
+use itertools::{Either, Itertools};
+use sqlx::postgres::{PgArguments, PgRow};
+use sqlx::query::Query;
+use sqlx::{PgConnection, PgPool, Postgres, Row};
+
+use crate::store::{LAYOUT, LogRecord, Result, Scope, StoreError};
+
+/// Log entries sent in one statement.
+const ENTRIES_AT_ONCE: usize = 1000;
+
+fn about(scope: Scope, sql: &'static str) -> Query<'static, Postgres, PgArguments> {
+    let query = sqlx::query(sql).bind(scope.guild.cast_signed());
+    query.bind(i64::from(scope.war))
+}
+
+/// Creates the tables on first use. Call it in a transaction.
+pub async fn prepare_schema(db: &mut PgConnection) -> Result<()> {
+    // The lock makes processes that start together take turns.
+    let prelude = "SET LOCAL client_min_messages = warning;
+        SELECT pg_advisory_xact_lock(hashtext('tercio'));
+        CREATE TABLE IF NOT EXISTS tercio_layout (version bigint NOT NULL)";
+    sqlx::raw_sql(prelude).execute(&mut *db).await?;
+    let version = sqlx::query_scalar::<_, i64>("SELECT version FROM tercio_layout");
+    match version.fetch_optional(&mut *db).await? {
+        Some(version) if version > i64::from(LAYOUT) => Err(StoreError::Newer(version as u32)),
+        Some(_) => Ok(()),
+        None => {
+            let schema = sqlx::raw_sql(include_str!("schema.sql"));
+            schema.execute(&mut *db).await?;
+            let stamp = sqlx::query("INSERT INTO tercio_layout VALUES ($1)");
+            stamp.bind(i64::from(LAYOUT)).execute(db).await?;
+            Ok(())
+        }
+    }
+}
+
+/// The scope's revision and waking time.
+pub async fn head(db: &mut PgConnection, scope: Scope) -> Result<(u64, Option<i64>)> {
+    let sql = "SELECT revision, wake_at FROM tercio_scopes WHERE guild = $1 AND war = $2";
+    let row = about(scope, sql).fetch_optional(db).await?;
+    Ok(row.map_or((0, None), |row| (unsigned(&row, 0), row.get(1))))
+}
+
+pub async fn records(db: &mut PgConnection, scope: Scope) -> Result<Vec<(String, String)>> {
+    let sql = "SELECT name, json FROM tercio_records WHERE guild = $1 AND war = $2 ORDER BY name";
+    let query = about(scope, sql).map(|row: PgRow| (row.get(0), row.get(1)));
+    Ok(query.fetch_all(db).await?)
+}
+
+pub async fn log(
+    db: &mut PgConnection,
+    scope: Scope,
+    before: u64,
+    limit: usize,
+    subject: Option<u32>,
+) -> Result<Vec<LogRecord>> {
+    let all = "SELECT number, subjects, json FROM tercio_log
+        WHERE guild = $1 AND war = $2 AND number < $3 ORDER BY number DESC LIMIT $4";
+    let on_subject = "SELECT number, subjects, json
+        FROM tercio_mentions JOIN tercio_log USING (guild, war, number)
+        WHERE guild = $1 AND war = $2 AND number < $3 AND subject = $5 AND $5 = ANY (subjects)
+        ORDER BY number DESC LIMIT $4";
+    let page = |sql| {
+        about(scope, sql)
+            .bind(i64::try_from(before).unwrap_or(i64::MAX))
+            .bind(i64::try_from(limit).unwrap_or(i64::MAX))
+    };
+    let query = match subject {
+        Some(subject) => page(on_subject).bind(i64::from(subject)),
+        None => page(all),
+    };
+    let entry = |row: PgRow| LogRecord {
+        number: unsigned(&row, 0),
+        subjects: (row.get::<Vec<i64>, _>(1).iter().map(|&id| id as u32)).collect(),
+        json: row.get(2),
+    };
+    Ok(query.map(entry).fetch_all(db).await?)
+}
+
+pub async fn due(db: &PgPool, now: i64) -> Result<Vec<Scope>> {
+    let sql = "SELECT guild, war FROM tercio_scopes WHERE wake_at <= $1 ORDER BY wake_at";
+    let query = sqlx::query(sql).bind(now);
+    Ok(query.map(scope_in).fetch_all(db).await?)
+}
+
+pub async fn scopes(db: &PgPool, guild: Option<u64>) -> Result<Vec<Scope>> {
+    let query = match guild {
+        Some(guild) => sqlx::query("SELECT guild, war FROM tercio_scopes WHERE guild = $1")
+            .bind(guild.cast_signed()),
+        None => sqlx::query("SELECT guild, war FROM tercio_scopes"),
+    };
+    let mut scopes = query.map(scope_in).fetch_all(db).await?;
+    scopes.sort();
+    Ok(scopes)
+}
+
+pub async fn note_interaction(db: &mut PgConnection, scope: Scope, id: u64) -> Result<()> {
+    let sql = "INSERT INTO tercio_interactions VALUES ($1, $2, $3) ON CONFLICT DO NOTHING";
+    let query = about(scope, sql).bind(id.cast_signed());
+    change_one(db, query, StoreError::Duplicate).await
+}
+
+pub async fn forget_old_interactions(db: &PgPool) -> Result<()> {
+    let sql = "DELETE FROM tercio_interactions WHERE seen_at < now() - interval '1 hour'";
+    sqlx::query(sql).execute(db).await?;
+    Ok(())
+}
+
+pub async fn create(
+    db: &mut PgConnection,
+    scope: Scope,
+    revision: u64,
+    wake_at: Option<i64>,
+) -> Result<()> {
+    let sql = "INSERT INTO tercio_scopes VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING";
+    let query = about(scope, sql).bind(revision.cast_signed()).bind(wake_at);
+    change_one(db, query, StoreError::Conflict).await
+}
+
+/// Takes the scope from `revision` to the next, and holds it until the transaction ends.
+pub async fn advance(
+    db: &mut PgConnection,
+    scope: Scope,
+    revision: u64,
+    wake_at: Option<i64>,
+) -> Result<()> {
+    if revision == 0 {
+        return create(db, scope, 1, wake_at).await;
+    }
+    let sql = "UPDATE tercio_scopes SET revision = revision + 1, wake_at = $4
+        WHERE guild = $1 AND war = $2 AND revision = $3";
+    let query = about(scope, sql).bind(revision.cast_signed()).bind(wake_at);
+    change_one(db, query, StoreError::Conflict).await
+}
+
+pub async fn change_records(
+    db: &mut PgConnection,
+    scope: Scope,
+    changes: BTreeMap<&str, Option<&str>>,
+) -> Result<()> {
+    let sql = "WITH removed AS (
+            DELETE FROM tercio_records WHERE guild = $1 AND war = $2 AND name = ANY ($3::text[])
+        )
+        INSERT INTO tercio_records SELECT $1, $2, * FROM unnest($4::text[], $5::text[])
+        ON CONFLICT (guild, war, name) DO UPDATE SET json = excluded.json";
+    let (removed, written): (Vec<_>, Vec<_>) =
+        (changes.into_iter()).partition_map(|(name, json)| match json {
+            None => Either::Left(name),
+            Some(json) => Either::Right((name, json)),
+        });
+    let (names, jsons): (Vec<_>, Vec<_>) = written.into_iter().unzip();
+    let query = about(scope, sql).bind(removed).bind(names).bind(jsons);
+    query.execute(db).await?;
+    Ok(())
+}
+
+pub async fn add_log(db: &mut PgConnection, scope: Scope, entries: &[LogRecord]) -> Result<()> {
+    // PostgreSQL has no ragged arrays, so each entry's subjects travel as an array literal.
+    let sql = "WITH written AS (
+            INSERT INTO tercio_log
+            SELECT $1, $2, number, subjects::bigint[], json
+            FROM unnest($3::bigint[], $4::text[], $5::text[]) AS entry (number, subjects, json)
+            ON CONFLICT (guild, war, number)
+            DO UPDATE SET subjects = excluded.subjects, json = excluded.json
+            RETURNING number, subjects
+        )
+        INSERT INTO tercio_mentions SELECT $1, $2, unnest(subjects), number FROM written
+        ON CONFLICT DO NOTHING";
+    let latest = entries.iter().rev().unique_by(|entry| entry.number);
+    for entries in latest.collect_vec().chunks(ENTRIES_AT_ONCE) {
+        let (numbers, subjects, jsons): (Vec<_>, Vec<_>, Vec<_>) = (entries.iter())
+            .map(|entry| {
+                let subjects = format!("{{{}}}", entry.subjects.iter().format(","));
+                (entry.number.cast_signed(), subjects, entry.json.as_str())
+            })
+            .collect();
+        let query = about(scope, sql).bind(numbers).bind(subjects).bind(jsons);
+        query.execute(&mut *db).await?;
+    }
+    Ok(())
+}
+
+pub async fn purge(db: &mut PgConnection, scope: Scope) -> Result<()> {
+    let sql = "DELETE FROM tercio_scopes WHERE guild = $1 AND war = $2";
+    about(scope, sql).execute(db).await?;
+    Ok(())
+}
+
+async fn change_one(
+    db: &mut PgConnection,
+    query: Query<'_, Postgres, PgArguments>,
+    otherwise: StoreError,
+) -> Result<()> {
+    match query.execute(db).await?.rows_affected() {
+        0 => Err(otherwise),
+        _ => Ok(()),
+    }
+}
+
+fn scope_in(row: PgRow) -> Scope {
+    Scope::war(unsigned(&row, 0), unsigned(&row, 1) as u32)
+}
+
+fn unsigned(row: &PgRow, column: usize) -> u64 {
+    row.get::<i64, _>(column).cast_unsigned()
+}

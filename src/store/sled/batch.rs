@@ -1,0 +1,206 @@
+//! Turns a change into the keys that it writes and removes.
+
+use std::collections::BTreeMap;
+
+use sled::{IVec, Tree};
+
+use super::keys::{self, Head, Key};
+use super::read;
+use crate::store::{Commit, LogRecord, Result, Scope, Snapshot, StoreError};
+
+/// How many old interactions one sweep forgets.
+const SWEEP: usize = 512;
+
+pub enum Change {
+    Commit(Commit),
+    Purge(Scope),
+    Replace(Snapshot),
+}
+
+impl Change {
+    pub fn scope(&self) -> Scope {
+        match self {
+            Self::Commit(Commit { scope, .. })
+            | Self::Purge(scope)
+            | Self::Replace(Snapshot { scope, .. }) => *scope,
+        }
+    }
+}
+
+/// Writes that are applied together. It reads only the tree, so it holds one change for a scope.
+#[derive(Default)]
+pub struct Batch {
+    writes: BTreeMap<Key, Write>,
+}
+
+struct Write {
+    /// `None` removes the key.
+    value: Option<IVec>,
+    /// The size of the key and value that were there.
+    replaced_bytes: u64,
+}
+
+impl Batch {
+    /// `hour` counts from the Unix epoch, and dates the interaction.
+    pub fn of(change: &Change, tree: &Tree, hour: i64) -> Result<Self> {
+        let mut staging = Staging::new(tree);
+        match change {
+            Change::Commit(commit) => staging.commit(commit, hour)?,
+            Change::Purge(scope) => staging.purge(*scope)?,
+            Change::Replace(snapshot) => staging.replace(snapshot)?,
+        }
+        Ok(staging.batch)
+    }
+
+    /// Forgets some of the interactions from before the previous hour.
+    pub fn sweep(tree: &Tree, hour: i64) -> Result<Self> {
+        let mut staging = Staging::new(tree);
+        let expired = tree.range(keys::interactions(0)..keys::interactions(hour - 1));
+        for key in expired.keys().take(SWEEP) {
+            staging.write(key?.to_vec(), None)?;
+        }
+        Ok(staging.batch)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.writes.is_empty()
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        self.writes.extend(other.writes);
+    }
+
+    pub fn added_bytes(&self) -> u64 {
+        let sizes = (self.writes.iter()).map(|(key, write)| size(key, write.value.as_ref()));
+        sizes.sum()
+    }
+
+    pub fn replaced_bytes(&self) -> u64 {
+        self.writes.values().map(|write| write.replaced_bytes).sum()
+    }
+
+    pub fn to_sled(&self, live_bytes: u64) -> sled::Batch {
+        let mut batch = sled::Batch::default();
+        for (key, write) in &self.writes {
+            match &write.value {
+                Some(value) => batch.insert(&key[..], value),
+                None => batch.remove(&key[..]),
+            }
+        }
+        batch.insert(keys::LIVE_BYTES, &live_bytes.to_be_bytes());
+        batch
+    }
+}
+
+fn size(key: &[u8], value: Option<&IVec>) -> u64 {
+    value.map_or(0, |value| (key.len() + value.len()) as u64)
+}
+
+struct Staging<'a> {
+    tree: &'a Tree,
+    batch: Batch,
+}
+
+impl<'a> Staging<'a> {
+    fn new(tree: &'a Tree) -> Self {
+        let batch = Batch::default();
+        Self { tree, batch }
+    }
+
+    fn commit(&mut self, commit: &Commit, hour: i64) -> Result<()> {
+        let scope = commit.scope;
+        if let Some(id) = commit.interaction {
+            let key = |hour| keys::interaction(hour, scope, id);
+            if self.tree.contains_key(key(hour))? || self.tree.contains_key(key(hour - 1))? {
+                return Err(StoreError::Duplicate);
+            }
+            self.write(key(hour), Some(&[]))?;
+        }
+        let old = read::head(self.tree, scope)?;
+        if old.revision != commit.expected_revision {
+            return Err(StoreError::Conflict);
+        }
+        self.clear_timer(scope, old)?;
+        self.set_head(scope, old.revision + 1, commit.wake_at)?;
+        for (name, json) in &commit.changes {
+            let json = json.as_deref().map(str::as_bytes);
+            self.write_pieces(&keys::record(scope, name), json)?;
+        }
+        self.add_log(scope, &commit.log)
+    }
+
+    fn purge(&mut self, scope: Scope) -> Result<()> {
+        self.clear_timer(scope, read::head(self.tree, scope)?)?;
+        for kind in [keys::head, keys::records, keys::log, keys::subjects] {
+            for key in self.tree.scan_prefix(kind(scope)).keys() {
+                self.write(key?.to_vec(), None)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn replace(&mut self, snapshot: &Snapshot) -> Result<()> {
+        let scope = snapshot.scope;
+        self.purge(scope)?;
+        self.set_head(scope, snapshot.revision, snapshot.wake_at)?;
+        for (name, json) in &snapshot.records {
+            self.write_pieces(&keys::record(scope, name), Some(json.as_bytes()))?;
+        }
+        self.add_log(scope, &snapshot.log)
+    }
+
+    fn clear_timer(&mut self, scope: Scope, head: Head) -> Result<()> {
+        if let Some(time) = head.wake_at {
+            self.write(keys::timer(time, scope), None)?;
+        }
+        Ok(())
+    }
+
+    fn set_head(&mut self, scope: Scope, revision: u64, wake_at: Option<i64>) -> Result<()> {
+        if let Some(time) = wake_at {
+            self.write(keys::timer(time, scope), Some(&[]))?;
+        }
+        let head = Head { revision, wake_at };
+        self.write(keys::head(scope), Some(&head.encode()))
+    }
+
+    fn add_log(&mut self, scope: Scope, entries: &[LogRecord]) -> Result<()> {
+        for entry in entries {
+            let key = keys::numbered(&keys::log(scope), entry.number);
+            self.write_pieces(&key, Some(&keys::encode_entry(entry)))?;
+            for &subject in &entry.subjects {
+                let key = keys::numbered(&keys::subject(scope, subject), entry.number);
+                self.write(key, Some(&[]))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes or removes a value, and removes the pieces that a longer one had beyond it.
+    fn write_pieces(&mut self, key: &[u8], value: Option<&[u8]>) -> Result<()> {
+        let mut rest = value;
+        for index in 0.. {
+            let key = keys::piece(key, index);
+            let piece = rest.map(|rest| &rest[..rest.len().min(keys::PIECE)]);
+            if piece.is_none() && !self.holds(&key)? {
+                break;
+            }
+            self.write(key, piece)?;
+            rest = (rest.and_then(|rest| rest.get(keys::PIECE..))).filter(|rest| !rest.is_empty());
+        }
+        Ok(())
+    }
+
+    fn holds(&self, key: &[u8]) -> Result<bool> {
+        Ok(self.batch.writes.contains_key(key) || self.tree.contains_key(key)?)
+    }
+
+    fn write(&mut self, key: Key, value: Option<&[u8]>) -> Result<()> {
+        let write = Write {
+            value: value.map(IVec::from),
+            replaced_bytes: size(&key, self.tree.get(&key)?.as_ref()),
+        };
+        self.batch.writes.insert(key, write);
+        Ok(())
+    }
+}

@@ -1,0 +1,48 @@
+//! Copies the live keys into a fresh generation, a slice at a time between commits.
+//! sled's file grows well past its data when values are rewritten, and seldom shrinks.
+
+use std::ops::Bound;
+
+use sled::{IVec, Tree};
+
+use super::generation::Generation;
+use crate::store::Result;
+
+/// Keys copied in one go, which is how long a commit may have to wait.
+const SLICE: usize = 256;
+
+pub struct Compaction {
+    next: Generation,
+    copied_to: Bound<IVec>,
+}
+
+impl Compaction {
+    pub fn begin(current: &Generation) -> Result<Self> {
+        Ok(Self {
+            next: current.begin_next()?,
+            copied_to: Bound::Unbounded,
+        })
+    }
+
+    /// Copies one slice, and tells whether it was the last.
+    pub fn advance(&mut self, current: &Tree) -> Result<bool> {
+        let mut rest = current.range((self.copied_to.clone(), Bound::Unbounded));
+        for _ in 0..SLICE {
+            let Some((key, value)) = rest.next().transpose()? else {
+                return Ok(true);
+            };
+            self.next.tree().insert(&key, value)?;
+            self.copied_to = Bound::Excluded(key);
+        }
+        Ok(false)
+    }
+
+    /// Repeats a batch that the current generation has taken.
+    pub fn mirror(&self, batch: sled::Batch) -> Result<()> {
+        Ok(self.next.tree().apply_batch(batch)?)
+    }
+
+    pub fn into_generation(self) -> Generation {
+        self.next
+    }
+}

@@ -1,0 +1,174 @@
+//! The default store: one sled tree in the data folder, written by one thread.
+
+mod batch;
+mod compaction;
+mod generation;
+mod keys;
+mod read;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+use std::fs::{File, TryLockError};
+use std::path::Path;
+use std::sync::{Arc, RwLock, mpsc};
+use std::thread::JoinHandle;
+
+use async_trait::async_trait;
+use sled::Tree;
+use tokio::sync::{SetOnce, oneshot};
+
+use self::batch::Change;
+use self::generation::Generation;
+use self::writer::{Job, Writer};
+use super::{
+    Commit, Loaded, LogRecord, Result, Scope, Snapshot, Store, StoreError, blocking, files,
+};
+
+/// What the readers and the writer share.
+struct Shared {
+    /// Locked for writing while a batch is applied, so that a read of many keys sees one revision.
+    tree: RwLock<Tree>,
+    /// After a failed write sled shows what it did not save, and may hang. So nothing touches it.
+    fault: SetOnce<StoreError>,
+}
+
+impl Shared {
+    fn check(&self) -> Result<()> {
+        self.fault.get().cloned().map_or(Ok(()), Err)
+    }
+}
+
+pub struct SledStore {
+    // Fields drop in this order: the writer sees its queue close, ends, and frees the folder.
+    shared: Arc<Shared>,
+    jobs: mpsc::Sender<Job>,
+    _writer: JoinOnDrop,
+    _lock: File,
+}
+
+impl SledStore {
+    pub fn open(folder: &Path) -> Result<Self> {
+        files::create_private_folder(folder)?;
+        let lock = File::create(folder.join("lock"))?;
+        lock.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => StoreError::Locked(folder.display().to_string()),
+            TryLockError::Error(error) => error.into(),
+        })?;
+
+        let generation = Generation::open_current(folder)?;
+        let shared = Arc::new(Shared {
+            tree: RwLock::new(generation.tree().clone()),
+            fault: SetOnce::new(),
+        });
+        let (jobs, queue) = mpsc::channel();
+        let writer = Writer::new(generation, shared.clone())?;
+        let thread = std::thread::Builder::new().name("store".into());
+        Ok(Self {
+            shared,
+            jobs,
+            _writer: JoinOnDrop(Some(thread.spawn(move || writer.run(&queue))?)),
+            _lock: lock,
+        })
+    }
+
+    async fn read<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(&Tree) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let shared = self.shared.clone();
+        blocking(move || {
+            let tree = shared.tree.read().map_err(|_| writer_stopped())?;
+            shared.check()?;
+            read(&tree)
+        })
+        .await
+    }
+
+    async fn write(&self, change: Change) -> Result<()> {
+        self.shared.check()?;
+        let (done, outcome) = oneshot::channel();
+        let sent = self.jobs.send(Job { change, done });
+        sent.map_err(|_| writer_stopped())?;
+        outcome.await.map_err(|_| writer_stopped())?
+    }
+}
+
+#[async_trait]
+impl Store for SledStore {
+    async fn load(&self, scope: Scope) -> Result<Loaded> {
+        self.read(move |tree| read::load(tree, scope)).await
+    }
+
+    async fn commit(&self, commit: Commit) -> Result<()> {
+        self.write(Change::Commit(commit)).await
+    }
+
+    async fn log(
+        &self,
+        scope: Scope,
+        before: u64,
+        limit: usize,
+        subject: Option<u32>,
+    ) -> Result<Vec<LogRecord>> {
+        self.read(move |tree| match subject {
+            Some(subject) => read::log_about(tree, scope, subject, before, limit),
+            None => read::log(tree, scope, before, limit),
+        })
+        .await
+    }
+
+    async fn due(&self, now: i64) -> Result<Vec<Scope>> {
+        self.read(move |tree| read::due(tree, now)).await
+    }
+
+    async fn scopes(&self, guild: Option<u64>) -> Result<Vec<Scope>> {
+        self.read(move |tree| read::scopes(tree, guild)).await
+    }
+
+    async fn purge(&self, scope: Scope) -> Result<()> {
+        self.write(Change::Purge(scope)).await
+    }
+
+    async fn snapshot(&self, scope: Scope) -> Result<Snapshot> {
+        self.read(move |tree| read::snapshot(tree, scope)).await
+    }
+
+    async fn replace(&self, snapshot: Snapshot) -> Result<()> {
+        self.write(Change::Replace(snapshot)).await
+    }
+
+    /// The folder's lock keeps every other process out.
+    async fn is_current(&self, _: Scope, _: u64) -> Result<bool> {
+        Ok(true)
+    }
+
+    async fn broken(&self) -> StoreError {
+        self.shared.fault.wait().await.clone()
+    }
+}
+
+fn writer_stopped() -> StoreError {
+    StoreError::Unavailable("its writer has stopped".into())
+}
+
+struct JoinOnDrop(Option<JoinHandle<()>>);
+
+impl Drop for JoinOnDrop {
+    fn drop(&mut self) {
+        if let Some(thread) = self.0.take() {
+            // A panic there has been reported already.
+            let _ = thread.join();
+        }
+    }
+}
+
+impl From<sled::Error> for StoreError {
+    fn from(error: sled::Error) -> Self {
+        match error {
+            sled::Error::Io(error) => error.into(),
+            sled::Error::Corruption { .. } => Self::Damaged(error.to_string()),
+            _ => Self::Unavailable(error.to_string()),
+        }
+    }
+}

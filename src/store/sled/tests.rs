@@ -1,0 +1,140 @@
+//! What is particular to sled: the lock, the files and compaction.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::batch::{Batch, Change};
+use super::compaction::Compaction;
+use super::generation::Generation;
+use super::{keys, read};
+use crate::store::tests::{Site, WAR, commit, founding};
+use crate::store::{Commit, Scope, StoreError};
+
+fn names_in(folder: &Path) -> Vec<String> {
+    let entries = std::fs::read_dir(folder).unwrap();
+    let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    names.sorted().collect()
+}
+
+fn apply(generation: &Generation, commit: Commit, hour: i64) -> Result<sled::Batch, StoreError> {
+    let batch = Batch::of(&Change::Commit(commit), generation.tree(), hour)?.to_sled(0);
+    generation.tree().apply_batch(batch.clone())?;
+    Ok(batch)
+}
+
+fn with_many_wars(folder: &Path) -> Generation {
+    let generation = Generation::open_current(folder).unwrap();
+    let mut wars = Batch::default();
+    for war in 1..=100 {
+        let change = Change::Commit(founding(Scope::war(7, war)));
+        wars.extend(Batch::of(&change, generation.tree(), 0).unwrap());
+    }
+    generation.tree().apply_batch(wars.to_sled(0)).unwrap();
+    generation
+}
+
+fn contents(generation: &Generation) -> Vec<(sled::IVec, sled::IVec)> {
+    generation.tree().iter().try_collect().unwrap()
+}
+
+#[tokio::test]
+async fn a_second_process_is_locked_out() {
+    let site = Site::sled();
+    let _first = site.open().await;
+    let folder = site.folder.path().display().to_string();
+    let refusal = site.try_open().await.err();
+    assert_eq!(refusal, Some(StoreError::Locked(folder)));
+}
+
+#[tokio::test]
+async fn a_newer_layout_is_refused() {
+    let site = Site::sled();
+    let generation = Generation::open_current(site.folder.path()).unwrap();
+    let newer = 99_u64.to_be_bytes();
+    generation.tree().insert(keys::LAYOUT, &newer).unwrap();
+    drop(generation);
+    assert_eq!(site.try_open().await.err(), Some(StoreError::Newer(99)));
+}
+
+#[tokio::test]
+async fn large_values_stay_in_the_one_file_that_is_synced() {
+    let site = Site::sled();
+    let store = site.open().await;
+    let large = "x".repeat(1 << 20);
+    let change = commit(WAR, 0, &[("map", Some(&large))]);
+    store.commit(change).await.unwrap();
+    assert!(names_in(&site.folder.path().join("sled-1/blobs")).is_empty());
+}
+
+#[test]
+fn an_interaction_is_remembered_through_the_next_hour() {
+    let site = Site::sled();
+    let generation = Generation::open_current(site.folder.path()).unwrap();
+    let tap = |revision| Commit {
+        interaction: Some(9),
+        ..commit(WAR, revision, &[])
+    };
+    apply(&generation, tap(0), 10).unwrap();
+    let again = apply(&generation, tap(1), 11);
+    assert_eq!(again.err(), Some(StoreError::Duplicate));
+    assert!(Batch::sweep(generation.tree(), 11).unwrap().is_empty());
+    assert!(!Batch::sweep(generation.tree(), 12).unwrap().is_empty());
+}
+
+#[test]
+fn commits_made_during_a_compaction_reach_the_new_files() {
+    let site = Site::sled();
+    let old = with_many_wars(site.folder.path());
+    let mut compaction = Compaction::begin(&old).unwrap();
+    assert!(!compaction.advance(old.tree()).unwrap());
+    for war in [1, 100] {
+        let change = commit(Scope::war(7, war), 1, &[("army/4", None), ("b", Some("2"))]);
+        compaction.mirror(apply(&old, change, 0).unwrap()).unwrap();
+    }
+    while !compaction.advance(old.tree()).unwrap() {}
+    compaction.into_generation().complete().unwrap();
+    let expected = contents(&old);
+    // As if killed before the old files were removed.
+    drop(old);
+
+    let reopened = Generation::open_current(site.folder.path()).unwrap();
+    assert_eq!(contents(&reopened), expected);
+    assert_eq!(names_in(site.folder.path()), ["sled-2"]);
+}
+
+#[test]
+fn an_interrupted_compaction_is_thrown_away() {
+    let site = Site::sled();
+    let old = with_many_wars(site.folder.path());
+    let mut compaction = Compaction::begin(&old).unwrap();
+    assert!(!compaction.advance(old.tree()).unwrap());
+    drop((old, compaction));
+
+    let reopened = Generation::open_current(site.folder.path()).unwrap();
+    assert_eq!(read::scopes(reopened.tree(), None).unwrap().len(), 100);
+    assert_eq!(names_in(site.folder.path()), ["sled-1"]);
+}
+
+#[tokio::test]
+async fn the_files_shrink_while_the_store_is_open() {
+    let site = Site::sled();
+    let store = site.open().await;
+    let (large, gone) = ("x".repeat(6 << 20), Scope::war(7, 2));
+    let change = commit(gone, 0, &[("map", Some(&large))]);
+    store.commit(change).await.unwrap();
+    store.commit(founding(WAR)).await.unwrap();
+    let kept = store.snapshot(WAR).await;
+    store.purge(gone).await.unwrap();
+
+    for _ in 0..600 {
+        if !site.folder.path().join("sled-1").exists() {
+            break;
+        }
+        tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+    }
+    assert_eq!(names_in(site.folder.path()), ["lock", "sled-2"]);
+    let file = site.folder.path().join("sled-2/db").metadata().unwrap();
+    assert!(file.len() < 2 << 20, "{} bytes", file.len());
+    assert_eq!(store.snapshot(WAR).await, kept);
+}

@@ -1,0 +1,295 @@
+//! One suite for both stores. The PostgreSQL half needs `TERCIO_TEST_DATABASE_URL`.
+
+use std::io::Write;
+use std::sync::Once;
+
+use itertools::Itertools;
+use tempfile::TempDir;
+use tokio::task::JoinSet;
+
+use super::*;
+
+pub const WAR: Scope = Scope { guild: 7, war: 1 };
+const OTHER: Scope = Scope { guild: 7, war: 2 };
+
+/// An empty store that can be opened again.
+pub struct Site {
+    pub folder: TempDir,
+    url: Option<String>,
+}
+
+impl Site {
+    pub fn sled() -> Self {
+        let folder = TempDir::new().unwrap();
+        Self { folder, url: None }
+    }
+
+    /// A schema of its own in the test database, if there is one.
+    pub async fn postgres() -> Option<Self> {
+        let Ok(url) = std::env::var("TERCIO_TEST_DATABASE_URL") else {
+            static NOTICE: Once = Once::new();
+            // The test harness would swallow `eprintln!`.
+            let notice = b"skipped the PostgreSQL store tests: TERCIO_TEST_DATABASE_URL is unset\n";
+            NOTICE.call_once(|| std::io::stderr().write_all(notice).unwrap());
+            return None;
+        };
+        let schema = format!("test_{}", rand::random::<u64>());
+        let create = sqlx::raw_sql(sqlx::AssertSqlSafe(format!("CREATE SCHEMA {schema}")));
+        let pool = sqlx::PgPool::connect(&url).await.unwrap();
+        create.execute(&pool).await.unwrap();
+        let joint = if url.contains('?') { '&' } else { '?' };
+        let url = Some(format!("{url}{joint}options[search_path]={schema}"));
+        Some(Self {
+            url,
+            ..Self::sled()
+        })
+    }
+
+    pub async fn try_open(&self) -> Result<Arc<dyn Store>> {
+        open(self.folder.path(), self.url.as_deref()).await
+    }
+
+    pub async fn open(&self) -> Arc<dyn Store> {
+        self.try_open().await.unwrap()
+    }
+}
+
+macro_rules! on_both_stores {
+    ($($test:ident),* $(,)?) => {
+        mod on_sled {
+            $(#[tokio::test]
+            async fn $test() {
+                super::$test(super::Site::sled()).await;
+            })*
+        }
+        mod on_postgres {
+            $(#[tokio::test]
+            async fn $test() {
+                if let Some(site) = super::Site::postgres().await {
+                    super::$test(site).await;
+                }
+            })*
+        }
+    };
+}
+
+on_both_stores!(
+    commits_are_there_after_reopening,
+    a_stale_commit_changes_nothing,
+    an_interaction_acts_once,
+    one_of_fifty_racing_commits_wins,
+    values_of_any_size_come_back_whole,
+    the_log_pages_backwards_and_by_subject,
+    a_timer_replaces_the_one_before,
+    purging_leaves_the_neighbours,
+    a_snapshot_replaces_a_scope,
+);
+
+pub fn commit(scope: Scope, expected_revision: u64, changes: &[(&str, Option<&str>)]) -> Commit {
+    let owned = |&(name, json): &(&str, Option<&str>)| (name.into(), json.map(String::from));
+    Commit {
+        scope,
+        expected_revision,
+        interaction: None,
+        changes: changes.iter().map(owned).collect(),
+        log: Vec::new(),
+        wake_at: None,
+    }
+}
+
+fn entry(number: u64, subjects: &[u32]) -> LogRecord {
+    LogRecord {
+        number,
+        subjects: subjects.to_vec(),
+        json: format!(r#"{{"entry":{number}}}"#),
+    }
+}
+
+/// A first commit with a record, a log entry and a timer.
+pub fn founding(scope: Scope) -> Commit {
+    Commit {
+        log: vec![entry(1, &[4])],
+        wake_at: Some(100),
+        ..commit(scope, 0, &[("army/4", Some(r#""Swedes""#))])
+    }
+}
+
+pub fn loaded(revision: u64, records: &[(&str, &str)]) -> Loaded {
+    let owned = |&(name, json): &(&str, &str)| (name.into(), json.into());
+    let records = records.iter().map(owned).collect();
+    Loaded { revision, records }
+}
+
+async fn numbers(store: &dyn Store, before: u64, limit: usize, subject: Option<u32>) -> Vec<u64> {
+    let entries = store.log(WAR, before, limit, subject).await.unwrap();
+    entries.iter().map(|entry| entry.number).collect()
+}
+
+async fn commits_are_there_after_reopening(site: Site) {
+    let store = site.open().await;
+    assert_eq!(store.load(WAR).await, Ok(Loaded::default()));
+    let first = [("a/1", Some("1")), ("a/10", Some("2")), ("b", Some("3"))];
+    store.commit(commit(WAR, 0, &first)).await.unwrap();
+    let second = [("a/1", None), ("b", None), ("b", Some("'é'")), ("c", None)];
+    store.commit(commit(WAR, 1, &second)).await.unwrap();
+    drop(store);
+
+    let expected = loaded(2, &[("a/10", "2"), ("b", "'é'")]);
+    assert_eq!(site.open().await.load(WAR).await, Ok(expected));
+}
+
+async fn a_stale_commit_changes_nothing(site: Site) {
+    let store = site.open().await;
+    store.commit(founding(WAR)).await.unwrap();
+    let before = store.snapshot(WAR).await;
+    for (scope, revision) in [(WAR, 0), (WAR, 2), (OTHER, 1)] {
+        let stale = Commit {
+            interaction: Some(9),
+            log: vec![entry(2, &[])],
+            ..commit(scope, revision, &[("army/4", None)])
+        };
+        assert_eq!(store.commit(stale).await, Err(StoreError::Conflict));
+    }
+    assert_eq!(store.snapshot(WAR).await, before);
+    assert_eq!(store.scopes(None).await, Ok(vec![WAR]));
+}
+
+async fn an_interaction_acts_once(site: Site) {
+    let tap = |scope, revision| Commit {
+        interaction: Some(u64::MAX),
+        ..commit(scope, revision, &[])
+    };
+    let store = site.open().await;
+    assert_eq!(store.commit(tap(WAR, 5)).await, Err(StoreError::Conflict));
+    store.commit(tap(WAR, 0)).await.unwrap();
+    drop(store);
+
+    let store = site.open().await;
+    assert_eq!(store.commit(tap(WAR, 0)).await, Err(StoreError::Duplicate));
+    assert_eq!(store.commit(tap(WAR, 1)).await, Err(StoreError::Duplicate));
+    assert_eq!(store.commit(tap(OTHER, 0)).await, Ok(()));
+}
+
+async fn one_of_fifty_racing_commits_wins(site: Site) {
+    let store = site.open().await;
+    for revision in 0..2 {
+        let mut racers = JoinSet::new();
+        for racer in (0..50).map(|racer| racer.to_string()) {
+            let store = store.clone();
+            let claim = commit(WAR, revision, &[("winner", Some(&racer))]);
+            racers.spawn(async move { store.commit(claim).await.map(|()| racer) });
+        }
+        let (won, lost): (Vec<_>, Vec<_>) = racers.join_all().await.into_iter().partition_result();
+        assert_eq!(lost, vec![StoreError::Conflict; 49]);
+        let expected = loaded(revision + 1, &[("winner", &won[0])]);
+        assert_eq!(store.load(WAR).await, Ok(expected));
+    }
+}
+
+async fn values_of_any_size_come_back_whole(site: Site) {
+    let store = site.open().await;
+    for (revision, size) in (0..).zip([300_000, 4096, 0, 8192, 4097, 1]) {
+        let json = "é".repeat(size / 2) + &"x".repeat(size % 2);
+        let log = vec![LogRecord {
+            json: json.clone(),
+            ..entry(1, &[4])
+        }];
+        let change = Commit {
+            log: log.clone(),
+            ..commit(WAR, revision, &[("map", Some(&json)), ("map/2", Some("2"))])
+        };
+        store.commit(change).await.unwrap();
+        let expected = loaded(revision + 1, &[("map", &json), ("map/2", "2")]);
+        assert_eq!(store.load(WAR).await, Ok(expected));
+        assert_eq!(store.log(WAR, 2, 1, Some(4)).await, Ok(log));
+    }
+}
+
+async fn the_log_pages_backwards_and_by_subject(site: Site) {
+    let store = site.open().await;
+    store.commit(founding(OTHER)).await.unwrap();
+    let logging = |revision, log| Commit {
+        log,
+        ..commit(WAR, revision, &[])
+    };
+    let entries = (0..300).map(|number| entry(number, &[number as u32 % 100, 500]));
+    store.commit(logging(0, entries.collect())).await.unwrap();
+
+    assert_eq!(numbers(&*store, u64::MAX, 2, None).await, [299, 298]);
+    assert_eq!(numbers(&*store, 257, 3, None).await, [256, 255, 254]);
+    assert_eq!(numbers(&*store, 2, 9, None).await, [1, 0]);
+    assert!(numbers(&*store, 0, 9, None).await.is_empty());
+    assert_eq!(numbers(&*store, 300, 9, Some(4)).await, [204, 104, 4]);
+    assert_eq!(numbers(&*store, 204, 1, Some(4)).await, [104]);
+
+    let replacement = logging(1, vec![entry(204, &[5])]);
+    store.commit(replacement).await.unwrap();
+    assert_eq!(numbers(&*store, 300, 2, Some(4)).await, [104, 4]);
+    assert_eq!(numbers(&*store, 300, 2, Some(5)).await, [205, 204]);
+}
+
+async fn a_timer_replaces_the_one_before(site: Site) {
+    let store = site.open().await;
+    let waking = |scope, revision, wake_at| Commit {
+        wake_at,
+        ..commit(scope, revision, &[])
+    };
+    store.commit(waking(WAR, 0, Some(100))).await.unwrap();
+    store.commit(waking(OTHER, 0, Some(-5))).await.unwrap();
+    assert_eq!(store.due(99).await, Ok(vec![OTHER]));
+    assert_eq!(store.due(100).await, Ok(vec![OTHER, WAR]));
+
+    store.commit(waking(WAR, 1, Some(200))).await.unwrap();
+    store.commit(waking(WAR, 2, Some(200))).await.unwrap();
+    store.commit(waking(OTHER, 1, None)).await.unwrap();
+    assert_eq!(store.due(199).await, Ok(vec![]));
+    assert_eq!(store.due(i64::MAX).await, Ok(vec![WAR]));
+}
+
+async fn purging_leaves_the_neighbours(site: Site) {
+    let store = site.open().await;
+    let user = Scope::user(u64::MAX);
+    for scope in [WAR, OTHER, user] {
+        store.commit(founding(scope)).await.unwrap();
+    }
+    let neighbour = store.snapshot(OTHER).await;
+    store.purge(WAR).await.unwrap();
+
+    assert_eq!(store.load(WAR).await, Ok(Loaded::default()));
+    assert!(numbers(&*store, 9, 9, None).await.is_empty());
+    assert!(numbers(&*store, 9, 9, Some(4)).await.is_empty());
+    assert!(!store.due(100).await.unwrap().contains(&WAR));
+    assert_eq!(store.scopes(None).await, Ok(vec![OTHER, user]));
+    assert_eq!(store.scopes(Some(7)).await, Ok(vec![OTHER]));
+    assert_eq!(store.snapshot(OTHER).await, neighbour);
+}
+
+async fn a_snapshot_replaces_a_scope(site: Site) {
+    let store = site.open().await;
+    store.commit(founding(WAR)).await.unwrap();
+    let snapshot = Snapshot {
+        scope: WAR,
+        revision: 40,
+        wake_at: Some(900),
+        records: loaded(0, &[("army/5", "5")]).records,
+        log: vec![entry(3, &[5]), entry(2, &[])],
+    };
+    store.replace(snapshot.clone()).await.unwrap();
+
+    assert_eq!(store.snapshot(WAR).await, Ok(snapshot));
+    assert_eq!(store.due(899).await, Ok(vec![]));
+    assert_eq!(numbers(&*store, 9, 9, Some(5)).await, [3]);
+    assert_eq!(store.commit(commit(WAR, 40, &[])).await, Ok(()));
+}
+
+#[tokio::test]
+async fn a_process_learns_that_another_has_written() {
+    let Some(site) = Site::postgres().await else {
+        return;
+    };
+    let (one, other) = tokio::join!(site.open(), site.open());
+    assert_eq!(one.is_current(WAR, 0).await, Ok(true));
+    other.commit(founding(WAR)).await.unwrap();
+    assert_eq!(one.is_current(WAR, 0).await, Ok(false));
+    assert_eq!(one.is_current(WAR, 1).await, Ok(true));
+}
