@@ -1,1 +1,3 @@
 //! Whole games, played through the real commands.
+
+mod table;

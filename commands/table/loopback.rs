@@ -1,0 +1,227 @@
+//! The server as a whole: starting it, waiting on the bot, and what a test may see and break.
+
+use std::net::Ipv4Addr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::http::StatusCode;
+use axum::serve::ListenerExt;
+use serde_json::json;
+use tokio::net::TcpListener;
+use tokio::task::JoinSet;
+
+use super::interaction::Act;
+use super::message::{Message, Reply};
+use super::print::Printer;
+use super::rest::{self, Fault};
+use super::state::{Shared, State};
+use super::world::guild_id;
+use super::{Error, Table};
+
+/// How long to wait for what must come. It is far more than Discord allows, so that a busy
+/// machine fails no test.
+const PATIENCE: Duration = Duration::from_secs(60);
+/// How long to wait for what may never come, such as a retry: the time that Discord allows.
+pub const GRACE: Duration = Duration::from_secs(3);
+
+/// A Discord on 127.0.0.1 with servers 1 and 2. It stops listening when its last clone is dropped.
+#[derive(Debug, Clone)]
+pub struct Loopback {
+    pub(super) shared: Arc<Shared>,
+    origin: String,
+    _server: Arc<JoinSet<std::io::Result<()>>>,
+}
+
+impl Loopback {
+    pub async fn start() -> std::io::Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
+        let origin = format!("http://{}", listener.local_addr()?);
+        let mut state = State::default();
+        state.origin.clone_from(&origin);
+        state.world.guilds.extend([1, 2].map(guild_id));
+        state.world.channel("general", guild_id(1));
+        let shared = Arc::new(Shared::new(state));
+        let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
+        let mut server = JoinSet::new();
+        server.spawn(axum::serve(listener, rest::router(shared.clone())).into_future());
+        Ok(Self {
+            shared,
+            origin,
+            _server: Arc::new(server),
+        })
+    }
+
+    /// The bot's `DISCORD_API_URL`.
+    pub fn origin(&self) -> &str {
+        &self.origin
+    }
+
+    /// The bot's `DISCORD_TOKEN`.
+    pub fn token(&self) -> &'static str {
+        rest::TOKEN
+    }
+
+    /// Waits until a bot has registered its commands and every one of its shards is listening.
+    pub async fn ready(&self) -> Result<(), Error> {
+        let known = self.shared.change(|state| {
+            state.gateway.call_roll();
+            state.violations.len()
+        });
+        let ready = |state: &State| match state.violations.get(known) {
+            Some(violation) => Some(Err(Error::Rejected(violation.clone()))),
+            None => (state.gateway.all_present() && !state.commands.is_empty()).then_some(Ok(())),
+        };
+        self.shared
+            .until(PATIENCE, ready)
+            .await
+            .unwrap_or(Err(Error::Unanswered))
+    }
+
+    /// A place to type lines. It begins as `gm`, who has Manage Server, in `general` of server 1.
+    pub fn table(&self) -> Table {
+        Table::new(self.clone())
+    }
+
+    pub(super) async fn perform(&self, act: Act) -> Result<Reply, Error> {
+        let id = self.shared.change(|state| state.begin(act));
+        self.finished(id).await
+    }
+
+    async fn finished(&self, id: u64) -> Result<Reply, Error> {
+        let outcome = |state: &State| {
+            let interaction = &state.interactions[&id];
+            match &interaction.rejected {
+                Some(problem) => Some(Err(Error::Rejected(problem.clone()))),
+                None if interaction.is_complete() => Some(Ok(interaction.reply.clone())),
+                None if state.gateway.serves(interaction.act.seat.guild) => None,
+                None => Some(Err(Error::Unanswered)),
+            }
+        };
+        let news = |state: &State| {
+            (state.interactions[&id].faulted || outcome(state).is_some()).then_some(())
+        };
+        self.shared.until(PATIENCE, news).await;
+        self.shared
+            .until(GRACE, outcome)
+            .await
+            .unwrap_or(Err(Error::Unanswered))
+    }
+
+    /// Sends the interaction behind a reply again, and gives the bot time to answer it twice.
+    pub async fn redeliver(&self, reply: &Reply) -> Result<Reply, Error> {
+        let responses = |state: &State| state.interactions[&reply.id].responses;
+        let before = self.shared.read(responses);
+        self.shared.change(|state| state.deliver(reply.id));
+        self.shared
+            .until(GRACE, |state| (responses(state) > before).then_some(()))
+            .await;
+        self.finished(reply.id).await
+    }
+
+    /// Waits until a reply has `count` messages, as follow-ups come after it is complete.
+    pub async fn followed_up(&self, reply: &Reply, count: usize) -> Result<Reply, Error> {
+        let grown = |state: &State| {
+            let reply = &state.interactions[&reply.id].reply;
+            (reply.messages.len() >= count).then(|| reply.clone())
+        };
+        self.shared
+            .until(PATIENCE, grown)
+            .await
+            .ok_or(Error::Unanswered)
+    }
+
+    /// The messages that the bot has posted by itself, oldest first.
+    pub fn posts(&self) -> Vec<Message> {
+        self.shared.read(|state| state.posts.clone())
+    }
+
+    /// The first such post that holds `text`, waited for if it has yet to come.
+    pub async fn post_with(&self, text: &str) -> Result<Message, Error> {
+        let found = |state: &State| {
+            state
+                .posts
+                .iter()
+                .find(|post| post.text().contains(text))
+                .cloned()
+        };
+        self.shared
+            .until(PATIENCE, found)
+            .await
+            .ok_or(Error::Unanswered)
+    }
+
+    /// Every message as it stands now, oldest first, ephemeral ones too.
+    pub fn messages(&self) -> Vec<Message> {
+        self.shared
+            .read(|state| state.messages.values().cloned().collect())
+    }
+
+    /// Everyone notified so far, such as `@ann` or `@everyone`.
+    pub fn pings(&self) -> Vec<String> {
+        self.shared.read(|state| {
+            state
+                .history
+                .iter()
+                .flat_map(|message| message.pings.clone())
+                .collect()
+        })
+    }
+
+    /// Every request so far that Discord would have rejected.
+    pub fn violations(&self) -> Vec<String> {
+        self.shared.read(|state| state.violations.clone())
+    }
+
+    /// A reply as the table prints it, without colour: the form for a snapshot.
+    pub fn print(&self, reply: &Reply) -> String {
+        self.shared.read(|state| {
+            let printer = Printer {
+                world: &state.world,
+                styled: false,
+            };
+            reply
+                .messages
+                .iter()
+                .map(|message| printer.message(message))
+                .collect()
+        })
+    }
+
+    /// Fails the next `count` requests whose `METHOD /path` matches the regular expression,
+    /// such as `POST /channels` or `callback`.
+    pub fn fail_next(&self, count: usize, status: u16, pattern: &str) {
+        self.add_fault(count, status, pattern, false);
+    }
+
+    /// Like [`Self::fail_next`], but the requests take effect and only their answers are lost.
+    pub fn lose_next(&self, count: usize, status: u16, pattern: &str) {
+        self.add_fault(count, status, pattern, true);
+    }
+
+    fn add_fault(&self, left: usize, status: u16, pattern: &str, applied: bool) {
+        let status = StatusCode::from_u16(status).expect("a fault needs an HTTP status");
+        let pattern = regex::Regex::new(pattern).expect("a fault needs a regular expression");
+        self.shared.change(|state| {
+            state.faults.push(Fault {
+                left,
+                status,
+                pattern,
+                applied,
+            })
+        });
+    }
+
+    /// Removes the bot from a server; or, in an `outage`, only reports the server as unavailable.
+    pub fn remove_from_guild(&self, number: u32, outage: bool) {
+        let guild = guild_id(number);
+        self.shared.change(|state| {
+            let mut event = json!({"id": guild.to_string()});
+            if outage {
+                event["unavailable"] = true.into();
+            } else {
+                state.world.guilds.remove(&guild);
+            }
+            state.gateway.dispatch(Some(guild), "GUILD_DELETE", event);
+        });
+    }
+}

@@ -1,0 +1,341 @@
+//! The REST routes: reading a request, a test's faults, and the routes outside interactions.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use axum::body::Bytes;
+use axum::extract::{self, DefaultBodyLimit, FromRequest, Multipart, Path, Query, Request};
+use axum::http::{Method, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{any, get};
+use axum::{Json, Router};
+use serde_json::{Value, json};
+
+use super::message::read;
+use super::slash::Node;
+use super::state::{Draft, Shared, State};
+use super::world::{APPLICATION, bot_json, guild_json, hashed_id, merged, user_id, user_json};
+use super::{gateway, limits};
+
+/// It has the shape of a bot token, whose first part is the application's id in base 64.
+pub const TOKEN: &str = "OTAwMDAwMDAwMDAwMDAwMDAx.table.not-a-real-token";
+const INVALID_FORM_BODY: i64 = 50035;
+
+/// A test's wish that some requests fail.
+#[derive(Debug)]
+pub struct Fault {
+    pub left: usize,
+    pub status: StatusCode,
+    pub pattern: regex::Regex,
+    /// The request takes effect, and only its answer is lost.
+    pub applied: bool,
+}
+
+/// An error answer, in Discord's form.
+#[derive(Debug)]
+pub struct Failure {
+    status: StatusCode,
+    code: i64,
+    message: String,
+}
+
+impl Failure {
+    pub fn unknown(code: i64, message: &str) -> Self {
+        Self {
+            status: StatusCode::NOT_FOUND,
+            code,
+            message: message.to_owned(),
+        }
+    }
+
+    /// The bot is to blame for this one.
+    pub fn invalid(message: String) -> Self {
+        Self {
+            status: StatusCode::BAD_REQUEST,
+            code: INVALID_FORM_BODY,
+            message,
+        }
+    }
+
+    pub fn already_acknowledged() -> Self {
+        let message = "Interaction has already been acknowledged.".to_owned();
+        Self {
+            status: StatusCode::BAD_REQUEST,
+            code: 40060,
+            message,
+        }
+    }
+
+    fn of(status: StatusCode) -> Self {
+        let code = match status {
+            StatusCode::FORBIDDEN => 50013,
+            StatusCode::NOT_FOUND => 10003,
+            _ => 0,
+        };
+        Self {
+            status,
+            code,
+            message: status.to_string(),
+        }
+    }
+}
+
+impl<E: std::error::Error> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::invalid(error.to_string())
+    }
+}
+
+impl IntoResponse for Failure {
+    fn into_response(self) -> Response {
+        (
+            self.status,
+            Json(json!({"code": self.code, "message": self.message})),
+        )
+            .into_response()
+    }
+}
+
+pub fn router(shared: Arc<Shared>) -> Router {
+    Router::new()
+        .route("/ws", get(gateway::connect))
+        .route("/attachments/{id}", get(download))
+        .route("/api/v10/{*path}", any(api))
+        .layer(DefaultBodyLimit::max(limits::REQUEST_BYTES))
+        .with_state(shared)
+}
+
+async fn download(
+    shared: extract::State<Arc<Shared>>,
+    Path(id): Path<u64>,
+) -> Result<Bytes, StatusCode> {
+    let bytes = shared.read(|state| state.files.get(&id).map(|file| file.bytes.clone()));
+    bytes.ok_or(StatusCode::NOT_FOUND)
+}
+
+struct Call {
+    method: Method,
+    path: String,
+    query: HashMap<String, String>,
+    authorized: bool,
+}
+
+impl Call {
+    /// The interaction that it answers, if any. The token is its id.
+    fn interaction(&self) -> Option<u64> {
+        let answers = self.path.starts_with("interactions/") || self.path.starts_with("webhooks/");
+        self.path
+            .split('/')
+            .nth(2)
+            .filter(|_| answers)?
+            .parse()
+            .ok()
+    }
+}
+
+async fn api(
+    shared: extract::State<Arc<Shared>>,
+    Path(path): Path<String>,
+    Query(query): Query<HashMap<String, String>>,
+    request: Request,
+) -> Result<Response, Failure> {
+    let token = request.headers().get(header::AUTHORIZATION);
+    let authorized = token.is_some_and(|token| token == &format!("Bot {TOKEN}"));
+    let call = Call {
+        method: request.method().clone(),
+        path,
+        query,
+        authorized,
+    };
+    let draft = read_draft(&shared, request).await;
+    Ok(match shared.change(|state| state.serve(&call, draft))? {
+        Value::Null => StatusCode::NO_CONTENT.into_response(),
+        answer => Json(answer).into_response(),
+    })
+}
+
+async fn read_draft(shared: &Shared, request: Request) -> Result<Draft, Failure> {
+    let kind = request.headers().get(header::CONTENT_TYPE);
+    let (mut json, mut files) = (Bytes::new(), Vec::new());
+    if kind.is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/")) {
+        let mut form = Multipart::from_request(request, &()).await?;
+        while let Some(part) = form.next_field().await? {
+            let name = part.file_name().map(str::to_owned);
+            let bytes = part.bytes().await?;
+            match name {
+                Some(name) => files.push(shared.change(|state| state.upload(name, bytes))),
+                None => json = bytes,
+            }
+        }
+    } else {
+        json = Bytes::from_request(request, &()).await?;
+    }
+    let body = if json.is_empty() {
+        Value::Null
+    } else {
+        serde_json::from_slice(&json)?
+    };
+    Ok(Draft { body, files })
+}
+
+impl State {
+    fn serve(&mut self, call: &Call, draft: Result<Draft, Failure>) -> Result<Value, Failure> {
+        let line = format!("{} /{}", call.method, call.path);
+        let fault = self.take_fault(&line);
+        let mut answer = match fault {
+            Some((_, false)) => Ok(Value::Null),
+            _ => draft.and_then(|draft| self.route(call, draft)),
+        };
+        let blamed = answer
+            .as_ref()
+            .err()
+            .filter(|failure| failure.code == INVALID_FORM_BODY);
+        let problem = blamed.map(|failure| failure.message.clone());
+        self.violations
+            .extend(problem.iter().map(|problem| format!("{line}: {problem}")));
+        if let Some(interaction) = call
+            .interaction()
+            .and_then(|id| self.interactions.get_mut(&id))
+        {
+            interaction.faulted |= fault.is_some();
+            interaction.rejected = interaction.rejected.take().or(problem);
+        }
+        if let Some((status, _)) = fault {
+            answer = Err(Failure::of(status));
+        }
+        answer
+    }
+
+    fn take_fault(&mut self, line: &str) -> Option<(StatusCode, bool)> {
+        // Were this look-up to fail, serenity would turn to the real gateway.
+        if line == "GET /gateway" {
+            return None;
+        }
+        let fault = self
+            .faults
+            .iter_mut()
+            .find(|fault| fault.left > 0 && fault.pattern.is_match(line))?;
+        fault.left -= 1;
+        Some((fault.status, fault.applied))
+    }
+
+    fn route(&mut self, call: &Call, draft: Draft) -> Result<Value, Failure> {
+        let path: Vec<&str> = call.path.split('/').collect();
+        match (call.method.as_str(), &path[..]) {
+            ("GET", ["gateway"]) => Ok(json!({"url": gateway::url(self)})),
+            ("POST", ["interactions", _, token, "callback"]) => {
+                self.callback(token.parse()?, draft)
+            }
+            ("POST", ["webhooks", _, token]) => self.follow_up(token.parse()?, draft),
+            (_, ["webhooks", _, token, "messages", which]) => {
+                self.own_message(token.parse()?, &call.method, which, draft)
+            }
+            _ if !call.authorized => Err(Failure::of(StatusCode::UNAUTHORIZED)),
+            ("GET", ["gateway", "bot"]) => Ok(json!({
+                "url": gateway::url(self), "shards": 1,
+                "session_start_limit":
+                    {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1},
+            })),
+            ("GET", [.., "applications", "@me"]) => Ok(json!({
+                "id": APPLICATION.to_string(), "name": "Tercio", "description": "", "flags": 0,
+                "verify_key": "", "bot_public": true, "bot_require_code_grant": false,
+                "owner": user_json(user_id("gm"), "gm"),
+            })),
+            ("PUT", ["applications", _, "commands"]) => self.register(draft.body),
+            ("GET", ["users", "@me"]) => Ok(bot_json()),
+            ("GET", ["users", "@me", "guilds"]) => self.guild_page(&call.query),
+            ("POST", ["users", "@me", "channels"]) => {
+                let name = self.known_user(draft.body["recipient_id"].as_str().unwrap_or(""))?;
+                Ok(self.world.direct_channel(&name).json())
+            }
+            ("GET", ["users", id]) => Ok(user_json(id.parse()?, &self.known_user(id)?)),
+            ("GET", ["guilds", guild, "members", id]) => {
+                let name = self.known_user(id)?;
+                Ok(self.world.seat(&name, Some(guild.parse()?)).member_json())
+            }
+            ("GET", ["channels", id]) => Ok(self.world.channel_by_id(id.parse()?).json()),
+            ("POST", ["channels", id, "messages"]) => self.post(id.parse()?, draft),
+            ("PATCH", ["channels", _, "messages", id]) => {
+                let edited = self.write(self.message(id.parse().ok())?, draft)?;
+                Ok(self.message_json(&edited))
+            }
+            ("POST", ["channels", id, .., "threads"]) => self.open_thread(id.parse()?, &draft.body),
+            _ => Err(Failure::invalid("the table has no such route".to_owned())),
+        }
+    }
+
+    fn register(&mut self, commands: Value) -> Result<Value, Failure> {
+        let schema: Vec<Node> = read(&commands)?;
+        limits::commands(&schema).map_err(Failure::invalid)?;
+        let stored = schema.iter().enumerate().map(|(index, command)| {
+            let ids = json!({
+                "id": hashed_id(&command.name).to_string(), "type": 1, "version": "1",
+                "application_id": APPLICATION.to_string(),
+            });
+            merged(commands[index].clone(), ids)
+        });
+        let stored = stored.collect();
+        self.commands = schema;
+        Ok(stored)
+    }
+
+    fn guild_page(&self, query: &HashMap<String, String>) -> Result<Value, Failure> {
+        let after: u64 = query.get("after").map_or(Ok(0), |after| after.parse())?;
+        let limit = query.get("limit").map_or(Ok(200), |limit| limit.parse())?;
+        let later = self
+            .world
+            .guilds
+            .iter()
+            .copied()
+            .filter(|guild| *guild > after);
+        Ok(later.take(limit).map(guild_json).collect())
+    }
+
+    fn known_user(&self, id: &str) -> Result<String, Failure> {
+        self.world
+            .user_name(id.parse()?)
+            .ok_or(Failure::unknown(10013, "Unknown User"))
+    }
+
+    fn post(&mut self, channel: u64, draft: Draft) -> Result<Value, Failure> {
+        let channel = self.world.channel_by_id(channel);
+        if channel
+            .guild
+            .is_some_and(|guild| !self.world.guilds.contains(&guild))
+        {
+            return Err(Failure::of(StatusCode::FORBIDDEN));
+        }
+        let nonce = &draft.body["nonce"];
+        if nonce.as_str().is_some_and(|nonce| nonce.len() > 25) {
+            return Err(Failure::invalid(
+                "a nonce holds at most 25 characters".to_owned(),
+            ));
+        }
+        let nonce = (!nonce.is_null()).then(|| nonce.to_string());
+        let earlier = nonce.as_ref().and_then(|nonce| self.nonces.get(nonce));
+        if earlier.is_some() && draft.body["enforce_nonce"] == true {
+            return Ok(self.message_json(&self.message(earlier.copied())?));
+        }
+        let blank = self.blank(channel, &draft.body, None);
+        let message = self.write(blank, draft)?;
+        self.nonces.extend(nonce.map(|nonce| (nonce, message.id)));
+        self.posts.push(message.clone());
+        Ok(self.message_json(&message))
+    }
+
+    fn open_thread(&mut self, parent: u64, body: &Value) -> Result<Value, Failure> {
+        let parent = self.world.channel_by_id(parent);
+        let name = body["name"]
+            .as_str()
+            .filter(|name| (1..=100).contains(&name.chars().count()));
+        match (name, parent.guild, parent.parent) {
+            (Some(name), Some(guild), None) => Ok(self
+                .world
+                .channel(&format!("{}/{name}", parent.path), guild)
+                .json()),
+            _ => Err(Failure::invalid(
+                "a thread needs a short name and a text channel".to_owned(),
+            )),
+        }
+    }
+}
