@@ -169,12 +169,13 @@ impl State {
             }
         }
         if let Some(listed) = draft.body["attachments"].as_array() {
-            let is_listed = |id: u64| {
-                listed
-                    .iter()
-                    .any(|kept| kept["id"] == id.to_string() || kept["id"] == id)
-            };
-            message.files.retain(|file| is_listed(file.id));
+            let listed = listed
+                .iter()
+                .map(|kept| kept["id"].to_string().replace('"', ""))
+                .collect_vec();
+            message
+                .files
+                .retain(|file| listed.contains(&file.id.to_string()));
         }
         message.files.extend(draft.files);
         let shown: Shown = read(&message.wire)?;
