@@ -1,0 +1,393 @@
+//! Modifiers: what each spelling means, and which of them can stand together on one term.
+
+use winnow::Parser;
+use winnow::combinator::{alt, not, opt, preceded, terminated};
+use winnow::token::one_of;
+
+use super::cursor::Cursor;
+use super::{Reader, scan};
+use crate::dice::error::{Ambiguity, Error, Problem};
+use crate::dice::limits;
+use crate::dice::term::{Amount, Explode, Keep, Reroll, Style, Term};
+use crate::dice::tree::Condition::{self, AtLeast, AtMost, Exactly};
+
+/// What a number with no sign before it means.
+pub type Bare = fn(i64) -> Condition;
+
+#[derive(Clone, Copy)]
+pub enum Keyword {
+    Keep {
+        highest: bool,
+        drop: bool,
+    },
+    /// `d`, which drops the lowest only with a number.
+    Drop,
+    Reroll {
+        until_clear: bool,
+        bare: Bare,
+    },
+    Explode(Style),
+    /// `e`, whose bare number bots disagree on.
+    E,
+    Floor,
+    Cap,
+    Hit(Bare),
+    Double,
+    Fail,
+    Advantage(i64),
+    Boon(i64),
+    Versus,
+}
+
+impl Keyword {
+    pub fn of(word: &[u8]) -> Option<Self> {
+        let keep = |highest, drop| Self::Keep { highest, drop };
+        let reroll = |until_clear, bare| Self::Reroll { until_clear, bare };
+        Some(match word {
+            b"k" | b"kh" => keep(true, false),
+            b"kl" => keep(false, false),
+            b"dh" | b"ph" => keep(true, true),
+            b"dl" | b"pl" => keep(false, true),
+            b"d" => Self::Drop,
+            b"r" => reroll(false, AtMost),
+            b"ir" => reroll(true, AtMost),
+            b"ro" => reroll(false, Exactly),
+            b"rr" => reroll(true, Exactly),
+            b"e" => Self::E,
+            b"ie" | b"x" => Self::Explode(Style::Chain),
+            b"xo" => Self::Explode(Style::Once),
+            b"mi" | b"min" => Self::Floor,
+            b"ma" | b"max" => Self::Cap,
+            b"t" => Self::Hit(AtLeast),
+            b"tl" => Self::Hit(AtMost),
+            b"ds" | b"tt" => Self::Double,
+            b"f" => Self::Fail,
+            b"adv" | b"advantage" => Self::Advantage(1),
+            b"dis" | b"disadv" | b"disadvantage" => Self::Advantage(-1),
+            b"boon" | b"boons" => Self::Boon(1),
+            b"bane" | b"banes" => Self::Boon(-1),
+            b"vs" | b"dc" | b"ac" => Self::Versus,
+            _ => return None,
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Modifier {
+    Reroll(Reroll),
+    Explode(Explode),
+    Floor(i64),
+    Cap(i64),
+    Keep(Keep),
+    Hit(Condition),
+    Double(Condition),
+    Fail(Condition),
+}
+
+impl Reader<'_> {
+    /// Everything straight after the dice that begin at `start`. `alone` is for the count ruling.
+    pub(super) fn modifiers(
+        &mut self,
+        term: &mut Term,
+        start: usize,
+        alone: bool,
+    ) -> Result<(), Error> {
+        let mut bare_count = false;
+        loop {
+            self.cursor.skip_spaces();
+            let at = self.cursor.at();
+            match self.cursor.next() {
+                None | Some(b'+' | b'-' | b'*' | b'/' | b')') => break,
+                Some(b'x') if self.sees_times() => {
+                    self.refuse_times_top_face(term)?;
+                    break;
+                }
+                _ => {}
+            }
+            if alone && self.bare_count(term)? {
+                bare_count = true;
+            } else if let Some(modifier) = self.modifier(term)? {
+                self.apply(term, modifier, at)?;
+            } else {
+                break;
+            }
+        }
+        if bare_count && (self.cursor.sees(one_of(b"+-*/")) || self.sees_times()) {
+            let bracketed = format!("({})", self.cursor.typed(self.cursor.since(start)));
+            return Err(self
+                .cursor
+                .offer(Problem::CountNeedsBrackets, start, &[bracketed]));
+        }
+        Ok(())
+    }
+
+    /// `d10x10` multiplies in rulebooks, and explodes on 10 in some bots.
+    fn refuse_times_top_face(&self, term: &Term) -> Result<(), Error> {
+        let mut ahead = self.cursor;
+        let top = term.die.highest();
+        let whole = terminated(scan::unsigned, not(alt((b'.'.void(), scan::die_mark))));
+        if term.explode.is_some() || ahead.take(preceded((b'x', scan::spaces), whole)) != Some(top)
+        {
+            return Ok(());
+        }
+        let problem = Problem::Ambiguous(Ambiguity::TimesOrExplode);
+        Err(ahead.offer(
+            problem,
+            self.cursor.before_spaces(),
+            &[format!("*{top}"), "!".into()],
+        ))
+    }
+
+    /// Reads nothing where there is no modifier, as a comment may begin with the same word.
+    pub(super) fn modifier(&mut self, term: &Term) -> Result<Option<Modifier>, Error> {
+        let start = self.cursor;
+        let keyword = match self.cursor.rest() {
+            [b'!', ..] if opens_comment(&start) => return Ok(None),
+            [b'!', ..] => return self.bang(term).map(Some),
+            [b'>', b'>', ..] => self.cursor.take(b">>").map(|_| Keyword::Hit(AtLeast)),
+            [b'<', b'<', ..] => self.cursor.take(b"<<").map(|_| Keyword::Hit(AtMost)),
+            _ => self.cursor.take(scan::word).and_then(Keyword::of),
+        };
+        let cursor = &mut self.cursor;
+        let top = AtLeast(term.die.highest());
+        let found = match keyword {
+            None | Some(Keyword::Advantage(_) | Keyword::Boon(_) | Keyword::Versus) => {
+                self.cursor = start;
+                return Ok(None);
+            }
+            Some(Keyword::Keep { highest, drop }) => {
+                Some(keep(optional_number(cursor).unwrap_or(1), highest, drop))
+            }
+            Some(Keyword::Drop) => optional_number(cursor).map(|dice| keep(dice, false, true)),
+            Some(Keyword::Reroll { until_clear, bare }) => {
+                let on = trigger(cursor, bare).unwrap_or(AtMost(term.die.lowest()));
+                Some(Modifier::Reroll(Reroll { on, until_clear }))
+            }
+            Some(Keyword::Explode(style)) => {
+                Some(explode(trigger(cursor, AtLeast).unwrap_or(top), style))
+            }
+            Some(Keyword::E) => {
+                refuse_bare_e(*cursor, start.at(), term)?;
+                Some(explode(
+                    trigger(cursor, AtLeast).unwrap_or(top),
+                    Style::Chain,
+                ))
+            }
+            Some(Keyword::Floor) => cursor.take(spaced_number).map(Modifier::Floor),
+            Some(Keyword::Cap) => cursor.take(spaced_number).map(Modifier::Cap),
+            Some(Keyword::Hit(bare)) => condition(cursor, bare).map(Modifier::Hit),
+            Some(Keyword::Double) => condition(cursor, AtLeast).map(Modifier::Double),
+            Some(Keyword::Fail) => condition(cursor, AtMost).map(Modifier::Fail),
+        };
+        if found.is_none() {
+            self.missing_number(start)?;
+        }
+        Ok(found)
+    }
+
+    /// A keyword without its number is an error, unless it opens a phrase such as `max damage`.
+    pub(super) fn missing_number(&mut self, start: Cursor) -> Result<(), Error> {
+        if !start.after_space() || self.cursor.at_end() {
+            self.cursor.skip_spaces();
+            return Err(self.cursor.expected("a number"));
+        }
+        self.cursor.seek(start.at());
+        Ok(())
+    }
+
+    /// `!`, `!!`, `!o` or `!p`, and its trigger.
+    fn bang(&mut self, term: &Term) -> Result<Modifier, Error> {
+        let cursor = &mut self.cursor;
+        cursor.advance(1);
+        let style = bang_style(cursor);
+        if style != Style::Chain {
+            cursor.advance(1);
+        }
+        if cursor.next() != Some(b' ') {
+            let on = trigger(cursor, AtLeast).unwrap_or(AtLeast(term.die.highest()));
+            return Ok(explode(on, style));
+        }
+        let mut ahead = *cursor;
+        match ahead.take(preceded(scan::spaces, scan::comparison)) {
+            Some(found) if term.die.splits(found.condition) => {
+                let on = found.condition.notation();
+                let word = if term.kept() == Some(1) { "vs " } else { "t" };
+                let readings = [on.to_string(), format!(" {word}{on}")];
+                let problem = Problem::Ambiguous(Ambiguity::TriggerOrTarget);
+                Err(ahead.offer(problem, cursor.at(), &readings))
+            }
+            _ => Ok(explode(AtLeast(term.die.highest()), style)),
+        }
+    }
+
+    /// Puts the modifier just read, from `start`, on the term.
+    pub(super) fn apply(
+        &mut self,
+        term: &mut Term,
+        modifier: Modifier,
+        start: usize,
+    ) -> Result<(), Error> {
+        if let (Modifier::Explode(explode), Some(_), None) = (modifier, term.keep, term.explode) {
+            return Err(self.keep_then_explode(explode, term, start));
+        }
+        if let Modifier::Keep(_) = modifier {
+            let mut keep = self.cursor;
+            keep.seek(start);
+            self.keep_at = keep.before_spaces();
+        }
+        place(term, modifier).map_err(|problem| self.cursor.refuse(problem, start))
+    }
+
+    /// Refuses `4d6kh3!`, offering the explosion before the keep.
+    fn keep_then_explode(&self, explode: Explode, term: &Term, start: usize) -> Error {
+        let between = self.cursor.typed(self.keep_at..start).trim_end();
+        let mut styles = vec![explode.style];
+        if explode.style == Style::Chain {
+            styles.push(Style::Compound);
+        }
+        let readings = styles.into_iter().map(|style| {
+            let explode = Explode { style, ..explode }.notation(term.die);
+            let text = format!("{explode}{between}");
+            self.cursor.rewrite(self.cursor.since(self.keep_at), &text)
+        });
+        let problem = Problem::Ambiguous(Ambiguity::KeepThenExplode);
+        self.cursor.refuse(problem, start).offering(readings)
+    }
+}
+
+fn bang_style(after_bang: &Cursor) -> Style {
+    let mut ahead = *after_bang;
+    if ahead.take(b'!').is_some() {
+        return Style::Compound;
+    }
+    // `!pl1` is `!` and `pl1`, and `!pk1` is `!p` and `k1`.
+    let word = ahead.take(scan::word).unwrap_or_default();
+    match word {
+        _ if Keyword::of(word).is_some() => Style::Chain,
+        [_, rest @ ..] if !rest.is_empty() && Keyword::of(rest).is_none() => Style::Chain,
+        [b'o', ..] => Style::Once,
+        [b'p', ..] => Style::Penetrate,
+        _ => Style::Chain,
+    }
+}
+
+/// Whether this is a `!` with a space before it and text after, rather than more notation.
+pub fn opens_comment(cursor: &Cursor) -> bool {
+    let mut ahead = *cursor;
+    if ahead.take(b'!').is_none() || !cursor.after_space() || ahead.at_end() {
+        return false;
+    }
+    let keyword = scan::word.verify(|word: &[u8]| Keyword::of(word).is_some());
+    let notation = alt((
+        (opt(keyword), scan::digits).void(),
+        scan::comparison.void(),
+        one_of(b"+-*/),").void(),
+    ));
+    bang_style(&ahead) == Style::Chain && !ahead.sees(notation)
+}
+
+/// `e5` on a d6 is a different roll in every bot.
+fn refuse_bare_e(mut cursor: Cursor, start: usize, term: &Term) -> Result<(), Error> {
+    match optional_number(&mut cursor) {
+        Some(face) if face < term.die.highest() => {
+            let readings = ["!", "!o", "e="].map(|text| format!("{text}{face}"));
+            let problem = Problem::Ambiguous(Ambiguity::ExplodeFace);
+            Err(cursor.offer(problem, start, &readings))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn spaced_number(input: &mut scan::Input) -> scan::Scan<i64> {
+    preceded(scan::spaces, scan::signed).parse_next(input)
+}
+
+/// A number that may be left out. After a space, `4+` and `1d6` are not it.
+pub fn optional_number(cursor: &mut Cursor) -> Option<i64> {
+    let other = alt((scan::or_more, scan::die_mark));
+    let spaced = preceded(scan::spaces, terminated(scan::unsigned, not(other)));
+    cursor.take(alt((scan::unsigned, spaced)))
+}
+
+/// A condition that may be left out, so a minus after the keyword subtracts.
+fn trigger(cursor: &mut Cursor, bare: Bare) -> Option<Condition> {
+    let compared = cursor.take(preceded(scan::spaces, scan::comparison));
+    let compared = compared.map(|found| found.condition);
+    compared.or_else(|| optional_number(cursor).map(bare))
+}
+
+pub fn condition(cursor: &mut Cursor, bare: Bare) -> Option<Condition> {
+    let target = scan::target.map(|found| found.condition);
+    cursor.take(preceded(
+        scan::spaces,
+        alt((target, scan::signed.map(bare))),
+    ))
+}
+
+fn keep(dice: i64, highest: bool, drop: bool) -> Modifier {
+    let dice = u32::try_from(dice).unwrap_or(u32::MAX);
+    Modifier::Keep(Keep {
+        dice,
+        highest,
+        drop,
+    })
+}
+
+fn explode(on: Condition, style: Style) -> Modifier {
+    Modifier::Explode(Explode { on, style })
+}
+
+pub fn within_limit(number: i64) -> Result<(), Problem> {
+    match number.abs() <= limits::VALUE {
+        true => Ok(()),
+        false => Err(Problem::TooLarge),
+    }
+}
+
+fn place(term: &mut Term, modifier: Modifier) -> Result<(), Problem> {
+    fn once<T>(slot: &mut Option<T>, value: T, name: &'static str) -> Result<(), Problem> {
+        slot.replace(value)
+            .map_or(Ok(()), |_| Err(Problem::Twice(name)))
+    }
+    let number = match modifier {
+        Modifier::Reroll(it) => once(&mut term.reroll, it, "a re-roll").and(Ok(it.on.number())),
+        Modifier::Explode(it) => {
+            once(&mut term.explode, it, "an explosion").and(Ok(it.on.number()))
+        }
+        Modifier::Floor(it) => once(&mut term.floor, it, "a floor").and(Ok(it)),
+        Modifier::Cap(it) => once(&mut term.cap, it, "a cap").and(Ok(it)),
+        Modifier::Keep(it) => once(&mut term.keep, it, "a keep or a drop").and(Ok(0)),
+        Modifier::Hit(it) => once(&mut term.hit, it, "a count").and(Ok(it.number())),
+        Modifier::Double(it) => once(&mut term.double, it, "a double hit").and(Ok(it.number())),
+        Modifier::Fail(it) => once(&mut term.fail, it, "a failure").and(Ok(it.number())),
+    };
+    within_limit(number?)?;
+    check(term)
+}
+
+fn check(term: &Term) -> Result<(), Problem> {
+    let standing = term.standing(0..term.die.faces());
+    if term
+        .reroll
+        .is_some_and(|reroll| term.die.matching(reroll.on).is_empty())
+    {
+        return Err(Problem::CannotFire);
+    }
+    if standing == 0 {
+        return Err(Problem::EndlessReroll);
+    }
+    if let Some(explode) = term.explode {
+        let firing = term.standing(term.die.matching(explode.on));
+        if firing == 0 {
+            return Err(Problem::CannotFire);
+        }
+        if explode.style != Style::Once && firing * 2 > standing {
+            return Err(Problem::EndlessChain);
+        }
+    }
+    match (&term.amount, term.keep, term.floor.zip(term.cap)) {
+        (Amount::Fixed(dice), Some(keep), _) if keep.dice > *dice => Err(Problem::KeepsTooMany),
+        (_, _, Some((floor, cap))) if floor > cap => Err(Problem::FloorAboveCap),
+        _ => Ok(()),
+    }
+}

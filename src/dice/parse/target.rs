@@ -1,0 +1,185 @@
+//! The rulings on whether a target counts hits among the dice or tests the total.
+
+use winnow::Parser;
+
+use super::modifier::{self, Keyword, Modifier};
+use super::{Reader, scan};
+use crate::dice::error::{Ambiguity, Error, Problem};
+use crate::dice::term::{Amount, Die, Term};
+use crate::dice::tree::Condition::{self, AtLeast, AtMost, Exactly};
+use crate::dice::tree::{Expr, Operator};
+
+impl Reader<'_> {
+    /// Reads `>=4` or `4+` after a lone term as a count of hits, where that is the usual meaning.
+    pub(super) fn bare_count(&mut self, term: &mut Term) -> Result<bool, Error> {
+        let start = self.cursor.at();
+        let mut ahead = self.cursor;
+        let (Some(target), None) = (ahead.take(scan::target), term.hit) else {
+            return Ok(false);
+        };
+        let hit = target.condition;
+        let many = term.kept().is_none_or(|kept| kept >= 3);
+        let ask = |question, readings: [String; 2]| {
+            Err(ahead.offer(Problem::Ambiguous(question), start, &readings))
+        };
+        if target.strict {
+            let loose = match hit {
+                AtLeast(number) => AtLeast(number - 1),
+                _ => AtMost(hit.number() + 1),
+            };
+            if many && (term.die.splits(hit) || term.die.splits(loose)) {
+                return ask(Ambiguity::StrictCount, [loose, hit].map(bare_target));
+            }
+        } else if term.die.splits(hit) {
+            if many {
+                term.hit = Some(hit);
+                self.cursor = ahead;
+                return Ok(true);
+            }
+            if term.kept() == Some(2) {
+                return ask(Ambiguity::CountOrTotal, [count(hit), versus(hit)]);
+            }
+        }
+        Ok(false)
+    }
+
+    /// A modifier after the sum goes on its one dice term, but `t` on one die is a test instead.
+    pub(super) fn late_modifier(&mut self, sum: &mut Expr) -> Result<Option<Condition>, Error> {
+        let start = self.cursor.at();
+        let lone = sum.lone_term().is_some() && self.boons == 0;
+        let mut terms = sum.terms_mut();
+        let [term] = &mut terms[..] else {
+            return self.refuse_modifier().map(|()| None);
+        };
+        if lone && self.bare_count(term)? {
+            return Ok(None);
+        }
+        match self.modifier(term)? {
+            None => Ok(None),
+            Some(Modifier::Hit(hit)) if !lone && term.hit.is_none() => {
+                if term.kept() != Some(1) {
+                    return Err(self.count_after_arithmetic(sum, hit, start));
+                }
+                self.checked_test(hit, start)
+            }
+            Some(modifier) => self.apply(term, modifier, start).map(|()| None),
+        }
+    }
+
+    fn refuse_modifier(&mut self) -> Result<(), Error> {
+        let start = self.cursor.at();
+        let any = Term::new(Amount::Fixed(1), Die::Sides(1));
+        match self.modifier(&any)? {
+            None => Ok(()),
+            Some(_) if !self.has_dice => Err(self.cursor.refuse(Problem::MissingOperator, start)),
+            Some(Modifier::Hit(hit)) => {
+                Err(self
+                    .cursor
+                    .offer(Problem::NoSingleTerm, start, &[versus(hit)]))
+            }
+            Some(_) => Err(self.cursor.refuse(Problem::NoSingleTerm, start)),
+        }
+    }
+
+    /// Refuses `6d6+1 t4`.
+    fn count_after_arithmetic(&self, sum: &Expr, hit: Condition, start: usize) -> Error {
+        let counting = |sum: &Expr, hit| {
+            let mut sum = sum.clone();
+            sum.terms_mut()[0].hit = Some(hit);
+            let text = sum.to_string();
+            self.cursor.rewrite(self.cursor.since(self.start), &text)
+        };
+        let mut readings = Vec::new();
+        // A rewritten sum would lose the edges typed within it.
+        if self.advantage == 0 && self.boons == 0 {
+            if let Some((dice, bonus)) = dice_and_bonus(sum) {
+                readings.push(counting(dice, shifted(hit, -bonus)));
+            }
+            readings.push(counting(sum, hit));
+        }
+        readings.push(self.cursor.rewrite(self.cursor.since(start), &versus(hit)));
+        let problem = Problem::Ambiguous(Ambiguity::CountAfterArithmetic);
+        self.cursor.refuse(problem, start).offering(readings)
+    }
+
+    pub(super) fn test(&mut self) -> Result<Option<Condition>, Error> {
+        let start = self.cursor;
+        if let Some(target) = self.cursor.take(scan::target) {
+            return self.checked_test(target.condition, start.at());
+        }
+        let versus = || {
+            let word =
+                scan::word.verify(|word: &[u8]| matches!(Keyword::of(word), Some(Keyword::Versus)));
+            (scan::spaces, word)
+        };
+        if self.cursor.take(versus()).is_none() {
+            return Ok(None);
+        }
+        // As in `vs AC 15`.
+        self.cursor.take(versus());
+        match modifier::condition(&mut self.cursor, AtLeast) {
+            Some(test) => self.checked_test(test, start.at()),
+            None => self.missing_number(start).map(|()| None),
+        }
+    }
+
+    fn checked_test(&self, test: Condition, start: usize) -> Result<Option<Condition>, Error> {
+        let checked = modifier::within_limit(test.number());
+        checked.map_err(|problem| self.cursor.refuse(problem, start))?;
+        Ok(Some(test))
+    }
+}
+
+/// `5+d20 t15` tests the total, as `d20+5 t15` does.
+pub(super) fn lift_test(sum: &mut Expr) -> Option<Condition> {
+    let Expr::Binary(_, sides) = sum else {
+        return None;
+    };
+    let [rest, Expr::Dice(term)] = &mut **sides else {
+        return None;
+    };
+    let plain_count = term.hit.is_some() && term.double.is_none() && term.fail.is_none();
+    if plain_count && term.kept() == Some(1) && rest.terms_mut().is_empty() {
+        term.hit.take()
+    } else {
+        None
+    }
+}
+
+/// The parts of a sum such as `6d6+1`.
+fn dice_and_bonus(sum: &Expr) -> Option<(&Expr, i64)> {
+    let Expr::Binary(operator, sides) = sum else {
+        return None;
+    };
+    match (operator, &**sides) {
+        (_, [dice, _]) if dice.lone_term().is_none() => None,
+        (Operator::Add, [dice, Expr::Number { units, places: 0 }]) => Some((dice, *units as i64)),
+        (Operator::Subtract, [dice, Expr::Number { units, places: 0 }]) => {
+            Some((dice, -(*units as i64)))
+        }
+        _ => None,
+    }
+}
+
+fn shifted(condition: Condition, by: i64) -> Condition {
+    match condition {
+        AtLeast(number) => AtLeast(number + by),
+        AtMost(number) => AtMost(number + by),
+        Exactly(number) => Exactly(number + by),
+    }
+}
+
+fn bare_target(hit: Condition) -> String {
+    match hit {
+        AtLeast(number @ 0..) => format!(" {number}+"),
+        _ => format!(" {}", hit.notation()),
+    }
+}
+
+fn count(hit: Condition) -> String {
+    format!(" t{}", hit.notation())
+}
+
+fn versus(test: Condition) -> String {
+    format!(" vs {}", test.notation())
+}

@@ -1,0 +1,172 @@
+//! Tree to notation, in one standard spelling that reads back as the same tree.
+
+use std::fmt::{self, Display, Formatter};
+
+use itertools::Itertools;
+
+use super::term::{Amount, Die, Explode, Style, Term};
+use super::tree::{Condition, Expr, Function, Operator, Request, Roll};
+
+impl Display for Request {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        self.rolls.iter().format("; ").fmt(f)
+    }
+}
+
+impl Display for Roll {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        if self.repeats > 1 {
+            write!(f, "{}#", self.repeats)?;
+        }
+        if let Some(name) = &self.name {
+            write!(f, "({name}) ")?;
+        }
+        self.sum.fmt(f)?;
+        if let Some(test) = self.test {
+            write!(f, " vs {}", test.notation())?;
+        }
+        match &self.comment {
+            Some(comment) => write!(f, " # {comment}"),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Display for Expr {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        match self {
+            Self::Number { units, places: 0 } => write!(f, "{units}"),
+            Self::Number { units, places } => {
+                let (scale, width) = (10_u64.pow(*places), *places as usize);
+                write!(f, "{}.{:0width$}", units / scale, units % scale)
+            }
+            Self::Dice(term) => term.fmt(f),
+            Self::Brackets(inner) => write!(f, "({inner})"),
+            Self::Negate(inner) => write!(f, "-{inner}"),
+            Self::Tagged(inner, tag) => write!(f, "{inner}[{tag}]"),
+            Self::Binary(operator, sides) => {
+                let [left, right] = &**sides;
+                let doubled = *operator == Operator::Subtract && right.opens_with_minus();
+                let gap = if doubled { " " } else { "" };
+                write!(f, "{left}{}{gap}{right}", operator.notation())
+            }
+            Self::Call(function, inner) => write!(f, "{}({inner})", function.notation()),
+            Self::Pick(operator, choices) => {
+                write!(f, "{}({})", operator.notation(), choices.iter().format(","))
+            }
+        }
+    }
+}
+
+impl Expr {
+    fn opens_with_minus(&self) -> bool {
+        match self {
+            Self::Binary(_, sides) => sides[0].opens_with_minus(),
+            _ => matches!(self, Self::Negate(_)),
+        }
+    }
+}
+
+impl Display for Term {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        match &self.amount {
+            Amount::Fixed(dice) => write!(f, "{dice}{}", self.die)?,
+            Amount::Rolled(dice) => write!(f, "({dice}){}", self.die)?,
+        }
+        if let Some(reroll) = self.reroll {
+            let word = if reroll.until_clear { "ir" } else { "r" };
+            write!(f, "{word}{}", reroll.on.spelled(Condition::AtMost))?;
+        }
+        if let Some(explode) = self.explode {
+            explode.notation(self.die).fmt(f)?;
+        }
+        for (word, number) in [("mi", self.floor), ("ma", self.cap)] {
+            if let Some(number) = number {
+                write!(f, "{word}{number}")?;
+            }
+        }
+        if let Some(keep) = self.keep {
+            let action = if keep.drop { 'd' } else { 'k' };
+            let end = if keep.highest { 'h' } else { 'l' };
+            write!(f, "{action}{end}{}", keep.dice)?;
+        }
+        for (word, condition) in [("t", self.hit), ("ds", self.double)] {
+            if let Some(condition) = condition {
+                write!(f, " {word}{}", condition.notation())?;
+            }
+        }
+        match self.fail {
+            Some(fail) => write!(f, " f{}", fail.spelled(Condition::AtMost)),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Display for Die {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        match self {
+            Self::Fudge => f.write_str("dF"),
+            _ => write!(f, "d{}", self.highest()),
+        }
+    }
+}
+
+impl Explode {
+    pub(super) fn notation(self, die: Die) -> impl Display {
+        fmt::from_fn(move |f| {
+            f.write_str(match self.style {
+                Style::Chain => "!",
+                Style::Once => "!o",
+                Style::Compound => "!!",
+                Style::Penetrate => "!p",
+            })?;
+            match self.on == Condition::AtLeast(die.highest()) {
+                true => Ok(()),
+                false => self.on.notation().fmt(f),
+            }
+        })
+    }
+}
+
+impl Condition {
+    /// As it is written where a bare number means that much or more.
+    pub(super) fn notation(self) -> impl Display {
+        self.spelled(Self::AtLeast)
+    }
+
+    fn spelled(self, bare: fn(i64) -> Self) -> impl Display {
+        let number = self.number();
+        let sign = match self {
+            _ if number >= 0 && self == bare(number) => "",
+            Self::AtLeast(_) => ">=",
+            Self::AtMost(_) => "<=",
+            Self::Exactly(_) => "=",
+        };
+        fmt::from_fn(move |f| write!(f, "{sign}{number}"))
+    }
+}
+
+impl Operator {
+    pub(super) fn notation(self) -> &'static str {
+        match self {
+            Self::Add => "+",
+            Self::Subtract => "-",
+            Self::Multiply => "*",
+            Self::Divide => "/",
+            Self::DivideDown => "//",
+            Self::Min => "min",
+            Self::Max => "max",
+        }
+    }
+}
+
+impl Function {
+    pub(super) fn notation(self) -> &'static str {
+        match self {
+            Self::Floor => "floor",
+            Self::Ceil => "ceil",
+            Self::Round => "round",
+            Self::Abs => "abs",
+        }
+    }
+}
