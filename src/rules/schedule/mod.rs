@@ -1,0 +1,138 @@
+//! When a turn or a battle round is due, and whom to remind of it. The time is always passed in.
+
+mod calendar;
+mod countdown;
+mod interval;
+mod quiet;
+#[cfg(test)]
+mod tests;
+mod zone;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+pub use calendar::Calendar;
+pub use countdown::{Alarm, Countdown, Debtor};
+pub use interval::Interval;
+pub use quiet::QuietHours;
+pub use zone::Zone;
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum ScheduleError {
+    #[error("That is not a length of time. Give whole units, such as `48h`, `2 days` or `1d 12h`.")]
+    Interval,
+    #[error("A length of time runs from 1 second to {} days.", Interval::MAX_DAYS)]
+    IntervalRange,
+    #[error(
+        "Give days and an hour, such as `mon thu 20:00`, `weekdays 8pm` or `daily noon`. A time \
+         zone goes in `zone`."
+    )]
+    Calendar,
+    #[error(
+        "A week has room for {} deadlines. For more, use `every`.",
+        Calendar::MAX_SLOTS
+    )]
+    CalendarFull,
+    #[error("Give two different hours, such as `22:00-08:00` or `11pm to 7am`.")]
+    QuietHours,
+    #[error(
+        "That is not a time zone. Give a name or a city, such as `{0}`, or an offset such as `UTC+2`."
+    )]
+    Zone(String),
+}
+
+/// How one deadline follows another.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cadence {
+    Every(Interval),
+    At(Calendar),
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reminder {
+    /// With a quarter of the time left, or 12 hours if that is less.
+    #[default]
+    Usual,
+    Before(Interval),
+    Never,
+}
+
+/// The GM's settings, which outlast any one deadline.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Schedule {
+    pub cadence: Option<Cadence>,
+    pub zone: Zone,
+    /// How long a deadline waits for someone who still owes an order.
+    pub grace: Option<Interval>,
+    pub reminder: Reminder,
+}
+
+impl Schedule {
+    /// The first deadline of the cadence, if there is one.
+    pub fn first(&self, now: Timestamp) -> Option<Countdown> {
+        Some(match self.cadence.as_ref()? {
+            Cadence::Every(interval) => self.beat(*interval, now, 1, now),
+            Cadence::At(calendar) => Countdown::new(now, calendar.after(now, &self.zone)),
+        })
+    }
+
+    /// The deadline after `last`, whose turn ended at `now`. It always leaves fair time to play,
+    /// so deadlines that were missed are skipped.
+    pub fn next(&self, last: &Countdown, now: Timestamp) -> Option<Countdown> {
+        let mut next = match self.cadence.as_ref()? {
+            Cadence::Every(interval) => {
+                self.on_the_beat(*interval, last, now).or(self.first(now))?
+            }
+            Cadence::At(calendar) => Countdown::new(now, calendar.well_after(now, &self.zone)),
+        };
+        if last.is_paused() {
+            next.pause(now);
+        }
+        Some(next)
+    }
+
+    /// A turn that ended about on time keeps the rhythm, so that 20:00 stays 20:00.
+    fn on_the_beat(
+        &self,
+        interval: Interval,
+        last: &Countdown,
+        now: Timestamp,
+    ) -> Option<Countdown> {
+        let (origin, beats) = last.beat;
+        let late = now.duration_since(interval.after(origin, beats, &self.zone));
+        let grace = self.grace.map(Interval::length).unwrap_or_default();
+        let slack = (interval.length() / 4)
+            .max(grace * 2)
+            .min(interval.length() / 2);
+        let beats = beats.checked_add(1)?;
+        (!late.is_negative() && late <= slack).then(|| self.beat(interval, origin, beats, now))
+    }
+
+    fn beat(&self, interval: Interval, origin: Timestamp, beats: u32, now: Timestamp) -> Countdown {
+        let mut countdown = Countdown::new(now, interval.after(origin, beats, &self.zone));
+        countdown.beat = (origin, beats);
+        countdown
+    }
+}
+
+/// Reads and writes a type as the text that people type for it, so a stored one is checked alike.
+macro_rules! stored_as_text {
+    ($type:ty) => {
+        impl TryFrom<String> for $type {
+            type Error = $crate::rules::schedule::ScheduleError;
+
+            fn try_from(text: String) -> Result<Self, Self::Error> {
+                text.parse()
+            }
+        }
+
+        impl From<$type> for String {
+            fn from(value: $type) -> String {
+                value.to_string()
+            }
+        }
+    };
+}
+use stored_as_text;
