@@ -3,6 +3,7 @@
 pub mod dice;
 pub mod rules;
 pub mod store;
+pub mod text;
 
 #[cfg(feature = "bot")]
 #[path = "../commands/mod.rs"]

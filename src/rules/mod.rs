@@ -1,4 +1,21 @@
 //! The game as pure functions. Dice and time are passed in.
 
+mod arithmetic;
+pub mod army;
+pub mod book;
+pub mod field;
 pub mod map;
+pub mod orders;
 pub mod schedule;
+
+pub use arithmetic::{Apportion, percent_of, scaled, share_of};
+
+/// Names an army, a brigade, a force or a battle within one war.
+pub type Id = u32;
+
+pub const WEEKS_PER_MONTH: u32 = 4;
+
+/// Keeps a field at its default out of stored records.
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

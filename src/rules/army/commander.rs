@@ -1,0 +1,106 @@
+//! Commanders: their abilities, Renown, record and names.
+
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+use crate::dice::Dice;
+use crate::rules::Id;
+use crate::rules::book::Raising;
+
+/// Modifiers, not scores.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Abilities {
+    pub int: i32,
+    pub wis: i32,
+    pub cha: i32,
+}
+
+impl Abilities {
+    pub fn leadership(self) -> i32 {
+        (self.int + self.wis).div_euclid(2)
+    }
+}
+
+/// How an ability score becomes a modifier.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scale {
+    /// The rulebook's table.
+    #[default]
+    Classic,
+    /// (score - 10) / 2
+    Modern,
+}
+
+impl Scale {
+    pub fn modifier(self, raising: &Raising, score: i32) -> i32 {
+        match self {
+            Self::Modern => (score - 10).div_euclid(2),
+            Self::Classic => {
+                let steps = || raising.modifiers.iter();
+                let reached = steps().filter(|(least, _)| *least <= score).max();
+                reached
+                    .or(steps().min())
+                    .map_or(0, |(_, modifier)| *modifier)
+            }
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Won,
+    Drew,
+    Lost,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PastBattle {
+    pub enemy: String,
+    pub verdict: Verdict,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Commander {
+    pub name: String,
+    pub description: Option<String>,
+    pub abilities: Abilities,
+    pub renown: u32,
+    /// Its key in the rulebook.
+    pub speciality: Option<String>,
+    /// Oldest first.
+    pub record: Vec<PastBattle>,
+    /// The victor of each defeat that is not yet avenged.
+    pub grudges: Vec<Id>,
+}
+
+#[derive(Deserialize)]
+struct Names {
+    given: Vec<String>,
+    family: Vec<String>,
+    colours: Vec<String>,
+    hosts: Vec<String>,
+}
+
+static NAMES: LazyLock<Names> = LazyLock::new(|| {
+    toml::from_str(include_str!("../../../data/names.toml")).expect("data/ is valid")
+});
+
+fn pair(first: &[String], second: &[String], dice: &mut dyn Dice) -> String {
+    format!(
+        "{} {}",
+        first[dice.pick(first.len())],
+        second[dice.pick(second.len())]
+    )
+}
+
+pub fn commander_name(dice: &mut dyn Dice) -> String {
+    pair(&NAMES.given, &NAMES.family, dice)
+}
+
+pub fn army_name(dice: &mut dyn Dice) -> String {
+    pair(&NAMES.colours, &NAMES.hosts, dice)
+}

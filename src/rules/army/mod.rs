@@ -1,0 +1,234 @@
+//! Armies: what one is made of, and the values on its sheet.
+
+mod commander;
+mod detach;
+mod raise;
+mod roster;
+#[cfg(test)]
+pub(crate) mod tests;
+mod troops;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub use commander::{Abilities, Commander, PastBattle, Scale, Verdict, army_name, commander_name};
+pub use raise::{Aim, Objective, Raised, Recipe, Target, raise};
+pub use roster::{ArmyError, Enlisted, Rested};
+pub use troops::{Troop, TroopKind, parse_assets, parse_speciality, parse_troops};
+
+use super::Id;
+use super::book::{Effect, Entry, Rulebook, Soldier, Stat};
+use super::field::StandingPlan;
+
+pub const MAX_UNITS: u32 = 100;
+/// Of all kinds together.
+pub const MAX_SPECIALISTS: u32 = 30;
+pub const MAX_GOLD: u32 = 10_000_000;
+
+/// One soldier unit, which is a battalion in battle.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Unit {
+    /// Its key in [`Rulebook::soldiers`].
+    pub kind: String,
+    /// Its hit die as it fell; 0 without one.
+    pub health: u32,
+    #[serde(default, skip_serializing_if = "crate::rules::is_default")]
+    pub disorder: u32,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Army {
+    pub id: Id,
+    pub name: String,
+    pub player: Option<u64>,
+    pub faction: Option<String>,
+    pub religion: Option<String>,
+    pub commander: Commander,
+    pub objective: Option<Objective>,
+    pub units: Vec<Unit>,
+    /// Keys and counts.
+    pub specialists: BTreeMap<String, u32>,
+    /// Keys, in the order chosen.
+    pub assets: Vec<String>,
+    pub health: u32,
+    pub max_health: u32,
+    /// How far Morale stands from its normal value.
+    pub morale_shift: i32,
+    pub supplies: u32,
+    pub treasury: u32,
+    pub stipend: u32,
+    /// What a GM added to each stat.
+    pub adjustments: BTreeMap<Stat, i32>,
+    /// The names of the values that were set by hand in place of a roll.
+    pub by_hand: Vec<String>,
+    /// It has seen a battle or a turn, so dismissing refunds nothing.
+    pub blooded: bool,
+    /// Units dismissed with a refund, whose hit dice go to the next recruits of their kind.
+    pub spare_units: Vec<Unit>,
+    /// The army that this one was split from.
+    pub origin: Option<Id>,
+    pub plan: Option<StandingPlan>,
+}
+
+impl Army {
+    /// Each unit's row in the soldier table.
+    pub fn soldiers<'r>(&self, rules: &'r Rulebook) -> impl Iterator<Item = &'r Soldier> {
+        self.units.iter().map(|unit| &rules.soldiers[&unit.kind])
+    }
+
+    /// The speciality, specialists and assets, each with how many of it count.
+    pub fn entries<'r>(&self, rules: &'r Rulebook) -> impl Iterator<Item = (&'r Entry, u32)> {
+        let speciality = self.commander.speciality.iter();
+        let specialists = self.specialists.iter().map(|(key, count)| {
+            let entry = &rules.specialists[key];
+            (entry, entry.stack.unwrap_or(*count).min(*count))
+        });
+        let assets = self.assets.iter().map(|key| (&rules.assets[key], 1));
+        speciality
+            .map(|key| (&rules.specialities[key], 1))
+            .chain(specialists)
+            .chain(assets)
+    }
+
+    /// The name and share of each entry that has `effect`.
+    pub fn sources<'r>(
+        &self,
+        rules: &'r Rulebook,
+        effect: Effect,
+    ) -> impl Iterator<Item = (&'r str, i32)> {
+        self.entries(rules).filter_map(move |(entry, count)| {
+            Some((
+                entry.name.as_str(),
+                entry.effects.get(&effect)? * count as i32,
+            ))
+        })
+    }
+
+    pub fn bonus(&self, rules: &Rulebook, effect: Effect) -> i32 {
+        self.sources(rules, effect).map(|(_, amount)| amount).sum()
+    }
+
+    /// What one of its units adds to Shock.
+    pub fn unit_shock(&self, rules: &Rulebook, soldier: &Soldier) -> u32 {
+        (soldier.shock + self.bonus(rules, Effect::ShockPerUnit)).max(0) as u32
+    }
+
+    /// The value on the sheet. For Morale it is the normal value; [`Self::morale`] is today's.
+    pub fn stat(&self, rules: &Rulebook, stat: Stat) -> u32 {
+        let least = match stat {
+            Stat::Mobility => rules.raising.least_mobility,
+            _ => 0,
+        };
+        self.unbounded(rules, stat).max(least) as u32
+    }
+
+    fn unbounded(&self, rules: &Rulebook, stat: Stat) -> i32 {
+        let (raising, abilities) = (&rules.raising, self.commander.abilities);
+        let units = |value: &dyn Fn(&Soldier) -> i32| self.soldiers(rules).map(value).sum::<i32>();
+        let own = match stat {
+            Stat::Leadership => raising.base_leadership + abilities.leadership(),
+            Stat::Morale => {
+                raising.base_morale + abilities.cha + self.bonus(rules, Effect::FriendlyMorale)
+            }
+            Stat::Mobility => raising.base_mobility + units(&|soldier| soldier.mobility),
+            Stat::Skirmish => units(&|soldier| soldier.skirmish),
+            Stat::Shock => units(&|soldier| self.unit_shock(rules, soldier) as i32),
+            Stat::Siege => units(&|soldier| soldier.siege),
+        };
+        own + self.bonus(rules, stat.effect()) + self.adjustments.get(&stat).unwrap_or(&0)
+    }
+
+    /// Makes the sheet show `value`, by an adjustment that outlasts changes to the roster.
+    pub fn set_stat(&mut self, rules: &Rulebook, stat: Stat, value: u32) {
+        self.adjustments.remove(&stat);
+        let adjustment = value as i32 - self.unbounded(rules, stat);
+        self.adjustments
+            .extend((adjustment != 0).then_some((stat, adjustment)));
+    }
+
+    pub fn morale(&self, rules: &Rulebook) -> u32 {
+        self.stat(rules, Stat::Morale)
+            .saturating_add_signed(self.morale_shift)
+    }
+
+    pub fn shift_morale(&mut self, rules: &Rulebook, by: i32) {
+        let normal = self.stat(rules, Stat::Morale) as i32;
+        let shift = self.morale_shift.max(-normal) + by;
+        self.morale_shift = shift.clamp(-normal, rules.raising.morale_headroom);
+    }
+
+    /// The monthly pay.
+    pub fn cost(&self, rules: &Rulebook) -> u32 {
+        let specialists = self.specialists.iter();
+        let specialists = specialists.map(|(key, count)| rules.specialists[key].gp * count);
+        self.soldiers(rules)
+            .map(|soldier| soldier.gp)
+            .chain(specialists)
+            .sum()
+    }
+
+    /// Supplies eaten in a month.
+    pub fn supply_cost(&self, rules: &Rulebook) -> u32 {
+        let change = self.bonus(rules, Effect::SupplyPerUnit);
+        let eats = |soldier: &Soldier| {
+            soldier
+                .supply
+                .saturating_add_signed(change)
+                .max(soldier.supply.min(1))
+        };
+        self.soldiers(rules).map(eats).sum()
+    }
+
+    /// Whole weeks that its Supplies last; `None` if it eats nothing.
+    pub fn weeks_of_supply(&self, rules: &Rulebook) -> Option<u32> {
+        (self.supplies * super::WEEKS_PER_MONTH).checked_div(self.supply_cost(rules))
+    }
+
+    pub fn headcount(&self, rules: &Rulebook) -> u32 {
+        self.health
+            .saturating_mul(rules.raising.soldiers_per_health)
+    }
+
+    /// A band is too small to besiege or take a place.
+    pub fn is_band(&self, rules: &Rulebook) -> bool {
+        self.headcount(rules) <= rules.raising.band
+    }
+
+    pub fn is_destroyed(&self) -> bool {
+        self.health == 0
+    }
+
+    /// Returns the Health gained.
+    pub fn heal(&mut self, amount: u32) -> u32 {
+        let gained = amount.min(self.max_health - self.health);
+        self.health += gained;
+        gained
+    }
+
+    /// The part of a loss that its Chirurgeons make good.
+    pub fn healed_share(&self, rules: &Rulebook, lost: u32) -> u32 {
+        let percent = self.bonus(rules, Effect::HealingPercent).clamp(0, 100);
+        super::percent_of(lost, percent as u32)
+    }
+
+    /// The same for all parts of an army that was split.
+    pub fn family(&self) -> Id {
+        self.origin.unwrap_or(self.id)
+    }
+
+    /// "Heavy Infantry 2", or only "Light Cavalry" for the one of its kind.
+    pub fn unit_names(&self, rules: &Rulebook) -> Vec<String> {
+        let name = |(index, unit): (usize, &Unit)| {
+            let alike =
+                |units: &[Unit]| units.iter().filter(|other| other.kind == unit.kind).count();
+            let name = &rules.soldiers[&unit.kind].name;
+            match alike(&self.units) {
+                1 => name.clone(),
+                _ => format!("{name} {}", alike(&self.units[..=index])),
+            }
+        };
+        self.units.iter().enumerate().map(name).collect()
+    }
+}

@@ -1,0 +1,281 @@
+//! Raising an army: rolling whatever its player left open, and spending the funds.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Abilities, Army, ArmyError, Commander, Enlisted, Scale, Troop, TroopKind, commander_name,
+};
+use crate::dice::{Dice, Formula, Rolled};
+use crate::rules::book::{Rulebook, offered};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Aim {
+    Fortify,
+    Raid,
+    Destroy,
+    Reinforce,
+    Besiege,
+    Reach,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Target {
+    MajorSettlement,
+    MinorSettlement,
+    StrategicLocation,
+    EnemyArmy,
+    Region,
+    FriendlyArmy,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Objective {
+    pub aim: Aim,
+    pub target: Target,
+    /// Which one, once a campaign has picked it.
+    pub name: Option<String>,
+}
+
+impl Objective {
+    pub fn roll(dice: &mut dyn Dice) -> Self {
+        use {Aim::*, Target::*};
+        let aims = [Fortify, Raid, Destroy, Reinforce, Besiege, Reach];
+        let targets = [
+            MajorSettlement,
+            MinorSettlement,
+            StrategicLocation,
+            EnemyArmy,
+            Region,
+            FriendlyArmy,
+        ];
+        Self {
+            aim: aims[dice.pick(aims.len())],
+            target: targets[dice.pick(targets.len())],
+            name: None,
+        }
+    }
+}
+
+impl std::fmt::Display for Objective {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let any = match self.target {
+            Target::MajorSettlement => "a major settlement",
+            Target::MinorSettlement => "a minor settlement",
+            Target::StrategicLocation => "a strategic location",
+            Target::EnemyArmy => "an enemy army",
+            Target::Region => "a region",
+            Target::FriendlyArmy => "a friendly army",
+        };
+        write!(
+            out,
+            "{:?} {}",
+            self.aim,
+            self.name.as_deref().unwrap_or(any)
+        )
+    }
+}
+
+/// What a player has decided about a new army. The rest is rolled.
+#[derive(Debug, Clone, Default)]
+pub struct Recipe {
+    pub commander: Option<String>,
+    pub int: Option<i32>,
+    pub wis: Option<i32>,
+    pub cha: Option<i32>,
+    pub scale: Scale,
+    pub renown: Option<u32>,
+    /// `Some(None)` is a commander without one.
+    pub speciality: Option<Option<String>>,
+    pub funds: Option<u32>,
+    /// Without them, the funds buy a balanced force.
+    pub troops: Option<Vec<Troop>>,
+    pub assets: Vec<String>,
+}
+
+impl Recipe {
+    /// The names of the values that it sets in place of a roll.
+    pub fn by_hand(&self) -> Vec<String> {
+        let values = [
+            ("Int", self.int.is_some()),
+            ("Wis", self.wis.is_some()),
+            ("Cha", self.cha.is_some()),
+            ("Renown", self.renown.is_some()),
+            ("speciality", self.speciality.is_some()),
+            ("funds", self.funds.is_some()),
+        ];
+        values
+            .iter()
+            .filter(|(_, set)| *set)
+            .map(|(name, _)| (*name).to_owned())
+            .collect()
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Raised {
+    /// It has no id, name or allegiance yet.
+    pub army: Army,
+    pub rolls: Vec<(&'static str, Rolled)>,
+    pub enlisted: Vec<Enlisted>,
+    /// What the rolled funds or Renown did not stretch to.
+    pub left_out: Vec<String>,
+}
+
+/// A refusal never depends on a roll, as the player could then roll again.
+pub fn raise(rules: &Rulebook, recipe: &Recipe, dice: &mut dyn Dice) -> Result<Raised, ArmyError> {
+    let mut army = Army {
+        by_hand: recipe.by_hand(),
+        ..Army::default()
+    };
+    if let Some(troops) = &recipe.troops {
+        army.check_room(rules, troops)?;
+        if !troops.iter().any(|troop| troop.has_hit_die(rules)) {
+            return Err(ArmyError::NoHitDie);
+        }
+    }
+    let mut rolls = Vec::new();
+    let mut roll = |name, formula: &Formula, dice: &mut dyn Dice| {
+        let rolled = formula.roll(dice);
+        let total = rolled.total as i32;
+        rolls.push((name, rolled));
+        total
+    };
+    let raising = &rules.raising;
+    let mut ability = |name, typed: Option<i32>| {
+        typed.unwrap_or_else(|| {
+            recipe
+                .scale
+                .modifier(raising, roll(name, &raising.ability, dice))
+        })
+    };
+    let abilities = Abilities {
+        int: ability("Int", recipe.int),
+        wis: ability("Wis", recipe.wis),
+        cha: ability("Cha", recipe.cha),
+    };
+    army.commander = Commander {
+        abilities,
+        renown: recipe.renown.unwrap_or_else(|| {
+            (roll("Renown", &raising.renown, dice) + abilities.cha).max(0) as u32
+        }),
+        speciality: recipe
+            .speciality
+            .clone()
+            .unwrap_or_else(|| roll_speciality(rules, dice)),
+        name: recipe
+            .commander
+            .clone()
+            .unwrap_or_else(|| commander_name(dice)),
+        ..Commander::default()
+    };
+    army.treasury = recipe
+        .funds
+        .unwrap_or_else(|| roll("Funds", &raising.funds, dice) as u32);
+    army.stipend = army.treasury;
+    army.objective = Some(Objective::roll(dice));
+
+    let (troops, mut left_out) = match (&recipe.troops, recipe.funds) {
+        (Some(troops), Some(_)) => (troops.clone(), Vec::new()),
+        (Some(troops), None) => what_fits(rules, troops, army.treasury),
+        (None, _) => (balanced_force(rules, &army), Vec::new()),
+    };
+    let enlisted = army.recruit(rules, &troops, dice)?;
+    army.supplies = roll("Supplies", &raising.supplies, dice) as u32;
+    if recipe.renown.is_some() {
+        army.choose_assets(rules, &recipe.assets)?;
+    } else {
+        let refused = recipe
+            .assets
+            .iter()
+            .filter(|key| !army.try_asset(rules, key));
+        left_out.extend(refused.map(|key| rules.assets[key].name.clone()));
+    }
+    Ok(Raised {
+        army,
+        rolls,
+        enlisted,
+        left_out,
+    })
+}
+
+fn roll_speciality(rules: &Rulebook, dice: &mut dyn Dice) -> Option<String> {
+    let keys: Vec<_> = offered(&rules.specialities).map(|(key, _)| key).collect();
+    (!keys.is_empty()).then(|| keys[dice.pick(keys.len())].clone())
+}
+
+/// The troops that `funds` pay for, in the order asked, and the names of the rest.
+fn what_fits(rules: &Rulebook, troops: &[Troop], funds: u32) -> (Vec<Troop>, Vec<String>) {
+    // One unit with a hit die is set aside first, so that what is left is still an army.
+    let backbone = troops.iter().position(|troop| troop.has_hit_die(rules));
+    let mut left = funds.saturating_sub(backbone.map_or(0, |index| troops[index].price(rules)));
+    let (mut bought, mut left_out) = (Vec::new(), Vec::new());
+    for (index, troop) in troops.iter().enumerate() {
+        let paid = u32::from(backbone == Some(index));
+        let more = (troop.count - paid).min(left / troop.price(rules));
+        left -= more * troop.price(rules);
+        let count = paid + more;
+        bought.extend((count > 0).then(|| troop.times(count)));
+        left_out
+            .extend((count < troop.count).then(|| troop.times(troop.count - count).label(rules)));
+    }
+    (bought, left_out)
+}
+
+fn balanced_force(rules: &Rulebook, army: &Army) -> Vec<Troop> {
+    let one = |key: &String| Troop {
+        kind: TroopKind::Soldier,
+        key: key.clone(),
+        count: 1,
+    };
+    let list: Vec<Troop> = rules.raising.balanced.iter().map(one).collect();
+    let (mut left, mut room, mut bought) = (
+        army.treasury,
+        army.room_for(TroopKind::Soldier),
+        Vec::<Troop>::new(),
+    );
+    let affordable = |troop: &Troop, left, first: bool| {
+        troop.price(rules) <= left && (!first || troop.has_hit_die(rules))
+    };
+    for troop in list.iter().cycle() {
+        if room == 0
+            || !list
+                .iter()
+                .any(|troop| affordable(troop, left, bought.is_empty()))
+        {
+            break;
+        }
+        if affordable(troop, left, bought.is_empty()) {
+            (left, room) = (left - troop.price(rules), room - 1);
+            match bought.iter_mut().find(|other| other.key == troop.key) {
+                Some(other) => other.count += 1,
+                None => bought.push(troop.clone()),
+            }
+        }
+    }
+    if bought.is_empty() {
+        // Recruiting it gives the refusal that names the price.
+        let soldiers = list.into_iter().filter(|troop| troop.has_hit_die(rules));
+        bought.extend(soldiers.min_by_key(|troop| troop.price(rules)));
+    }
+    bought
+}
+
+impl Army {
+    fn try_asset(&mut self, rules: &Rulebook, key: &str) -> bool {
+        let wanted = [self.assets.as_slice(), &[key.to_owned()]].concat();
+        self.choose_assets(rules, &wanted).is_ok()
+    }
+
+    /// Fills its free Renown with assets picked at random, for an army that no player builds.
+    pub fn pick_assets(&mut self, rules: &Rulebook, dice: &mut dyn Dice) {
+        let mut keys: Vec<_> = offered(&rules.assets)
+            .map(|(key, _)| key)
+            .filter(|key| !self.assets.contains(key))
+            .collect();
+        while !keys.is_empty() {
+            self.try_asset(rules, keys.swap_remove(dice.pick(keys.len())));
+        }
+    }
+}

@@ -1,0 +1,250 @@
+//! Reading lists of troops and assets as people type them.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use winnow::ascii::digit1;
+use winnow::combinator::{alt, delimited, opt, repeat};
+use winnow::error::EmptyError;
+use winnow::prelude::*;
+use winnow::token::{any, one_of, take_while};
+
+use super::{ArmyError, MAX_UNITS};
+use crate::rules::book::{Entry, Named, Rulebook, find, offered};
+use crate::text::{clip, fold, suggestion};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TroopKind {
+    Soldier,
+    Specialist,
+}
+
+/// One line of a troop list.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Troop {
+    pub kind: TroopKind,
+    pub key: String,
+    pub count: u32,
+}
+
+impl Troop {
+    /// The soldier or specialist that a name stands for.
+    pub fn named(rules: &Rulebook, name: &str, count: u32) -> Option<Self> {
+        let soldier = find(&rules.soldiers, name).map(|(key, _)| (TroopKind::Soldier, key));
+        let specialist =
+            || find(&rules.specialists, name).map(|(key, _)| (TroopKind::Specialist, key));
+        let (kind, key) = soldier.or_else(specialist)?;
+        Some(Self {
+            kind,
+            key: key.clone(),
+            count,
+        })
+    }
+
+    pub fn name<'r>(&self, rules: &'r Rulebook) -> &'r str {
+        match self.kind {
+            TroopKind::Soldier => &rules.soldiers[&self.key].name,
+            TroopKind::Specialist => &rules.specialists[&self.key].name,
+        }
+    }
+
+    /// Of one.
+    pub fn price(&self, rules: &Rulebook) -> u32 {
+        match self.kind {
+            TroopKind::Soldier => rules.soldiers[&self.key].gp,
+            TroopKind::Specialist => rules.specialists[&self.key].gp,
+        }
+    }
+
+    pub fn is_retired(&self, rules: &Rulebook) -> bool {
+        match self.kind {
+            TroopKind::Soldier => rules.soldiers[&self.key].retired,
+            TroopKind::Specialist => rules.specialists[&self.key].retired,
+        }
+    }
+
+    pub fn has_hit_die(&self, rules: &Rulebook) -> bool {
+        self.kind == TroopKind::Soldier && rules.soldiers[&self.key].hit_die.is_some()
+    }
+
+    pub fn times(&self, count: u32) -> Self {
+        Self {
+            count,
+            ..self.clone()
+        }
+    }
+
+    /// `3 Heavy Infantry`
+    pub fn label(&self, rules: &Rulebook) -> String {
+        format!("{} {}", self.count, self.name(rules))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Token<'a> {
+    /// As typed, so that `-2` and `1.5` can be refused.
+    Count(&'a str),
+    Word(&'a str),
+    Separator,
+    Filler,
+}
+
+const NUMBER_WORDS: [&str; 12] = [
+    "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
+    "twelve",
+];
+
+fn token<'a>(input: &mut &'a str) -> winnow::Result<Token<'a>, EmptyError> {
+    let number = (opt('-'), digit1, opt(('.', digit1))).take();
+    let word = take_while(1.., |letter: char| letter.is_alphabetic() || letter == '\'');
+    alt((
+        delimited(opt('x'), number, opt('x')).map(Token::Count),
+        word.map(|word| match word {
+            "x" | "a" | "an" | "the" | "unit" | "units" => Token::Filler,
+            _ if NUMBER_WORDS.contains(&word) => Token::Count(word),
+            _ => Token::Word(word),
+        }),
+        one_of([',', ';', '+', '&', '/', '|', '，', '、']).value(Token::Separator),
+        any.value(Token::Filler),
+    ))
+    .parse_next(input)
+}
+
+fn count(typed: &str) -> Result<u32, ArmyError> {
+    let spelled = NUMBER_WORDS.iter().position(|word| *word == typed);
+    let count = spelled.map(|index| index as u32 + 1).or(typed.parse().ok());
+    let sensible = count.filter(|count| (1..=MAX_UNITS).contains(count));
+    sensible.ok_or_else(|| ArmyError::BadCount(clip(typed, 20)))
+}
+
+/// Each name of a list with its count, which may stand before or after it. `known` tells a name
+/// that holds "and" or "of" from two names.
+fn items(text: &str, known: impl Fn(&str) -> bool) -> Result<Vec<(String, u32)>, ArmyError> {
+    let text = fold(&text.replace('\n', ","));
+    let mut tokens: Vec<Token> = repeat(0.., token).parse(&text).unwrap_or_default();
+    tokens.retain(|token| *token != Token::Filler);
+    let is_word = |token: &Token| matches!(token, Token::Word(_));
+    let mut items = Vec::new();
+    for part in tokens.split(|token| *token == Token::Separator) {
+        let count_leads = !part.first().is_some_and(is_word);
+        let mut runs = part.chunk_by(|a, b| is_word(a) && is_word(b));
+        while let Some(first) = runs.next() {
+            let (amount, words) = if count_leads {
+                (Some(first), runs.next())
+            } else {
+                (runs.next(), Some(first))
+            };
+            let amount = match (amount, words) {
+                (Some([Token::Count(typed)]), Some([Token::Word(_), ..])) => count(typed)?,
+                (None, _) => 1,
+                _ => return Err(ArmyError::LoneCount),
+            };
+            let mut names = names(words.unwrap_or_default(), &known)
+                .into_iter()
+                .map(|name| (name, 1))
+                .collect_vec();
+            let counted = if count_leads {
+                names.first_mut()
+            } else {
+                names.last_mut()
+            };
+            counted.ok_or(ArmyError::LoneCount)?.1 = amount;
+            items.extend(names);
+        }
+    }
+    if items.is_empty() {
+        Err(ArmyError::EmptyList)
+    } else {
+        Ok(items)
+    }
+}
+
+fn names(run: &[Token], known: impl Fn(&str) -> bool) -> Vec<String> {
+    let words = run.iter().filter_map(|token| match token {
+        Token::Word(word) => Some(*word),
+        _ => None,
+    });
+    let words = words.skip_while(|word| *word == "of").collect_vec();
+    if known(&words.join(" ")) {
+        return vec![words.join(" ")];
+    }
+    let names = words.split(|word| ["and", "with", "plus"].contains(word));
+    names
+        .filter(|name| !name.is_empty())
+        .map(|name| name.join(" "))
+        .collect()
+}
+
+fn unknown<'a>(what: &'static str, typed: &str, names: impl Iterator<Item = &'a str>) -> ArmyError {
+    ArmyError::Unknown {
+        what,
+        typed: clip(typed, 40),
+        suggestion: suggestion(typed, names),
+    }
+}
+
+fn all_names<T: Named>(table: &IndexMap<String, T>) -> impl Iterator<Item = &str> {
+    offered(table).flat_map(|(_, row)| row.names())
+}
+
+/// Reads `2 light infantry, 3x Tercios; line officers`. Repeated kinds are added up.
+pub fn parse_troops(rules: &Rulebook, text: &str) -> Result<Vec<Troop>, ArmyError> {
+    let mut troops: Vec<Troop> = Vec::new();
+    for (name, count) in items(text, |name| Troop::named(rules, name, 1).is_some())? {
+        let names = all_names(&rules.soldiers).chain(all_names(&rules.specialists));
+        let troop =
+            Troop::named(rules, &name, count).ok_or_else(|| unknown("unit", &name, names))?;
+        match troops
+            .iter_mut()
+            .find(|other| (other.kind, &other.key) == (troop.kind, &troop.key))
+        {
+            Some(other) => other.count += count,
+            None => troops.push(troop),
+        }
+    }
+    Ok(troops)
+}
+
+fn is_none(text: &str) -> bool {
+    ["none", "no", "nothing", "-"].contains(&fold(text).as_str())
+}
+
+fn entry_key(
+    table: &IndexMap<String, Entry>,
+    what: &'static str,
+    name: &str,
+) -> Result<String, ArmyError> {
+    let found = find(table, name).map(|(key, _)| key.clone());
+    found.ok_or_else(|| unknown(what, name, all_names(table)))
+}
+
+/// The keys of a list of assets, or of none for `none`.
+pub fn parse_assets(rules: &Rulebook, text: &str) -> Result<Vec<String>, ArmyError> {
+    let mut keys = Vec::new();
+    if is_none(text) {
+        return Ok(keys);
+    }
+    for (name, count) in items(text, |name| find(&rules.assets, name).is_some())? {
+        let key = entry_key(&rules.assets, "asset", &name)?;
+        if count > 1 || keys.contains(&key) {
+            return Err(ArmyError::AssetTwice(rules.assets[&key].name.clone()));
+        }
+        keys.push(key);
+    }
+    Ok(keys)
+}
+
+/// The key of a speciality given by name or by its number on the table, or `None` for `none`.
+pub fn parse_speciality(rules: &Rulebook, text: &str) -> Result<Option<String>, ArmyError> {
+    if is_none(text) {
+        return Ok(None);
+    }
+    let row = text
+        .trim()
+        .parse::<usize>()
+        .ok()
+        .and_then(|number| number.checked_sub(1));
+    match row.and_then(|row| offered(&rules.specialities).nth(row)) {
+        Some((key, _)) => Ok(Some(key.clone())),
+        None => entry_key(&rules.specialities, "speciality", text).map(Some),
+    }
+}

@@ -1,0 +1,239 @@
+//! The ranges within which a rulebook's numbers are safe to play.
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+
+use indexmap::IndexMap;
+
+use super::entries::stem;
+use super::{BattleNumbers, Effect, Entry, Moment, Named, Raising, Rulebook, Soldier, offered};
+use crate::dice::Formula;
+use crate::rules::army::MAX_GOLD;
+use crate::rules::orders::MAX_DISORDER;
+use crate::text::suggestion;
+
+const MAX_ROWS: usize = 100;
+const MAX_NAME: usize = 40;
+const MAX_NOTE: usize = 300;
+const MAX_ALIASES: i64 = 20;
+const STAT: RangeInclusive<i64> = -50..=50;
+const PERCENT: RangeInclusive<i64> = 0..=100;
+const GOLD: RangeInclusive<i64> = 1..=MAX_GOLD as i64;
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{path} {complaint}")]
+pub struct Problem {
+    /// The dotted path of the value, such as `battle.break_dice`.
+    pub path: String,
+    pub complaint: String,
+}
+
+impl Problem {
+    pub fn new(path: impl Into<String>, complaint: impl Into<String>) -> Self {
+        Self {
+            path: path.into(),
+            complaint: complaint.into(),
+        }
+    }
+}
+
+pub fn within(
+    path: &str,
+    value: impl Into<i64>,
+    range: RangeInclusive<i64>,
+) -> Result<(), Problem> {
+    let (value, low, high) = (value.into(), range.start(), range.end());
+    let complaint = || Problem::new(path, format!("must be from {low} to {high}, not {value}"));
+    range.contains(&value).then_some(()).ok_or_else(complaint)
+}
+
+pub fn formula_within(
+    path: &str,
+    formula: &Formula,
+    range: RangeInclusive<i64>,
+) -> Result<(), Problem> {
+    within(path, formula.min(), range.clone())?;
+    within(path, formula.max(), range)
+}
+
+/// Checks each of a table's fields against its range.
+macro_rules! ranges {
+    ($path:expr, $table:expr; $($($field:ident),+ => $range:expr;)+) => {$($(
+        within(&format!("{}.{}", $path, stringify!($field)), $table.$field, $range)?;
+    )+)+};
+}
+
+pub(super) fn armies(rules: &Rulebook) -> Result<(), Problem> {
+    raising(&rules.raising, &rules.soldiers)?;
+    // Soldiers and specialists are bought from one list, so they share their names.
+    let mut troops = HashMap::new();
+    table("soldiers", &rules.soldiers, &mut troops, soldier)?;
+    table(
+        "specialists",
+        &rules.specialists,
+        &mut troops,
+        |path, row| {
+            ranges!(path, row; gp => GOLD; renown => 0..=0;);
+            entry(path, row)
+        },
+    )?;
+    table(
+        "specialities",
+        &rules.specialities,
+        &mut HashMap::new(),
+        |path, row| {
+            ranges!(path, row; gp, renown => 0..=0;);
+            entry(path, row)
+        },
+    )?;
+    table("assets", &rules.assets, &mut HashMap::new(), |path, row| {
+        ranges!(path, row; gp => 0..=0; renown => 1..=50;);
+        entry(path, row)
+    })
+}
+
+fn raising(raising: &Raising, soldiers: &IndexMap<String, Soldier>) -> Result<(), Problem> {
+    ranges!("raising", raising;
+        base_leadership, base_morale, base_mobility, least_mobility => 0..=50;
+        morale_headroom, rest_morale => 0..=50;
+        soldiers_per_health => 1..=10_000;
+        band => 0..=1_000_000;
+    );
+    formula_within("raising.renown", &raising.renown, STAT)?;
+    formula_within("raising.funds", &raising.funds, GOLD)?;
+    formula_within("raising.supplies", &raising.supplies, 0..=10_000)?;
+    formula_within("raising.ability", &raising.ability, 0..=30)?;
+    formula_within("raising.rest_health", &raising.rest_health, 0..=1_000)?;
+    for (_, modifier) in &raising.modifiers {
+        within("raising.modifiers", *modifier, -10..=10)?;
+    }
+    within("raising.balanced", raising.balanced.len() as i64, 1..=100)?;
+    for key in &raising.balanced {
+        let keys = || offered(soldiers).map(|(key, _)| key.as_str());
+        if !keys().any(|known| known == key) {
+            let complaint = format!("names no soldier \"{key}\".{}", suggestion(key, keys()));
+            return Err(Problem::new("raising.balanced", complaint));
+        }
+    }
+    if soldiers[&raising.balanced[0]].hit_die.is_none() {
+        let complaint = "must begin with a soldier that has a hit die";
+        return Err(Problem::new("raising.balanced", complaint));
+    }
+    Ok(())
+}
+
+fn table<T: Named>(
+    name: &str,
+    rows: &IndexMap<String, T>,
+    taken: &mut HashMap<String, String>,
+    check: impl Fn(&str, &T) -> Result<(), Problem>,
+) -> Result<(), Problem> {
+    if rows.len() > MAX_ROWS {
+        return Err(Problem::new(
+            name,
+            format!("may have at most {MAX_ROWS} entries"),
+        ));
+    }
+    for (key, row) in rows {
+        let path = format!("{name}.{key}");
+        let simple = |letter: char| letter.is_ascii_alphanumeric() || "_-".contains(letter);
+        if !(1..=MAX_NAME).contains(&key.len()) || !key.chars().all(simple) {
+            let complaint = format!("needs a key of at most {MAX_NAME} letters, digits, - and _");
+            return Err(Problem::new(path, complaint));
+        }
+        within(
+            &format!("{path}.aliases"),
+            row.aliases().len() as i64,
+            0..=MAX_ALIASES,
+        )?;
+        for called in row.names() {
+            row_name(&path, called)?;
+            let other = (!row.retired()).then(|| taken.insert(stem(called), path.clone()));
+            if let Some(other) = other.flatten().filter(|other| *other != path) {
+                return Err(Problem::new(
+                    path,
+                    format!("shares the name \"{called}\" with {other}"),
+                ));
+            }
+        }
+        check(&path, row)?;
+    }
+    Ok(())
+}
+
+/// A name must come back whole from a typed list, where digits count and commas separate.
+fn row_name(path: &str, name: &str) -> Result<(), Problem> {
+    let fits = |letter: char| letter.is_alphabetic() || " -'’".contains(letter);
+    if name.starts_with(char::is_alphabetic)
+        && name.chars().all(fits)
+        && name.chars().count() <= MAX_NAME
+    {
+        return Ok(());
+    }
+    let complaint =
+        format!("has the name \"{name}\": use up to {MAX_NAME} letters, spaces, - and '");
+    Err(Problem::new(path, complaint))
+}
+
+fn soldier(path: &str, row: &Soldier) -> Result<(), Problem> {
+    ranges!(path, row;
+        skirmish, shock, siege, supply => 0..=50;
+        mobility => STAT;
+        gp => GOLD;
+        sight => 0..=10;
+    );
+    within(
+        &format!("{path}.hit_die"),
+        row.hit_die.unwrap_or(1),
+        1..=100,
+    )
+}
+
+fn entry(path: &str, row: &Entry) -> Result<(), Problem> {
+    within(&format!("{path}.stack"), row.stack.unwrap_or(1), 1..=100)?;
+    if row
+        .house
+        .as_ref()
+        .is_some_and(|note| note.chars().count() > MAX_NOTE)
+    {
+        let complaint = format!("may have at most {MAX_NOTE} characters");
+        return Err(Problem::new(format!("{path}.house"), complaint));
+    }
+    for (effect, amount) in &row.effects {
+        let range = match effect {
+            Effect::HealingPercent | Effect::TerrainReliefPercent => PERCENT,
+            Effect::ShockPerUnit => -5..=5,
+            Effect::ShockRerolls | Effect::Mines => 0..=5,
+            _ => STAT,
+        };
+        within(&format!("{path}.effects"), *amount, range)?;
+    }
+    let Some(mishap) = &row.mishap else {
+        return Ok(());
+    };
+    let path = format!("{path}.mishap");
+    ranges!(path, mishap; percent => PERCENT;);
+    if mishap.doubles_enemy && mishap.when != Moment::Shock {
+        return Err(Problem::new(
+            path,
+            "can double the enemy only when = \"shock\"",
+        ));
+    }
+    let mut damage = mishap.damage.iter();
+    damage.try_for_each(|damage| formula_within(&format!("{path}.damage"), damage, 0..=1_000))
+}
+
+pub(super) fn battle(numbers: &BattleNumbers) -> Result<(), Problem> {
+    ranges!("battle", numbers;
+        max_disorder => 0..=i64::from(MAX_DISORDER);
+        notice_ambush => 0..=6;
+        skirmish_hits_on, shock_hits_on, pursuit_hits_on => 1..=6;
+        skirmish_hits_per_disorder, break_health_parts => 1..=100;
+        blunted_percent, blunted_by_walls_percent, winner_damage_percent => PERCENT;
+        withdrawal_damage_percent, worthy_enemy_percent, plunder_percent => PERCENT;
+        break_from_round, nightfall_after_round => 1..=20;
+        break_dice, pursuit_dice_per_move => 0..=10;
+        victory_renown, victory_morale, defeat_renown, defeat_morale => STAT;
+    );
+    Ok(())
+}

@@ -1,0 +1,108 @@
+//! The rulebook: every table and house number, read from `data/` or from a war's house rules.
+
+mod check;
+mod entries;
+
+use std::sync::{Arc, LazyLock};
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+pub use check::{Problem, formula_within, within};
+pub use entries::{Arm, Effect, Entry, Mishap, Moment, Named, Soldier, Stat, find, offered};
+
+use crate::dice::Formula;
+
+/// The standard rules as one commented document.
+pub const STANDARD_TEXT: &str = concat!(
+    include_str!("../../../data/armies.toml"),
+    "\n",
+    include_str!("../../../data/battle.toml"),
+);
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rulebook {
+    pub raising: Raising,
+    pub soldiers: IndexMap<String, Soldier>,
+    pub specialists: IndexMap<String, Entry>,
+    pub specialities: IndexMap<String, Entry>,
+    pub assets: IndexMap<String, Entry>,
+    pub battle: BattleNumbers,
+}
+
+impl Rulebook {
+    pub fn standard() -> &'static Arc<Self> {
+        static STANDARD: LazyLock<Arc<Rulebook>> =
+            LazyLock::new(|| Arc::new(toml::from_str(STANDARD_TEXT).expect("data/ is valid")));
+        &STANDARD
+    }
+
+    /// Refuses any number that would break the rules' arithmetic or make them run for ever.
+    pub fn validate(&self) -> Result<(), Problem> {
+        check::armies(self)?;
+        check::battle(&self.battle)?;
+        Ok(())
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Raising {
+    pub base_leadership: i32,
+    pub base_morale: i32,
+    pub base_mobility: i32,
+    pub renown: Formula,
+    pub funds: Formula,
+    pub supplies: Formula,
+    pub ability: Formula,
+    /// Pairs of a least score and its modifier.
+    pub modifiers: Vec<(i32, i32)>,
+    pub least_mobility: i32,
+    pub soldiers_per_health: u32,
+    pub band: u32,
+    pub morale_headroom: i32,
+    pub rest_health: Formula,
+    pub rest_morale: i32,
+    pub balanced: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct BattleNumbers {
+    pub max_disorder: u32,
+    pub notice_ambush: i32,
+    pub skirmish_hits_on: u32,
+    pub shock_hits_on: u32,
+    pub pursuit_hits_on: u32,
+    pub skirmish_hits_per_disorder: u32,
+    pub blunted_percent: u32,
+    pub blunted_by_walls_percent: u32,
+    pub winner_damage_percent: u32,
+    pub break_from_round: u32,
+    pub break_dice: u32,
+    pub break_health_parts: u32,
+    pub nightfall_after_round: u32,
+    pub pursuit_dice_per_move: u32,
+    pub withdrawal_damage_percent: u32,
+    pub worthy_enemy_percent: u32,
+    pub victory_renown: i32,
+    pub victory_morale: i32,
+    pub defeat_renown: i32,
+    pub defeat_morale: i32,
+    pub plunder_percent: u32,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_standard_rules_are_valid_and_whole() {
+        let rules = Rulebook::standard();
+        assert_eq!(rules.validate(), Ok(()));
+        let tables = [&rules.specialists, &rules.specialities, &rules.assets];
+        assert_eq!(rules.soldiers.len(), 7);
+        assert_eq!(tables.map(IndexMap::len), [8, 12, 12]);
+    }
+}

@@ -1,0 +1,176 @@
+//! What a finished battle does to its armies and their commanders.
+
+use super::{Event, Fate, FieldBattle, Outcome, Side};
+use crate::rules::army::{Army, PastBattle, Verdict};
+use crate::rules::book::{Effect, Rulebook};
+use crate::rules::{Apportion, percent_of};
+use crate::text::{clip, listed, same};
+
+/// A commander's record and grudges keep this many battles.
+const REMEMBERED: usize = 50;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Consequences {
+    pub verdict: Verdict,
+    pub health_lost: u32,
+    /// By Chirurgeons.
+    pub healed: u32,
+    pub renown: i32,
+    /// The part of `renown` that came from avenging a defeat.
+    pub revenge: i32,
+    pub morale: i32,
+    pub supplies: i32,
+    pub assets_lost: Vec<String>,
+}
+
+/// Two armies of one player or one faction are only sparring, unless the other of the two differs.
+fn are_rivals(a: &Army, b: &Army) -> bool {
+    match (&a.faction, &b.faction) {
+        (Some(own), Some(theirs)) => !same(own, theirs) || a.player != b.player,
+        (None, None) => a.player != b.player || (a.player.is_none() && a.family() != b.family()),
+        _ => true,
+    }
+}
+
+fn remember<T>(list: &mut Vec<T>, more: impl IntoIterator<Item = T>) {
+    list.extend(more);
+    list.drain(..list.len().saturating_sub(REMEMBERED));
+}
+
+impl FieldBattle {
+    pub(super) fn aftermath(&mut self, rules: &Rulebook, armies: &mut [Army]) -> Vec<Event> {
+        let outcome = self.outcome.unwrap_or(Outcome::Draw);
+        let before = armies.to_vec();
+        let supplies = self.plunder(rules, &before, outcome.winner());
+        let mut events = vec![Event::Ended(outcome)];
+        for (part, army) in armies.iter_mut().enumerate() {
+            army.supplies = army.supplies.saturating_add_signed(supplies[part]);
+            let consequences = Consequences {
+                supplies: supplies[part],
+                ..self.settle(rules, part, army, &before)
+            };
+            events.push(Event::Aftermath { part, consequences });
+        }
+        self.parts.iter_mut().for_each(|part| part.orders = None);
+        events
+    }
+
+    /// Each part's change in Supplies: those who hold the field share what the routed left behind.
+    fn plunder(&self, rules: &Rulebook, armies: &[Army], winner: Option<Side>) -> Vec<i32> {
+        let parts = || self.parts.iter().zip(armies);
+        let holds = |side, fate: Option<Fate>| winner == Some(side) && fate.is_none();
+        let holders: u32 = parts()
+            .filter(|(part, _)| holds(part.side, part.fate))
+            .map(|(_, army)| army.health)
+            .sum();
+        let dropped = parts().map(|(part, army)| {
+            let broke = matches!(part.fate, Some(Fate::Routed | Fate::Destroyed));
+            let plundered = broke && holders > 0 && winner == Some(part.side.enemy());
+            if plundered {
+                percent_of(army.supplies, rules.battle.plunder_percent)
+            } else {
+                0
+            }
+        });
+        let dropped: Vec<u32> = dropped.collect();
+        let mut spoils = Apportion::new(dropped.iter().sum(), holders);
+        let change =
+            parts().zip(dropped).map(
+                |((part, army), dropped)| match holds(part.side, part.fate) {
+                    true => spoils.take(army.health) as i32,
+                    false => -(dropped as i32),
+                },
+            );
+        change.collect()
+    }
+
+    fn settle(
+        &self,
+        rules: &Rulebook,
+        index: usize,
+        army: &mut Army,
+        before: &[Army],
+    ) -> Consequences {
+        let (part, numbers) = (&self.parts[index], &rules.battle);
+        let enemies = self
+            .parts
+            .iter()
+            .zip(before)
+            .filter(|(other, _)| other.side != part.side);
+        let enemies: Vec<&Army> = enemies.map(|(_, enemy)| enemy).collect();
+        let verdict = match self.outcome.and_then(Outcome::winner) {
+            Some(winner) if winner != part.side => Verdict::Lost,
+            // Its side held the field without it.
+            Some(_) if part.fate.is_some() => Verdict::Drew,
+            Some(_) => Verdict::Won,
+            None => Verdict::Drew,
+        };
+        let rivals = enemies.iter().any(|enemy| are_rivals(army, enemy));
+        let revenge = match verdict {
+            Verdict::Won if rivals => avenge(rules, army, &enemies),
+            _ => 0,
+        };
+        let (renown, morale) = match verdict {
+            Verdict::Won if rivals && self.was_worthy(rules, part.side) => {
+                (numbers.victory_renown, numbers.victory_morale)
+            }
+            Verdict::Won | Verdict::Drew => (0, 0),
+            Verdict::Lost => {
+                remember(
+                    &mut army.commander.grudges,
+                    enemies.iter().map(|enemy| enemy.id),
+                );
+                (numbers.defeat_renown, numbers.defeat_morale)
+            }
+        };
+        let health_lost = part.starting_health.saturating_sub(army.health);
+        let healed = if army.is_destroyed() {
+            0
+        } else {
+            army.heal(army.healed_share(rules, health_lost))
+        };
+        let old_morale = army.morale(rules);
+        army.shift_morale(rules, morale);
+        let morale = army.morale(rules) as i32 - old_morale as i32;
+        let assets_lost = army.shift_renown(rules, renown + revenge);
+        army.units.iter_mut().for_each(|unit| unit.disorder = 0);
+        let enemy = clip(&listed(enemies.iter().map(|enemy| &enemy.name)), 100);
+        remember(&mut army.commander.record, [PastBattle { enemy, verdict }]);
+        let renown = army.commander.renown as i32 - before[index].commander.renown as i32;
+        Consequences {
+            verdict,
+            health_lost,
+            healed,
+            renown,
+            revenge,
+            morale,
+            supplies: 0,
+            assets_lost,
+        }
+    }
+
+    /// Whether the enemy of `winner` began strong enough for beating it to bring Renown.
+    fn was_worthy(&self, rules: &Rulebook, winner: Side) -> bool {
+        let began = |side| {
+            self.parts
+                .iter()
+                .filter(|part| part.side == side)
+                .map(|part| u64::from(part.starting_health))
+                .sum::<u64>()
+        };
+        began(winner.enemy()) * 100 >= began(winner) * u64::from(rules.battle.worthy_enemy_percent)
+    }
+}
+
+/// The Renown for beating one of `enemies` who had beaten this commander, once for each defeat.
+fn avenge(rules: &Rulebook, army: &mut Army, enemies: &[&Army]) -> i32 {
+    let renown = army.bonus(rules, Effect::RevengeRenown);
+    let grudges = &mut army.commander.grudges;
+    let grudge = grudges
+        .iter()
+        .position(|victor| enemies.iter().any(|enemy| enemy.id == *victor));
+    grudge.filter(|_| renown != 0).map_or(0, |grudge| {
+        grudges.remove(grudge);
+        renown
+    })
+}

@@ -1,0 +1,212 @@
+//! An army as the engine sees it: plain numbers, worked out once from the rulebook.
+
+use std::cmp::Reverse;
+
+use super::{Fate, Part, Side, StandingPlan};
+use crate::rules::army::Army;
+use crate::rules::book::{Effect, Mishap, Rulebook, Soldier, Stat};
+use crate::rules::orders::{MAX_ORDERS, Order, Orders, Share, Wishes};
+use crate::rules::{Id, scaled};
+use crate::text::fold;
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Battalion {
+    pub shock: u32,
+    pub skirmish: u32,
+    pub disorder: u32,
+}
+
+impl Battalion {
+    /// What it does with orders that nobody named.
+    pub fn habit(shock: u32, skirmish: u32) -> Order {
+        if skirmish > shock {
+            Order::Fire
+        } else {
+            Order::Attack
+        }
+    }
+
+    pub fn habits(&self) -> Wishes {
+        [Self::habit(self.shock, self.skirmish); MAX_ORDERS].into()
+    }
+}
+
+/// What a round's orders add up to.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub attack: u32,
+    pub fire: u32,
+    pub form: u32,
+    pub moves: u32,
+}
+
+/// All that a battle changes in a combatant, but its battalions' disorder.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct State {
+    /// By [`Stat`].
+    pub stats: [i32; 6],
+    pub health: u32,
+    pub rerolls_used: u32,
+    pub surprised: bool,
+    pub withdrawing: bool,
+    pub fate: Option<Fate>,
+    pub tally: Tally,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Combatant<'r> {
+    pub side: Side,
+    pub family: Id,
+    pub max_health: u32,
+    pub state: State,
+    pub battalions: Vec<Battalion>,
+    pub strongest_first: Vec<usize>,
+    pub plan: StandingPlan,
+    pub orders: Option<Orders>,
+    pub rerolls: u32,
+    pub notice_ambush: i32,
+    pub tonics: Vec<(&'r str, i32)>,
+    pub mishaps: Vec<(&'r str, &'r Mishap)>,
+    least_mobility: i32,
+    religion: Option<String>,
+    zeal: i32,
+    friendly_morale: i32,
+    enemy_morale: i32,
+}
+
+impl<'r> Combatant<'r> {
+    pub fn muster(rules: &'r Rulebook, army: &Army, part: &Part) -> Self {
+        let mut stats = Stat::ALL.map(|stat| match stat {
+            Stat::Morale => army.morale(rules) as i32,
+            _ => army.stat(rules, stat) as i32,
+        });
+        for modifier in &part.modifiers {
+            stats[modifier.stat as usize] += modifier.amount;
+        }
+        let battalion = |(soldier, disorder): (&Soldier, u32)| Battalion {
+            shock: army.unit_shock(rules, soldier),
+            skirmish: soldier.skirmish as u32,
+            disorder,
+        };
+        let disorder = army.units.iter().map(|unit| unit.disorder);
+        let battalions: Vec<_> = army.soldiers(rules).zip(disorder).map(battalion).collect();
+        let mut strongest_first: Vec<_> = (0..battalions.len()).collect();
+        strongest_first
+            .sort_by_key(|unit| Reverse(battalions[*unit].shock.max(battalions[*unit].skirmish)));
+        let mishaps = army
+            .entries(rules)
+            .filter_map(|(entry, _)| Some((entry.name.as_str(), entry.mishap.as_ref()?)));
+        Self {
+            side: part.side,
+            family: army.family(),
+            max_health: army.max_health,
+            state: State {
+                stats,
+                health: army.health,
+                rerolls_used: part.rerolls_used,
+                surprised: part.surprised,
+                withdrawing: part.withdrawing,
+                fate: part.fate,
+                tally: Tally::default(),
+            },
+            battalions,
+            strongest_first,
+            plan: army.plan.clone().unwrap_or_default(),
+            orders: part.orders.clone(),
+            rerolls: army.bonus(rules, Effect::ShockRerolls) as u32,
+            notice_ambush: army.bonus(rules, Effect::NoticeAmbush),
+            tonics: army.sources(rules, Effect::Tonic).collect(),
+            mishaps: mishaps.collect(),
+            least_mobility: rules.raising.least_mobility,
+            religion: army.religion.as_deref().map(fold),
+            zeal: army.bonus(rules, Effect::MoraleAgainstOtherReligion),
+            friendly_morale: army.bonus(rules, Effect::FriendlyMorale),
+            enemy_morale: army.bonus(rules, Effect::EnemyMorale),
+        }
+    }
+
+    pub fn return_to(self, army: &mut Army, part: &mut Part) {
+        army.health = self.state.health;
+        for (unit, battalion) in army.units.iter_mut().zip(self.battalions) {
+            unit.disorder = battalion.disorder;
+        }
+        part.rerolls_used = self.state.rerolls_used;
+        part.surprised = self.state.surprised;
+        part.withdrawing = self.state.withdrawing;
+        part.fate = self.state.fate;
+        part.orders = self.orders;
+    }
+
+    /// Goes back to `start` without allocating, for the next battle of a forecast.
+    pub fn reset(&mut self, start: &Self) {
+        self.state = start.state;
+        self.battalions.copy_from_slice(&start.battalions);
+    }
+
+    #[inline]
+    pub fn is_standing(&self) -> bool {
+        self.state.fate.is_none()
+    }
+
+    #[inline]
+    pub fn stands_for(&self, side: Side) -> bool {
+        self.side == side && self.is_standing()
+    }
+
+    #[inline]
+    pub fn stat(&self, stat: Stat) -> u32 {
+        let least = if stat == Stat::Mobility {
+            self.least_mobility
+        } else {
+            0
+        };
+        self.state.stats[stat as usize].max(least) as u32
+    }
+
+    #[inline]
+    pub fn scaled(&self, dice: u32) -> u32 {
+        scaled(dice, self.state.health, self.max_health)
+    }
+
+    /// Its own Morale, which holds its own friendly effects, with those of its allies and enemies.
+    pub fn battle_morale(&self, all: &[Self]) -> u32 {
+        let others = all
+            .iter()
+            .filter(|other| other.is_standing() && !std::ptr::eq(*other, self));
+        let (mut morale, mut zeal) = (self.state.stats[Stat::Morale as usize], 0);
+        for other in others {
+            if other.side == self.side {
+                morale += other.friendly_morale;
+            } else {
+                morale += other.enemy_morale;
+                if matches!((&self.religion, &other.religion), (Some(own), Some(theirs)) if own != theirs)
+                {
+                    zeal = self.zeal;
+                }
+            }
+        }
+        (morale + zeal).max(1) as u32
+    }
+
+    #[inline]
+    pub fn obey(&mut self, share: &Share, max_disorder: u32) {
+        let (unit, tally) = (
+            &mut self.battalions[share.given.unit],
+            &mut self.state.tally,
+        );
+        let mut has_attacked = false;
+        for order in share.orders() {
+            match order {
+                Order::Attack => {
+                    tally.attack += unit.shock;
+                    unit.disorder = (unit.disorder + u32::from(has_attacked)).min(max_disorder);
+                    has_attacked = true;
+                }
+                Order::Fire => tally.fire += unit.skirmish,
+                Order::Form | Order::Change(_) => tally.form += unit.shock,
+                Order::Rally => unit.disorder = 0,
+                Order::Move | Order::MoveIn(_) => tally.moves += 1,
+            }
+        }
+    }
+}

@@ -1,0 +1,306 @@
+//! The battle engine: the course of a battle, its opening and its orders.
+
+use super::combatant::Combatant;
+use super::plan::Situation;
+use super::{Event, Fate, FieldBattle, Ground, MishapRoll, Modifier, Outcome, Side, Tally};
+use crate::dice::Dice;
+use crate::rules::Apportion;
+use crate::rules::army::Army;
+use crate::rules::book::{BattleNumbers, Moment, Rulebook, Stat};
+use crate::rules::orders::{Allotment, Orders, Pool, Share};
+
+/// What a tonic's d4 can raise.
+const TONIC_STATS: [Stat; 4] = [Stat::Skirmish, Stat::Shock, Stat::Mobility, Stat::Morale];
+
+pub(super) struct Field<'a, D: Dice + ?Sized> {
+    pub numbers: &'a BattleNumbers,
+    pub armies: Vec<Combatant<'a>>,
+    pub rounds: u32,
+    pub ground: Ground,
+    pub dice: &'a mut D,
+    /// `None` switches the narration off.
+    pub events: Option<Vec<Event>>,
+    command_target: u32,
+    /// Kept between rounds to save allocating.
+    allotments: Vec<Allotment>,
+}
+
+impl<'a, D: Dice + ?Sized> Field<'a, D> {
+    pub fn silent(
+        rules: &'a Rulebook,
+        battle: &FieldBattle,
+        armies: &[Army],
+        dice: &'a mut D,
+    ) -> Self {
+        Self {
+            numbers: &rules.battle,
+            armies: battle.muster(rules, armies),
+            rounds: battle.rounds,
+            ground: battle.ground,
+            dice,
+            events: None,
+            command_target: battle.command_target,
+            allotments: Vec::new(),
+        }
+    }
+
+    pub fn narrated(
+        rules: &'a Rulebook,
+        battle: &FieldBattle,
+        armies: &[Army],
+        dice: &'a mut D,
+    ) -> Self {
+        Self {
+            events: Some(Vec::new()),
+            ..Self::silent(rules, battle, armies, dice)
+        }
+    }
+
+    #[inline]
+    pub fn tell(&mut self, event: impl FnOnce() -> Event) {
+        if let Some(events) = &mut self.events {
+            events.push(event());
+        }
+    }
+
+    /// Keeps a detail that only the narration needs.
+    #[inline]
+    pub fn note<T>(&self, details: &mut Vec<T>, detail: T) {
+        if self.events.is_some() {
+            details.push(detail);
+        }
+    }
+
+    #[inline]
+    pub fn pool(&mut self, count: u32, target: u32) -> Pool {
+        match self.events {
+            Some(_) => Pool::roll(count, target, self.dice),
+            None => Pool::unwatched(count, target, self.dice),
+        }
+    }
+
+    /// Each side's sum over its armies that are still on the field.
+    #[inline]
+    pub fn totals(&self, value: impl Fn(&Combatant) -> u32) -> [u32; 2] {
+        let mut totals = [0; 2];
+        for army in self.armies.iter().filter(|army| army.is_standing()) {
+            totals[army.side.index()] += value(army);
+        }
+        totals
+    }
+
+    #[inline]
+    pub fn outcome(&self) -> Option<Outcome> {
+        match self.totals(|_| 1) {
+            [0, 0] => Some(Outcome::Draw),
+            [_, 0] => Some(Outcome::Victory(Side::Attacker)),
+            [0, _] => Some(Outcome::Victory(Side::Defender)),
+            _ => (self.rounds >= self.numbers.nightfall_after_round).then_some(Outcome::Nightfall),
+        }
+    }
+
+    #[inline]
+    pub fn is_contested(&self) -> bool {
+        !self.totals(|_| 1).contains(&0)
+    }
+
+    pub fn open(&mut self, ambusher: Option<Side>) {
+        if let Some(ambusher) = ambusher {
+            self.ambush(ambusher.enemy());
+        }
+        (0..self.armies.len()).for_each(|part| self.arrive(part));
+    }
+
+    fn ambush(&mut self, victim: Side) {
+        let victims = self.armies.iter().filter(|army| army.side == victim);
+        let wariest = victims.map(|army| army.notice_ambush).max().unwrap_or(0);
+        let (chances, roll) = (
+            (self.numbers.notice_ambush + wariest).clamp(0, 6) as u32,
+            self.dice.die(6),
+        );
+        let noticed = roll <= chances;
+        self.tell(|| Event::Ambush {
+            victim,
+            roll,
+            chances,
+            noticed,
+        });
+        for army in self.armies.iter_mut().filter(|army| army.side == victim) {
+            army.state.surprised = !noticed;
+        }
+    }
+
+    pub fn arrive(&mut self, part: usize) {
+        for tonic in 0..self.armies[part].tonics.len() {
+            let (source, amount) = self.armies[part].tonics[tonic];
+            let roll = self.dice.die(TONIC_STATS.len() as u32);
+            let stat = TONIC_STATS[roll as usize - 1];
+            self.armies[part].state.stats[stat as usize] += amount;
+            self.tell(|| Event::Tonic {
+                part,
+                roll,
+                modifier: Modifier {
+                    name: source.to_owned(),
+                    stat,
+                    amount,
+                },
+            });
+        }
+        self.risk_mishaps(part, Moment::Battle);
+    }
+
+    /// Returns whether one of them doubles the enemy's strength.
+    #[inline]
+    pub fn risk_mishaps(&mut self, part: usize, when: Moment) -> bool {
+        let mut doubles_enemy = false;
+        for index in 0..self.armies[part].mishaps.len() {
+            let (source, mishap) = self.armies[part].mishaps[index];
+            if mishap.when == when {
+                let roll = MishapRoll::roll(mishap, self.dice);
+                let damage = roll.health_lost();
+                doubles_enemy |= mishap.doubles_enemy && roll.struck();
+                self.tell(|| Event::Mishap {
+                    part,
+                    source: source.to_owned(),
+                    roll,
+                });
+                if damage > 0 {
+                    self.wound(part, damage);
+                }
+            }
+        }
+        doubles_enemy
+    }
+
+    #[inline]
+    pub fn wound(&mut self, part: usize, damage: u32) {
+        let state = &mut self.armies[part].state;
+        let amount = damage.min(state.health);
+        state.health -= amount;
+        let health = state.health;
+        self.tell(|| Event::Damage {
+            part,
+            amount,
+            health,
+        });
+        if health == 0 {
+            self.leave(part, Fate::Destroyed);
+        }
+    }
+
+    pub fn leave(&mut self, part: usize, fate: Fate) {
+        if self.armies[part].state.fate.replace(fate) != Some(fate) {
+            self.tell(|| Event::Left { part, fate });
+        }
+    }
+
+    pub fn round(&mut self) {
+        self.rounds += 1;
+        let round = self.rounds;
+        self.tell(|| Event::Round(round));
+        for part in 0..self.armies.len() {
+            self.give_orders(part);
+        }
+        if self.is_contested() {
+            let skirmish_hits = self.skirmish();
+            self.withdrawals();
+            if let Some(winner) = self
+                .is_contested()
+                .then(|| self.shock(skirmish_hits))
+                .flatten()
+            {
+                self.break_tests(winner.enemy());
+            }
+        }
+        for army in &mut self.armies {
+            army.state.surprised = false;
+            army.state.tally = Tally::default();
+        }
+    }
+
+    /// The parts of a split army share one roll of their best Leadership, in proportion to their units.
+    #[inline]
+    pub fn roll_command(&mut self, part: usize) {
+        let (family, side) = (self.armies[part].family, self.armies[part].side);
+        let shares = |army: &Combatant| {
+            army.family == family
+                && army.stands_for(side)
+                && army.orders.is_none()
+                && !army.state.surprised
+        };
+        let (mut leadership, mut units) = (0, 0);
+        for army in self.armies.iter().filter(|army| shares(army)) {
+            leadership = leadership.max(army.stat(Stat::Leadership));
+            units += army.battalions.len() as u32;
+        }
+        let roll = self.pool(leadership, self.command_target);
+        let mut successes = Apportion::new(roll.hits, units);
+        for army in self.armies.iter_mut().filter(|army| shares(army)) {
+            let successes = successes.take(army.battalions.len() as u32);
+            army.orders = Some(Orders {
+                successes,
+                ..Orders::from(roll.clone())
+            });
+        }
+    }
+
+    fn give_orders(&mut self, part: usize) {
+        let army = &self.armies[part];
+        if !army.is_standing() {
+            return;
+        }
+        // A GM's edit or a character's deed can bring Health to 0 between rounds.
+        if army.state.health == 0 {
+            return self.leave(part, Fate::Destroyed);
+        }
+        if army.state.surprised {
+            return self.tell(|| Event::Surprised { part });
+        }
+        if army.orders.is_none() {
+            self.roll_command(part);
+        }
+        let mut orders = self.armies[part].orders.take().unwrap_or_default();
+        let by_plan = orders.shares.is_none();
+        match &orders.shares {
+            Some(shares) => shares
+                .iter()
+                .for_each(|share| self.armies[part].obey(share, self.numbers.max_disorder)),
+            None => orders.shares = Some(self.follow_plan(part, orders.successes)),
+        }
+        let tally = self.armies[part].state.tally;
+        self.tell(|| Event::Orders {
+            part,
+            orders,
+            by_plan,
+            tally,
+        });
+    }
+
+    #[inline]
+    fn follow_plan(&mut self, part: usize, successes: u32) -> Vec<Share> {
+        let situation = Situation {
+            numbers: self.numbers,
+            armies: &self.armies,
+            target: self.command_target,
+        };
+        situation.allot(
+            part,
+            &self.armies[part].plan.plan,
+            successes,
+            &mut self.allotments,
+        );
+        let mut shares = Vec::new();
+        for given in &self.allotments {
+            let army = &mut self.armies[part];
+            let share = Share::resolve(
+                *given,
+                army.battalions[given.unit].disorder,
+                self.command_target,
+                self.dice,
+            );
+            army.obey(&share, self.numbers.max_disorder);
+            self.note(&mut shares, share);
+        }
+        shares
+    }
+}

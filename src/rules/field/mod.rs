@@ -1,0 +1,290 @@
+//! Field battles. [`FieldBattle`] is what a war keeps between rounds; each step musters the armies
+//! into the one engine that forecasts also run.
+
+mod aftermath;
+mod combatant;
+mod engine;
+mod events;
+mod forecast;
+mod phases;
+mod plan;
+#[cfg(test)]
+mod tests;
+
+use serde::{Deserialize, Serialize};
+
+pub use aftermath::Consequences;
+pub use combatant::Tally;
+pub use events::{Event, MishapRoll, ShockDice};
+pub use forecast::{FORECAST_BATTLES, Forecast};
+pub use plan::{Plan, Reaper, StandingPlan, army_allotments};
+
+use super::Id;
+use super::army::Army;
+use super::book::{Rulebook, Stat};
+use super::orders::{Allotment, Orders};
+use crate::dice::Dice;
+use combatant::Combatant;
+use engine::Field;
+
+/// The most armies in one battle, on both sides together.
+pub const MAX_PARTS: usize = 40;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Side {
+    Attacker,
+    Defender,
+}
+
+impl Side {
+    /// In the order of every pair that holds a value for each side.
+    pub const BOTH: [Self; 2] = [Self::Attacker, Self::Defender];
+
+    pub fn enemy(self) -> Self {
+        match self {
+            Self::Attacker => Self::Defender,
+            Self::Defender => Self::Attacker,
+        }
+    }
+
+    pub fn index(self) -> usize {
+        self as usize
+    }
+}
+
+/// How an army left the field.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fate {
+    Routed,
+    Withdrew,
+    Destroyed,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Victory(Side),
+    /// A draw, after which the attacker falls back.
+    Nightfall,
+    /// Both sides left the field, or the battle was called off.
+    Draw,
+}
+
+impl Outcome {
+    pub fn winner(self) -> Option<Side> {
+        match self {
+            Self::Victory(side) => Some(side),
+            Self::Nightfall | Self::Draw => None,
+        }
+    }
+}
+
+/// What shelters each side, as dice off its enemy's Shock roll.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ground {
+    pub earthworks: [u32; 2],
+    pub walls: [u32; 2],
+}
+
+/// A named change to one stat for one battle: ground, a hero's deed, an apothecary's brew.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Modifier {
+    pub name: String,
+    pub stat: Stat,
+    pub amount: i32,
+}
+
+/// One army's part in a battle.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Part {
+    pub army: Id,
+    pub side: Side,
+    pub starting_health: u32,
+    pub modifiers: Vec<Modifier>,
+    pub rerolls_used: u32,
+    /// Caught in an ambush: no orders and no Skirmish roll this round.
+    pub surprised: bool,
+    pub withdrawing: bool,
+    pub orders: Option<Orders>,
+    pub fate: Option<Fate>,
+}
+
+/// Every method takes `armies` in the order of `parts`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FieldBattle {
+    /// The rounds fought so far.
+    pub rounds: u32,
+    /// The least face of a command die that succeeds.
+    pub command_target: u32,
+    pub ground: Ground,
+    pub parts: Vec<Part>,
+    pub outcome: Option<Outcome>,
+}
+
+impl FieldBattle {
+    /// A battle that has not opened yet.
+    pub fn new<'a>(
+        armies: impl IntoIterator<Item = (&'a Army, Side)>,
+        command_target: u32,
+        ground: Ground,
+    ) -> Self {
+        let mut battle = Self {
+            rounds: 0,
+            command_target,
+            ground,
+            parts: Vec::new(),
+            outcome: None,
+        };
+        armies
+            .into_iter()
+            .for_each(|(army, side)| battle.add(army, side));
+        battle
+    }
+
+    /// Adds a late arrival, which must then [`Self::arrive`].
+    pub fn add(&mut self, army: &Army, side: Side) {
+        self.parts.push(Part {
+            army: army.id,
+            side,
+            starting_health: army.health,
+            modifiers: Vec::new(),
+            rerolls_used: 0,
+            surprised: false,
+            withdrawing: false,
+            orders: None,
+            fate: None,
+        });
+    }
+
+    pub fn position(&self, army: Id) -> Option<usize> {
+        self.parts.iter().position(|part| part.army == army)
+    }
+
+    pub fn open(
+        &mut self,
+        rules: &Rulebook,
+        armies: &mut [Army],
+        ambusher: Option<Side>,
+        dice: &mut dyn Dice,
+    ) -> Vec<Event> {
+        armies.iter_mut().for_each(Army::take_the_field);
+        self.play(rules, armies, dice, |field| field.open(ambusher))
+    }
+
+    /// Makes the opening rolls of the army added last.
+    pub fn arrive(
+        &mut self,
+        rules: &Rulebook,
+        armies: &mut [Army],
+        dice: &mut dyn Dice,
+    ) -> Vec<Event> {
+        let last = self.parts.len() - 1;
+        armies[last].take_the_field();
+        self.play(rules, armies, dice, |field| field.arrive(last))
+    }
+
+    /// Fights the next round, and the aftermath if it is the last.
+    pub fn fight_round(
+        &mut self,
+        rules: &Rulebook,
+        armies: &mut [Army],
+        dice: &mut dyn Dice,
+    ) -> Vec<Event> {
+        self.play(rules, armies, dice, |field| field.round())
+    }
+
+    /// Ends the battle as it stands.
+    pub fn call_off(
+        &mut self,
+        rules: &Rulebook,
+        armies: &mut [Army],
+        winner: Option<Side>,
+    ) -> Vec<Event> {
+        self.outcome = Some(winner.map_or(Outcome::Draw, Outcome::Victory));
+        self.aftermath(rules, armies)
+    }
+
+    /// Rolls the command dice of one part, and of any that share its roll.
+    pub fn roll_command(
+        &mut self,
+        rules: &Rulebook,
+        armies: &[Army],
+        part: usize,
+        dice: &mut dyn Dice,
+    ) {
+        let mut field = Field::narrated(rules, self, armies, dice);
+        field.roll_command(part);
+        for (part, combatant) in self.parts.iter_mut().zip(field.armies) {
+            part.orders = combatant.orders;
+        }
+    }
+
+    /// What `plan` would have one part do with so many successes.
+    pub fn planned(
+        &self,
+        rules: &Rulebook,
+        armies: &[Army],
+        part: usize,
+        plan: &Plan,
+        successes: u32,
+    ) -> Vec<Allotment> {
+        let (combatants, mut allotments) = (self.muster(rules, armies), Vec::new());
+        let situation = plan::Situation {
+            numbers: &rules.battle,
+            armies: &combatants,
+            target: self.command_target,
+        };
+        situation.allot(part, plan, successes, &mut allotments);
+        allotments
+    }
+
+    /// A stat as it counts in this battle, for each part. Morale is Battle Morale.
+    pub fn stats(&self, rules: &Rulebook, armies: &[Army], stat: Stat) -> Vec<u32> {
+        let combatants = self.muster(rules, armies);
+        let value = |army: &Combatant| match stat {
+            Stat::Morale => army.battle_morale(&combatants),
+            _ => army.stat(stat),
+        };
+        combatants.iter().map(value).collect()
+    }
+
+    fn muster<'r>(&self, rules: &'r Rulebook, armies: &[Army]) -> Vec<Combatant<'r>> {
+        self.parts
+            .iter()
+            .zip(armies)
+            .map(|(part, army)| Combatant::muster(rules, army, part))
+            .collect()
+    }
+
+    /// Runs a step of the engine and keeps what it changed.
+    fn play(
+        &mut self,
+        rules: &Rulebook,
+        armies: &mut [Army],
+        dice: &mut dyn Dice,
+        step: impl FnOnce(&mut Field<dyn Dice + '_>),
+    ) -> Vec<Event> {
+        let mut field = Field::narrated(rules, self, armies, dice);
+        step(&mut field);
+        (self.rounds, self.outcome) = (field.rounds, field.outcome());
+        let mut events = field.events.unwrap_or_default();
+        for (combatant, (part, army)) in field
+            .armies
+            .into_iter()
+            .zip(self.parts.iter_mut().zip(&mut *armies))
+        {
+            combatant.return_to(army, part);
+        }
+        for event in &events {
+            if let Event::Tonic { part, modifier, .. } = event {
+                self.parts[*part].modifiers.push(modifier.clone());
+            }
+        }
+        if self.outcome.is_some() {
+            events.extend(self.aftermath(rules, armies));
+        }
+        events
+    }
+}

@@ -1,0 +1,270 @@
+//! The fighting in a round: Skirmish, Shock, the break test and leaving the field.
+
+use std::cmp::Ordering;
+
+use super::combatant::Combatant;
+use super::engine::Field;
+use super::{Event, Fate, Reaper, ShockDice, Side};
+use crate::dice::Dice;
+use crate::rules::book::{Moment, Stat};
+use crate::rules::orders::Pool;
+use crate::rules::{Apportion, percent_of};
+
+fn more_hits(pools: &[Pool; 2]) -> Option<Side> {
+    match pools[0].hits.cmp(&pools[1].hits) {
+        Ordering::Greater => Some(Side::Attacker),
+        Ordering::Less => Some(Side::Defender),
+        Ordering::Equal => None,
+    }
+}
+
+impl<D: Dice + ?Sized> Field<'_, D> {
+    #[inline]
+    fn pools(&mut self, counts: [u32; 2], target: u32) -> [Pool; 2] {
+        [self.pool(counts[0], target), self.pool(counts[1], target)]
+    }
+
+    /// Returns each side's hits.
+    pub fn skirmish(&mut self) -> [u32; 2] {
+        let counts = self.totals(|army| match army.state.surprised {
+            true => 0,
+            false => army.scaled(army.stat(Stat::Skirmish) + army.state.tally.fire),
+        });
+        let pools = self.pools(counts, self.numbers.skirmish_hits_on);
+        let (hits, units) = (
+            [pools[0].hits, pools[1].hits],
+            self.totals(|army| army.battalions.len() as u32),
+        );
+        let mut disordered = Vec::new();
+        for side in Side::BOTH {
+            for _ in 0..hits[side.enemy().index()] / self.numbers.skirmish_hits_per_disorder {
+                let unit = self.dice.pick(units[side.index()] as usize);
+                let struck = self.disorder(side, unit);
+                self.note(&mut disordered, struck);
+            }
+        }
+        self.tell(|| Event::Skirmish { pools, disordered });
+        hits
+    }
+
+    /// `unit` counts through all of the side's armies. Returns its part and its place there.
+    #[inline]
+    fn disorder(&mut self, side: Side, mut unit: usize) -> (usize, usize) {
+        let mut part = 0;
+        while !self.armies[part].stands_for(side) || unit >= self.armies[part].battalions.len() {
+            if self.armies[part].stands_for(side) {
+                unit -= self.armies[part].battalions.len();
+            }
+            part += 1;
+        }
+        let battalion = &mut self.armies[part].battalions[unit];
+        battalion.disorder = (battalion.disorder + 1).min(self.numbers.max_disorder);
+        (part, unit)
+    }
+
+    /// Returns the round's winner.
+    pub fn shock(&mut self, skirmish_hits: [u32; 2]) -> Option<Side> {
+        let dice = self.shock_dice(skirmish_hits);
+        let mut pools = self.pools(
+            dice.map(|dice| dice.full() - dice.taken),
+            self.numbers.shock_hits_on,
+        );
+        while let Some(part) = self.reaper_to_reroll(&pools) {
+            self.armies[part].state.rerolls_used += 1;
+            let pool = &mut pools[self.armies[part].side.index()];
+            let first = std::mem::replace(pool, self.pool(pool.count, pool.target));
+            self.tell(|| Event::Reroll { part, first });
+        }
+        let (winner, hits) = (more_hits(&pools), [pools[0].hits, pools[1].hits]);
+        self.tell(|| Event::Shock {
+            dice,
+            pools,
+            winner,
+        });
+        for side in Side::BOTH {
+            let lost = winner == Some(side.enemy());
+            let percent = if lost {
+                100
+            } else {
+                self.numbers.winner_damage_percent
+            };
+            self.share_damage(
+                percent_of(hits[side.enemy().index()], percent),
+                |_, army| army.stands_for(side),
+            );
+        }
+        winner
+    }
+
+    #[inline]
+    fn shock_dice(&mut self, skirmish_hits: [u32; 2]) -> [ShockDice; 2] {
+        let mut doubled = [false; 2];
+        for part in 0..self.armies.len() {
+            if self.armies[part].is_standing() {
+                doubled[self.armies[part].side.enemy().index()] |=
+                    self.risk_mishaps(part, Moment::Shock);
+            }
+        }
+        let strength =
+            self.totals(|army| army.scaled(army.stat(Stat::Shock) + army.state.tally.attack));
+        let formed = self.totals(|army| army.scaled(army.state.tally.form));
+        [(0, 1), (1, 0)].map(|(own, enemy)| {
+            let mut dice = ShockDice {
+                strength: strength[own],
+                doubled: doubled[own],
+                formed: formed[enemy],
+                skirmish_lead: skirmish_hits[enemy].saturating_sub(skirmish_hits[own]),
+                earthworks: self.ground.earthworks[enemy],
+                walls: self.ground.walls[enemy],
+                taken: 0,
+            };
+            let cap = match dice.walls {
+                0 => self.numbers.blunted_percent,
+                _ => self.numbers.blunted_by_walls_percent,
+            };
+            dice.taken = dice.against().min(percent_of(dice.full(), cap));
+            dice
+        })
+    }
+
+    #[inline]
+    fn reaper_to_reroll(&self, pools: &[Pool; 2]) -> Option<usize> {
+        self.armies.iter().position(|army| {
+            if army.state.rerolls_used >= army.rerolls || !army.is_standing() {
+                return false;
+            }
+            let own = &pools[army.side.index()];
+            let loses = own.count > 0 && more_hits(pools) == Some(army.side.enemy());
+            let below_average = own.hits * 6 < own.count * (7 - own.target);
+            match army.plan.reaper {
+                Reaper::Wisely => loses && below_average,
+                Reaper::FirstLoss => loses,
+                Reaper::Never => false,
+            }
+        })
+    }
+
+    /// Shares `damage` among the armies picked, in proportion to their Health.
+    #[inline]
+    fn share_damage(&mut self, damage: u32, picked: impl Fn(usize, &Combatant) -> bool) {
+        let armies = self
+            .armies
+            .iter()
+            .enumerate()
+            .filter(|(part, army)| picked(*part, army));
+        let mut shares = Apportion::new(damage, armies.map(|(_, army)| army.state.health).sum());
+        for part in 0..self.armies.len() {
+            if picked(part, &self.armies[part]) {
+                let share = shares.take(self.armies[part].state.health);
+                self.wound(part, share);
+            }
+        }
+    }
+
+    pub fn break_tests(&mut self, loser: Side) {
+        // Nobody runs from an enemy that the same Shock destroyed.
+        if self.rounds < self.numbers.break_from_round || !self.is_contested() {
+            return;
+        }
+        let mut routed = Parts::default();
+        for part in 0..self.armies.len() {
+            if self.armies[part].stands_for(loser) && self.break_test(part) {
+                routed.insert(part);
+            }
+        }
+        self.flee(loser, routed, Fate::Routed);
+    }
+
+    #[inline]
+    fn break_test(&mut self, part: usize) -> bool {
+        let army = &self.armies[part];
+        let wounds = (army.max_health - army.state.health) * self.numbers.break_health_parts
+            / army.max_health;
+        let (morale, mut total, mut faces) = (army.battle_morale(&self.armies), wounds, Vec::new());
+        for _ in 0..self.numbers.break_dice {
+            let face = self.dice.die(6);
+            total += face;
+            self.note(&mut faces, face);
+        }
+        let routed = total > morale;
+        self.tell(|| Event::BreakTest {
+            part,
+            faces,
+            wounds,
+            morale,
+            routed,
+        });
+        routed
+    }
+
+    #[inline]
+    pub fn withdrawals(&mut self) {
+        let mut leaving = [Parts::default(); 2];
+        for (part, army) in self.armies.iter().enumerate() {
+            if army.state.withdrawing && army.is_standing() {
+                leaving[army.side.index()].insert(part);
+            }
+        }
+        for side in Side::BOTH {
+            self.flee(side, leaving[side.index()], Fate::Withdrew);
+        }
+    }
+
+    /// The `fleeing` armies of `side` leave, pursued by every enemy that is not leaving too.
+    #[inline]
+    fn flee(&mut self, side: Side, fleeing: Parts, fate: Fate) {
+        if fleeing.is_empty() {
+            return;
+        }
+        let (mut counts, mut pursued) = ([0; 2], false);
+        for part in 0..self.armies.len() {
+            let army = &self.armies[part];
+            let pursues = army.stands_for(side.enemy()) && !army.state.withdrawing;
+            if pursues || fleeing.contains(part) {
+                let moves = army.state.tally.moves * self.numbers.pursuit_dice_per_move;
+                counts[army.side.index()] += army.scaled(army.stat(Stat::Mobility)) + moves;
+            }
+            pursued |= pursues;
+            if fleeing.contains(part) {
+                self.leave(part, fate);
+            }
+        }
+        if pursued {
+            let pools = self.pools(counts, self.numbers.pursuit_hits_on);
+            let margin = pools[side.enemy().index()]
+                .hits
+                .saturating_sub(pools[side.index()].hits);
+            let withdrawal = fate == Fate::Withdrew;
+            let damage = if withdrawal {
+                percent_of(margin, self.numbers.withdrawal_damage_percent)
+            } else {
+                margin
+            };
+            self.tell(|| Event::Pursuit {
+                fleeing: side,
+                pools,
+                withdrawal,
+                damage,
+            });
+            self.share_damage(damage, |part, _| fleeing.contains(part));
+        }
+    }
+}
+
+/// A set of parts, of which a battle has at most [`super::MAX_PARTS`].
+#[derive(Clone, Copy, Default)]
+struct Parts(u64);
+
+impl Parts {
+    fn insert(&mut self, part: usize) {
+        self.0 |= 1 << part;
+    }
+
+    fn contains(self, part: usize) -> bool {
+        self.0 >> part & 1 == 1
+    }
+
+    fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+}

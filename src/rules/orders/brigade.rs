@@ -1,0 +1,121 @@
+//! A stand-alone brigade, for a game with miniatures.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Order, Orders};
+use crate::rules::Id;
+
+pub const MAX_BATTALIONS: u32 = 40;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Formation {
+    #[default]
+    Line,
+    Column,
+    Square,
+}
+
+impl Formation {
+    pub fn named(word: &str) -> Option<Self> {
+        let all = [Self::Line, Self::Column, Self::Square];
+        all.into_iter()
+            .find(|formation| word.trim().eq_ignore_ascii_case(&formation.to_string()))
+    }
+}
+
+impl std::fmt::Display for Formation {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(match self {
+            Self::Line => "line",
+            Self::Column => "column",
+            Self::Square => "square",
+        })
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Battalion {
+    pub name: String,
+    pub disorder: u32,
+    pub formation: Formation,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Brigade {
+    pub id: Id,
+    pub name: String,
+    pub player: Option<u64>,
+    /// Without one, each player's brigades are a side.
+    pub side: Option<String>,
+    /// The brigades of one channel share their rounds.
+    pub channel: u64,
+    pub command: u32,
+    pub aides: u32,
+    pub battalions: Vec<Battalion>,
+    /// The rounds that are over.
+    pub rounds: u32,
+    /// Its place among this round's activations, from 1; 0 until it activates.
+    pub activated: u32,
+    pub orders: Option<Orders>,
+}
+
+impl Brigade {
+    pub fn command_dice(&self) -> u32 {
+        self.command + self.aides
+    }
+
+    pub fn has_assigned(&self) -> bool {
+        self.orders
+            .as_ref()
+            .is_some_and(|orders| orders.shares.is_some())
+    }
+
+    pub fn is_allied_with(&self, other: &Self) -> bool {
+        match (&self.side, &other.side) {
+            (None, None) => self.player == other.player,
+            (Some(own), Some(other)) => crate::text::same(own, other),
+            _ => false,
+        }
+    }
+
+    /// Records what the assigned orders do to disorder and formation. The rest happens on the table.
+    pub fn carry_out_orders(&mut self) {
+        for share in self
+            .orders
+            .iter()
+            .flat_map(|orders| &orders.shares)
+            .flatten()
+        {
+            let battalion = &mut self.battalions[share.given.unit];
+            for order in share.orders() {
+                match order {
+                    Order::Rally => battalion.disorder = 0,
+                    Order::Change(formation) | Order::MoveIn(formation) => {
+                        battalion.formation = formation
+                    }
+                    Order::Attack | Order::Fire | Order::Form | Order::Move => {}
+                }
+            }
+        }
+    }
+
+    pub fn begin_round(&mut self) {
+        self.rounds += 1;
+        self.activated = 0;
+        self.orders = None;
+    }
+
+    /// A brigade of another side that must activate before this one may, as the sides take turns.
+    pub fn must_wait_for<'a>(&self, table: &[&'a Brigade]) -> Option<&'a Brigade> {
+        let last = table
+            .iter()
+            .filter(|other| other.activated > 0)
+            .max_by_key(|other| other.activated)?;
+        let waiting = table
+            .iter()
+            .find(|other| other.activated == 0 && !other.is_allied_with(self));
+        waiting.copied().filter(|_| last.is_allied_with(self))
+    }
+}

@@ -1,0 +1,208 @@
+//! Command dice: the general's roll, its sharing out, and the re-rolls for disorder.
+
+mod advice;
+mod brigade;
+#[cfg(test)]
+mod tests;
+mod typed;
+
+use serde::{Deserialize, Serialize};
+use tinyvec::ArrayVec;
+
+pub use advice::{Chances, best_split, split_for_needs};
+pub use brigade::{Battalion, Brigade, Formation, MAX_BATTALIONS};
+pub use typed::{OrdersError, parse_allotments, parse_counts};
+
+use crate::dice::Dice;
+
+pub const MAX_ORDERS: usize = 3;
+/// The most that any battalion can carry. An army's limit is in the rulebook.
+pub const MAX_DISORDER: u32 = 8;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Order {
+    #[default]
+    Attack,
+    Fire,
+    Form,
+    Rally,
+    Move,
+    Change(Formation),
+    /// A move that begins with a change of formation.
+    MoveIn(Formation),
+}
+
+impl std::fmt::Display for Order {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Attack => write!(out, "attack"),
+            Self::Fire => write!(out, "fire"),
+            Self::Form => write!(out, "form"),
+            Self::Rally => write!(out, "rally"),
+            Self::Move => write!(out, "move"),
+            Self::Change(formation) => write!(out, "form {formation}"),
+            Self::MoveIn(formation) => write!(out, "move in {formation}"),
+        }
+    }
+}
+
+pub type Wishes = ArrayVec<[Order; MAX_ORDERS]>;
+
+/// A handful of d6 and how many of them reached `target`.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pool {
+    pub count: u32,
+    pub target: u32,
+    pub hits: u32,
+    /// Empty when nobody is watching.
+    pub faces: Vec<u32>,
+}
+
+impl Pool {
+    pub fn roll(count: u32, target: u32, dice: &mut (impl Dice + ?Sized)) -> Self {
+        let faces: Vec<u32> = (0..count).map(|_| dice.die(6)).collect();
+        let hits = faces.iter().filter(|face| **face >= target).count() as u32;
+        Self {
+            count,
+            target,
+            hits,
+            faces,
+        }
+    }
+
+    pub fn unwatched(count: u32, target: u32, dice: &mut (impl Dice + ?Sized)) -> Self {
+        Self {
+            count,
+            target,
+            hits: dice.d6_hits(count, target),
+            faces: Vec::new(),
+        }
+    }
+}
+
+/// The dice that a battalion is given, and what it should do with those that get through.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Allotment {
+    /// Its place in the force, from 0.
+    pub unit: usize,
+    pub dice: u32,
+    pub wishes: Wishes,
+}
+
+/// An allotment after the re-rolls.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Share {
+    pub given: Allotment,
+    pub rerolls: ArrayVec<[u8; MAX_DISORDER as usize]>,
+    /// How many orders got through.
+    pub count: u32,
+}
+
+impl Share {
+    /// Each point of disorder re-rolls a die that is still held. The cap applies afterwards.
+    #[inline]
+    pub fn resolve(
+        given: Allotment,
+        disorder: u32,
+        target: u32,
+        dice: &mut (impl Dice + ?Sized),
+    ) -> Self {
+        let (mut held, mut rerolls) = (given.dice, ArrayVec::new());
+        for _ in 0..disorder {
+            if held > 0 {
+                let face = dice.die(6);
+                rerolls.push(face as u8);
+                held -= u32::from(face < target);
+            }
+        }
+        Self {
+            given,
+            rerolls,
+            count: held.min(MAX_ORDERS as u32),
+        }
+    }
+
+    /// The wishes that got through. There may be more orders than wishes.
+    pub fn orders(&self) -> impl Iterator<Item = Order> {
+        self.given.wishes.iter().copied().take(self.count as usize)
+    }
+}
+
+/// A force's command dice in one round.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Orders {
+    pub roll: Pool,
+    /// This force's successes: all of the roll's, unless the parts of a split army share it.
+    pub successes: u32,
+    /// What its player has tapped in so far.
+    pub draft: Vec<Allotment>,
+    /// Set once the dice are assigned.
+    pub shares: Option<Vec<Share>>,
+}
+
+impl From<Pool> for Orders {
+    fn from(roll: Pool) -> Self {
+        Self {
+            successes: roll.hits,
+            roll,
+            ..Self::default()
+        }
+    }
+}
+
+impl Orders {
+    /// Makes the re-rolls. `disorder` gives a battalion's by its place.
+    pub fn assign(
+        &mut self,
+        allotments: &[Allotment],
+        disorder: impl Fn(usize) -> u32,
+        dice: &mut dyn Dice,
+    ) -> Result<(), OrdersError> {
+        let asked = dice_in(allotments);
+        if asked > self.successes {
+            return Err(OrdersError::TooManyDice {
+                asked,
+                successes: self.successes,
+            });
+        }
+        let resolve = |given: &Allotment| {
+            Share::resolve(*given, disorder(given.unit), self.roll.target, dice)
+        };
+        self.shares = Some(allotments.iter().map(resolve).collect());
+        self.draft.clear();
+        Ok(())
+    }
+}
+
+pub fn dice_in(allotments: &[Allotment]) -> u32 {
+    allotments.iter().map(|allotment| allotment.dice).sum()
+}
+
+/// Fills `wanted` in order while the successes last.
+pub fn while_successes_last(
+    wanted: &[Allotment],
+    successes: u32,
+) -> impl Iterator<Item = Allotment> {
+    let filled = wanted.iter().scan(successes, |left, wanted| {
+        let dice = wanted.dice.min(*left);
+        *left -= dice;
+        Some(Allotment { dice, ..*wanted })
+    });
+    filled.filter(|allotment| allotment.dice > 0)
+}
+
+/// Deals the successes round `units`, one each before any gets a second.
+pub fn deal(
+    units: impl ExactSizeIterator<Item = usize>,
+    successes: u32,
+) -> impl Iterator<Item = Allotment> {
+    let count = (units.len() as u32).max(1);
+    let (each, extra) = (successes / count, successes % count);
+    let dealt = units.zip(0..successes);
+    dealt.map(move |(unit, turn)| Allotment {
+        unit,
+        dice: each + u32::from(turn < extra),
+        wishes: Wishes::new(),
+    })
+}
