@@ -65,6 +65,18 @@ pub struct Ground {
     pub river: bool,
 }
 
+impl Ground {
+    pub fn describe(self) -> String {
+        let crossing = match (self.road, self.river) {
+            (true, true) => " with a bridged river",
+            (true, false) => " with a road",
+            (false, true) => " with a river",
+            (false, false) => "",
+        };
+        format!("{}{crossing}", self.terrain.name())
+    }
+}
+
 impl From<Terrain> for Ground {
     fn from(terrain: Terrain) -> Self {
         Self {

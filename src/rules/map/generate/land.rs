@@ -42,7 +42,7 @@ pub(super) fn shape(map: &mut Map, dice: &mut Generator) {
     cover(map, Terrain::Forest, 17, |_, hex| rain.at(hex));
     cover(map, Terrain::Marsh, 5, |map, hex| {
         let wet = hex.within(1).any(|near| is_wet(map, near));
-        f32::from(wet) + rain.at(hex) - height(map, hex)
+        0.4 * f32::from(wet) + rain.at(hex) - height(map, hex)
     });
 }
 
@@ -91,22 +91,23 @@ fn is_wet(map: &Map, hex: Hex) -> bool {
 fn run_river(map: &mut Map, heights: &[f32], dice: &mut Generator) {
     let height = |hex: &Hex| heights[map.index(*hex)];
     let mut springs = map.land();
-    springs.retain(|hex| map.terrain(*hex) != Terrain::Mountains);
-    springs.retain(|hex| !hex.within(3).any(|near| is_wet(map, near)));
+    springs.retain(|hex| map.terrain(*hex) != Terrain::Mountains && !map.is_edge(*hex));
+    springs.retain(|hex| !hex.within(2).any(|near| is_wet(map, near)));
     springs.sort_by(|a, b| height(b).total_cmp(&height(a)));
     if springs.is_empty() {
         return;
     }
-    let spring = springs[dice.pick(springs.len().div_ceil(2))];
-    let bends = Field::new(5.0, FractalType::None, dice);
+    let spring = springs[dice.pick(springs.len().div_ceil(3))];
+    let bends = Field::new(3.5, FractalType::None, dice);
     let effort = |from: Hex, to: Hex| {
         let climb = (height(&to) - height(&from)).max(0.0);
         let rock = match map.terrain(to) {
             Terrain::Mountains => 200.0,
             Terrain::Hills => 20.0,
+            _ if map.is_edge(to) => 40.0,
             _ => 0.0,
         };
-        (22.0 + 20.0 * bends.at(to) + 100.0 * climb + rock) as u32
+        (2.0 + 25.0 * (1.0 + bends.at(to)).powi(2) + 100.0 * climb + rock) as u32
     };
     let onward = |&from: &Hex| map.exits(from).map(move |to| (to, effort(from, to)));
     let mouth = |hex: &Hex| hex.neighbours().any(|near| is_wet(map, near));

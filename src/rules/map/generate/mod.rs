@@ -27,6 +27,10 @@ impl Map {
         self.hexes().filter(|hex| self.is_land(*hex)).collect()
     }
 
+    fn is_edge(&self, hex: Hex) -> bool {
+        hex.neighbours().filter(|next| self.contains(*next)).count() < 6
+    }
+
     fn ground_mut(&mut self, hex: Hex) -> &mut Ground {
         &mut self.cell_mut(hex).ground
     }

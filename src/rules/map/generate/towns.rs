@@ -42,7 +42,7 @@ fn found(map: &Map, kind: PlaceKind, count: usize, sites: &mut Vec<Site>, dice: 
         }
     };
     sites.iter().for_each(|(site, _)| crowd(&mut room, *site));
-    let mut gap = (map.cells.len() / wanted.max(1)).isqrt() as u32;
+    let mut gap = (map.cells.len() * 2 / 3 / wanted.max(1)).isqrt() as u32;
     while sites.len() < wanted && gap >= 2 {
         match room.iter().position(|room| *room >= gap) {
             Some(best) => {
@@ -59,7 +59,7 @@ fn appeal(map: &Map, kind: PlaceKind, hex: Hex) -> Option<u32> {
     let ground = map.ground(hex);
     let near =
         |test: &dyn Fn(Hex) -> bool| hex.neighbours().filter(|hex| test(*hex)).count() as u32;
-    let inland = 4 * u32::from(near(&|hex| map.contains(hex)) == 6);
+
     let on_water = ground.river || near(&|hex| map.contains(hex) && !map.is_land(hex)) > 0;
     let merit = match (kind, ground.terrain) {
         (PlaceKind::Major | PlaceKind::Minor, Terrain::Plains) => 2 + 2 * u32::from(on_water),
@@ -76,7 +76,8 @@ fn appeal(map: &Map, kind: PlaceKind, hex: Hex) -> Option<u32> {
         (PlaceKind::Junction, _) if ground.road && near(&|hex| map.ground(hex).road) >= 3 => 0,
         _ => return None,
     };
-    Some(merit + inland)
+    // A name at the edge has no room to be read.
+    (!map.is_edge(hex)).then_some(merit)
 }
 
 /// The shortest network that joins every site, after a highway from each city to its two nearest.
