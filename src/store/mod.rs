@@ -1,5 +1,7 @@
 //! Durable storage behind one small interface. It holds JSON records and knows nothing of the game.
 
+pub mod backups;
+pub mod dump;
 mod files;
 mod postgres;
 pub mod record;
@@ -27,9 +29,9 @@ pub async fn open(data_dir: &Path, database_url: Option<&str>) -> Result<Arc<dyn
     })
 }
 
-async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T> + Send + 'static,
-) -> Result<T> {
+async fn blocking<T: Send + 'static, E: From<StoreError> + Send + 'static>(
+    work: impl FnOnce() -> Result<T, E> + Send + 'static,
+) -> Result<T, E> {
     let finished = tokio::task::spawn_blocking(work).await;
     finished.map_err(|error| StoreError::Unavailable(error.to_string()))?
 }
@@ -74,7 +76,7 @@ pub struct Loaded {
     pub records: Vec<(String, String)>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LogRecord {
     pub number: u64,
     /// The ids of the armies and battles that the entry is about.
@@ -98,7 +100,7 @@ pub struct Commit {
 }
 
 /// A whole scope as it stood at one revision.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Snapshot {
     pub scope: Scope,
     pub revision: u64,

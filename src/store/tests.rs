@@ -83,6 +83,7 @@ on_both_stores!(
     a_timer_replaces_the_one_before,
     purging_leaves_the_neighbours,
     a_snapshot_replaces_a_scope,
+    a_dump_moves_everything_there_and_back,
 );
 
 pub fn commit(scope: Scope, expected_revision: u64, changes: &[(&str, Option<&str>)]) -> Commit {
@@ -280,6 +281,29 @@ async fn a_snapshot_replaces_a_scope(site: Site) {
     assert_eq!(store.due(899).await, Ok(vec![]));
     assert_eq!(numbers(&*store, 9, 9, Some(5)).await, [3]);
     assert_eq!(store.commit(commit(WAR, 40, &[])).await, Ok(()));
+}
+
+async fn a_dump_moves_everything_there_and_back(site: Site) {
+    let (home, back) = (Site::sled(), Site::sled());
+    let (first, second, third) = (home.open().await, site.open().await, back.open().await);
+    let scopes = [Scope::server(7), WAR, Scope::user(u64::MAX)];
+    for scope in scopes {
+        first.commit(founding(scope)).await.unwrap();
+    }
+    let damage = commit(WAR, 1, &[("army/5", Some("{not json\n"))]);
+    first.commit(damage).await.unwrap();
+    second.commit(founding(OTHER)).await.unwrap();
+
+    let path = home.folder.path().join("dump");
+    for (from, to) in [(&first, &second), (&second, &third)] {
+        dump::write(&**from, &path, |_, _| ()).await.unwrap();
+        let dump = dump::Dump::check(&path, |_, _| ()).await.unwrap();
+        dump.restore(&**to, |_, _| ()).await.unwrap();
+    }
+    assert_eq!(third.scopes(None).await, Ok(scopes.to_vec()));
+    for scope in scopes {
+        assert_eq!(third.snapshot(scope).await, first.snapshot(scope).await);
+    }
 }
 
 #[tokio::test]
