@@ -1,6 +1,7 @@
 //! Tercio runs wars for tabletop games. `docs/architecture.md` is the map of this code.
 
 pub mod dice;
+pub mod draw;
 pub mod rules;
 pub mod store;
 pub mod text;
