@@ -1,6 +1,7 @@
 //! Pictures: each is written as SVG and sent as PNG.
 
 pub mod chart;
+pub mod map;
 
 use std::fmt::{self, Display};
 

@@ -12,12 +12,15 @@ pub use check::{Problem, formula_within, within};
 pub use entries::{Arm, Effect, Entry, Mishap, Moment, Named, Soldier, Stat, find, offered};
 
 use crate::dice::Formula;
+use crate::rules::map::MapRules;
 
 /// The standard rules as one commented document.
 pub const STANDARD_TEXT: &str = concat!(
     include_str!("../../../data/armies.toml"),
     "\n",
     include_str!("../../../data/battle.toml"),
+    "\n",
+    include_str!("../../../data/map.toml"),
 );
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -29,6 +32,7 @@ pub struct Rulebook {
     pub specialities: IndexMap<String, Entry>,
     pub assets: IndexMap<String, Entry>,
     pub battle: BattleNumbers,
+    pub map: MapRules,
 }
 
 impl Rulebook {
@@ -42,6 +46,7 @@ impl Rulebook {
     pub fn validate(&self) -> Result<(), Problem> {
         check::armies(self)?;
         check::battle(&self.battle)?;
+        self.map.validate()?;
         Ok(())
     }
 }

@@ -47,5 +47,5 @@ pub enum MapError {
 
 /// As much of a user's text as an error should repeat.
 pub(super) fn excerpt(text: &str) -> String {
-    text.trim().chars().take(2 * MAX_NAME).collect()
+    crate::text::clip(text.trim(), 2 * MAX_NAME)
 }

@@ -4,6 +4,7 @@ use pathfinding::prelude::astar;
 use serde::{Deserialize, Serialize};
 
 use super::{Hex, Map, PlaceKind, Terrain};
+use crate::rules::book::{Problem, within};
 
 /// The numbers of `data/map.toml`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,26 +25,27 @@ pub struct Penalties {
     pub river: u32,
 }
 
+impl Penalties {
+    fn of(&self, terrain: Terrain) -> Option<u32> {
+        match terrain {
+            Terrain::Plains => Some(self.plains),
+            Terrain::Forest => Some(self.forest),
+            Terrain::Hills => Some(self.hills),
+            Terrain::Marsh => Some(self.marsh),
+            Terrain::Mountains => Some(self.mountains),
+            Terrain::Water => None,
+        }
+    }
+}
+
 impl MapRules {
-    pub fn validate(&self) -> Result<(), String> {
-        let Penalties {
-            plains,
-            forest,
-            hills,
-            marsh,
-            mountains,
-            river,
-        } = self.penalty;
-        if !(1..=100).contains(&self.step) {
-            return Err("map.step must be from 1 to 100".into());
+    pub fn validate(&self) -> Result<(), Problem> {
+        within("map.step", self.step, 1..=100)?;
+        for terrain in Terrain::ALL {
+            let path = format!("map.penalty.{}", terrain.name());
+            within(&path, self.penalty.of(terrain).unwrap_or(0), 0..=100)?;
         }
-        if [plains, forest, hills, marsh, mountains, river]
-            .iter()
-            .any(|points| *points > 100)
-        {
-            return Err("each map.penalty must be from 0 to 100".into());
-        }
-        Ok(())
+        within("map.penalty.river", self.penalty.river, 0..=100)
     }
 
     /// The costs for an army that pays `percent` of terrain penalties: 100, or 50 with Pioneers.
@@ -74,15 +76,10 @@ impl Map {
     pub fn cost(&self, hex: Hex, pace: Pace) -> Option<u32> {
         let ground = self.ground(hex);
         let penalties = &pace.rules.penalty;
-        let mut penalty = match ground.terrain {
-            Terrain::Water => return None,
-            _ if ground.road => return Some(pace.rules.step),
-            Terrain::Plains => penalties.plains,
-            Terrain::Forest => penalties.forest,
-            Terrain::Hills => penalties.hills,
-            Terrain::Marsh => penalties.marsh,
-            Terrain::Mountains => penalties.mountains,
-        };
+        let mut penalty = penalties.of(ground.terrain)?;
+        if ground.road {
+            return Some(pace.rules.step);
+        }
         if ground.river
             && self
                 .place_at(hex)

@@ -12,6 +12,7 @@ use std::collections::{HashMap, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
+use crate::text::{fold, same};
 pub use error::MapError;
 use error::excerpt;
 pub use hex::Hex;
@@ -147,7 +148,7 @@ pub struct Map {
     cells: Vec<Cell>,
     places: Vec<Place>,
     regions: Vec<Region>,
-    /// Indexes into `places`, by name in lower case.
+    /// Indexes into `places`, by folded name.
     place_names: HashMap<String, usize>,
 }
 
@@ -220,7 +221,7 @@ impl Map {
 
     /// By name, in any letter case.
     pub fn place(&self, name: &str) -> Option<&Place> {
-        let index = self.place_names.get(&name.trim().to_lowercase())?;
+        let index = self.place_names.get(&fold(name))?;
         Some(&self.places[*index])
     }
 
@@ -234,10 +235,7 @@ impl Map {
 
     /// By name, in any letter case.
     pub fn region(&self, name: &str) -> Option<&Region> {
-        let name = name.trim().to_lowercase();
-        self.regions
-            .iter()
-            .find(|region| region.name.to_lowercase() == name)
+        self.regions.iter().find(|region| same(&region.name, name))
     }
 
     pub fn region_at(&self, hex: Hex) -> Option<&Region> {
@@ -291,8 +289,7 @@ impl Map {
             return Err(MapError::InWater(name, hex));
         }
         self.cell_mut(hex).place = Some(self.places.len() as u16);
-        self.place_names
-            .insert(name.to_lowercase(), self.places.len());
+        self.place_names.insert(fold(&name), self.places.len());
         self.places.push(Place { name, hex, kind });
         Ok(())
     }
@@ -303,7 +300,7 @@ impl Map {
         let mut anchors = indexmap::IndexMap::new();
         for region in regions {
             let name = text::check_name(&region.name)?;
-            let entry = names.entry(name.to_lowercase());
+            let entry = names.entry(fold(&name));
             for hex in region.anchors {
                 self.check_hex(hex)?;
                 anchors.insert(hex, entry.index());

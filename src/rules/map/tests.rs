@@ -2,6 +2,7 @@ use itertools::Itertools;
 use pathfinding::prelude::{bfs, bfs_reach};
 
 use super::*;
+use crate::rules::book::Rulebook;
 
 const VALE: &str = "
     .= f= h= m=~ .=
@@ -23,8 +24,7 @@ fn hex(label: &str) -> Hex {
 }
 
 fn rules() -> MapRules {
-    let book: toml::Table = include_str!("../../../data/map.toml").parse().unwrap();
-    book["map"].clone().try_into().unwrap()
+    Rulebook::standard().map.clone()
 }
 
 #[test]

@@ -1,0 +1,170 @@
+//! The names on the map, each set where it hides the least, and the coordinates around it.
+
+use itertools::Itertools;
+
+use super::sheet::{INK, Plot, Point, Sheet, Type};
+use super::{Frame, Scene};
+use crate::rules::map::{Hex, Place, PlaceKind};
+
+const FAINT: &str = "#6d5f4b";
+/// Up to this many hexes, there is room to label each.
+const CLOSE_VIEW: usize = 130;
+
+pub fn draw(scene: &Scene, frame: &Frame, taken: Vec<Plot>, sheet: &mut Sheet) {
+    let mut setter = Setter {
+        frame,
+        taken,
+        sheet,
+    };
+    let places = scene
+        .map
+        .places()
+        .iter()
+        .filter(|place| scene.shows(place.hex));
+    for place in places.sorted_by_key(|place| place.kind) {
+        setter.name_place(place);
+    }
+    let is_way = |hex: &Hex| scene.map.ground(*hex).road || scene.map.ground(*hex).river;
+    let ways = scene.hexes().filter(is_way).chain(scene.routes());
+    setter
+        .taken
+        .extend(ways.map(|hex| Plot::square(Point::of(hex), 30.0)));
+    let land = scene
+        .hexes()
+        .filter_map(|hex| Some((&scene.map.region_at(hex)?.name, hex)));
+    for (name, hexes) in land.into_group_map().into_iter().sorted() {
+        setter.name_region(name, &hexes);
+    }
+    if scene.columns.len() * scene.rows.len() <= CLOSE_VIEW {
+        for hex in scene
+            .hexes()
+            .filter(|hex| scene.map.place_at(*hex).is_none())
+        {
+            let spot = Point::of(hex) + Point::new(0.0, -39.0);
+            setter.set(&hex.to_string(), Type::new(16.0, FAINT), [spot], 0.1);
+        }
+    }
+    coordinates(scene, frame, sheet);
+}
+
+struct Setter<'a> {
+    frame: &'a Frame,
+    taken: Vec<Plot>,
+    sheet: &'a mut Sheet,
+}
+
+impl Setter<'_> {
+    fn name_place(&mut self, place: &Place) {
+        let emphasis = self.frame.emphasis;
+        // Seen from close by, a name needs less of the map to be as easy to read.
+        let size = emphasis * (1.0 / self.frame.scale).clamp(0.78, 1.0);
+        let style = match place.kind {
+            PlaceKind::Major => Type::new(38.0 * size, INK).bold(),
+            PlaceKind::Minor => Type::new(33.0 * size, INK),
+            _ => Type::new(28.0 * size, INK),
+        };
+        let half = style.width(&place.name) / 2.0;
+        let (above, beside) = (30.0 * emphasis + style.size / 2.0, half + 34.0 * emphasis);
+        let offsets = [
+            (0.0, above),
+            (0.0, -above),
+            (beside, 8.0),
+            (-beside - 24.0 * emphasis, 8.0),
+            (half * 0.7, above),
+            (-half * 0.7, above),
+            (0.0, -above - 26.0 * emphasis),
+            (0.0, above + 18.0 * emphasis),
+        ];
+        let spots = offsets.map(|(x, y)| Point::of(place.hex) + Point::new(x, y));
+        // A large map drops the lesser names that do not fit. Zooming in brings them back.
+        let may_drop = emphasis > 1.0 && place.kind != PlaceKind::Major;
+        self.set(
+            &place.name,
+            style.haloed(),
+            spots,
+            if may_drop { 0.08 } else { f32::INFINITY },
+        );
+    }
+
+    fn name_region(&mut self, name: &str, hexes: &[Hex]) {
+        if hexes.len() < 6 {
+            return;
+        }
+        let points = hexes.iter().map(|hex| Point::of(*hex));
+        let middle = points
+            .clone()
+            .fold(Point::new(0.0, 0.0), |sum, point| sum + point)
+            * (1.0 / hexes.len() as f32);
+        let central = points.sorted_by_key(|point| (*point - middle).length() as u32);
+        let style = Type::new(30.0 * self.frame.emphasis.powi(2), "#7b4f6b")
+            .bold()
+            .spaced()
+            .haloed();
+        self.set(
+            &name.to_uppercase(),
+            style,
+            central.take(hexes.len().min(60) * 3 / 4),
+            0.02,
+        );
+    }
+
+    /// Sets `text` at the first of the clearest `spots`, unless more than `tolerance` of it would
+    /// lie over something else.
+    fn set(
+        &mut self,
+        text: &str,
+        style: Type,
+        spots: impl IntoIterator<Item = Point>,
+        tolerance: f32,
+    ) {
+        let size = Point::new(style.width(text), style.size);
+        let Frame {
+            corner,
+            size: whole,
+            margin,
+            ..
+        } = *self.frame;
+        let slack = ((whole.x - size.x) / 2.0 - margin.x * 0.8).max(0.0);
+        let page = Plot {
+            centre: corner + whole * 0.5,
+            size: whole - margin * 2.0,
+        };
+        let plots = spots.into_iter().map(|spot| {
+            let x = spot.x.clamp(page.centre.x - slack, page.centre.x + slack);
+            let plot = Plot {
+                centre: Point::new(x, spot.y),
+                size,
+            };
+            let hidden: f32 = self.taken.iter().map(|other| other.overlap(&plot)).sum();
+            let overhang = plot.area() - page.overlap(&plot);
+            ((hidden + overhang / 4.0).round() / plot.area(), plot)
+        });
+        if let Some((clash, plot)) = plots.min_by(|a, b| a.0.total_cmp(&b.0))
+            && clash <= tolerance
+        {
+            self.sheet.text(plot.centre, text, style);
+            self.taken.push(plot);
+        }
+    }
+}
+
+fn coordinates(scene: &Scene, frame: &Frame, sheet: &mut Sheet) {
+    let style = Type::new(32.0 * frame.emphasis, FAINT).bold();
+    let near = frame.corner + frame.margin * 0.5;
+    let far = frame.corner + frame.size - frame.margin * 0.5;
+    for column in scene.columns.clone() {
+        for y in [near.y, far.y] {
+            let at = Point::new(Point::of(Hex::new(column, 0)).x, y);
+            sheet.text(at, &Hex::column_label(column), style);
+        }
+    }
+    for row in scene.rows.clone() {
+        for (x, column) in [
+            (near.x, scene.columns.start),
+            (far.x, scene.columns.end - 1),
+        ] {
+            let at = Point::new(x, Point::of(Hex::new(column, row)).y);
+            sheet.text(at, &(row + 1).to_string(), style);
+        }
+    }
+}

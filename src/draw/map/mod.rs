@@ -1,0 +1,190 @@
+//! Draws a map, with what one viewer knows laid over it, as a picture or in words.
+//!
+//! Nothing is told by colour alone: ground has a symbol, a faction a shape and a letter, and an army
+//! a number.
+
+mod forces;
+mod ground;
+mod legend;
+mod lettering;
+mod sheet;
+mod symbols;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use itertools::iproduct;
+use serde::{Deserialize, Serialize};
+
+use crate::rules::map::{Hex, Map};
+use sheet::{PAPER, Point, Sheet};
+
+/// The page's width in its own units. A phone shows all of it at once.
+const PAGE: f32 = 1200.0;
+const HEADING: f32 = 78.0;
+/// The least distance between hex centres in the picture, for those who zoom into a large map.
+const HEX_PIXELS: f32 = 36.0;
+
+/// What is on the map besides the land. It holds only what its viewer may know.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Overlay {
+    pub title: String,
+    /// A faction's position here picks its shape, colour and letter.
+    pub factions: Vec<String>,
+    /// The hex of each held place, and its holder's position in `factions`.
+    pub holders: BTreeMap<Hex, usize>,
+    pub armies: Vec<Marker>,
+    pub battles: BTreeSet<Hex>,
+    pub sieges: BTreeSet<Hex>,
+    /// The hexes in sight, or `None` where there is no fog.
+    pub sight: Option<BTreeSet<Hex>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Marker {
+    pub name: String,
+    /// Its position in the overlay's `factions`.
+    pub faction: usize,
+    pub hex: Hex,
+    /// A few words on its size, or on when it was seen.
+    pub note: String,
+    /// Last seen here, and perhaps gone.
+    pub remembered: bool,
+    /// The hexes that it is to enter.
+    pub route: Vec<Hex>,
+}
+
+/// A map, or a part of one, ready to be drawn or described.
+#[derive(Debug, Clone)]
+pub struct Scene<'a> {
+    map: &'a Map,
+    overlay: &'a Overlay,
+    columns: Range<u8>,
+    rows: Range<u8>,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(map: &'a Map, overlay: &'a Overlay) -> Self {
+        Self {
+            map,
+            overlay,
+            columns: 0..map.width(),
+            rows: 0..map.height(),
+        }
+    }
+
+    /// Keeps `radius` hexes each way from `centre`, sliding inward at an edge.
+    pub fn zoom(self, centre: Hex, radius: u8) -> Self {
+        let window = |at: u8, side: u8| {
+            let span = radius.saturating_mul(2).saturating_add(1).min(side);
+            let start = at.saturating_sub(radius).min(side - span);
+            start..start + span
+        };
+        Self {
+            columns: window(centre.column, self.map.width()),
+            rows: window(centre.row, self.map.height()),
+            ..self
+        }
+    }
+
+    pub fn png(&self) -> Result<Vec<u8>, super::Error> {
+        super::png(&self.svg(), 1.0)
+    }
+
+    fn svg(&self) -> String {
+        let frame = self.frame();
+        let mut land = Sheet::default();
+        ground::draw(self, &mut land);
+        let taken = forces::draw(self, &frame, &mut land);
+        lettering::draw(self, &frame, taken, &mut land);
+
+        let mut page = Sheet::default();
+        legend::heading(self, &mut page);
+        let scale = frame.scale;
+        let left = (PAGE - frame.size.x * scale) / 2.0 - frame.corner.x * scale;
+        page.place(
+            Point::new(left, HEADING - frame.corner.y * scale),
+            scale,
+            &land,
+        );
+        let height = legend::draw(self, HEADING + frame.size.y * scale, &mut page);
+
+        let pixels = (HEX_PIXELS / (Point::HEX * scale)).max(1.0);
+        format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{:.0}" height="{:.0}" viewBox="0 0 {PAGE} {height:.0}" stroke-linecap="round" stroke-linejoin="round"><rect x="-9" y="-9" width="120%" height="120%" fill="{PAPER}"/>{page}</svg>"#,
+            PAGE * pixels,
+            height * pixels,
+        )
+    }
+
+    fn frame(&self) -> Frame {
+        let span = Point::new(
+            (self.columns.len() - 1) as f32 * Point::COLUMN + 2.0 * Point::RADIUS,
+            (self.rows.len() as f32 + 0.5) * Point::HEX,
+        );
+        let fit = |size: Point| (PAGE / size.x).min(1.3 * PAGE / size.y).min(2.0);
+        let emphasis = (0.42 / fit(span)).clamp(1.0, 1.6);
+        let margin = Point::new(60.0, 50.0) * emphasis;
+        let first = Point::new(
+            f32::from(self.columns.start) * Point::COLUMN - Point::RADIUS,
+            (f32::from(self.rows.start) - 0.5) * Point::HEX,
+        );
+        let size = span + margin * 2.0;
+        Frame {
+            corner: first - margin,
+            size,
+            margin,
+            scale: fit(size),
+            emphasis,
+        }
+    }
+
+    fn shows(&self, hex: Hex) -> bool {
+        self.columns.contains(&hex.column) && self.rows.contains(&hex.row)
+    }
+
+    fn hexes(&self) -> impl Iterator<Item = Hex> + use<> {
+        iproduct!(self.rows.clone(), self.columns.clone())
+            .map(|(row, column)| Hex::new(column, row))
+    }
+
+    /// The armies shown, each with its number. The number is the same at any zoom.
+    fn armies(&self) -> impl Iterator<Item = (usize, &'a Marker)> {
+        (1..)
+            .zip(&self.overlay.armies)
+            .filter(|(_, army)| self.shows(army.hex))
+    }
+
+    /// The hexes shown that some army is to enter.
+    fn routes(&self) -> impl Iterator<Item = Hex> {
+        let hexes = self.overlay.armies.iter().flat_map(|army| &army.route);
+        hexes.copied().filter(|hex| self.shows(*hex))
+    }
+
+    fn is_hidden(&self, hex: Hex) -> bool {
+        self.overlay
+            .sight
+            .as_ref()
+            .is_some_and(|sight| !sight.contains(&hex))
+    }
+
+    fn faction_name(&self, faction: usize) -> &str {
+        self.overlay
+            .factions
+            .get(faction)
+            .map_or("", String::as_str)
+    }
+}
+
+/// Where the land, with its margin of coordinates, goes on the page.
+struct Frame {
+    corner: Point,
+    size: Point,
+    margin: Point,
+    scale: f32,
+    /// How much symbols and names are enlarged, to stay legible on a large map.
+    emphasis: f32,
+}

@@ -1,0 +1,103 @@
+//! The same scene as plain text, for a screen reader or a slow connection.
+
+use itertools::Itertools;
+
+use super::{Marker, Scene};
+use crate::rules::map::{Hex, Place};
+
+impl Scene<'_> {
+    /// The armies, the places region by region, and the ground row by row, each under its heading.
+    pub fn words(&self) -> Vec<(String, Vec<String>)> {
+        let armies = self
+            .armies()
+            .map(|(number, army)| self.army_line(number, army));
+        let mut sections = vec![("Armies".to_owned(), armies.collect_vec())];
+        let places = self
+            .map
+            .places()
+            .iter()
+            .filter(|place| self.shows(place.hex));
+        let region = |place: &&Place| {
+            self.map
+                .region_at(place.hex)
+                .map_or("Places", |region| &region.name)
+        };
+        for (region, places) in places
+            .into_group_map_by(region)
+            .into_iter()
+            .sorted_by_key(|(name, _)| *name)
+        {
+            sections.push((
+                region.to_owned(),
+                places.iter().map(|place| self.place_line(place)).collect(),
+            ));
+        }
+        sections.push((
+            "Ground".to_owned(),
+            self.rows.clone().map(|row| self.row_line(row)).collect(),
+        ));
+        sections.retain(|(_, lines)| !lines.is_empty());
+        sections
+    }
+
+    fn army_line(&self, number: usize, army: &Marker) -> String {
+        let at = if army.remembered {
+            "last seen at"
+        } else {
+            "at"
+        };
+        let facts = [
+            Some(format!("{at} {}", self.map.describe(army.hex))),
+            Some(army.note.clone()).filter(|note| !note.is_empty()),
+            self.overlay
+                .battles
+                .contains(&army.hex)
+                .then(|| "in battle".to_owned()),
+            army.route
+                .last()
+                .map(|end| format!("marching to {}", self.map.describe(*end))),
+        ];
+        let faction = self.faction_name(army.faction);
+        format!(
+            "{number}: {} ({faction}), {}",
+            army.name,
+            facts.iter().flatten().join(", ")
+        )
+    }
+
+    fn place_line(&self, place: &Place) -> String {
+        let holder = self.overlay.holders.get(&place.hex);
+        let facts = [
+            Some(place.kind.name().to_owned()),
+            holder.map(|faction| format!("held by {}", self.faction_name(*faction))),
+            self.overlay
+                .sieges
+                .contains(&place.hex)
+                .then(|| "besieged".to_owned()),
+            self.is_hidden(place.hex).then(|| "unseen".to_owned()),
+        ];
+        format!(
+            "{}: {}",
+            self.map.describe(place.hex),
+            facts.iter().flatten().join(", ")
+        )
+    }
+
+    fn row_line(&self, row: u8) -> String {
+        let hexes = self
+            .columns
+            .clone()
+            .map(|column| Hex::new(column, row))
+            .collect_vec();
+        let runs = hexes
+            .chunk_by(|a, b| self.map.ground(*a) == self.map.ground(*b))
+            .map(|run| {
+                let ground = self.map.ground(run[0]).describe();
+                match run {
+                    [first, .., last] => format!("{first}-{last} {ground}"),
+                    _ => format!("{} {ground}", run[0]),
+                }
+            });
+        { runs }.join("; ")
+    }
+}
