@@ -1,13 +1,16 @@
 //! The least and most that a sum can come to, found without rolling. Checking these at every step
 //! is what lets a roll be infallible.
 
+use std::collections::BTreeSet;
+
 use itertools::{Itertools, iproduct};
 use num_integer::Integer;
 
 use super::error::Problem;
+use super::extremes::extremes;
 use super::limits;
 use super::number::Number;
-use super::term::{Amount, Style, Term};
+use super::term::{Amount, Term};
 use super::tree::{Expr, Function, Operator};
 
 #[derive(Debug, Clone, Copy)]
@@ -39,6 +42,23 @@ impl Grain {
 
 pub(super) fn check(sum: &Expr) -> Result<Bounds, Problem> {
     Survey { stretch: None }.bounds(sum)
+}
+
+/// The least and the greatest total, or `None` for one that explosions can push without end.
+pub(super) fn ends(sum: &Expr) -> [Option<i64>; 2] {
+    let with = |stretch| Survey { stretch }.bounds(sum).ok();
+    // An end that moves when explosions get more room is open. Much more room sees past a high cap,
+    // but can overflow.
+    let surveys = [1024, 1]
+        .into_iter()
+        .find_map(|stretch| with(Some(stretch)).zip(with(Some(2 * stretch))));
+    let Some((near, far)) = surveys else {
+        return [None, None];
+    };
+    [(near.low, far.low), (near.high, far.high)].map(|(near, far)| {
+        let end = (near.floor() == far.floor()).then_some(near.floor());
+        end.and_then(|end| end.try_into().ok())
+    })
 }
 
 struct Survey {
@@ -100,7 +120,9 @@ impl Survey {
         let (low, high) = (bounds.low.apply(function), bounds.high.apply(function));
         Ok(match function {
             Function::Abs if bounds.spans_zero() => {
-                let least = beside_zero(inner).map_or(Number::ZERO, |[a, b]| a.abs().min(b.abs()));
+                let least = self
+                    .beside_zero(inner)
+                    .map_or(Number::ZERO, |[a, b]| a.abs().min(b.abs()));
                 bounds.between(least, low.max(high))
             }
             Function::Abs => bounds.between(low.min(high), low.max(high)),
@@ -122,7 +144,7 @@ impl Survey {
             Operator::Multiply | Operator::Divide | Operator::DivideDown => {
                 let mut ends = vec![b.low, b.high];
                 if operator != Operator::Multiply && b.spans_zero() {
-                    ends.extend(beside_zero(right).ok_or(Problem::DividesByZero)?);
+                    ends.extend(self.beside_zero(right).ok_or(Problem::DividesByZero)?);
                 }
                 let corners = iproduct!([a.low, a.high], ends).map(|(x, y)| at(x, y));
                 let extremes = corners.process_results(|corners| corners.minmax())?;
@@ -135,6 +157,50 @@ impl Survey {
             dice: a.dice.saturating_add(b.dice),
             grain: grain(a.grain, operator, b),
         })
+    }
+
+    /// The values nearest to 0 on either side, if the sum is known never to be 0.
+    fn beside_zero(&self, expr: &Expr) -> Option<[Number; 2]> {
+        let values = self.values(expr)?;
+        let below = values
+            .iter()
+            .filter(|value| **value <= Number::ZERO)
+            .max()?;
+        let above = values.iter().filter(|value| **value > Number::ZERO).min()?;
+        (*below != Number::ZERO).then_some([*below, *above])
+    }
+
+    /// A list that holds every value of the sum, if a short one does.
+    fn values(&self, expr: &Expr) -> Option<Vec<Number>> {
+        const LONGEST: usize = 1_000;
+        let each = |inner, change: &dyn Fn(Number) -> Number| {
+            Some(self.values(inner)?.into_iter().map(change).collect())
+        };
+        let fold = |operator, operands: &[Expr]| {
+            operands[1..]
+                .iter()
+                .try_fold(self.values(&operands[0])?, |left, right| {
+                    let right = self.values(right)?;
+                    let pairs =
+                        (left.len() * right.len() <= LONGEST).then(|| iproduct!(&left, &right))?;
+                    let values: Option<BTreeSet<_>> =
+                        pairs.map(|(a, b)| a.combine(operator, *b)).collect();
+                    Some(Vec::from_iter(values?))
+                })
+        };
+        match expr {
+            Expr::Number { units, places } => Some(vec![Number::decimal(*units, *places)]),
+            Expr::Dice(term) => {
+                let bounds = self.term(term).ok()?;
+                let (low, high) = (bounds.low.floor(), bounds.high.floor());
+                (high - low < LONGEST as i128).then(|| (low..=high).map(Number::whole).collect())
+            }
+            Expr::Brackets(inner) | Expr::Tagged(inner, _) => self.values(inner),
+            Expr::Negate(inner) => each(inner, &|value| -value),
+            Expr::Call(function, inner) => each(inner, &|value| value.apply(*function)),
+            Expr::Binary(operator, sides) => fold(*operator, &sides[..]),
+            Expr::Pick(operator, choices) => fold(*operator, choices),
+        }
     }
 
     fn term(&self, term: &Term) -> Result<Bounds, Problem> {
@@ -198,11 +264,6 @@ impl Bounds {
     }
 }
 
-/// The values nearest to 0 on either side, if the sum is known never to be 0.
-fn beside_zero(_expr: &Expr) -> Option<[Number; 2]> {
-    None
-}
-
 fn grain(a: Grain, operator: Operator, right: Bounds) -> Grain {
     let b = right.grain;
     let (fixed, rolled) = match operator {
@@ -227,130 +288,4 @@ fn grain(a: Grain, operator: Operator, right: Bounds) -> Grain {
         ),
     };
     Grain { fixed, rolled }
-}
-
-/// A value, and how many dice of a pool show it.
-type Group = (i64, u64);
-
-/// The extremes of a pool with any modifiers. Each is reached with dice that all fall alike, on
-/// a face where some condition begins or ends, so only those pools are tried.
-fn extremes(term: &Term, dice: u64, spare: u64) -> (i128, i128) {
-    let faces = telling_faces(term);
-    let fires = |face: &i64| term.explode.is_some_and(|explode| explode.on.holds(*face));
-    let (going, stopping): (Vec<i64>, Vec<i64>) = faces.iter().copied().partition(fires);
-    let mut totals: Vec<i128> = stopping
-        .iter()
-        .map(|&stop| total(term, &mut [(stop, dice)]))
-        .collect();
-    let named = term.keep.map_or(1, |keep| keep.dice.into());
-    let bursts =
-        [1, named, dice.saturating_sub(named), dice].map(|burst| burst.clamp(1, dice.max(1)));
-    match term.explode.map(|explode| explode.style) {
-        None => {}
-        Some(_) if dice == 0 => totals.push(0),
-        Some(Style::Once) => {
-            for (&go, &next, burst) in iproduct!(&going, &faces, bursts) {
-                totals.push(total(term, &mut [(go, dice), (next, dice)]));
-                totals.extend(stopping.iter().map(|&stop| {
-                    total(
-                        term,
-                        &mut [(go, burst), (next, burst), (stop, dice - burst)],
-                    )
-                }));
-            }
-        }
-        Some(Style::Compound) => {
-            let marks = [term.hit, term.double, term.fail].into_iter().flatten();
-            let marks = marks.flat_map(|mark| [-1, 0, 1].map(|step| mark.number() + step));
-            for (&go, &stop) in iproduct!(&going, &stopping) {
-                let longest = go.saturating_mul(spare as i64).saturating_add(stop);
-                totals.push(total(term, &mut [(longest, 1), (stop, dice - 1)]));
-                // Shared among all the dice, the allowance reaches less far than this.
-                if term.hit.is_some() || term.cap.is_some() || term.keep.is_some() {
-                    totals.push(total(term, &mut [(longest, dice)]));
-                }
-            }
-            totals.extend(
-                marks
-                    .filter(|&mark| compounds_to(term, mark, spare))
-                    .map(|mark| total(term, &mut [(mark, dice)])),
-            );
-        }
-        Some(style) => {
-            let off = i64::from(style == Style::Penetrate);
-            let pools = iproduct!(
-                &going,
-                &going,
-                &stopping,
-                &stopping,
-                bursts,
-                [0, named, spare]
-            );
-            totals.extend(pools.map(|(&go, &more, &last, &stop, burst, added)| {
-                let added = added.min(spare.saturating_sub(burst));
-                let exploded = [(go, burst), (more - off, added), (last - off, burst)];
-                let [a, b, c] = exploded;
-                total(term, &mut [a, b, c, (stop, dice - burst)])
-            }));
-        }
-    }
-    totals
-        .into_iter()
-        .minmax()
-        .into_option()
-        .unwrap_or_default()
-}
-
-/// Whether a compounding die can come to `value`. It may say yes to a value in a gap between sums.
-fn compounds_to(term: &Term, value: i64, spare: u64) -> bool {
-    let Some(explode) = term.explode else {
-        return false;
-    };
-    let die = term.die;
-    let firing = die.matching(explode.on);
-    let (least, most) = (die.value(firing.start), die.value(firing.end - 1));
-    let stops = [0..firing.start, firing.end..die.faces()];
-    let stops = stops.into_iter().filter(|faces| !faces.is_empty());
-    iproduct!(stops, 1..=spare.min(200) as i64).any(|(faces, links)| {
-        let low = links * least + die.value(faces.start);
-        (low..=links * most + die.value(faces.end - 1)).contains(&value)
-    })
-}
-
-/// The values that a die can end on at its two ends and on either side of each condition.
-fn telling_faces(term: &Term) -> Vec<i64> {
-    let die = term.die;
-    let conditions = [
-        term.reroll.map(|reroll| reroll.on),
-        term.explode.map(|explode| explode.on),
-        term.hit,
-        term.double,
-        term.fail,
-    ];
-    let barred = term.barred();
-    let beside = conditions.into_iter().flatten().flat_map(|condition| {
-        let face = die.below(condition.number());
-        [face.saturating_sub(1), face, face + 1, face + 2]
-    });
-    beside
-        .chain([0, die.faces() - 1])
-        .filter(|face| *face < die.faces() && !barred.contains(face))
-        .sorted_unstable()
-        .dedup()
-        .map(|face| die.value(face))
-        .collect()
-}
-
-fn total(term: &Term, groups: &mut [Group]) -> i128 {
-    groups.sort_unstable();
-    if term.keep.is_some_and(|keep| keep.keeps_highest()) {
-        groups.reverse();
-    }
-    let mut left = term.kept_of(groups.iter().map(|(_, dice)| dice).sum());
-    let scores = groups.iter().map(|&(value, dice)| {
-        let taken = dice.min(left);
-        left -= taken;
-        i128::from(term.score(term.clamp(value))) * i128::from(taken)
-    });
-    scores.sum()
 }

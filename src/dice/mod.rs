@@ -2,18 +2,27 @@
 
 mod bounds;
 mod error;
+mod extremes;
 mod formula;
 pub mod limits;
 mod number;
+mod odds;
 mod parse;
 mod print;
 mod roll;
+mod show;
 mod source;
 mod term;
+#[cfg(test)]
+mod tests;
+mod text;
 mod tree;
+mod words;
 
 pub use error::{Ambiguity, Error, Problem};
 pub use formula::{Formula, Rolled};
+pub use odds::{Method, Odds};
 pub use roll::{Face, Fate, Outcome};
+pub use show::{Escape, Thrown};
 pub use source::{Dice, Fixed, Generator};
 pub use tree::{Condition, Request, Roll};

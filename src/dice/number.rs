@@ -1,11 +1,13 @@
 //! Exact fractions. Nearly every value is whole, so whole values skip the search for common factors.
 
+use std::cmp::Ordering;
+
 use num_rational::Ratio;
 use num_traits::{CheckedAdd, CheckedDiv, CheckedMul};
 
 use super::tree::{Function, Operator};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct Number(Ratio<i128>);
 
 impl Number {
@@ -82,5 +84,26 @@ impl std::ops::Neg for Number {
 
     fn neg(self) -> Self {
         Self(-self.0)
+    }
+}
+
+impl Ord for Number {
+    /// Multiplies across where that fits, as `Ratio` compares by repeated division.
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        if self.denominator() == other.denominator() {
+            return self.numerator().cmp(&other.numerator());
+        }
+        let across = |a: &Self, b: &Self| a.numerator().checked_mul(b.denominator());
+        match (across(self, other), across(other, self)) {
+            (Some(left), Some(right)) => left.cmp(&right),
+            _ => self.0.cmp(&other.0),
+        }
+    }
+}
+
+impl PartialOrd for Number {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }

@@ -148,6 +148,11 @@ impl Term {
         }
     }
 
+    pub fn is_plain(&self) -> bool {
+        let changes = self.reroll.is_some() || self.explode.is_some() || self.keep.is_some();
+        !changes && self.floor.or(self.cap).is_none() && self.hit.is_none()
+    }
+
     /// How many dice are kept if none explodes, unless their number is rolled.
     pub fn kept(&self) -> Option<u64> {
         match self.amount {

@@ -101,8 +101,9 @@ impl<'a> Reader<'a> {
     }
 
     fn roll(&mut self) -> Result<Roll, Error> {
-        let repeats = self.repeats()?;
         let name = self.name();
+        let repeats = self.repeats()?;
+        let name = name.or_else(|| self.name());
         self.start = self.cursor.at();
         self.leading_sign()?;
         let mut sum = self.sum()?;

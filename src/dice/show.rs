@@ -1,0 +1,346 @@
+//! A thrown request as Markdown: each total, the dice as they fell, and the reading in words.
+
+use super::roll::{Face, Fate, Outcome};
+use super::source::Dice;
+use super::term::{Amount, Die, Term};
+use super::text::Text;
+use super::tree::{Condition, Expr, Operator, Request, Roll};
+
+/// A pool of this many dice also gets a tally, if its values lie within `TALLY_SPAN`.
+const BIG_POOL: usize = 10;
+const TALLY_SPAN: usize = 100;
+
+/// Makes the user's labels and tags safe to show.
+pub type Escape = fn(&str) -> String;
+
+/// Every throw of a request.
+#[derive(Debug, Clone)]
+pub struct Thrown<'a> {
+    request: &'a Request,
+    /// Roll by roll, and repeat by repeat.
+    pub outcomes: Vec<Outcome>,
+}
+
+impl Request {
+    pub fn throw(&self, dice: &mut (impl Dice + ?Sized)) -> Thrown<'_> {
+        let mut outcomes = Vec::with_capacity(self.rolls.len());
+        for roll in &self.rolls {
+            outcomes.extend((0..roll.repeats).map(|_| roll.throw(dice)));
+        }
+        Thrown {
+            request: self,
+            outcomes,
+        }
+    }
+}
+
+/// How much is shown, from most to least.
+#[derive(Clone, Copy)]
+enum Detail {
+    /// At most this many dice of each pool.
+    Dice {
+        shown: usize,
+        tally: bool,
+    },
+    Words,
+    Totals,
+}
+
+impl Thrown<'_> {
+    /// Shows as much as fits in `room` bytes. The totals are never cut, and fit in 4,000.
+    pub fn markdown(&self, room: usize, escape: Escape) -> String {
+        const SHOWN: [usize; 8] = [usize::MAX, 500, 200, 100, 50, 20, 10, 3];
+        let details = [true, false].into_iter().flat_map(|tally| {
+            SHOWN
+                .iter()
+                .map(move |&shown| Detail::Dice { shown, tally })
+        });
+        let mut attempts = details
+            .chain([Detail::Words])
+            .map(|detail| self.write(detail, escape));
+        let fitting = attempts.find(|text| text.bytes() <= room);
+        fitting
+            .unwrap_or_else(|| self.write(Detail::Totals, escape))
+            .into()
+    }
+
+    fn write(&self, detail: Detail, escape: Escape) -> Text {
+        let mut page = Page {
+            text: Text::with_capacity(200 + 8 * self.outcomes[0].faces.len()),
+            detail,
+            escape,
+        };
+        let mut rest = &self.outcomes[..];
+        for roll in &self.request.rolls {
+            if page.text.bytes() > 0 {
+                page.text.put(if let Detail::Totals = detail {
+                    "\n"
+                } else {
+                    "\n\n"
+                });
+            }
+            let (outcomes, later) = rest.split_at(roll.repeats as usize);
+            page.roll(roll, outcomes);
+            rest = later;
+        }
+        page.text
+    }
+}
+
+struct Page {
+    text: Text,
+    detail: Detail,
+    escape: Escape,
+}
+
+impl Page {
+    fn roll(&mut self, roll: &Roll, outcomes: &[Outcome]) {
+        if let Detail::Totals = self.detail {
+            return self.totals(roll, outcomes);
+        }
+        for label in roll.labels() {
+            self.text.put("__").put(&(self.escape)(label)).put("__\n");
+        }
+        for outcome in outcomes {
+            self.throw(roll, outcome);
+        }
+        if outcomes.len() > 1 {
+            self.summary(roll, outcomes);
+        }
+        roll.write_words(self.text.put("*"));
+        self.text.put("*");
+    }
+
+    fn totals(&mut self, roll: &Roll, outcomes: &[Outcome]) {
+        let mut before = "";
+        for outcome in outcomes {
+            self.text.put(before).number(outcome.total);
+            if let Some(test) = roll.test {
+                self.text.put(if test.holds(outcome.total) {
+                    " pass"
+                } else {
+                    " fail"
+                });
+            }
+            before = ", ";
+        }
+    }
+
+    fn summary(&mut self, roll: &Roll, outcomes: &[Outcome]) {
+        let totals = outcomes.iter().map(|outcome| outcome.total);
+        self.text
+            .put("Sum: **")
+            .number(totals.clone().sum::<i64>())
+            .put("**");
+        if let Some(test) = roll.test {
+            let passes = totals.filter(|total| test.holds(*total)).count();
+            self.text
+                .put(" · **")
+                .number(passes as i64)
+                .put("** of ")
+                .number(roll.repeats)
+                .put(" pass");
+        }
+        self.text.put("\n");
+    }
+
+    fn throw(&mut self, roll: &Roll, outcome: &Outcome) {
+        let text = self.text.put("**").number(outcome.total);
+        match (roll.counts_hits(), outcome.total.abs()) {
+            (false, _) => text.put("**"),
+            (true, 1) => text.put(" hit**"),
+            (true, _) => text.put(" hits**"),
+        };
+        if outcome.rounded {
+            text.put(" (rounded down)");
+        }
+        if let Some(test) = roll.test {
+            verdict(text, test, outcome.total);
+        }
+        if let Detail::Dice { shown, tally } = self.detail {
+            let mut working = Working {
+                text: self.text.put(" ← "),
+                faces: &outcome.faces,
+                term: 0,
+                shown,
+                escape: self.escape,
+                big_pools: Vec::new(),
+            };
+            working.sum(&roll.sum);
+            let pools = working.big_pools;
+            for (die, faces) in pools.iter().filter(|_| tally) {
+                write_tally(&mut self.text, *die, faces);
+            }
+        }
+        self.text.put("\n");
+    }
+}
+
+fn verdict(text: &mut Text, test: Condition, total: i64) {
+    text.put(" against ");
+    match test {
+        Condition::AtLeast(number) => text.number(number),
+        _ => text.put(&test.words()),
+    };
+    text.put(if test.holds(total) {
+        ": **passes**"
+    } else {
+        ": **fails**"
+    });
+}
+
+/// The sum with its dice filled in. It takes the terms in the order that they were rolled.
+struct Working<'a, 't> {
+    text: &'t mut Text,
+    faces: &'a [Face],
+    term: u16,
+    shown: usize,
+    escape: Escape,
+    big_pools: Vec<(Die, &'a [Face])>,
+}
+
+impl Working<'_, '_> {
+    fn sum(&mut self, expr: &Expr) {
+        match expr {
+            Expr::Number { .. } => self.text.constant(expr),
+            Expr::Dice(term) => self.pool(term),
+            Expr::Brackets(inner) => self.call("", std::slice::from_ref(inner)),
+            Expr::Call(function, inner) => {
+                self.call(function.notation(), std::slice::from_ref(inner))
+            }
+            Expr::Pick(operator, choices) => self.call(operator.notation(), choices),
+            Expr::Negate(inner) => {
+                self.text.put("−");
+                self.sum(inner);
+            }
+            Expr::Tagged(inner, tag) => {
+                self.sum(inner);
+                self.text.put(" ").put(&(self.escape)(tag));
+            }
+            Expr::Binary(operator, sides) => {
+                self.sum(&sides[0]);
+                self.text.put(" ").put(match operator {
+                    Operator::Subtract => "−",
+                    Operator::Multiply => "×",
+                    _ => operator.notation(),
+                });
+                self.text.put(" ");
+                self.sum(&sides[1]);
+            }
+        }
+    }
+
+    fn call(&mut self, name: &str, arguments: &[Expr]) {
+        self.text.put(name);
+        let mut before = "(";
+        for argument in arguments {
+            self.text.put(before);
+            self.sum(argument);
+            before = ", ";
+        }
+        self.text.put(")");
+    }
+
+    fn pool(&mut self, term: &Term) {
+        match &term.amount {
+            Amount::Fixed(dice) => _ = self.text.number(*dice),
+            Amount::Rolled(dice) => self.call("", std::slice::from_ref(dice)),
+        }
+        write_die(self.text, term.die);
+        let end = self.faces.partition_point(|face| face.term == self.term);
+        let (pool, later) = self.faces.split_at(end);
+        (self.faces, self.term) = (later, self.term + 1);
+        let shown = pool.len().min(self.shown);
+        self.text.put(" [");
+        for at in 0..shown {
+            write_face(self.text, term, &pool[at..]);
+            if at + 1 < pool.len() {
+                match pool[at].fate {
+                    Fate::Kept | Fate::Dropped => self.text.put(", "),
+                    Fate::Rerolled => self.text.put(" "),
+                    Fate::Compounded => self.text.put("+"),
+                };
+            }
+        }
+        if shown < pool.len() {
+            self.text
+                .put("… ")
+                .number((pool.len() - shown) as i64)
+                .put(" more");
+        }
+        self.text.put("]");
+        if pool.len() >= BIG_POOL {
+            self.big_pools.push((term.die, pool));
+        }
+    }
+}
+
+fn write_die(text: &mut Text, die: Die) {
+    match die {
+        Die::Fudge => text.put("dF"),
+        _ => text.put("d").number(die.highest()),
+    };
+}
+
+/// The first of `faces`. Those after it tell whether a compounded die was dropped in the end.
+#[inline]
+fn write_face(text: &mut Text, term: &Term, faces: &[Face]) {
+    let face = faces[0];
+    let changed = face.value != i64::from(face.natural);
+    if face.fate == Fate::Kept && !face.exploded && !changed && term.hit.is_none() {
+        text.number(face.natural);
+        return;
+    }
+    let ends = |face: &&Face| matches!(face.fate, Fate::Kept | Fate::Dropped);
+    let struck = face.fate == Fate::Rerolled
+        || faces
+            .iter()
+            .find(ends)
+            .is_some_and(|last| last.fate == Fate::Dropped);
+    let counted = face.fate == Fate::Kept && term.hit.is_some();
+    let (open, close) = match counted.then(|| term.score(face.value)) {
+        _ if struck => ("~~", "~~"),
+        Some(1) => ("**", "**"),
+        Some(2) => ("**", "**×2"),
+        Some(-1) => ("", "✗"),
+        _ => ("", ""),
+    };
+    text.put(open).number(face.natural);
+    if face.exploded {
+        text.put("!");
+    }
+    if changed {
+        text.put("→").number(face.value);
+    }
+    text.put(close);
+}
+
+/// How many kept dice show each value.
+fn write_tally(text: &mut Text, die: Die, faces: &[Face]) {
+    let mut counts = [0_u16; TALLY_SPAN + 2];
+    let mut end = 0;
+    for face in faces.iter().filter(|face| face.fate == Fate::Kept) {
+        // One up, for the −1 of a Fudge die.
+        let slot = (face.value + 1) as usize;
+        let Some(count) = counts.get_mut(slot) else {
+            return;
+        };
+        *count += 1;
+        end = end.max(slot + 1);
+    }
+    let seen = || {
+        (-1_i64..)
+            .zip(&counts[..end])
+            .filter(|(_, count)| **count > 0)
+    };
+    // A tally of values that hardly repeat is only the list again.
+    if end == 0 || seen().count() > (faces.len() / 2).max(BIG_POOL) {
+        return;
+    }
+    write_die(text.put("\nTally of "), die);
+    let mut before = " · ";
+    for (value, count) in seen() {
+        text.put(before).number(value).put("s: ").number(*count);
+        before = ", ";
+    }
+}

@@ -1,0 +1,36 @@
+//! The dice language from the outside: text goes in, and totals, odds or refusals come out.
+
+mod faults;
+mod generated;
+mod odds;
+mod rulings;
+
+use super::{Error, Fixed, Generator, Odds, Request};
+
+fn read(text: &str) -> Request {
+    text.parse()
+        .unwrap_or_else(|error| panic!("{text}: {error}"))
+}
+
+fn refused(text: &str) -> Error {
+    match text.parse::<Request>() {
+        Ok(request) => panic!("{text} was read as {request}"),
+        Err(error) => error,
+    }
+}
+
+fn odds_of(text: &str) -> Odds {
+    read(text).rolls()[0].odds(&mut Generator::seeded(1))
+}
+
+/// The first total and the whole result, for dice that fall as listed and are all used.
+fn thrown(text: &str, faces: &[u32]) -> (i64, String) {
+    let mut dice = Fixed::new(faces.iter().copied());
+    let request = read(text);
+    let thrown = request.throw(&mut dice);
+    assert_eq!(dice.left(), 0, "{text} left dice unrolled");
+    (
+        thrown.outcomes[0].total,
+        thrown.markdown(4096, str::to_owned),
+    )
+}

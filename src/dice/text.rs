@@ -1,0 +1,44 @@
+//! Appending to a string without `fmt`, whose overhead would be most of the cost of a roll.
+
+use super::tree::Expr;
+
+#[derive(Default)]
+pub(super) struct Text(String);
+
+impl Text {
+    pub fn with_capacity(bytes: usize) -> Self {
+        Self(String::with_capacity(bytes))
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline]
+    pub fn put(&mut self, text: &str) -> &mut Self {
+        self.0.push_str(text);
+        self
+    }
+
+    #[inline]
+    pub fn number(&mut self, number: impl Into<i64>) -> &mut Self {
+        match number.into() {
+            digit @ 0..10 => self.0.push(char::from(b'0' + digit as u8)),
+            number => self.0.push_str(itoa::Buffer::new().format(number)),
+        }
+        self
+    }
+
+    pub fn constant(&mut self, number: &Expr) {
+        match number {
+            Expr::Number { units, places: 0 } => self.number(*units as i64),
+            _ => self.put(&number.to_string()),
+        };
+    }
+}
+
+impl From<Text> for String {
+    fn from(text: Text) -> Self {
+        text.0
+    }
+}

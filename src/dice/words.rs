@@ -1,0 +1,176 @@
+//! A roll in plain words, so that whoever typed it can see how it was read.
+
+use super::term::{Amount, Die, Style, Term};
+use super::text::Text;
+use super::tree::{Condition, Expr, Function, Operator, Roll};
+
+impl Roll {
+    /// Such as "16 dice of 6 sides, hits on 4+". It holds none of the user's own text.
+    pub fn words(&self) -> String {
+        let mut text = Text::default();
+        self.write_words(&mut text);
+        text.into()
+    }
+
+    pub(super) fn write_words(&self, text: &mut Text) {
+        if self.repeats > 1 {
+            text.number(self.repeats).put(" rolls of ");
+        }
+        sum(text, &self.sum, true);
+        if let Some(test) = self.test {
+            let tested = if self.counts_hits() {
+                "; passes on hits of "
+            } else {
+                "; passes on a total of "
+            };
+            condition(text.put(tested), test);
+        }
+    }
+
+    /// Whether the total is a number of hits and nothing else.
+    pub fn counts_hits(&self) -> bool {
+        self.sum.lone_term().is_some_and(|term| term.hit.is_some())
+    }
+}
+
+impl Condition {
+    /// Such as "4+" or "2 or less".
+    pub fn words(self) -> String {
+        let mut text = Text::default();
+        condition(&mut text, self);
+        text.into()
+    }
+}
+
+/// `alone` says that nothing follows which could be taken for more of a term's modifiers.
+fn sum(text: &mut Text, expr: &Expr, alone: bool) {
+    match expr {
+        Expr::Number { .. } => text.constant(expr),
+        Expr::Dice(dice) if alone || dice.is_plain() => term(text, dice),
+        Expr::Dice(_) | Expr::Brackets(_) => bracketed(text, expr),
+        Expr::Negate(inner) => sum(text.put("minus "), inner, false),
+        Expr::Tagged(inner, _) => sum(text, inner, alone),
+        Expr::Binary(operator, sides) => {
+            sum(text, &sides[0], false);
+            text.put(match operator {
+                Operator::Add => " plus ",
+                Operator::Subtract => " minus ",
+                Operator::Multiply => " times ",
+                _ => " divided by ",
+            });
+            sum(text, &sides[1], false);
+            if *operator == Operator::DivideDown {
+                text.put(" (rounded down)");
+            }
+        }
+        Expr::Call(function, inner) => {
+            bracketed(text, inner);
+            text.put(match function {
+                Function::Floor => " rounded down",
+                Function::Ceil => " rounded up",
+                Function::Round => " rounded to the nearest",
+                Function::Abs => " without its sign",
+            });
+        }
+        Expr::Pick(operator, choices) => {
+            let mut before = match operator {
+                Operator::Min => "the lowest of (",
+                _ => "the highest of (",
+            };
+            for choice in choices {
+                sum(text.put(before), choice, true);
+                before = "; ";
+            }
+            text.put(")");
+        }
+    }
+}
+
+fn bracketed(text: &mut Text, expr: &Expr) {
+    let inner = match expr {
+        Expr::Brackets(inner) => inner,
+        _ => expr,
+    };
+    sum(text.put("("), inner, true);
+    text.put(")");
+}
+
+fn term(text: &mut Text, term: &Term) {
+    match &term.amount {
+        Amount::Fixed(1) => _ = text.put("1 die"),
+        Amount::Fixed(dice) => _ = text.number(*dice).put(" dice"),
+        Amount::Rolled(dice) => {
+            bracketed(text, dice);
+            text.put(" dice");
+        }
+    }
+    match term.die {
+        Die::Sides(1) => text.put(" of 1 side"),
+        Die::Sides(sides) => text.put(" of ").number(sides).put(" sides"),
+        Die::Fudge => text.put(" of Fudge (−1, 0 or +1)"),
+        Die::Digits(2) => text.put(" of d66 (a d6 each for tens and units)"),
+        Die::Digits(_) => text.put(" of d666 (a d6 for each digit)"),
+    };
+    if let Some(reroll) = term.reroll {
+        face(text.put(", re-roll "), reroll.on, term.die);
+        text.put(if reroll.until_clear {
+            " until clear"
+        } else {
+            " once"
+        });
+    }
+    if let Some(explode) = term.explode {
+        face(text.put(", explode on "), explode.on, term.die);
+        text.put(match explode.style {
+            Style::Chain => " and chain",
+            Style::Once => " once",
+            Style::Compound => " and chain onto the same die",
+            Style::Penetrate => " and chain with −1 on each added die",
+        });
+    }
+    for (words, number) in [
+        (", each at least ", term.floor),
+        (", each at most ", term.cap),
+    ] {
+        if let Some(number) = number {
+            text.put(words).number(number);
+        }
+    }
+    if let Some(keep) = term.keep {
+        text.put(if keep.drop {
+            ", drop the "
+        } else {
+            ", keep the "
+        });
+        text.put(if keep.highest { "highest" } else { "lowest" });
+        if keep.dice != 1 {
+            text.put(" ").number(keep.dice);
+        }
+    }
+    for (words, on) in [
+        (", hits on ", term.hit),
+        (", two hits on ", term.double),
+        (", one hit lost on ", term.fail),
+    ] {
+        if let Some(on) = on {
+            condition(text.put(words), on);
+        }
+    }
+}
+
+/// "6" rather than "6+" where no other face qualifies.
+fn face(text: &mut Text, on: Condition, die: Die) {
+    let faces = die.matching(on);
+    match faces.len() {
+        1 => _ = text.number(die.value(faces.start)),
+        _ => condition(text, on),
+    }
+}
+
+fn condition(text: &mut Text, condition: Condition) {
+    match condition {
+        Condition::AtLeast(number) => text.number(number).put("+"),
+        Condition::AtMost(number) => text.number(number).put(" or less"),
+        Condition::Exactly(number) => text.put("exactly ").number(number),
+    };
+}
