@@ -5,6 +5,7 @@ pub mod army;
 pub mod book;
 pub mod field;
 pub mod map;
+pub mod mass;
 pub mod orders;
 pub mod schedule;
 

@@ -13,12 +13,15 @@ pub use entries::{Arm, Effect, Entry, Mishap, Moment, Named, Soldier, Stat, find
 
 use crate::dice::Formula;
 use crate::rules::map::MapRules;
+use crate::rules::mass::MassRules;
 
 /// The standard rules as one commented document.
 pub const STANDARD_TEXT: &str = concat!(
     include_str!("../../../data/armies.toml"),
     "\n",
     include_str!("../../../data/battle.toml"),
+    "\n",
+    include_str!("../../../data/mass.toml"),
     "\n",
     include_str!("../../../data/map.toml"),
 );
@@ -32,6 +35,7 @@ pub struct Rulebook {
     pub specialities: IndexMap<String, Entry>,
     pub assets: IndexMap<String, Entry>,
     pub battle: BattleNumbers,
+    pub mass: MassRules,
     pub map: MapRules,
 }
 
@@ -46,6 +50,7 @@ impl Rulebook {
     pub fn validate(&self) -> Result<(), Problem> {
         check::armies(self)?;
         check::battle(&self.battle)?;
+        self.mass.validate()?;
         self.map.validate()?;
         Ok(())
     }

@@ -1,0 +1,136 @@
+//! Our own conversion of a Pike & Shotte army, for a War Roll or to fight as one creature.
+
+use super::numbers::Share;
+use super::{
+    Fight, Force, HitDice, MAX_HIT_DICE, MAX_MEMBERS, MassError, RuleSet, Save, Saves, Source,
+    Stats,
+};
+use crate::rules::army::Army;
+use crate::rules::book::{Rulebook, Stat};
+use crate::rules::field::Side;
+
+impl Force {
+    pub fn of_army(army: &Army, rules: &Rulebook) -> Self {
+        let (table, usual) = (&rules.mass.army, &rules.mass.creature);
+        let bonus = |shares: &[Share]| -> i32 {
+            let value = |stat| {
+                if stat == Stat::Morale {
+                    army.morale(rules)
+                } else {
+                    army.stat(rules, stat)
+                }
+            };
+            shares
+                .iter()
+                .map(|share| (value(share.stat) as i32 - share.from) / share.per)
+                .sum()
+        };
+        let shock = army.stat(rules, Stat::Shock);
+        let hundredths = 100 * shock / (table.shock_per_hit_die * army.units.len().max(1) as u32);
+        let stats = Stats {
+            hd: Some(HitDice {
+                hundredths: hundredths.clamp(1, 100 * MAX_HIT_DICE),
+                ..HitDice::ONE
+            }),
+            ac: Some(usual.ac + bonus(&table.ac)),
+            attack: Some(usual.attack + bonus(&table.attack)),
+            damage: table
+                .damage
+                .iter()
+                .rfind(|step| shock >= step.shock)
+                .map(|step| step.damage),
+            saves: Saves {
+                usual: Some(Save::Bonus(usual.save + bonus(&table.save))),
+                ..Saves::default()
+            },
+            ..Stats::default()
+        };
+        let whole = army
+            .max_health
+            .saturating_mul(rules.raising.soldiers_per_health)
+            .min(MAX_MEMBERS);
+        let count = army.headcount(rules).min(MAX_MEMBERS);
+        Self {
+            name: army.name.clone(),
+            player: army.player,
+            count,
+            whole,
+            stats,
+            ..Self::default()
+        }
+    }
+}
+
+impl Fight {
+    pub fn enter_army(
+        &mut self,
+        army: &Army,
+        side: Side,
+        rules: &Rulebook,
+    ) -> Result<(), MassError> {
+        if matches!(self.terms.rules, RuleSet::Swarm | RuleSet::Hd) {
+            return Err(MassError::ArmyCannot(army.name.clone()));
+        }
+        self.enter(
+            &Force::of_army(army, rules),
+            Source::Army(army.id),
+            side,
+            &rules.mass,
+        )?;
+        for advantage in &rules.mass.army.advantages {
+            if army.stat(rules, advantage.stat) >= advantage.least {
+                // It is no fault that these rules have no advantages, or that an ally brought this one.
+                _ = self.win_advantage(side, &advantage.name);
+            }
+        }
+        Ok(())
+    }
+
+    /// The members that all the parts of a force or army began with, and have left.
+    fn remnant(&self, source: Source) -> (u32, u32) {
+        let parts = || self.groups.iter().filter(|group| group.source == source);
+        let began = parts()
+            .filter(|group| group.parent.is_none())
+            .map(|group| group.began.1);
+        (began.sum(), parts().map(|group| group.members()).sum())
+    }
+
+    /// Takes an army's losses home once the fight is over, and gives the Health lost and healed.
+    pub fn bring_home(&self, army: &mut Army, rules: &Rulebook) -> (u32, u32) {
+        let (began, left) = self.remnant(Source::Army(army.id));
+        let health =
+            (u64::from(army.health) * u64::from(left)).div_ceil(began.max(1).into()) as u32;
+        let lost = army.health - health;
+        (army.health, army.blooded) = (health, true);
+        let healed = if army.is_destroyed() {
+            0
+        } else {
+            army.healed_share(rules, lost)
+        };
+        (lost, army.heal(healed))
+    }
+
+    /// Brings a stored force up to date with its losses so far.
+    pub fn record_losses(&self, force: &mut Force) {
+        let source = Source::Force(force.id);
+        let left = self.remnant(source).1;
+        force.fallen = force
+            .fallen
+            .saturating_add(force.count.saturating_sub(left));
+        force.count = left;
+        let Some(group) = self
+            .groups
+            .iter()
+            .find(|group| group.source == source && group.parent.is_none())
+        else {
+            return;
+        };
+        match self.terms.rules {
+            RuleSet::Swarm | RuleSet::WarRoll => {
+                force.wounds = (group.points_of(group.members().into()) - group.pool) as u32
+            }
+            RuleSet::Creature => force.battered_to = Some(group.pool as u32),
+            RuleSet::Hd => {}
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! What tips a fight from outside it: the characters' deeds, advantages and conditions.
+
+use serde::{Deserialize, Serialize};
+
+use super::fight::pick;
+use super::round::Engine;
+use super::{Advantage, Condition, Event, Fight, Group, MAX_MARKS, MassError, MassRules, RuleSet};
+use crate::dice::Dice;
+use crate::rules::field::{Modifier, Side};
+use crate::text::same;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Deed {
+    Scout,
+    Wreck,
+    Sleep,
+    Leader,
+}
+
+impl Deed {
+    pub const ALL: [Self; 4] = [Self::Scout, Self::Wreck, Self::Sleep, Self::Leader];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Scout => "Enemy scouted",
+            Self::Wreck => "Machines wrecked",
+            Self::Sleep => "Sleep ruined",
+            Self::Leader => "Leader removed",
+        }
+    }
+
+    /// An enemy has more machines and more nights, but one camp to scout and one leader.
+    pub fn can_repeat(self) -> bool {
+        matches!(self, Self::Wreck | Self::Sleep)
+    }
+
+    /// The side that it changes, when it is done for `side`.
+    pub fn falls_on(self, side: Side) -> Side {
+        if self == Self::Scout {
+            side
+        } else {
+            side.enemy()
+        }
+    }
+
+    /// What it comes to in a field battle.
+    pub fn modifier(self, numbers: &MassRules) -> Modifier {
+        let row = &numbers.deeds.field[&self];
+        Modifier {
+            name: self.name().to_owned(),
+            stat: row.stat,
+            amount: row.amount,
+        }
+    }
+}
+
+impl Fight {
+    /// Does a deed for `side`. In a War Roll, wrecking takes away the enemy's advantage `machine`,
+    /// and any other deed wins one.
+    pub fn deed(
+        &mut self,
+        deed: Deed,
+        side: Side,
+        machine: Option<&str>,
+        numbers: &MassRules,
+        dice: &mut dyn Dice,
+    ) -> Result<Vec<Event>, MassError> {
+        let is_done = self.deeds.contains(&(side, deed));
+        if is_done && !deed.can_repeat() {
+            return Err(MassError::AlreadyDone(deed.name().to_owned()));
+        }
+        let (target, mut events) = (deed.falls_on(side), vec![Event::Deed { deed, side }]);
+        match (self.terms.rules, deed) {
+            (RuleSet::WarRoll, Deed::Wreck) => events.push(self.lose_advantage(target, machine)?),
+            (RuleSet::WarRoll, _) => events.push(self.win_advantage(side, deed.name())?),
+            (_, Deed::Scout) => self
+                .troops(target)
+                .for_each(|group| group.profile.forewarned += numbers.deeds.scout_saves),
+            (_, Deed::Leader) => self
+                .troops(target)
+                .for_each(|group| group.profile.attack += numbers.deeds.leader_attack),
+            (_, Deed::Wreck) => self.shrink_damage(target, numbers)?,
+            (_, Deed::Sleep) => {
+                let (name, damage) = ("a sleepless night".to_owned(), numbers.deeds.sleep_damage);
+                events.extend(self.endure(
+                    &Condition {
+                        side: target,
+                        name,
+                        damage,
+                        difficulty: None,
+                    },
+                    1,
+                    numbers,
+                    dice,
+                ));
+            }
+        }
+        self.deeds.extend((!is_done).then_some((side, deed)));
+        Ok(events)
+    }
+
+    fn troops(&mut self, side: Side) -> impl Iterator<Item = &mut Group> {
+        self.groups
+            .iter_mut()
+            .filter(move |group| group.side == side && group.is_exposed())
+    }
+
+    fn shrink_damage(&mut self, side: Side, numbers: &MassRules) -> Result<(), MassError> {
+        let (chain, mut shrunk) = (numbers.war_roll.dice_chain(self.terms.long_chain), false);
+        for group in self.troops(side) {
+            if let Some(smaller) = chain
+                .iter()
+                .rfind(|sides| **sides < group.profile.damage.sides)
+            {
+                (group.profile.damage.sides, shrunk) = (*smaller, true);
+            }
+        }
+        shrunk.then_some(()).ok_or(MassError::SmallestDie)
+    }
+
+    pub fn win_advantage(&mut self, side: Side, name: &str) -> Result<Event, MassError> {
+        self.require_war_roll("An advantage die")?;
+        let held = self
+            .advantages
+            .iter()
+            .filter(|advantage| advantage.side == side);
+        check_room("advantages", name, held.map(|advantage| &*advantage.name))?;
+        self.advantages.push(Advantage {
+            side,
+            name: name.to_owned(),
+        });
+        Ok(Event::Advantage {
+            name: name.to_owned(),
+            side,
+            won: true,
+        })
+    }
+
+    pub fn lose_advantage(&mut self, side: Side, name: Option<&str>) -> Result<Event, MassError> {
+        self.require_war_roll("An advantage die")?;
+        let held = self
+            .advantages
+            .iter()
+            .enumerate()
+            .filter(|(_, advantage)| advantage.side == side);
+        let index = pick(
+            "advantage on that side",
+            name,
+            held.map(|(index, advantage)| (index, &*advantage.name)),
+        )?;
+        Ok(Event::Advantage {
+            name: self.advantages.remove(index).name,
+            side,
+            won: false,
+        })
+    }
+
+    /// Makes a side suffer a condition at the end of every round.
+    pub fn afflict(&mut self, condition: Condition) -> Result<(), MassError> {
+        let held = self
+            .conditions
+            .iter()
+            .filter(|held| held.side == condition.side);
+        check_room("conditions", &condition.name, held.map(|held| &*held.name))?;
+        self.conditions.push(condition);
+        Ok(())
+    }
+
+    pub fn lift(&mut self, side: Side, name: &str) -> Result<Condition, MassError> {
+        let held = self
+            .conditions
+            .iter()
+            .enumerate()
+            .filter(|(_, condition)| condition.side == side);
+        let index = pick(
+            "condition on that side",
+            Some(name),
+            held.map(|(index, condition)| (index, &*condition.name)),
+        )?;
+        Ok(self.conditions.remove(index))
+    }
+
+    /// Deals so many days of a condition at once.
+    pub fn endure(
+        &mut self,
+        condition: &Condition,
+        days: u32,
+        numbers: &MassRules,
+        dice: &mut dyn Dice,
+    ) -> Vec<Event> {
+        let mut engine = Engine::narrated(self, numbers, dice);
+        (0..days).for_each(|_| engine.suffer(condition));
+        engine.finish()
+    }
+}
+
+fn check_room<'a>(
+    what: &'static str,
+    name: &str,
+    held: impl Iterator<Item = &'a str>,
+) -> Result<(), MassError> {
+    let held: Vec<_> = held.collect();
+    match held.len() {
+        _ if held.iter().any(|held| same(held, name)) => {
+            Err(MassError::AlreadyDone(name.to_owned()))
+        }
+        MAX_MARKS.. => Err(MassError::TooManyMarks(what)),
+        _ => Ok(()),
+    }
+}

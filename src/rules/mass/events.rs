@@ -1,0 +1,113 @@
+//! What happened in a fight, with every die, for the cards and the log.
+
+use super::{Deed, Pool};
+use crate::dice::Rolled;
+use crate::rules::field::Side;
+
+/// A group's part in one War Roll.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct WarDice {
+    pub name: String,
+    pub player: Option<u64>,
+    pub sides: u32,
+    /// Its own die, and then one for each advantage.
+    pub faces: Vec<u32>,
+}
+
+impl WarDice {
+    pub fn total(&self) -> u32 {
+        self.faces.iter().sum()
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Attack {
+    pub by: String,
+    pub player: Option<u64>,
+    pub target: String,
+    pub face: u32,
+    pub bonus: i32,
+    pub ac: i32,
+    /// `None` on a miss.
+    pub damage: Option<Pool>,
+    pub fallen: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct SaveRoll {
+    pub name: String,
+    pub threat: Option<String>,
+    pub face: u32,
+    pub bonus: i32,
+    pub needed: i32,
+}
+
+impl SaveRoll {
+    pub fn made(&self) -> bool {
+        self.face as i32 + self.bonus >= self.needed
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Event {
+    Round(u32),
+    Initiative {
+        name: String,
+        face: u32,
+        bonus: i32,
+    },
+    /// A character's hit dice, which are their health in HD damage.
+    Health {
+        name: String,
+        rolled: Pool,
+    },
+    /// The attacker's dice and the defender's. With no loser it is a Clash.
+    WarRoll {
+        dice: [WarDice; 2],
+        loser: Option<Side>,
+        fallen: u32,
+    },
+    Attack(Attack),
+    Save(SaveRoll),
+    /// Hunger, weather or a night without sleep.
+    Suffered {
+        name: String,
+        cause: String,
+        rolled: Pool,
+        fallen: u32,
+    },
+    /// A character's damage: as rolled, and as it came off the pool.
+    Struck {
+        name: String,
+        rolled: Rolled,
+        caught: Option<u32>,
+        dealt: u64,
+        fallen: u32,
+    },
+    Luck {
+        face: u32,
+        attention: i32,
+        luck: i32,
+        enemies: u32,
+    },
+    Charisma {
+        face: u32,
+        charisma: i32,
+        allies: u32,
+    },
+    Rejoined {
+        name: String,
+        survivors: u32,
+    },
+    Deed {
+        deed: Deed,
+        side: Side,
+    },
+    Advantage {
+        name: String,
+        side: Side,
+        won: bool,
+    },
+    /// Nobody is left in a group, or a character is down.
+    Fell(String),
+}

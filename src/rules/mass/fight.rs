@@ -1,0 +1,320 @@
+//! A fight by one of the four rule sets: who is in it, on which side, and against whom.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Damage, Deed, Event, Force, Group, MAX_GROUPS, MAX_MEMBERS, MassError, MassRules, Melee,
+    RuleSet, Source, in_range,
+};
+use crate::dice::Dice;
+use crate::rules::field::{Outcome, Side};
+use crate::text::{clip, same};
+
+/// How a fight is to be fought.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Terms {
+    pub rules: RuleSet,
+    /// A War Roll's losses are multiplied by this.
+    pub multiplier: u32,
+    pub long_chain: bool,
+}
+
+impl From<RuleSet> for Terms {
+    fn from(rules: RuleSet) -> Self {
+        Self {
+            rules,
+            multiplier: 1,
+            long_chain: false,
+        }
+    }
+}
+
+/// One more die in each of a side's War Rolls.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Advantage {
+    pub side: Side,
+    pub name: String,
+}
+
+/// Hunger, weather or the like, which deals its damage to a side every round.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Condition {
+    pub side: Side,
+    pub name: String,
+    pub damage: Damage,
+    /// With this, every group may save; without it, only one that is ready for the threat.
+    pub difficulty: Option<i32>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fight {
+    pub terms: Terms,
+    /// In order of initiative. No two have the same name.
+    pub groups: Vec<Group>,
+    pub advantages: Vec<Advantage>,
+    pub conditions: Vec<Condition>,
+    /// What has been done, and for which side.
+    pub deeds: Vec<(Side, Deed)>,
+    pub melees: Vec<Melee>,
+    /// The rounds begun so far.
+    pub rounds: u32,
+    /// The round has stopped for a character's turn.
+    pub mid_round: bool,
+    /// Set when it is called off, or a side withdraws.
+    pub called: Option<Outcome>,
+}
+
+impl Fight {
+    pub fn new(terms: Terms) -> Self {
+        Self {
+            terms,
+            groups: Vec::new(),
+            advantages: Vec::new(),
+            conditions: Vec::new(),
+            deeds: Vec::new(),
+            melees: Vec::new(),
+            rounds: 0,
+            mid_round: false,
+            called: None,
+        }
+    }
+
+    /// Brings a force in. It has no turn until [`Self::roll_initiative`].
+    pub fn enter(
+        &mut self,
+        force: &Force,
+        source: Source,
+        side: Side,
+        numbers: &MassRules,
+    ) -> Result<(), MassError> {
+        if force.count == 0 {
+            return Err(MassError::Empty(force.name.clone()));
+        }
+        if source != Source::Described && self.groups.iter().any(|group| group.source == source) {
+            return Err(MassError::AlreadyIn(force.name.clone()));
+        }
+        self.add(Group::muster(
+            force,
+            source,
+            side,
+            numbers,
+            self.terms.rules,
+        ))
+    }
+
+    pub(super) fn add(&mut self, mut group: Group) -> Result<(), MassError> {
+        if self.groups.len() >= MAX_GROUPS {
+            return Err(MassError::Crowded);
+        }
+        let numbered = (2..).map(|number| format!("{} {number}", group.name));
+        let free = [group.name.clone()]
+            .into_iter()
+            .chain(numbered)
+            .find(|name| self.position(name).is_none());
+        group.name = free.expect("the numbers never run out");
+        self.groups.push(group);
+        Ok(())
+    }
+
+    /// Rolls for each group that attacks and has no place in the order yet.
+    pub fn roll_initiative(
+        &mut self,
+        numbers: &MassRules,
+        dice: &mut (impl Dice + ?Sized),
+    ) -> Vec<Event> {
+        let mut events = Vec::new();
+        for index in 0..self.groups.len() {
+            if self.groups[index].initiative.is_none() && self.takes_turns(&self.groups[index]) {
+                let group = &mut self.groups[index];
+                let (face, bonus) = (dice.die(numbers.initiative_die), group.profile.initiative);
+                group.initiative = Some(face as i32 + bonus);
+                events.push(Event::Initiative {
+                    name: group.name.clone(),
+                    face,
+                    bonus,
+                });
+            }
+        }
+        self.rearrange(|groups| groups.sort_by_key(|group| Reverse(group.initiative)));
+        events
+    }
+
+    /// Whether it makes attacks in the order, and is neither in a War Roll nor at the table.
+    pub fn takes_turns(&self, group: &Group) -> bool {
+        match group.melee {
+            Some(key) => self
+                .melees
+                .iter()
+                .any(|melee| melee.key == key && !melee.at_table),
+            None => self.terms.rules != RuleSet::WarRoll,
+        }
+    }
+
+    /// Moves or removes groups, and keeps each pointing at its foe.
+    pub(super) fn rearrange(&mut self, change: impl FnOnce(&mut Vec<Group>)) {
+        let names: Vec<String> = self.groups.iter().map(|group| group.name.clone()).collect();
+        change(&mut self.groups);
+        let moved: Vec<_> = names
+            .iter()
+            .map(|name| self.groups.iter().position(|group| group.name == *name))
+            .collect();
+        self.groups
+            .iter_mut()
+            .for_each(|group| group.foe = group.foe.and_then(|foe| moved[foe]));
+    }
+
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.groups.iter().position(|group| same(&group.name, name))
+    }
+
+    /// The group of that name, or with none the only one that `fits`.
+    pub fn find(
+        &self,
+        name: Option<&str>,
+        fits: impl Fn(&Group) -> bool,
+    ) -> Result<usize, MassError> {
+        let fitting = self
+            .groups
+            .iter()
+            .enumerate()
+            .filter(|(_, group)| fits(group));
+        pick(
+            "group",
+            name,
+            fitting.map(|(index, group)| (index, &*group.name)),
+        )
+    }
+
+    pub fn side(&self, side: Side) -> impl Iterator<Item = &Group> {
+        self.groups.iter().filter(move |group| group.side == side)
+    }
+
+    /// The members that a side began with, and those that it has left, characters aside.
+    pub fn strength(&self, side: Side) -> (u32, u32) {
+        let troops = || self.side(side).filter(|group| !group.is_character());
+        let began = troops()
+            .filter(|group| group.parent.is_none())
+            .map(|group| group.began.1);
+        (began.sum(), troops().map(Group::members).sum())
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.called.or(
+            match Side::BOTH.map(|side| self.side(side).any(Group::is_standing)) {
+                [true, true] => None,
+                [true, false] => Some(Outcome::Victory(Side::Attacker)),
+                [false, true] => Some(Outcome::Victory(Side::Defender)),
+                [false, false] => Some(Outcome::Draw),
+            },
+        )
+    }
+
+    pub fn set_multiplier(&mut self, multiplier: u32) -> Result<(), MassError> {
+        self.require_war_roll("A loss multiplier")?;
+        self.terms.multiplier = in_range("The multiplier", multiplier, 1, MAX_MEMBERS)?;
+        Ok(())
+    }
+
+    pub(super) fn require_war_roll(&self, what: &'static str) -> Result<(), MassError> {
+        match self.terms.rules {
+            RuleSet::WarRoll => Ok(()),
+            rules => Err(MassError::WarRollOnly { what, rules }),
+        }
+    }
+
+    /// Divides every group into near-equal parts, which pair off in several War Rolls.
+    pub fn divide(&mut self, parts: u32) -> Result<(), MassError> {
+        self.require_war_roll("Splitting the fight")?;
+        for mut whole in std::mem::take(&mut self.groups) {
+            let (name, parts) = (whole.name.clone(), parts.clamp(1, whole.members()));
+            for number in 1..parts {
+                self.add(whole.split(
+                    whole.members() / (parts - number + 1),
+                    format!("{name} {number}"),
+                )?)?;
+            }
+            whole.name = if parts > 1 {
+                format!("{name} {parts}")
+            } else {
+                name
+            };
+            self.add(whole)?;
+        }
+        Ok(())
+    }
+
+    /// Makes `count` of a group's members a group of their own, and gives its index.
+    pub fn detach(&mut self, group: usize, count: u32, name: String) -> Result<usize, MassError> {
+        let part = self.groups[group].split(count, name)?;
+        self.add(part)?;
+        let last = self.groups.len() - 1;
+        self.rearrange(|groups| groups[group + 1..=last].rotate_right(1));
+        Ok(group + 1)
+    }
+
+    pub(super) fn can_reach(&self, from: usize, to: usize) -> bool {
+        let (from, to) = (&self.groups[from], &self.groups[to]);
+        from.side != to.side && from.melee == to.melee && to.is_standing()
+    }
+
+    pub fn aim(&mut self, group: usize, target: usize) -> Result<(), MassError> {
+        if !self.can_reach(group, target) {
+            return Err(MassError::OutOfReach(
+                self.groups[target].name.clone(),
+                self.groups[group].name.clone(),
+            ));
+        }
+        self.groups[group].foe = Some(target);
+        Ok(())
+    }
+
+    /// A group keeps its foe while that stands. It then turns on one that is fighting it, or else
+    /// on the least beset. Troops go for a character last, but first in a melee.
+    pub(super) fn choose_foe(&mut self, index: usize) -> Option<usize> {
+        let group = &self.groups[index];
+        let kept = group.foe.filter(|foe| self.can_reach(index, *foe));
+        let foe = kept.or_else(|| {
+            let reachable = (0..self.groups.len()).filter(|other| self.can_reach(index, *other));
+            reachable.min_by_key(|other| {
+                let enemy = &self.groups[*other];
+                let beset = self
+                    .groups
+                    .iter()
+                    .filter(|ally| ally.is_standing() && ally.foe == Some(*other));
+                (
+                    enemy.is_character() != group.melee.is_some(),
+                    enemy.foe != Some(index),
+                    beset.count(),
+                )
+            })
+        });
+        self.groups[index].foe = foe;
+        foe
+    }
+}
+
+/// The one of `known` that has `name`, or with no name the only one.
+pub(super) fn pick<'a, T>(
+    what: &'static str,
+    name: Option<&str>,
+    known: impl Iterator<Item = (T, &'a str)>,
+) -> Result<T, MassError> {
+    let mut known: Vec<_> = known.collect();
+    let names = known.iter().map(|(_, name)| name).join(", ");
+    let index = match name {
+        _ if known.is_empty() => Err(MassError::Lacking(what)),
+        None if known.len() == 1 => Ok(0),
+        None => Err(MassError::Which { what, known: names }),
+        Some(name) => (known.iter().position(|(_, known)| same(known, name))).ok_or_else(|| {
+            MassError::Unknown {
+                what,
+                name: clip(name, 60),
+                known: names,
+            }
+        }),
+    };
+    Ok(known.swap_remove(index?).0)
+}

@@ -1,0 +1,103 @@
+//! A force: a group of like creatures that is kept between fights, with its losses.
+
+use serde::{Deserialize, Serialize};
+
+use super::{MAX_MEMBERS, MassError, MassRules, Size, Stats, in_range};
+use crate::rules::Id;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Force {
+    pub id: Id,
+    pub name: String,
+    pub player: Option<u64>,
+    pub count: u32,
+    pub stats: Stats,
+    /// The members that it has lost in fights.
+    pub fallen: u32,
+    /// Damage from a Swarm War that has not yet cost it a member.
+    pub wounds: u32,
+    /// The count that its size stands for. As a creature, fewer have a share of the hit points.
+    pub whole: u32,
+    /// The hit points that it had left when it last fought as a creature.
+    pub battered_to: Option<u32>,
+    /// The force that this one is a part of.
+    pub origin: Option<Id>,
+}
+
+impl Force {
+    /// With no count, it has as many members as its size stands for, or else one.
+    pub fn new(
+        name: String,
+        count: Option<u32>,
+        stats: Stats,
+        numbers: &MassRules,
+    ) -> Result<Self, MassError> {
+        stats.check()?;
+        let usual = stats.size.map_or(1, |size| numbers.sizes[&size].members);
+        let mut force = Self {
+            name,
+            stats,
+            ..Self::default()
+        };
+        force.muster(count.unwrap_or(usual))?;
+        Ok(force)
+    }
+
+    /// Makes it `count` strong and unhurt.
+    pub fn muster(&mut self, count: u32) -> Result<(), MassError> {
+        self.count = in_range("A count", count, 1, MAX_MEMBERS)?;
+        (self.whole, self.fallen, self.wounds, self.battered_to) = (count, 0, 0, None);
+        Ok(())
+    }
+
+    pub fn size(&self, numbers: &MassRules) -> Size {
+        self.stats.size.unwrap_or(numbers.size_of(self.whole))
+    }
+
+    pub fn creature_hp(&self, numbers: &MassRules) -> u32 {
+        let full = u64::from(numbers.sizes[&self.size(numbers)].hp);
+        let share = (full * u64::from(self.count))
+            .div_ceil(self.whole.max(self.count).max(1).into()) as u32;
+        self.battered_to.map_or(share, |left| left.min(share))
+    }
+
+    /// Takes `count` members away as a new force, which has no id yet.
+    pub fn detach(&mut self, count: u32, name: String) -> Result<Self, MassError> {
+        check_part(&self.name, self.count, count)?;
+        self.count -= count;
+        self.battered_to = None;
+        let origin = Some(self.origin.unwrap_or(self.id));
+        Ok(Self {
+            id: 0,
+            name,
+            count,
+            fallen: 0,
+            wounds: 0,
+            origin,
+            ..self.clone()
+        })
+    }
+
+    pub fn absorb(&mut self, other: Self) -> Result<(), MassError> {
+        if self.stats != other.stats {
+            return Err(MassError::Unlike(self.name.clone(), other.name));
+        }
+        self.count = in_range("A count", self.count + other.count, 0, MAX_MEMBERS)?;
+        self.whole = self.whole.max(other.whole).max(self.count);
+        self.fallen = self.fallen.saturating_add(other.fallen);
+        self.battered_to = None;
+        Ok(())
+    }
+}
+
+pub(super) fn check_part(name: &str, members: u32, part: u32) -> Result<(), MassError> {
+    match members {
+        ..=1 => Err(MassError::TooSmall(name.to_owned())),
+        _ if (1..members).contains(&part) => Ok(()),
+        _ => Err(MassError::BadPart {
+            name: name.to_owned(),
+            members,
+        }),
+    }
+}

@@ -1,0 +1,102 @@
+//! The chances of a fight, from fighting it many times with the narration off.
+
+use super::round::Engine;
+use super::{Fight, MassRules, RuleSet};
+use crate::dice::Dice;
+use crate::rules::field::{FORECAST_BATTLES, Forecast, Side};
+
+/// The work after which no further fight is begun, in dice or their like.
+const MOST_EFFORT: u64 = 8_000_000;
+/// A War Roll whose smaller side is over this many times the multiplier is too long to sample.
+const MOST_PER_MULTIPLE: u32 = 2_000;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Odds {
+    /// The losses are members, and a fight that stalls is a draw.
+    pub forecast: Forecast,
+    pub fights: u32,
+    /// The multiplier that was used, which for a huge War Roll is more than the fight's own.
+    pub multiplier: u32,
+}
+
+impl Odds {
+    /// How far a chance may be off, as a fraction: three standard errors at their largest.
+    pub fn margin(&self) -> f64 {
+        (1.5 / f64::from(self.fights).sqrt()).min(1.0)
+    }
+}
+
+impl Fight {
+    /// A multiplier, by tens, that keeps a War Roll's smaller side within `most` times it.
+    pub fn multiplier_within(&self, most: u32) -> u32 {
+        let smaller = self
+            .strength(Side::Attacker)
+            .1
+            .min(self.strength(Side::Defender).1);
+        let mut multiplier = self.terms.multiplier;
+        while self.terms.rules == RuleSet::WarRoll && smaller / multiplier > most {
+            multiplier *= 10;
+        }
+        multiplier
+    }
+
+    /// Whoever has not rolled initiative rolls it anew in each fight, and characters do nothing by hand.
+    pub fn forecast(&self, numbers: &MassRules, dice: &mut impl Dice) -> Odds {
+        let mut start = self.clone();
+        start.terms.multiplier = self.multiplier_within(MOST_PER_MULTIPLE);
+        let (mut fights, mut effort, mut sums) = (0, 0, Forecast::default());
+        while fights < FORECAST_BATTLES && effort < MOST_EFFORT {
+            let mut fight = start.clone();
+            effort += fight.play_out(numbers, dice);
+            fights += 1;
+            match fight.outcome().and_then(|outcome| outcome.winner()) {
+                Some(winner) => sums.wins[winner.index()] += 1.0,
+                None => sums.draws += 1.0,
+            }
+            sums.rounds += f64::from(fight.rounds);
+            for side in Side::BOTH {
+                sums.losses[side.index()] +=
+                    f64::from(start.strength(side).1 - fight.strength(side).1);
+            }
+        }
+        let mean = |sum: f64| sum / f64::from(fights);
+        let forecast = Forecast {
+            wins: sums.wins.map(mean),
+            draws: mean(sums.draws),
+            rounds: mean(sums.rounds),
+            losses: sums.losses.map(mean),
+        };
+        Odds {
+            forecast,
+            fights,
+            multiplier: start.terms.multiplier,
+        }
+    }
+
+    /// Fights to the end, and gives the effort that it took.
+    fn play_out(&mut self, numbers: &MassRules, dice: &mut impl Dice) -> u64 {
+        if self
+            .groups
+            .iter()
+            .any(|group| group.initiative.is_none() && self.takes_turns(group))
+        {
+            self.roll_initiative(numbers, dice);
+        }
+        let effort = 4 * self.groups.len() as u64;
+        let mut engine = Engine {
+            fight: self,
+            numbers,
+            dice,
+            events: None,
+            clashes: 0,
+            effort,
+        };
+        while engine.fight.outcome().is_none()
+            && engine.effort < MOST_EFFORT
+            && !engine.fight.is_stalled(numbers)
+        {
+            engine.round(false);
+        }
+        engine.effort
+    }
+}

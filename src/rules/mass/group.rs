@@ -1,0 +1,197 @@
+//! A group: one force, one part of it or one character, as it stands in a fight.
+
+use serde::{Deserialize, Serialize};
+
+use super::force::check_part;
+use super::{Damage, Force, MassError, MassRules, Profile, RuleSet, Save, SaveRoll, Size};
+use crate::dice::Dice;
+use crate::rules::Id;
+use crate::rules::field::Side;
+use crate::text::fold;
+
+/// Where a group's losses go.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Source {
+    Force(Id),
+    Army(Id),
+    /// Typed in for this fight alone.
+    Described,
+    Character,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Group {
+    pub name: String,
+    pub side: Side,
+    pub source: Source,
+    pub player: Option<u64>,
+    pub profile: Profile,
+    /// Set where it fights as one creature.
+    pub size: Option<Size>,
+    /// What damage comes off: hit points, or hit dice in HD damage.
+    pub pool: u64,
+    /// So many points of the pool stand for so many members.
+    pub worth: (u64, u64),
+    /// Its pool and its members when the fight began.
+    pub began: (u64, u32),
+    pub initiative: Option<i32>,
+    /// A character whose player rolls their attacks at the table.
+    pub by_hand: bool,
+    /// Whether it has had its turn in this round.
+    pub acted: bool,
+    /// The index of the group that it fights.
+    pub foe: Option<usize>,
+    /// The melee that has taken it out of the War Roll.
+    pub melee: Option<u32>,
+    /// The name of the group that its survivors rejoin.
+    pub parent: Option<String>,
+}
+
+impl Group {
+    pub fn muster(
+        force: &Force,
+        source: Source,
+        side: Side,
+        numbers: &MassRules,
+        rules: RuleSet,
+    ) -> Self {
+        let (profile, count) = (force.stats.profile(numbers, rules), u64::from(force.count));
+        let (hp, hd) = (u64::from(profile.hp), u64::from(profile.hd.hundredths));
+        let (pool, worth) = match rules {
+            RuleSet::Swarm | RuleSet::WarRoll => (
+                (count * hp).saturating_sub(u64::from(force.wounds).min(hp - 1)),
+                (hp, 1),
+            ),
+            RuleSet::Hd => ((count * hd).div_ceil(100), (hd, 100)),
+            RuleSet::Creature => {
+                let hp = u64::from(force.creature_hp(numbers));
+                (hp, (hp.max(1), count.max(1)))
+            }
+        };
+        Self {
+            name: force.name.clone(),
+            side,
+            source,
+            player: force.player,
+            profile,
+            size: (rules == RuleSet::Creature).then(|| force.size(numbers)),
+            pool,
+            worth,
+            began: (pool, force.count),
+            initiative: None,
+            by_hand: false,
+            acted: false,
+            foe: None,
+            melee: None,
+            parent: None,
+        }
+    }
+
+    pub fn members(&self) -> u32 {
+        let (points, members) = self.worth;
+        (self.pool * members)
+            .div_ceil(points)
+            .min(self.began.1.into()) as u32
+    }
+
+    pub fn is_standing(&self) -> bool {
+        self.pool > 0
+    }
+
+    pub fn is_character(&self) -> bool {
+        self.source == Source::Character
+    }
+
+    /// A character who was given no health stays in the order, and cannot be attacked.
+    pub fn has_a_turn(&self) -> bool {
+        self.is_standing() || (self.is_character() && self.began.0 == 0)
+    }
+
+    /// Its attack bonus and damage now, as both shrink with a swarm.
+    pub fn strength(&self, numbers: &MassRules, rules: RuleSet) -> (i32, Damage) {
+        let Profile { attack, damage, .. } = self.profile;
+        let tens = self.members() / numbers.swarm.members_per_bonus;
+        match rules {
+            RuleSet::Creature => (attack, damage),
+            RuleSet::Hd => (attack + tens as i32, damage),
+            RuleSet::Swarm | RuleSet::WarRoll => (
+                attack + tens as i32,
+                Damage {
+                    dice: damage.dice + tens,
+                    ..damage
+                },
+            ),
+        }
+    }
+
+    /// Takes points off the pool, and gives the members that fall.
+    pub(super) fn hurt(&mut self, points: u64) -> u32 {
+        let before = self.members();
+        self.pool = self.pool.saturating_sub(points);
+        before - self.members()
+    }
+
+    /// The points of the pool that so many members hold, rounded up.
+    pub(super) fn points_of(&self, members: u64) -> u64 {
+        (members * self.worth.0).div_ceil(self.worth.1)
+    }
+
+    /// Moves `count` of its members to a new group.
+    pub(super) fn take(&mut self, count: u32, name: String) -> Self {
+        let pool = self.points_of(count.into()).min(self.pool);
+        self.pool -= pool;
+        Self {
+            name,
+            pool,
+            began: (pool, count),
+            foe: None,
+            ..self.clone()
+        }
+    }
+
+    /// Like [`Self::take`], but for good: the part no longer counts toward this group's losses.
+    pub(super) fn split(&mut self, count: u32, name: String) -> Result<Self, MassError> {
+        let members = self.members();
+        check_part(&self.name, members, count)?;
+        let mut part = self.take(count, name);
+        // Where a point is worth several members, each part keeps a point and exactly its own members.
+        self.pool = self.pool.max(1);
+        self.began = (
+            self.began.0.saturating_sub(part.pool).max(self.pool),
+            self.began.1 - count,
+        );
+        if self.worth.1 > 1 && (self.size.is_some() || self.members() != members - count) {
+            (self.worth, part.worth) = (
+                (self.pool, (members - count).into()),
+                (part.pool, count.into()),
+            );
+        }
+        Ok(part)
+    }
+
+    pub(super) fn is_ready_for(&self, threat: &str) -> bool {
+        self.profile.ready.contains_key(&fold(threat))
+    }
+
+    pub(super) fn roll_save(
+        &self,
+        threat: Option<&str>,
+        difficulty: i32,
+        dice: &mut (impl Dice + ?Sized),
+    ) -> SaveRoll {
+        let ready = threat.and_then(|threat| self.profile.ready.get(&fold(threat)));
+        let save = *ready.unwrap_or(&self.profile.save);
+        let (bonus, needed) = match save {
+            Save::Bonus(bonus) => (bonus, difficulty),
+            Save::Target(target) => (0, target),
+        };
+        SaveRoll {
+            name: self.name.clone(),
+            threat: threat.map(str::to_owned),
+            face: dice.die(20),
+            bonus: bonus + self.profile.forewarned,
+            needed,
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Quick mass combat for the creatures of any game: Swarm War, HD damage, War Roll and armies as
+//! creatures. A [`Force`] is kept between fights, and takes part in a [`Fight`] as a [`Group`].
+
+mod army;
+mod characters;
+mod deeds;
+mod events;
+mod fight;
+mod force;
+mod forecast;
+mod group;
+mod numbers;
+mod pool;
+mod round;
+mod statline;
+mod stats;
+#[cfg(test)]
+mod tests;
+
+use serde::{Deserialize, Serialize};
+
+pub use characters::{Attention, Blow, Character, Melee, Wading};
+pub use deeds::Deed;
+pub use events::{Attack, Event, SaveRoll, WarDice};
+pub use fight::{Advantage, Condition, Fight, Terms};
+pub use force::Force;
+pub use forecast::Odds;
+pub use group::{Group, Source};
+pub use numbers::MassRules;
+pub use pool::{Faces, Pool};
+pub use round::Fought;
+pub use statline::{Armour, StatLine};
+pub use stats::{Damage, HitDice, Profile, Save, Saves, Size, Stats};
+
+use crate::text::thousands;
+
+pub const MAX_MEMBERS: u32 = 1_000_000;
+pub const MAX_HP: u32 = 10_000;
+pub const MAX_HIT_DICE: u32 = 100;
+/// The furthest from zero of an armour class, or of an attack, save or damage bonus.
+pub const MAX_BONUS: i32 = 100;
+/// Groups and characters in one fight, on both sides together.
+pub const MAX_GROUPS: usize = 20;
+/// Advantages on one side of a fight, and likewise conditions.
+pub const MAX_MARKS: usize = 8;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RuleSet {
+    Swarm,
+    Hd,
+    WarRoll,
+    Creature,
+}
+
+impl RuleSet {
+    pub const ALL: [Self; 4] = [Self::Swarm, Self::Hd, Self::WarRoll, Self::Creature];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Swarm => "Swarm War",
+            Self::Hd => "HD damage",
+            Self::WarRoll => "War Roll",
+            Self::Creature => "Armies as creatures",
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum MassError {
+    #[error("I cannot read \"{0}\". Stats look like 5HD, HP 3, AC 11, +1, 1d6, Save +1.")]
+    Unreadable(String),
+    #[error("I cannot read \"{text}\" as {what}. Try {example}.")]
+    Misread {
+        text: String,
+        what: &'static str,
+        example: &'static str,
+    },
+    #[error("{0} is given twice, with different values.")]
+    Twice(&'static str),
+    #[error("{what} must be from {} to {}, not {}.", thousands(*.least), thousands(*.most), thousands(*.found))]
+    OutOfRange {
+        what: &'static str,
+        found: i64,
+        least: i64,
+        most: i64,
+    },
+    #[error("Say how many there are, as in \"100 snakes 5HD\".")]
+    NoCount,
+    #[error("{0} has nobody left to fight.")]
+    Empty(String),
+    #[error("{name} has {}, so a part is from 1 to {}.", thousands(*.members), thousands(.members - 1))]
+    BadPart { name: String, members: u32 },
+    #[error("{0} is too small to split.")]
+    TooSmall(String),
+    #[error("{0} and {1} have different stats, so they cannot be one force.")]
+    Unlike(String, String),
+    #[error("A fight holds at most {MAX_GROUPS} groups and characters.")]
+    Crowded,
+    #[error("A side has at most {MAX_MARKS} {0}.")]
+    TooManyMarks(&'static str),
+    #[error("{0} is already in this fight.")]
+    AlreadyIn(String),
+    #[error("{0} already counts in this fight.")]
+    AlreadyDone(String),
+    #[error("There is no {what} called {name} here. There is: {known}.")]
+    Unknown {
+        what: &'static str,
+        name: String,
+        known: String,
+    },
+    #[error("Say which {what}: {known}.")]
+    Which { what: &'static str, known: String },
+    #[error("There is no {0} here.")]
+    Lacking(&'static str),
+    #[error("{what} belongs to a War Roll, and this fight is by {}.", .rules.name())]
+    WarRollOnly { what: &'static str, rules: RuleSet },
+    #[error("A character enters a War Roll by wading in: /battle wade.")]
+    MustWade,
+    #[error("{0} is a Pike & Shotte army, which fights by the field, war-roll or creature rules.")]
+    ArmyCannot(String),
+    #[error("{0} is no enemy that {1} can reach.")]
+    OutOfReach(String, String),
+    #[error("Nothing is left to roll until the fight at the table is settled: /battle rejoin.")]
+    WaitingOnTable,
+    #[error("The enemy's damage die is as small as it gets.")]
+    SmallestDie,
+}
+
+/// Refuses a number past a limit, by name.
+pub fn in_range<T: Copy + Into<i64> + TryFrom<i64>>(
+    what: &'static str,
+    found: impl Into<i64>,
+    least: T,
+    most: T,
+) -> Result<T, MassError> {
+    let (found, least, most) = (found.into(), least.into(), most.into());
+    let fitting = T::try_from(found)
+        .ok()
+        .filter(|_| (least..=most).contains(&found));
+    fitting.ok_or(MassError::OutOfRange {
+        what,
+        found,
+        least,
+        most,
+    })
+}

@@ -1,0 +1,379 @@
+//! Fighting rounds: War Rolls, attacks in the order of initiative, and conditions.
+
+use super::{Attack, Condition, Event, Fight, Group, MassError, MassRules, RuleSet, WarDice};
+use crate::dice::Dice;
+use crate::rules::field::Side;
+
+/// The most work that one command does, in dice or their like. It sees out a War Roll of a
+/// million a side.
+const MOST_EFFORT: u64 = 12_000_000;
+/// Later rounds of a long run are fought without narration.
+const MOST_NARRATED: u32 = 200;
+
+/// What a run of rounds came to.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Fought {
+    /// The rounds that it took part in.
+    pub rounds: u32,
+    /// The events of the first so many of them.
+    pub narrated: u32,
+    pub events: Vec<Event>,
+    pub clashes: u32,
+    /// The members that each side lost.
+    pub fallen: [u32; 2],
+    /// It stopped because nobody can hurt anybody.
+    pub stalemate: bool,
+}
+
+pub(super) struct Engine<'a, D: ?Sized> {
+    pub fight: &'a mut Fight,
+    pub numbers: &'a MassRules,
+    pub dice: &'a mut D,
+    /// `None` turns the narration off.
+    pub events: Option<Vec<Event>>,
+    pub clashes: u32,
+    pub effort: u64,
+}
+
+impl Fight {
+    /// Fights so many rounds, or until it is over. A single round stops where a character acts.
+    pub fn fight(
+        &mut self,
+        numbers: &MassRules,
+        rounds: u32,
+        dice: &mut (impl Dice + ?Sized),
+    ) -> Result<Fought, MassError> {
+        if self.waits_on_table() {
+            return Err(MassError::WaitingOnTable);
+        }
+        let left = |fight: &Self| Side::BOTH.map(|side| fight.strength(side).1);
+        let (before, mut fought) = (left(self), Fought::default());
+        let mut engine = Engine::narrated(self, numbers, dice);
+        while fought.rounds < rounds
+            && engine.fight.outcome().is_none()
+            && engine.effort < MOST_EFFORT
+            && !fought.stalemate
+        {
+            if fought.rounds == MOST_NARRATED {
+                fought.events = engine.events.take().unwrap_or_default();
+            }
+            engine.round(rounds == 1);
+            fought.rounds += 1;
+            fought.stalemate = engine.fight.is_stalled(numbers);
+        }
+        fought.events.extend(engine.events.unwrap_or_default());
+        (fought.narrated, fought.clashes) = (fought.rounds.min(MOST_NARRATED), engine.clashes);
+        let after = left(self);
+        fought.fallen = [0, 1].map(|side| before[side] - after[side]);
+        fought.stalemate &= self.outcome().is_none() && !self.waits_on_table();
+        Ok(fought)
+    }
+
+    fn has_war_roll(&self) -> bool {
+        let holds = |side| {
+            self.side(side)
+                .any(|group| group.melee.is_none() && group.is_standing())
+        };
+        self.terms.rules == RuleSet::WarRoll && Side::BOTH.into_iter().all(holds)
+    }
+
+    /// Whether all that is left to fight is being fought at the table.
+    pub fn waits_on_table(&self) -> bool {
+        !self.melees.is_empty()
+            && self.melees.iter().all(|melee| melee.at_table)
+            && !self.has_war_roll()
+    }
+
+    /// Whether more rounds would change nothing.
+    pub(super) fn is_stalled(&self, numbers: &MassRules) -> bool {
+        let threatens = |(index, group): (usize, &Group)| {
+            let (bonus, damage) = group.strength(numbers, self.terms.rules);
+            let foes = self
+                .groups
+                .iter()
+                .enumerate()
+                .filter(|(other, _)| self.can_reach(index, *other));
+            let kept = group.foe.filter(|foe| self.can_reach(index, *foe));
+            let mut foes = foes.filter(|(other, _)| kept.is_none_or(|kept| kept == *other));
+            let attacks = group.is_standing() && !group.by_hand && self.takes_turns(group);
+            attacks && damage.can_hurt() && foes.any(|(_, foe)| 20 + bonus >= foe.profile.ac)
+        };
+        let wears = |condition: &Condition| self.side(condition.side).any(Group::is_exposed);
+        !self.has_war_roll()
+            && !self.conditions.iter().any(wears)
+            && !self.groups.iter().enumerate().any(threatens)
+    }
+
+    /// The characters whose players act before the bot rolls again.
+    pub fn up_next(&self) -> Vec<&Group> {
+        let order = || {
+            self.groups
+                .iter()
+                .filter(|group| group.has_a_turn() && self.takes_turns(group))
+        };
+        let mut next: Vec<_> = order()
+            .filter(|group| !group.acted)
+            .take_while(|group| group.by_hand)
+            .collect();
+        if self.rounds > 0 && !self.mid_round && next.len() < order().count() {
+            let last_round: Vec<_> = order().rev().take_while(|group| group.by_hand).collect();
+            next.splice(0..0, last_round.into_iter().rev());
+        }
+        next
+    }
+
+    /// Whether a group has the numbers in its War Roll against another. One that fights several
+    /// at once divides its members among them.
+    pub fn outnumbers(&self, numbers: &MassRules, group: usize, foe: usize) -> bool {
+        let rolls = |index: usize| {
+            let engaged = |(at, other): &(usize, &Group)| {
+                other.is_standing()
+                    && (other.foe == Some(index) || self.groups[index].foe == Some(*at))
+            };
+            self.groups
+                .iter()
+                .enumerate()
+                .filter(engaged)
+                .count()
+                .max(1) as u64
+        };
+        let members = |index: usize| u64::from(self.groups[index].members());
+        members(group) * rolls(foe)
+            >= members(foe) * rolls(group) * u64::from(numbers.war_roll.numbers_ratio)
+    }
+
+    /// Gives every group in the War Roll a foe.
+    pub fn pair_off(&mut self) {
+        for index in 0..self.groups.len() {
+            if self.groups[index].is_standing() && self.groups[index].melee.is_none() {
+                self.choose_foe(index);
+            }
+        }
+    }
+}
+
+impl Group {
+    /// Conditions and deeds touch the troops of the main fight.
+    pub(super) fn is_exposed(&self) -> bool {
+        self.is_standing() && !self.is_character() && self.melee.is_none()
+    }
+}
+
+impl<'a, D: Dice + ?Sized> Engine<'a, D> {
+    pub fn narrated(fight: &'a mut Fight, numbers: &'a MassRules, dice: &'a mut D) -> Self {
+        Self {
+            fight,
+            numbers,
+            dice,
+            events: Some(Vec::new()),
+            clashes: 0,
+            effort: 0,
+        }
+    }
+
+    pub fn tell(&mut self, event: impl FnOnce(&Fight) -> Event) {
+        if let Some(events) = &mut self.events {
+            events.push(event(self.fight));
+        }
+    }
+
+    /// Ends a step outside the rounds, in which a melee may have been decided.
+    pub fn finish(mut self) -> Vec<Event> {
+        self.settle_melees();
+        self.events.unwrap_or_default()
+    }
+
+    pub fn round(&mut self, stop_for_characters: bool) {
+        let resumed = std::mem::take(&mut self.fight.mid_round);
+        self.fight.rounds = self.fight.rounds.saturating_add(u32::from(!resumed));
+        self.effort += (self.fight.groups.len() * self.fight.groups.len() / 2) as u64;
+        self.tell(|fight| Event::Round(fight.rounds));
+        if !resumed && self.fight.has_war_roll() {
+            self.war_rolls();
+        }
+        self.fight.mid_round = !self.turns(stop_for_characters);
+        if !self.fight.mid_round {
+            self.fight
+                .groups
+                .iter_mut()
+                .for_each(|group| group.acted = false);
+            for index in 0..self.fight.conditions.len() {
+                if self.fight.outcome().is_none() {
+                    self.suffer(&self.fight.conditions[index].clone());
+                }
+            }
+        }
+        self.settle_melees();
+    }
+
+    fn war_rolls(&mut self) {
+        self.fight.pair_off();
+        for index in 0..self.fight.groups.len() {
+            let group = &self.fight.groups[index];
+            let Some(foe) = group
+                .foe
+                .filter(|_| group.melee.is_none() && group.is_standing())
+            else {
+                continue;
+            };
+            let is_fought = foe < index && self.fight.groups[foe].foe == Some(index);
+            if !is_fought && self.fight.groups[foe].is_standing() {
+                self.war_roll(if group.side == Side::Attacker {
+                    [index, foe]
+                } else {
+                    [foe, index]
+                });
+            }
+        }
+    }
+
+    fn war_roll(&mut self, pair: [usize; 2]) {
+        let (first, first_dice) = self.war_dice(pair[0], pair[1]);
+        let (second, second_dice) = self.war_dice(pair[1], pair[0]);
+        let loss = self
+            .numbers
+            .war_roll
+            .loss(first.max(second), first.min(second));
+        let side = if first < second {
+            Side::Attacker
+        } else {
+            Side::Defender
+        };
+        let loser = &mut self.fight.groups[pair[side.index()]];
+        let fallen =
+            loser.hurt(loser.points_of(u64::from(loss) * u64::from(self.fight.terms.multiplier)));
+        self.clashes += u32::from(loss == 0);
+        if let Some(dice) = first_dice.zip(second_dice) {
+            self.tell(|_| Event::WarRoll {
+                dice: dice.into(),
+                loser: (loss > 0).then_some(side),
+                fallen,
+            });
+        }
+        self.note_fall(pair[side.index()]);
+    }
+
+    /// A group's total, and its dice if the narration is on.
+    fn war_dice(&mut self, index: usize, foe: usize) -> (u32, Option<WarDice>) {
+        let (fight, table) = (&*self.fight, &self.numbers.war_roll);
+        let group = &fight.groups[index];
+        let sides = table.die(group.profile.hd, fight.terms.long_chain);
+        let named = fight
+            .advantages
+            .iter()
+            .filter(|advantage| advantage.side == group.side)
+            .count();
+        let advantages = named + usize::from(fight.outnumbers(self.numbers, index, foe));
+        self.effort += 1 + advantages as u64;
+        let dice = [sides]
+            .into_iter()
+            .chain(std::iter::repeat_n(table.advantage_die, advantages));
+        let faces = dice.map(|sides| self.dice.die(sides));
+        if self.events.is_none() {
+            return (faces.sum(), None);
+        }
+        let dice = WarDice {
+            name: group.name.clone(),
+            player: group.player,
+            sides,
+            faces: faces.collect(),
+        };
+        (dice.total(), Some(dice))
+    }
+
+    /// Takes the turns in order, and says whether it came to the end of them.
+    fn turns(&mut self, stop_for_characters: bool) -> bool {
+        let mut rolled = false;
+        for index in 0..self.fight.groups.len() {
+            let fight = &*self.fight;
+            let is_due =
+                |group: &Group| !group.acted && fight.takes_turns(group) && group.has_a_turn();
+            let group = &fight.groups[index];
+            if !is_due(group) {
+                continue;
+            }
+            if group.by_hand {
+                let more_to_roll = fight.groups[index..]
+                    .iter()
+                    .any(|later| is_due(later) && !later.by_hand);
+                if stop_for_characters && rolled && more_to_roll {
+                    return false;
+                }
+            } else if let Some(foe) = self.fight.choose_foe(index) {
+                self.attack(index, foe);
+                rolled = true;
+            }
+            self.fight.groups[index].acted = true;
+        }
+        true
+    }
+
+    fn attack(&mut self, index: usize, foe: usize) {
+        let (bonus, damage) =
+            self.fight.groups[index].strength(self.numbers, self.fight.terms.rules);
+        let (face, ac) = (self.dice.die(20), self.fight.groups[foe].profile.ac);
+        self.effort += 2 + damage.effort();
+        let damage = (face as i32 + bonus >= ac).then(|| damage.roll(self.dice));
+        let fallen = damage
+            .as_ref()
+            .map_or(0, |rolled| self.fight.groups[foe].hurt(rolled.total));
+        self.tell(|fight| {
+            let (by, target) = (&fight.groups[index], fight.groups[foe].name.clone());
+            Event::Attack(Attack {
+                by: by.name.clone(),
+                player: by.player,
+                target,
+                face,
+                bonus,
+                ac,
+                damage,
+                fallen,
+            })
+        });
+        self.note_fall(foe);
+    }
+
+    /// One round or day of a condition. In a War Roll its damage is members, and is multiplied.
+    pub fn suffer(&mut self, condition: &Condition) {
+        for index in 0..self.fight.groups.len() {
+            let group = &self.fight.groups[index];
+            if group.side != condition.side || !group.is_exposed() {
+                continue;
+            }
+            self.effort += 2 + condition.damage.effort();
+            if condition.difficulty.is_some() || group.is_ready_for(&condition.name) {
+                let difficulty = condition.difficulty.unwrap_or(self.numbers.save_difficulty);
+                if self.save(index, Some(&condition.name), difficulty) {
+                    continue;
+                }
+            }
+            let (rolled, terms) = (condition.damage.roll(self.dice), self.fight.terms);
+            let group = &mut self.fight.groups[index];
+            let fallen = group.hurt(match terms.rules {
+                RuleSet::WarRoll => group.points_of(rolled.total * u64::from(terms.multiplier)),
+                _ => rolled.total,
+            });
+            let cause = &condition.name;
+            self.tell(|fight| Event::Suffered {
+                name: fight.groups[index].name.clone(),
+                cause: cause.clone(),
+                rolled,
+                fallen,
+            });
+            self.note_fall(index);
+        }
+    }
+
+    pub fn save(&mut self, index: usize, threat: Option<&str>, difficulty: i32) -> bool {
+        let roll = self.fight.groups[index].roll_save(threat, difficulty, self.dice);
+        let made = roll.made();
+        self.tell(|_| Event::Save(roll));
+        made
+    }
+
+    pub fn note_fall(&mut self, index: usize) {
+        if !self.fight.groups[index].is_standing() {
+            self.tell(|fight| Event::Fell(fight.groups[index].name.clone()));
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! The values of a stat line, and the profile that fills their gaps from the rulebook.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{MAX_BONUS, MAX_HP, MassError, MassRules, RuleSet, in_range};
+use crate::text::thousands;
+
+/// Such as `3`, `1/2`, `2+1` or `2d6`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct HitDice {
+    pub hundredths: u32,
+    pub sides: Option<u32>,
+    /// Hit points added to the roll.
+    pub bonus: i32,
+}
+
+impl HitDice {
+    pub const ONE: Self = Self {
+        hundredths: 100,
+        sides: None,
+        bonus: 0,
+    };
+
+    fn average(self, usual_sides: u32) -> u32 {
+        let rolled = self.hundredths * (self.sides.unwrap_or(usual_sides) + 1) / 200;
+        rolled.saturating_add_signed(self.bonus).max(1)
+    }
+}
+
+impl fmt::Display for HitDice {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}", f64::from(self.hundredths) / 100.0)?;
+        self.sides.map_or(Ok(()), |sides| write!(f, "d{sides}"))?;
+        write_bonus(f, self.bonus)
+    }
+}
+
+/// Dice of one kind and a bonus, so that a die can be added or made smaller. Flat damage is d1s.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Damage {
+    pub dice: u32,
+    pub sides: u32,
+    pub bonus: i32,
+}
+
+impl fmt::Display for Damage {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&thousands(self.dice))?;
+        if self.sides > 1 {
+            write!(f, "d{}", self.sides)?;
+        }
+        write_bonus(f, self.bonus)
+    }
+}
+
+fn write_bonus(f: &mut fmt::Formatter, bonus: i32) -> fmt::Result {
+    if bonus == 0 {
+        Ok(())
+    } else {
+        write!(f, "{bonus:+}")
+    }
+}
+
+/// Stores a value as people write it.
+macro_rules! stored_as_text {
+    ($($value:ty),+) => {$(
+        impl TryFrom<String> for $value {
+            type Error = MassError;
+
+            fn try_from(text: String) -> Result<Self, MassError> {
+                text.parse()
+            }
+        }
+
+        impl From<$value> for String {
+            fn from(value: $value) -> Self {
+                value.to_string()
+            }
+        }
+    )+};
+}
+stored_as_text!(HitDice, Damage);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Save {
+    /// Added to a d20, which must reach the difficulty.
+    Bonus(i32),
+    /// What the d20 itself must reach.
+    Target(i32),
+}
+
+impl fmt::Display for Save {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Bonus(bonus) => write!(f, "{bonus:+}"),
+            Self::Target(target) => write!(f, "{target} or more"),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Saves {
+    pub usual: Option<Save>,
+    /// By the threats that it is ready for, in lower case.
+    pub ready: BTreeMap<String, Save>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Size {
+    Small,
+    Medium,
+    Large,
+    Huge,
+    Gigantic,
+}
+
+impl Size {
+    pub const ALL: [Self; 5] = [
+        Self::Small,
+        Self::Medium,
+        Self::Large,
+        Self::Huge,
+        Self::Gigantic,
+    ];
+
+    pub fn name(self) -> &'static str {
+        ["Small", "Medium", "Large", "Huge", "Gigantic"][self as usize]
+    }
+}
+
+/// What is known of one member.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Stats {
+    pub hd: Option<HitDice>,
+    pub hp: Option<u32>,
+    /// Ascending.
+    pub ac: Option<i32>,
+    pub attack: Option<i32>,
+    pub damage: Option<Damage>,
+    pub saves: Saves,
+    pub initiative: Option<i32>,
+    pub size: Option<Size>,
+}
+
+/// The stats that a fight uses, with no gaps.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Profile {
+    pub hd: HitDice,
+    pub hp: u32,
+    pub ac: i32,
+    pub attack: i32,
+    pub damage: Damage,
+    pub save: Save,
+    pub ready: BTreeMap<String, Save>,
+    /// Added to every save.
+    pub forewarned: i32,
+    pub initiative: i32,
+}
+
+impl Stats {
+    /// These stats, with those of `older` in their gaps.
+    pub fn over(self, older: Self) -> Self {
+        let mut ready = older.saves.ready;
+        ready.extend(self.saves.ready);
+        Self {
+            hd: self.hd.or(older.hd),
+            hp: self.hp.or(older.hp),
+            ac: self.ac.or(older.ac),
+            attack: self.attack.or(older.attack),
+            damage: self.damage.or(older.damage),
+            saves: Saves {
+                usual: self.saves.usual.or(older.saves.usual),
+                ready,
+            },
+            initiative: self.initiative.or(older.initiative),
+            size: self.size.or(older.size),
+        }
+    }
+
+    pub fn check(&self) -> Result<(), MassError> {
+        const MAX_THREATS: i64 = 8;
+        in_range("Hit points", self.hp.unwrap_or(1), 1, MAX_HP)?;
+        in_range(
+            "The number of named saves",
+            self.saves.ready.len() as i64,
+            0,
+            MAX_THREATS,
+        )?;
+        let saves = self.saves.usual.iter().chain(self.saves.ready.values());
+        let saves =
+            saves.map(|(Save::Bonus(number) | Save::Target(number))| ("A save", Some(*number)));
+        let bonuses = [
+            ("Armour class", self.ac),
+            ("Attack", self.attack),
+            ("Initiative", self.initiative),
+        ];
+        for (what, bonus) in bonuses.into_iter().chain(saves) {
+            in_range(what, bonus.unwrap_or(0), -MAX_BONUS, MAX_BONUS)?;
+        }
+        Ok(())
+    }
+
+    pub fn profile(&self, numbers: &MassRules, rules: RuleSet) -> Profile {
+        let (member, creature) = (&numbers.member, &numbers.creature);
+        let hd = self.hd.unwrap_or(HitDice::ONE);
+        let (ac, attack, damage, save) = match rules {
+            RuleSet::Creature => (creature.ac, creature.attack, creature.damage, creature.save),
+            _ => (
+                member.ac,
+                member.most_attack.min(hd.hundredths as i32 / 100),
+                member.damage,
+                member.save,
+            ),
+        };
+        Profile {
+            hd,
+            hp: self.hp.unwrap_or(hd.average(member.hit_die)),
+            ac: self.ac.unwrap_or(ac),
+            attack: self.attack.unwrap_or(attack),
+            damage: self.damage.unwrap_or(damage),
+            save: self.saves.usual.unwrap_or(Save::Bonus(save)),
+            ready: self.saves.ready.clone(),
+            forewarned: 0,
+            initiative: self.initiative.unwrap_or(0),
+        }
+    }
+
+    /// The names of the stats that `rules` use and the rulebook has to supply.
+    pub fn gaps(&self, rules: RuleSet) -> Vec<&'static str> {
+        let attacks = rules != RuleSet::WarRoll;
+        let gaps = [
+            (
+                "HD",
+                self.hd.is_none() && matches!(rules, RuleSet::Hd | RuleSet::WarRoll),
+            ),
+            ("HP", self.hp.is_none() && rules == RuleSet::Swarm),
+            ("size", self.size.is_none() && rules == RuleSet::Creature),
+            ("AC", self.ac.is_none() && attacks),
+            ("attack", self.attack.is_none() && attacks),
+            ("damage", self.damage.is_none() && attacks),
+        ];
+        gaps.into_iter()
+            .filter_map(|(name, gap)| gap.then_some(name))
+            .collect()
+    }
+}
