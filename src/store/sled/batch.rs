@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use sled::{IVec, Tree};
 
+use super::journal::Writes;
 use super::keys::{self, Head, Key};
 use super::read;
 use crate::store::{Commit, LogRecord, Result, Scope, Snapshot, StoreError};
@@ -79,16 +80,16 @@ impl Batch {
         self.writes.values().map(|write| write.replaced_bytes).sum()
     }
 
-    pub fn to_sled(&self, live_bytes: u64) -> sled::Batch {
-        let mut batch = sled::Batch::default();
-        for (key, write) in &self.writes {
-            match &write.value {
-                Some(value) => batch.insert(&key[..], value),
-                None => batch.remove(&key[..]),
-            }
-        }
-        batch.insert(keys::LIVE_BYTES, &live_bytes.to_be_bytes());
-        batch
+    pub fn into_writes(self, live_bytes: u64) -> Writes {
+        let total = (
+            keys::LIVE_BYTES.to_vec(),
+            Some(IVec::from(&live_bytes.to_be_bytes())),
+        );
+        let writes = self
+            .writes
+            .into_iter()
+            .map(|(key, write)| (key, write.value));
+        writes.chain([total]).collect()
     }
 }
 

@@ -6,6 +6,7 @@ use std::ops::Bound;
 use sled::{IVec, Tree};
 
 use super::generation::Generation;
+use super::journal::Writes;
 use crate::store::Result;
 
 /// Keys copied in one go, which is how long a commit may have to wait.
@@ -38,8 +39,8 @@ impl Compaction {
     }
 
     /// Repeats a batch that the current generation has taken.
-    pub fn mirror(&self, batch: sled::Batch) -> Result<()> {
-        Ok(self.next.tree().apply_batch(batch)?)
+    pub fn mirror(&self, writes: &Writes) -> Result<()> {
+        self.next.apply(writes)
     }
 
     pub fn into_generation(self) -> Generation {

@@ -5,10 +5,13 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+use backon::{BlockingRetryable, ConstantBuilder};
 use itertools::Itertools;
 use sled::{Db, Tree};
 
+use super::journal::{Journal, Writes};
 use super::{keys, read};
 use crate::store::{LAYOUT, Result, StoreError, files};
 
@@ -19,6 +22,7 @@ pub struct Generation {
     place: Place,
     db: Db,
     file: File,
+    pub journal: Journal,
 }
 
 impl Generation {
@@ -30,9 +34,7 @@ impl Generation {
             None => {
                 places.drain(..).try_for_each(Place::remove)?;
                 let folder = folder.to_owned();
-                let first = Self::begin(Place { folder, number: 1 })?;
-                first.complete()?;
-                first
+                Self::begin(Place { folder, number: 1 })?.complete()?
             }
         };
         places.into_iter().try_for_each(Place::remove)?;
@@ -61,27 +63,38 @@ impl Generation {
     fn open(place: Place) -> Result<Self> {
         let path = place.path();
         let config = sled::Config::new().path(&path).cache_capacity(CACHE_BYTES);
-        let db = config.open()?;
+        // sled's background thread may reuse space before what it moved from there is synced.
+        let db = open_when_released(&config.flush_every_ms(None))?;
         let layout = read::number(&db, keys::LAYOUT)?.unwrap_or_default() as u32;
         if layout > LAYOUT {
             return Err(StoreError::Newer(layout));
         }
+        let (journal, unsynced) = Journal::open(&path.join("journal"))?;
         // sled leaves its settings and the names of its files unsynced.
         files::open_for_sync(&path.join("conf"))?.sync_all()?;
         files::sync_folder(&path)?;
         let file = files::open_for_sync(&path.join("db"))?;
-        Ok(Self { place, db, file })
+        let mut generation = Self {
+            place,
+            db,
+            file,
+            journal,
+        };
+        generation.apply(&unsynced)?;
+        generation.checkpoint()?;
+        Ok(generation)
     }
 
     /// Makes this the current generation.
-    pub fn complete(&self) -> Result<()> {
-        self.sync()?;
+    pub fn complete(mut self) -> Result<Self> {
+        self.checkpoint()?;
         fs::remove_file(self.place.mark())?;
-        Ok(files::sync_folder(&self.place.folder)?)
+        files::sync_folder(&self.place.folder)?;
+        Ok(self)
     }
 
     pub fn remove(self) -> Result<()> {
-        drop((self.db, self.file));
+        drop((self.db, self.file, self.journal));
         self.place.remove()
     }
 
@@ -89,10 +102,21 @@ impl Generation {
         &self.db
     }
 
-    /// On Linux sled's flush only calls `sync_file_range`, which does not survive a power cut.
-    pub fn sync(&self) -> Result<()> {
+    pub fn apply(&self, writes: &Writes) -> Result<()> {
+        for (key, value) in writes {
+            match value {
+                Some(value) => self.db.insert(key, value)?,
+                None => self.db.remove(key)?,
+            };
+        }
+        Ok(())
+    }
+
+    /// Syncs sled's file, which leaves the journal with nothing to remember.
+    pub fn checkpoint(&mut self) -> Result<()> {
         self.db.flush()?;
-        Ok(self.file.sync_data()?)
+        self.file.sync_data()?;
+        Ok(self.journal.clear()?)
     }
 
     pub fn file_bytes(&self) -> Result<u64> {
@@ -102,6 +126,14 @@ impl Generation {
     pub fn free_bytes(&self) -> Result<u64> {
         Ok(fs4::available_space(&self.place.folder)?)
     }
+}
+
+/// sled's pool threads hold the file's lock for a moment after a database is dropped.
+fn open_when_released(config: &sled::Config) -> sled::Result<Db> {
+    let locked = |error: &sled::Error| error.to_string().contains("could not acquire lock");
+    let pauses = ConstantBuilder::new().with_delay(Duration::from_millis(10));
+    let open = (|| config.open()).retry(pauses.with_max_times(500));
+    open.when(locked).call()
 }
 
 struct Place {

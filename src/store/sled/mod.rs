@@ -3,6 +3,7 @@
 mod batch;
 mod compaction;
 mod generation;
+mod journal;
 mod keys;
 mod read;
 #[cfg(test)]
@@ -29,7 +30,7 @@ use super::{
 struct Shared {
     /// Locked for writing while a batch is applied, so that a read of many keys sees one revision.
     tree: RwLock<Tree>,
-    /// After a failed write sled shows what it did not save, and may hang. So nothing touches it.
+    /// After a failed write sled may hold half a batch, and may hang. So nothing touches it.
     fault: SetOnce<StoreError>,
 }
 

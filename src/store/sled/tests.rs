@@ -7,8 +7,9 @@ use itertools::Itertools;
 use super::batch::{Batch, Change};
 use super::compaction::Compaction;
 use super::generation::Generation;
+use super::journal::Writes;
 use super::{keys, read};
-use crate::store::tests::{Site, WAR, commit, founding};
+use crate::store::tests::{Site, WAR, commit, founding, loaded};
 use crate::store::{Commit, Scope, StoreError};
 
 fn names_in(folder: &Path) -> Vec<String> {
@@ -17,9 +18,9 @@ fn names_in(folder: &Path) -> Vec<String> {
     names.sorted().collect()
 }
 
-fn apply(generation: &Generation, commit: Commit, hour: i64) -> Result<sled::Batch, StoreError> {
-    let batch = Batch::of(&Change::Commit(commit), generation.tree(), hour)?.to_sled(0);
-    generation.tree().apply_batch(batch.clone())?;
+fn apply(generation: &Generation, commit: Commit, hour: i64) -> Result<Writes, StoreError> {
+    let batch = Batch::of(&Change::Commit(commit), generation.tree(), hour)?.into_writes(0);
+    generation.apply(&batch)?;
     Ok(batch)
 }
 
@@ -30,7 +31,7 @@ fn with_many_wars(folder: &Path) -> Generation {
         let change = Change::Commit(founding(Scope::war(7, war)));
         wars.extend(Batch::of(&change, generation.tree(), 0).unwrap());
     }
-    generation.tree().apply_batch(wars.to_sled(0)).unwrap();
+    generation.apply(&wars.into_writes(0)).unwrap();
     generation
 }
 
@@ -83,6 +84,22 @@ fn an_interaction_is_remembered_through_the_next_hour() {
 }
 
 #[test]
+fn a_half_applied_batch_is_finished_from_the_journal() {
+    let site = Site::sled();
+    let mut generation = Generation::open_current(site.folder.path()).unwrap();
+    let batch = Batch::of(&Change::Commit(founding(WAR)), generation.tree(), 0);
+    let writes = batch.unwrap().into_writes(0);
+    generation.journal.append(&writes).unwrap();
+    generation.apply(&writes[..1].to_vec()).unwrap();
+    drop(generation);
+
+    let reopened = Generation::open_current(site.folder.path()).unwrap();
+    let expected = loaded(1, &[("army/4", r#""Swedes""#)]);
+    assert_eq!(read::load(reopened.tree(), WAR), Ok(expected));
+    assert_eq!(read::due(reopened.tree(), 100), Ok(vec![WAR]));
+}
+
+#[test]
 fn commits_made_during_a_compaction_reach_the_new_files() {
     let site = Site::sled();
     let old = with_many_wars(site.folder.path());
@@ -90,7 +107,7 @@ fn commits_made_during_a_compaction_reach_the_new_files() {
     assert!(!compaction.advance(old.tree()).unwrap());
     for war in [1, 100] {
         let change = commit(Scope::war(7, war), 1, &[("army/4", None), ("b", Some("2"))]);
-        compaction.mirror(apply(&old, change, 0).unwrap()).unwrap();
+        compaction.mirror(&apply(&old, change, 0).unwrap()).unwrap();
     }
     while !compaction.advance(old.tree()).unwrap() {}
     compaction.into_generation().complete().unwrap();

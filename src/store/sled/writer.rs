@@ -11,21 +11,24 @@ use tokio::sync::oneshot;
 use super::batch::{Batch, Change};
 use super::compaction::Compaction;
 use super::generation::Generation;
+use super::journal::Writes;
 use super::{Shared, keys, read, writer_stopped};
 use crate::store::{Result, StoreError};
 
 /// The most commits that share one sync.
 const GROUP: usize = 64;
+/// sled is synced whenever the journal passes this size.
+const CHECKPOINT_BYTES: u64 = 64 << 10;
 const TIDY_EVERY: Duration = Duration::from_secs(5);
 const RETRY_COMPACTION_AFTER: Duration = Duration::from_secs(600);
 
 /// Commits are refused with less room than this on the disk. A refusal heals when room is made,
 /// whereas a write that fails inside sled needs a restart.
 const RESERVE_BYTES: u64 = 2 << 20;
-/// A fresh file is up to this many times its data.
-const FRESH_FACTOR: u64 = 3;
+/// Writing data takes up to this many times its size.
+const WRITE_FACTOR: u64 = 4;
 /// A file is compacted when it passes this many times its data, plus the slack.
-const WASTEFUL_FACTOR: u64 = 5;
+const WASTEFUL_FACTOR: u64 = 6;
 const SLACK_BYTES: u64 = 8 << 20;
 
 pub struct Job {
@@ -38,6 +41,7 @@ pub struct Writer {
     shared: Arc<Shared>,
     /// The size of all keys and values.
     live_bytes: u64,
+    wasteful_factor: u64,
     compaction: Option<Compaction>,
     tidy_at: Instant,
     compact_from: Instant,
@@ -49,6 +53,7 @@ impl Writer {
             live_bytes: read::number(current.tree(), keys::LIVE_BYTES)?.unwrap_or(0),
             current,
             shared,
+            wasteful_factor: WASTEFUL_FACTOR,
             compaction: None,
             tidy_at: Instant::now(),
             compact_from: Instant::now(),
@@ -60,7 +65,7 @@ impl Writer {
         let served = catch_unwind(AssertUnwindSafe(|| self.serve(queue)));
         if let Err(fault) = served.unwrap_or_else(|_| Err(writer_stopped())) {
             let _ = self.shared.fault.set(fault.clone());
-            // Closing sled flushes it, which may now hang, or save what was reported as lost.
+            // Closing sled flushes it, which may now hang.
             std::mem::forget(self);
             for job in queue {
                 let _ = job.done.send(Err(fault.clone()));
@@ -104,14 +109,19 @@ impl Writer {
                 Err(refusal) => drop(job.done.send(Err(refusal))),
             }
         }
-        let outcome = self.write(&group);
+        let outcome = self.write(group);
         for done in staged {
             let _ = done.send(outcome.clone());
         }
-        self.shared.check().map(|()| later)
+        self.shared.check()?;
+        if self.current.journal.bytes() > CHECKPOINT_BYTES {
+            self.current.checkpoint()?;
+        }
+        Ok(later)
     }
 
-    fn write(&mut self, batch: &Batch) -> Result<()> {
+    /// Tells whether the batch is saved. It may be, although the store broke straight after.
+    fn write(&mut self, batch: Batch) -> Result<()> {
         if batch.is_empty() {
             return Ok(());
         }
@@ -119,32 +129,40 @@ impl Writer {
         if !self.has_room_for(added)? {
             return Err(StoreError::Full);
         }
-        self.live_bytes = (self.live_bytes + added).saturating_sub(batch.replaced_bytes());
-        self.apply(batch.to_sled(self.live_bytes))
-            .inspect_err(|fault| drop(self.shared.fault.set(fault.clone())))?;
-        if let Some(compaction) = &self.compaction
-            && let Err(error) = compaction.mirror(batch.to_sled(self.live_bytes))
-        {
-            self.abandon_compaction(&error);
+        let live_bytes = (self.live_bytes + added).saturating_sub(batch.replaced_bytes());
+        let writes = batch.into_writes(live_bytes);
+        if let Err(error) = self.current.journal.append(&writes) {
+            if let Err(fault) = self.current.journal.roll_back() {
+                let _ = self.shared.fault.set(fault.into());
+            }
+            return Err(error.into());
         }
+        self.live_bytes = live_bytes;
+        self.apply(&writes);
         Ok(())
     }
 
-    fn apply(&self, batch: sled::Batch) -> Result<()> {
-        let tree = self.shared.tree.write().map_err(|_| writer_stopped())?;
-        tree.apply_batch(batch)?;
-        drop(tree);
-        self.current.sync()
+    fn apply(&mut self, writes: &Writes) {
+        let no_readers = self.shared.tree.write();
+        if let Err(fault) = self.current.apply(writes) {
+            let _ = self.shared.fault.set(fault);
+        }
+        drop(no_readers);
+        if let Some(compaction) = &self.compaction
+            && let Err(error) = compaction.mirror(writes)
+        {
+            self.abandon_compaction(&error);
+        }
     }
 
     fn has_room_for(&self, bytes: u64) -> Result<bool> {
-        Ok(self.current.free_bytes()? >= RESERVE_BYTES + FRESH_FACTOR * bytes)
+        Ok(self.current.free_bytes()? >= RESERVE_BYTES + WRITE_FACTOR * bytes)
     }
 
     /// Does one short piece of housework, and comes back at once if there is more.
     fn tidy(&mut self) -> Result<()> {
         let expired = Batch::sweep(self.current.tree(), hour())?;
-        let swept = !expired.is_empty() && self.write(&expired).is_ok();
+        let swept = !expired.is_empty() && self.write(expired).is_ok();
         self.shared.check()?;
         match self.advance_compaction() {
             Ok(Some(next)) => self.switch_to(next)?,
@@ -176,15 +194,17 @@ impl Writer {
 
     fn should_compact(&self) -> Result<bool> {
         Ok(self.compact_from <= Instant::now()
-            && self.current.file_bytes()? > WASTEFUL_FACTOR * self.live_bytes + SLACK_BYTES
+            && self.current.file_bytes()? > self.wasteful_factor * self.live_bytes + SLACK_BYTES
             && self.has_room_for(self.live_bytes)?)
     }
 
     /// An error here is a fault of the store, since it leaves open which generation is current.
     fn switch_to(&mut self, next: Generation) -> Result<()> {
-        next.complete()?;
+        let next = next.complete()?;
         let (from, to) = (self.current.file_bytes()?, next.file_bytes()?);
         tracing::info!(from, to, live = self.live_bytes, "compacted the store");
+        // Data that packs badly must not be compacted over and over.
+        self.wasteful_factor = WASTEFUL_FACTOR.max(to / (self.live_bytes + SLACK_BYTES) + 3);
         *self.shared.tree.write().map_err(|_| writer_stopped())? = next.tree().clone();
         if let Err(error) = std::mem::replace(&mut self.current, next).remove() {
             tracing::warn!(%error, "the old files stay until the next start");
