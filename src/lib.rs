@@ -5,6 +5,7 @@ pub mod draw;
 pub mod rules;
 pub mod store;
 pub mod text;
+pub mod war;
 
 #[cfg(feature = "bot")]
 #[path = "../commands/mod.rs"]

@@ -2,6 +2,7 @@
 
 mod commander;
 mod detach;
+mod objective;
 mod raise;
 mod roster;
 #[cfg(test)]
@@ -13,7 +14,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use commander::{Abilities, Commander, PastBattle, Scale, Verdict, army_name, commander_name};
-pub use raise::{Aim, Objective, Raised, Recipe, Target, raise};
+pub use objective::{Aim, Objective, Target};
+pub use raise::{Raised, Recipe, raise};
 pub use roster::{ArmyError, Enlisted, Rested};
 pub use troops::{Troop, TroopKind, parse_assets, parse_speciality, parse_troops};
 
@@ -211,6 +213,30 @@ impl Army {
     pub fn healed_share(&self, rules: &Rulebook, lost: u32) -> u32 {
         let percent = self.bonus(rules, Effect::HealingPercent).clamp(0, 100);
         super::percent_of(lost, percent as u32)
+    }
+
+    /// The key of something that it has and that `rules` lack.
+    pub fn missing_from(&self, rules: &Rulebook) -> Option<&String> {
+        let mut kinds = self
+            .units
+            .iter()
+            .chain(&self.spare_units)
+            .map(|unit| &unit.kind);
+        let soldier = kinds.find(|key| !rules.soldiers.contains_key(*key));
+        let specialist = self
+            .specialists
+            .keys()
+            .find(|key| !rules.specialists.contains_key(*key));
+        let speciality = self
+            .commander
+            .speciality
+            .as_ref()
+            .filter(|key| !rules.specialities.contains_key(*key));
+        let asset = self
+            .assets
+            .iter()
+            .find(|key| !rules.assets.contains_key(*key));
+        soldier.or(specialist).or(speciality).or(asset)
     }
 
     /// The same for all parts of an army that was split.

@@ -1,81 +1,11 @@
 //! Raising an army: rolling whatever its player left open, and spending the funds.
 
-use serde::{Deserialize, Serialize};
-
 use super::{
-    Abilities, Army, ArmyError, Commander, Enlisted, Scale, Troop, TroopKind, commander_name,
+    Abilities, Army, ArmyError, Commander, Enlisted, Objective, Scale, Troop, TroopKind,
+    commander_name,
 };
 use crate::dice::{Dice, Formula, Rolled};
 use crate::rules::book::{Rulebook, offered};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Aim {
-    Fortify,
-    Raid,
-    Destroy,
-    Reinforce,
-    Besiege,
-    Reach,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Target {
-    MajorSettlement,
-    MinorSettlement,
-    StrategicLocation,
-    EnemyArmy,
-    Region,
-    FriendlyArmy,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Objective {
-    pub aim: Aim,
-    pub target: Target,
-    /// Which one, once a campaign has picked it.
-    pub name: Option<String>,
-}
-
-impl Objective {
-    pub fn roll(dice: &mut dyn Dice) -> Self {
-        use {Aim::*, Target::*};
-        let aims = [Fortify, Raid, Destroy, Reinforce, Besiege, Reach];
-        let targets = [
-            MajorSettlement,
-            MinorSettlement,
-            StrategicLocation,
-            EnemyArmy,
-            Region,
-            FriendlyArmy,
-        ];
-        Self {
-            aim: aims[dice.pick(aims.len())],
-            target: targets[dice.pick(targets.len())],
-            name: None,
-        }
-    }
-}
-
-impl std::fmt::Display for Objective {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let any = match self.target {
-            Target::MajorSettlement => "a major settlement",
-            Target::MinorSettlement => "a minor settlement",
-            Target::StrategicLocation => "a strategic location",
-            Target::EnemyArmy => "an enemy army",
-            Target::Region => "a region",
-            Target::FriendlyArmy => "a friendly army",
-        };
-        write!(
-            out,
-            "{:?} {}",
-            self.aim,
-            self.name.as_deref().unwrap_or(any)
-        )
-    }
-}
 
 /// What a player has decided about a new army. The rest is rolled.
 #[derive(Debug, Clone, Default)]

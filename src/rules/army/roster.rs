@@ -44,6 +44,10 @@ pub enum ArmyError {
     NotRenowned { cost: u32, renown: u32 },
     #[error("The army has too little Health to be divided like that.")]
     TooWeakToSplit,
+    #[error(
+        "An objective is Fortify, Raid, Destroy, Reinforce, Besiege or Reach, then a major settlement, minor settlement, strategic location, enemy army, region or friendly army."
+    )]
+    BadObjective,
 }
 
 /// A purchase, and the hit dice that came with it.

@@ -176,9 +176,7 @@ fn orders_add_dice_and_forming_takes_at_most_half() {
             successes: 3,
             ..Orders::default()
         });
-        orders
-            .assign(&allotments, |_| 0, &mut Fixed::new([]))
-            .unwrap();
+        orders.assign(&allotments, |_| 0, &mut Fixed::new([]));
     }
     round(&mut battle, &mut armies, &[&[1; 9], &[1; 2]]);
     assert_eq!(armies[0].units[0].disorder, 1);

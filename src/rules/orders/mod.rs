@@ -135,8 +135,6 @@ pub struct Orders {
     pub roll: Pool,
     /// This force's successes: all of the roll's, unless the parts of a split army share it.
     pub successes: u32,
-    /// What its player has tapped in so far.
-    pub draft: Vec<Allotment>,
     /// Set once the dice are assigned.
     pub shares: Option<Vec<Share>>,
 }
@@ -158,20 +156,11 @@ impl Orders {
         allotments: &[Allotment],
         disorder: impl Fn(usize) -> u32,
         dice: &mut dyn Dice,
-    ) -> Result<(), OrdersError> {
-        let asked = dice_in(allotments);
-        if asked > self.successes {
-            return Err(OrdersError::TooManyDice {
-                asked,
-                successes: self.successes,
-            });
-        }
+    ) {
         let resolve = |given: &Allotment| {
             Share::resolve(*given, disorder(given.unit), self.roll.target, dice)
         };
         self.shares = Some(allotments.iter().map(resolve).collect());
-        self.draft.clear();
-        Ok(())
     }
 }
 

@@ -28,7 +28,7 @@ fn the_published_example() {
     let allotments = parse_allotments(Some("3 3 1 1"), None, 4).unwrap();
     // The last battalion loses its lone die at once, and so has nothing left to re-roll.
     let mut rerolls = Fixed::new([4, 5, 1, 6, 6, 4, 2]);
-    orders.assign(&allotments, |_| 2, &mut rerolls).unwrap();
+    orders.assign(&allotments, |_| 2, &mut rerolls);
     assert_eq!(
         orders
             .shares

@@ -1,0 +1,125 @@
+//! One war: its state, the actions on it, who may take them, and what each viewer may see.
+//!
+//! Every action is a method of [`Step`]. It returns what happened as data, or a [`Refusal`], after
+//! which the war is rolled back. Whatever is shown to anyone is read through a [`View`].
+
+mod armies;
+mod battle;
+mod brigades;
+mod edit;
+mod field;
+mod log;
+mod orders;
+mod refusal;
+mod rounds;
+mod server;
+mod settings;
+mod step;
+pub mod table;
+mod view;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub use armies::{Identity, MAX_PIECES, NewArmy};
+pub use battle::{Battle, Challenge, Fight, Member, PastFight, Started, Terms};
+pub use brigades::BrigadeEdit;
+pub use edit::{ArmyEdit, Edited};
+pub use field::FieldReport;
+pub use log::{Entry, MAX_UNDO};
+pub use orders::{Advice, Commanded, Given, ORDERED, Roster, Wanted};
+pub use refusal::{MAX_NAME, Refusal, Result, name, refuse};
+pub use rounds::{Ending, Fought, Progress};
+pub use server::{DEFAULT_WAR, Server, WarListing};
+pub use settings::{Settings, SettingsEdit};
+pub use step::{Actor, Step};
+pub use view::{Kind, Piece, View, Viewer, Which};
+
+use crate::rules::Id;
+use crate::rules::army::Army;
+use crate::rules::book::Rulebook;
+use crate::rules::orders::{Allotment, Brigade, Orders};
+use table::{Keeping, Listed, Single, Table, Tables};
+
+/// Counters that never go back, so that an old button or log entry never means something new.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counters {
+    pub last_id: Id,
+    pub last_entry: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct HouseRules {
+    /// The GM's file, comments and all.
+    pub text: String,
+    pub book: Arc<Rulebook>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct War {
+    pub settings: Single<Settings>,
+    pub house_rules: Single<Option<HouseRules>>,
+    pub armies: Table<Army>,
+    pub brigades: Table<Brigade>,
+    /// The command dice of armies that are in no battle, by army.
+    pub drills: Table<Orders>,
+    pub challenges: Table<Challenge>,
+    pub battles: Table<Battle>,
+    pub past_fights: Table<PastFight>,
+    /// Orders that are being tapped in, by army or brigade.
+    pub drafts: Table<Vec<Allotment>>,
+    pub counters: Single<Counters>,
+}
+
+impl Tables for War {
+    fn tables(&mut self) -> Vec<Listed<'_>> {
+        use Keeping::{Aside, Game, Subject};
+        vec![
+            ("army", Subject, &mut self.armies),
+            ("battle", Subject, &mut self.battles),
+            ("brigade", Subject, &mut self.brigades),
+            ("challenge", Subject, &mut self.challenges),
+            ("drill", Subject, &mut self.drills),
+            ("past", Game, &mut self.past_fights),
+            ("rules", Game, &mut self.house_rules.table),
+            ("settings", Game, &mut self.settings.table),
+            ("counters", Aside, &mut self.counters.table),
+            ("draft", Aside, &mut self.drafts),
+        ]
+    }
+}
+
+impl War {
+    pub fn rules(&self) -> &Arc<Rulebook> {
+        self.house_rules
+            .as_ref()
+            .map_or(Rulebook::standard(), |house| &house.book)
+    }
+
+    pub fn new_id(&mut self) -> Id {
+        let counters = self.counters.edit();
+        counters.last_id += 1;
+        counters.last_id
+    }
+
+    /// Everything that has a name and can have a player, whoever may see it.
+    pub fn pieces(&self) -> impl Iterator<Item = Piece<'_>> + Clone {
+        self.armies
+            .values()
+            .map(Piece::from)
+            .chain(self.brigades.values().map(Piece::from))
+    }
+
+    pub fn piece(&self, id: Id) -> Option<Piece<'_>> {
+        let army = self.armies.get(&id).map(Piece::from);
+        army.or_else(|| self.brigades.get(&id).map(Piece::from))
+    }
+
+    /// The battle that a piece takes part in, even if it has left the field.
+    pub fn battle_of(&self, piece: Id) -> Option<&Battle> {
+        self.battles
+            .values()
+            .find(|battle| battle.fight.members().any(|member| member.id == piece))
+    }
+}

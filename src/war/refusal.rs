@@ -1,0 +1,47 @@
+//! Why an action was not taken, and the checks on text that people type.
+
+use crate::rules::army::ArmyError;
+use crate::rules::orders::OrdersError;
+
+pub const MAX_NAME: usize = 60;
+
+/// Plain text for the person who asked: the cause, and the way on.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Refusal(pub String);
+
+pub type Result<T, E = Refusal> = std::result::Result<T, E>;
+
+pub fn refuse<T>(why: impl Into<String>) -> Result<T> {
+    Err(Refusal(why.into()))
+}
+
+/// The errors of the rules are already worded for players.
+macro_rules! refusals {
+    ($($error:ty),* $(,)?) => {$(
+        impl From<$error> for Refusal {
+            fn from(error: $error) -> Self {
+                Self(error.to_string())
+            }
+        }
+    )*};
+}
+refusals!(ArmyError, OrdersError);
+
+/// One line of at most `limit` characters, without those that are invisible or turn the text around it.
+pub fn line(what: &str, typed: &str, limit: usize) -> Result<String> {
+    let hidden = |letter: char| matches!(letter, '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{2069}' | '\u{FEFF}');
+    let shown = typed.replace(hidden, "").replace(char::is_control, " ");
+    let line = shown.split_whitespace().collect::<Vec<_>>().join(" ");
+    match line.chars().count() {
+        0 => refuse(format!("The {what} is empty.")),
+        length if length > limit => refuse(format!(
+            "The {what} has {length} characters; {limit} is the most."
+        )),
+        _ => Ok(line),
+    }
+}
+
+pub fn name(what: &str, typed: &str) -> Result<String> {
+    line(what, typed, MAX_NAME)
+}

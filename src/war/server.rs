@@ -1,0 +1,88 @@
+//! What a server keeps outside its wars: which channel plays which.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::table::{Keeping, Listed, Table, Tables};
+use super::{Refusal, Result, refuse};
+use crate::text::{clip, same, suggestion};
+
+/// The war of every channel that is bound to no other. It needs no listing.
+pub const DEFAULT_WAR: u32 = 1;
+const MAX_WARS: usize = 50;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct WarListing {
+    pub name: String,
+    pub channels: BTreeSet<u64>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Server {
+    pub wars: Table<WarListing>,
+}
+
+impl Tables for Server {
+    fn tables(&mut self) -> Vec<Listed<'_>> {
+        vec![("war", Keeping::Aside, &mut self.wars)]
+    }
+}
+
+impl Server {
+    /// `channel` is the parent, for a thread.
+    pub fn war_in(&self, channel: u64) -> u32 {
+        let bound = self
+            .wars
+            .iter()
+            .find(|(_, listing)| listing.channels.contains(&channel));
+        bound.map_or(DEFAULT_WAR, |(number, _)| *number)
+    }
+
+    pub fn war_named(&self, name: &str) -> Result<u32> {
+        let found = self
+            .wars
+            .iter()
+            .find(|(_, listing)| same(&listing.name, name));
+        found.map(|(number, _)| *number).ok_or_else(|| {
+            let hint = suggestion(
+                name,
+                self.wars.values().map(|listing| listing.name.as_str()),
+            );
+            Refusal(format!(
+                "This server has no war called \"{}\".{hint}",
+                clip(name, 60)
+            ))
+        })
+    }
+
+    /// The least number that a new war called `name` could take.
+    pub fn room_for(&self, name: &str) -> Result<u32> {
+        if self.war_named(name).is_ok() {
+            return refuse(format!(
+                "This server already has a war called {name}. Choose another name."
+            ));
+        }
+        if self.wars.len() >= MAX_WARS {
+            return refuse(format!(
+                "A server can keep {MAX_WARS} wars. Remove one with /campaign delete."
+            ));
+        }
+        Ok(self
+            .wars
+            .iter()
+            .next_back()
+            .map_or(DEFAULT_WAR, |(last, _)| *last)
+            + 1)
+    }
+
+    /// Makes `channel` play `war`, and no other.
+    pub fn bind(&mut self, channel: u64, war: u32) {
+        if let Some(old) = self.wars.get_mut(&self.war_in(channel)) {
+            old.channels.remove(&channel);
+        }
+        if let Some(new) = self.wars.get_mut(&war) {
+            new.channels.insert(channel);
+        }
+    }
+}

@@ -1,0 +1,242 @@
+//! A war's settings, its factions and who has joined them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::{Kind, Refusal, Result, Step, name, refuse};
+use crate::rules::Id;
+use crate::rules::army::Scale;
+use crate::text::{clip, fold, listed, same};
+
+const MAX_FACTIONS: usize = 20;
+const MAX_NAMED_GMS: usize = 25;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    /// A started campaign has a name; a server's default war has none.
+    pub campaign: Option<String>,
+    pub fog: bool,
+    /// With none listed, an army may name any.
+    pub factions: Vec<String>,
+    /// Each player's faction.
+    pub members: BTreeMap<u64, String>,
+    pub gms: BTreeSet<u64>,
+    pub gm_roles: BTreeSet<u64>,
+    pub armies_per_player: u32,
+    pub scale: Scale,
+    /// The least face of a command die that succeeds.
+    pub command_target: u32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            campaign: None,
+            fog: false,
+            factions: Vec::new(),
+            members: BTreeMap::new(),
+            gms: BTreeSet::new(),
+            gm_roles: BTreeSet::new(),
+            armies_per_player: 100,
+            scale: Scale::Classic,
+            command_target: 4,
+        }
+    }
+}
+
+impl Settings {
+    pub fn is_campaign(&self) -> bool {
+        self.campaign.is_some()
+    }
+
+    /// A typed faction in its listed spelling.
+    pub fn faction(&self, typed: &str) -> Result<String> {
+        if self.factions.is_empty() {
+            return name("faction", typed);
+        }
+        let known = self
+            .factions
+            .iter()
+            .find(|faction| same(faction, typed))
+            .cloned();
+        known.ok_or_else(|| {
+            Refusal(format!(
+                "There is no faction \"{}\". This war has {}.",
+                clip(typed, 60),
+                listed(&self.factions)
+            ))
+        })
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct SettingsEdit {
+    /// A list with commas, which replaces the old one.
+    pub factions: Option<String>,
+    pub add_gm: Option<u64>,
+    pub remove_gm: Option<u64>,
+    pub add_gm_role: Option<u64>,
+    pub remove_gm_role: Option<u64>,
+    pub armies_per_player: Option<u32>,
+    pub scale: Option<Scale>,
+    pub command_target: Option<u32>,
+    pub fog: Option<bool>,
+}
+
+impl Step<'_> {
+    /// Makes this new, empty war a campaign, under the GMs and table settings of the war it is started from.
+    pub fn start_campaign(&mut self, name: String, fog: bool, from: &Settings) {
+        *self.war.settings.edit() = Settings {
+            campaign: Some(name),
+            fog,
+            armies_per_player: 1,
+            factions: Vec::new(),
+            members: BTreeMap::new(),
+            ..from.clone()
+        };
+        self.actor.is_gm = true;
+        self.is_final = true;
+    }
+
+    pub fn change_settings(&mut self, edit: &SettingsEdit) -> Result<()> {
+        self.actor.require_gm("change the settings")?;
+        if let Some(list) = &edit.factions {
+            self.set_factions(list)?;
+        }
+        if edit.fog == Some(true) && !self.war.settings.is_campaign() {
+            return refuse("Fog needs a campaign. Start one with /campaign start.");
+        }
+        let settings = self.war.settings.edit();
+        for (named, add, remove) in [
+            (&mut settings.gms, edit.add_gm, edit.remove_gm),
+            (
+                &mut settings.gm_roles,
+                edit.add_gm_role,
+                edit.remove_gm_role,
+            ),
+        ] {
+            named.extend(add);
+            named.retain(|id| Some(*id) != remove);
+            if named.len() > MAX_NAMED_GMS {
+                return refuse(format!(
+                    "A war can name {MAX_NAMED_GMS} users and as many roles as GMs."
+                ));
+            }
+        }
+        settings.armies_per_player = edit.armies_per_player.unwrap_or(settings.armies_per_player);
+        settings.scale = edit.scale.unwrap_or(settings.scale);
+        settings.command_target = edit.command_target.unwrap_or(settings.command_target);
+        settings.fog = edit.fog.unwrap_or(settings.fog);
+        Ok(())
+    }
+
+    fn set_factions(&mut self, list: &str) -> Result<()> {
+        let typed = list
+            .split([',', ';'])
+            .filter(|part| !part.trim().is_empty() && !same(list, "none"));
+        let factions: Vec<String> = typed
+            .unique_by(|part| fold(part))
+            .map(|part| name("faction", part))
+            .try_collect()?;
+        if factions.len() > MAX_FACTIONS {
+            return refuse(format!("A war can have {MAX_FACTIONS} factions."));
+        }
+        // A faction that stays keeps its spelling, as armies and members hold it.
+        let old = &self.war.settings.factions;
+        let spelled = |new: String| {
+            old.iter()
+                .find(|old| same(old, &new))
+                .cloned()
+                .unwrap_or(new)
+        };
+        let factions: Vec<String> = factions.into_iter().map(spelled).collect();
+        let stays = |faction: &String| {
+            factions.is_empty() || factions.iter().any(|kept| same(kept, faction))
+        };
+        if let Some((army, faction)) = self.war.armies.values().find_map(|army| {
+            Some((
+                army,
+                army.faction.as_ref().filter(|faction| !stays(faction))?,
+            ))
+        }) {
+            return refuse(format!(
+                "{} fights for {faction}. Keep that faction in the list, or move the army with /army edit.",
+                army.name
+            ));
+        }
+        let settings = self.war.settings.edit();
+        settings.members.retain(|_, faction| stays(faction));
+        settings.factions = factions;
+        Ok(())
+    }
+
+    /// Joins a faction, takes over an army that has no player, or both. Returns the faction.
+    pub fn join(
+        &mut self,
+        user: u64,
+        faction: Option<&str>,
+        army: Option<Id>,
+    ) -> Result<Option<String>> {
+        if Some(user) != self.actor.user {
+            self.actor.require_gm("sign up another player")?;
+            self.acted_for = Some(user);
+        }
+        let typed = faction
+            .map(|typed| self.war.settings.faction(typed))
+            .transpose()?;
+        let of_army = army.and_then(|id| self.war.armies[id].faction.clone());
+        let current = self.war.settings.members.get(&user).cloned();
+        if let (Some(typed), Some(of_army)) = (&typed, &of_army)
+            && !same(typed, of_army)
+        {
+            return refuse(format!("That army fights for {of_army}, not {typed}."));
+        }
+        let faction = of_army.or(typed).or(current.clone());
+        if let Some(current) = current
+            .filter(|current| self.war.settings.is_campaign() && Some(current) != faction.as_ref())
+        {
+            self.actor
+                .require_gm(&format!("move a player out of {current}"))?;
+        }
+        if let Some(id) = army {
+            self.check_allowance(user)?;
+            let army = &mut self.war.armies[id];
+            (army.player, army.faction) = (Some(user), faction.clone());
+        }
+        self.war
+            .settings
+            .edit()
+            .members
+            .extend(faction.clone().map(|faction| (user, faction)));
+        // Under fog a faction's secrets come with joining it.
+        self.revealed = self.war.settings.fog;
+        Ok(faction)
+    }
+
+    /// An army that a player could take over.
+    pub fn unclaimed(&self, typed: &str) -> Result<Id> {
+        match self.view().unclaimed().find(|(_, name)| same(name, typed)) {
+            Some((id, _)) => Ok(id),
+            None => {
+                let army = self.view().find(typed.to_owned(), &[Kind::Army])?;
+                refuse(format!(
+                    "{} is not free to take. A GM can hand it over with /army give.",
+                    army.name
+                ))
+            }
+        }
+    }
+}
+
+impl<'a> super::View<'a> {
+    /// The armies that wait for a player.
+    pub fn unclaimed(self) -> impl Iterator<Item = (Id, &'a str)> {
+        let free = self
+            .armies()
+            .filter(|army| army.player.is_none() && !army.is_destroyed());
+        free.map(|army| (army.id, army.name.as_str()))
+    }
+}

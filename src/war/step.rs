@@ -1,0 +1,105 @@
+//! One action by one actor, and the checks that every action shares.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+use super::{Entry, Kind, Result, View, Viewer, War, Which, refuse};
+use crate::dice::Dice;
+use crate::rules::Id;
+use crate::rules::book::Rulebook;
+
+/// Who acts, and where.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Actor {
+    /// `None` for a timer.
+    pub user: Option<u64>,
+    pub roles: Vec<u64>,
+    pub manages_server: bool,
+    pub channel: u64,
+}
+
+/// Dice that remember whether they were rolled, as a player cannot undo a roll.
+pub struct Watched<'a> {
+    dice: &'a mut dyn Dice,
+    pub(super) rolled: bool,
+}
+
+impl Dice for Watched<'_> {
+    fn die(&mut self, sides: u32) -> u32 {
+        self.rolled = true;
+        self.dice.die(sides)
+    }
+
+    fn d6_hits(&mut self, count: u32, target: u32) -> u32 {
+        self.rolled = true;
+        self.dice.d6_hits(count, target)
+    }
+}
+
+pub struct Step<'a> {
+    pub war: &'a mut War,
+    pub actor: Viewer,
+    pub dice: Watched<'a>,
+    pub now: Timestamp,
+    /// The player whose piece a GM has moved.
+    pub acted_for: Option<u64>,
+    /// What the log entry is about, besides what changes.
+    pub subjects: BTreeSet<Id>,
+    /// It showed somebody a secret, so only a GM can undo it.
+    pub revealed: bool,
+    /// Nobody can undo it.
+    pub is_final: bool,
+    /// Earlier log entries that this step has changed.
+    pub rewritten: Vec<Entry>,
+}
+
+impl<'a> Step<'a> {
+    pub fn new(war: &'a mut War, actor: &Actor, dice: &'a mut dyn Dice, now: Timestamp) -> Self {
+        Self {
+            actor: Viewer::of(actor, &war.settings),
+            war,
+            dice: Watched {
+                dice,
+                rolled: false,
+            },
+            now,
+            acted_for: None,
+            subjects: BTreeSet::new(),
+            revealed: false,
+            is_final: false,
+            rewritten: Vec::new(),
+        }
+    }
+
+    pub fn view(&self) -> View<'_> {
+        View::new(self.war, self.actor)
+    }
+
+    pub fn rules(&self) -> Arc<Rulebook> {
+        self.war.rules().clone()
+    }
+
+    /// Finds a piece that the actor may act for.
+    pub fn command(&mut self, which: impl Into<Which>, kinds: &[Kind]) -> Result<Id> {
+        let piece = self.view().commanded(which, kinds)?;
+        let (id, player) = (piece.id, piece.player);
+        if player.is_some() && player != self.actor.user {
+            self.acted_for = player;
+        }
+        self.subjects.insert(id);
+        Ok(id)
+    }
+
+    /// Refuses a change that cannot be made in the middle of a battle.
+    pub fn require_at_peace(&self, id: Id) -> Result<()> {
+        match (self.war.battle_of(id), self.war.piece(id)) {
+            (Some(battle), Some(piece)) => refuse(format!(
+                "{} is in a battle: {}. Fight it out, or use /battle withdraw.",
+                piece.name, battle.name
+            )),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,259 @@
+//! Tables of entities that note their own before-images, from which come commit, rollback and undo.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::rules::Id;
+use crate::store::{StoreError, record};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Table<T, K = Id> {
+    rows: BTreeMap<K, Arc<T>>,
+    before: BTreeMap<K, Option<Arc<T>>>,
+}
+
+impl<T, K> Default for Table<T, K> {
+    fn default() -> Self {
+        Self {
+            rows: BTreeMap::new(),
+            before: BTreeMap::new(),
+        }
+    }
+}
+
+impl<T: Clone, K: Ord + Clone> Table<T, K> {
+    pub fn get(&self, key: &K) -> Option<&T> {
+        self.rows.get(key).map(Arc::as_ref)
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (&K, &T)> + Clone {
+        self.rows.iter().map(|(key, row)| (key, row.as_ref()))
+    }
+
+    pub fn values(&self) -> impl DoubleEndedIterator<Item = &T> + Clone {
+        self.rows.values().map(Arc::as_ref)
+    }
+
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    pub fn get_mut(&mut self, key: &K) -> Option<&mut T> {
+        self.note(key);
+        self.rows.get_mut(key).map(Arc::make_mut)
+    }
+
+    pub fn insert(&mut self, key: K, row: T) {
+        self.note(&key);
+        self.rows.insert(key, Arc::new(row));
+    }
+
+    pub fn remove(&mut self, key: &K) -> Option<T> {
+        self.note(key);
+        self.rows.remove(key).map(Arc::unwrap_or_clone)
+    }
+
+    pub fn retain(&mut self, keep: impl Fn(&T) -> bool) {
+        let gone: Vec<K> = self
+            .iter()
+            .filter(|(_, row)| !keep(row))
+            .map(|(key, _)| key.clone())
+            .collect();
+        gone.iter().for_each(|key| drop(self.remove(key)));
+    }
+
+    fn note(&mut self, key: &K) {
+        self.before
+            .entry(key.clone())
+            .or_insert_with(|| self.rows.get(key).cloned());
+    }
+}
+
+/// For ids that the same step has already looked up.
+impl<T: Clone, K: Ord + Clone> std::ops::Index<K> for Table<T, K> {
+    type Output = T;
+
+    fn index(&self, key: K) -> &T {
+        &self.rows[&key]
+    }
+}
+
+impl<T: Clone, K: Ord + Clone> std::ops::IndexMut<K> for Table<T, K> {
+    fn index_mut(&mut self, key: K) -> &mut T {
+        self.get_mut(&key).expect("the row was looked up")
+    }
+}
+
+/// A table of one row, which reads as its default until it is written.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Single<T> {
+    pub(super) table: Table<T>,
+    unwritten: Arc<T>,
+}
+
+impl<T: Clone> std::ops::Deref for Single<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.table.get(&0).unwrap_or(&self.unwritten)
+    }
+}
+
+impl<T: Clone + Default> Single<T> {
+    pub fn edit(&mut self) -> &mut T {
+        if self.table.is_empty() {
+            self.table.insert(0, T::default());
+        }
+        &mut self.table[0]
+    }
+}
+
+/// A record's JSON on both sides of a change; `None` where there was or is none.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Change {
+    /// Such as `army/12`.
+    pub key: String,
+    pub before: Option<String>,
+    pub after: Option<String>,
+    pub keeping: Keeping,
+}
+
+/// What the log and undo make of a table.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Keeping {
+    /// Part of the game, and the log can be filtered by its ids.
+    Subject,
+    /// Part of the game.
+    Game,
+    /// Bookkeeping: never logged and never undone.
+    Aside,
+}
+
+/// A table as the store sees it.
+pub trait Records {
+    /// Sets or deletes a row from its JSON.
+    fn put(&mut self, key: &str, json: Option<&str>) -> Result<(), StoreError>;
+    /// Every row's key and JSON.
+    fn records(&self) -> Vec<(String, String)>;
+    /// The rows that differ from their before-images, which are then forgotten.
+    fn take_changes(&mut self, kind: &str, keeping: Keeping) -> Vec<Change>;
+    fn forget_changes(&mut self);
+    fn roll_back(&mut self);
+}
+
+impl<T, K> Records for Table<T, K>
+where
+    T: Clone + PartialEq + Serialize + DeserializeOwned,
+    K: Ord + Clone + Display + FromStr,
+{
+    fn put(&mut self, key: &str, json: Option<&str>) -> Result<(), StoreError> {
+        let key = key
+            .parse()
+            .map_err(|_| StoreError::Damaged(format!("\"{key}\" is no id")))?;
+        match json {
+            Some(json) => self.insert(key, record::decode(json)?),
+            None => drop(self.remove(&key)),
+        }
+        Ok(())
+    }
+
+    fn records(&self) -> Vec<(String, String)> {
+        self.iter()
+            .map(|(key, row)| (key.to_string(), record::encode(row)))
+            .collect()
+    }
+
+    fn take_changes(&mut self, kind: &str, keeping: Keeping) -> Vec<Change> {
+        let change = |(key, before): (K, Option<Arc<T>>)| {
+            let after = self.rows.get(&key);
+            (before.as_ref() != after).then(|| Change {
+                key: format!("{kind}/{key}"),
+                before: before
+                    .filter(|_| keeping != Keeping::Aside)
+                    .map(|row| record::encode(&row)),
+                after: after.map(record::encode),
+                keeping,
+            })
+        };
+        std::mem::take(&mut self.before)
+            .into_iter()
+            .filter_map(change)
+            .collect()
+    }
+
+    fn forget_changes(&mut self) {
+        self.before.clear();
+    }
+
+    fn roll_back(&mut self) {
+        for (key, before) in std::mem::take(&mut self.before) {
+            match before {
+                Some(row) => self.rows.insert(key, row),
+                None => self.rows.remove(&key),
+            };
+        }
+    }
+}
+
+/// A kind of key, and the table that holds it.
+pub type Listed<'a> = (&'static str, Keeping, &'a mut dyn Records);
+
+/// The tables of one scope of the store.
+pub trait Tables: Default + Send + 'static {
+    fn tables(&mut self) -> Vec<Listed<'_>>;
+
+    /// When it next needs attention, in Unix seconds.
+    fn wake_at(&self) -> Option<i64> {
+        None
+    }
+
+    fn from_records(records: &[(String, String)]) -> Result<Self, StoreError> {
+        let mut state = Self::default();
+        state.put_all(
+            records
+                .iter()
+                .map(|(key, json)| (key.as_str(), Some(json.as_str()))),
+        )?;
+        state
+            .tables()
+            .into_iter()
+            .for_each(|(.., table)| table.forget_changes());
+        Ok(state)
+    }
+
+    fn put_all<'a>(
+        &mut self,
+        records: impl IntoIterator<Item = (&'a str, Option<&'a str>)>,
+    ) -> Result<(), StoreError> {
+        let mut tables = self.tables();
+        records.into_iter().try_for_each(|(key, json)| {
+            let (kind, id) = key.split_once('/').unwrap_or_default();
+            let table = tables.iter_mut().find(|(known, ..)| *known == kind);
+            let (.., table) = table
+                .ok_or_else(|| StoreError::Damaged(format!("\"{key}\" is of no known kind")))?;
+            table.put(id, json)
+        })
+    }
+
+    fn take_changes(&mut self) -> Vec<Change> {
+        self.tables()
+            .into_iter()
+            .flat_map(|(kind, keeping, table)| table.take_changes(kind, keeping))
+            .collect()
+    }
+
+    fn roll_back(&mut self) {
+        self.tables()
+            .into_iter()
+            .for_each(|(.., table)| table.roll_back());
+    }
+}

@@ -1,0 +1,302 @@
+//! What one viewer may see of a war, and finding things in it by name. Secrets are decided here alone.
+
+use itertools::Itertools;
+
+use super::{Actor, Battle, Entry, Refusal, Result, Settings, War, refuse};
+use crate::rules::Id;
+use crate::rules::army::Army;
+use crate::rules::book::Rulebook;
+use crate::rules::orders::Brigade;
+use crate::text::{clip, same, suggestion};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Viewer {
+    /// `None` for a timer, or for the channel at large.
+    pub user: Option<u64>,
+    pub is_gm: bool,
+    pub channel: u64,
+}
+
+impl Viewer {
+    pub fn of(actor: &Actor, settings: &Settings) -> Self {
+        let named = actor.user.is_none_or(|user| settings.gms.contains(&user));
+        let by_role = actor
+            .roles
+            .iter()
+            .any(|role| settings.gm_roles.contains(role));
+        Self {
+            user: actor.user,
+            is_gm: actor.manages_server || named || by_role,
+            channel: actor.channel,
+        }
+    }
+
+    pub fn plays(self, piece: Piece) -> bool {
+        piece.player.is_some() && piece.player == self.user
+    }
+
+    pub fn may_command(self, piece: Piece) -> bool {
+        self.is_gm || self.plays(piece)
+    }
+
+    /// `to` completes "Only a GM can".
+    pub fn require_gm(self, to: &str) -> Result<()> {
+        match self.is_gm {
+            true => Ok(()),
+            false => refuse(format!(
+                "Only a GM can {to}. GMs are members with Manage Server, and those whom they name."
+            )),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Army,
+    Brigade,
+}
+
+impl Kind {
+    /// Also the name of its command.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Army => "army",
+            Self::Brigade => "brigade",
+        }
+    }
+}
+
+/// Anything that has a name and can have a player. All pieces of a war share one set of names.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Piece<'a> {
+    pub id: Id,
+    pub kind: Kind,
+    pub name: &'a str,
+    pub player: Option<u64>,
+}
+
+macro_rules! pieces {
+    ($($kind:ident),*) => {$(
+        impl<'a> From<&'a $kind> for Piece<'a> {
+            fn from(piece: &'a $kind) -> Self {
+                Self { id: piece.id, kind: Kind::$kind, name: &piece.name, player: piece.player }
+            }
+        }
+    )*};
+}
+pieces!(Army, Brigade);
+
+/// How an option or a button points at something.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Which {
+    Id(Id),
+    Named(String),
+    /// The option was left out, so only one thing may fit.
+    Only,
+}
+
+impl From<Id> for Which {
+    fn from(id: Id) -> Self {
+        Self::Id(id)
+    }
+}
+
+impl From<String> for Which {
+    fn from(name: String) -> Self {
+        Self::Named(name)
+    }
+}
+
+impl From<Option<String>> for Which {
+    fn from(name: Option<String>) -> Self {
+        name.map_or(Self::Only, Self::Named)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub(super) war: &'a War,
+    pub viewer: Viewer,
+}
+
+impl<'a> View<'a> {
+    pub fn new(war: &'a War, viewer: Viewer) -> Self {
+        Self { war, viewer }
+    }
+
+    pub fn rules(self) -> &'a Rulebook {
+        self.war.rules()
+    }
+
+    pub fn settings(self) -> &'a Settings {
+        &self.war.settings
+    }
+
+    /// Whether an army's sheet and orders must be kept from the channel.
+    pub fn is_fogged(self) -> bool {
+        self.settings().fog
+    }
+
+    fn sees(self, piece: Piece) -> bool {
+        !self.is_fogged() || self.viewer.may_command(piece)
+    }
+
+    pub fn may_read(self, entry: &Entry) -> bool {
+        !entry.secret || self.viewer.is_gm || entry.actor == self.viewer.user
+    }
+
+    pub fn pieces(self, kinds: &[Kind]) -> impl Iterator<Item = Piece<'a>> + Clone {
+        self.war
+            .pieces()
+            .filter(move |piece| kinds.contains(&piece.kind) && self.sees(*piece))
+    }
+
+    pub fn armies(self) -> impl Iterator<Item = &'a Army> + Clone {
+        self.war
+            .armies
+            .values()
+            .filter(move |army| self.sees(Piece::from(*army)))
+    }
+
+    pub fn battles(self) -> impl Iterator<Item = &'a Battle> + Clone {
+        self.war.battles.values()
+    }
+
+    pub fn battle_of(self, piece: Id) -> Option<&'a Battle> {
+        self.war.battle_of(piece)
+    }
+
+    pub fn army(self, which: impl Into<Which>) -> Result<&'a Army> {
+        Ok(&self.war.armies[self.find(which, &[Kind::Army])?.id])
+    }
+
+    pub fn brigade(self, which: impl Into<Which>) -> Result<&'a Brigade> {
+        Ok(&self.war.brigades[self.find(which, &[Kind::Brigade])?.id])
+    }
+
+    /// A piece that the viewer may act for.
+    pub fn commanded(self, which: impl Into<Which>, kinds: &[Kind]) -> Result<Piece<'a>> {
+        let piece = self.find(which, kinds)?;
+        match self.viewer.may_command(piece) {
+            true => Ok(piece),
+            false => refuse(format!(
+                "{} is not yours: only its player or a GM can act for it.",
+                piece.name
+            )),
+        }
+    }
+
+    /// What the viewer cannot see is refused in the same words as what does not exist.
+    pub fn find(self, which: impl Into<Which>, kinds: &[Kind]) -> Result<Piece<'a>> {
+        let what = || kinds.iter().map(|kind| kind.noun()).join(" or ");
+        match which.into() {
+            Which::Id(id) => {
+                let piece = self
+                    .war
+                    .piece(id)
+                    .filter(|piece| kinds.contains(&piece.kind) && self.sees(*piece));
+                piece.ok_or_else(|| Refusal(format!("That {} is gone.", what())))
+            }
+            Which::Named(name) => {
+                let named = self.war.pieces().filter(|piece| same(piece.name, &name));
+                named
+                    .into_iter()
+                    .find(|piece| kinds.contains(&piece.kind) && self.sees(*piece))
+                    .ok_or_else(|| {
+                        let hint = suggestion(&name, self.pieces(kinds).map(|piece| piece.name));
+                        Refusal(format!(
+                            "There is no {} called \"{}\" here.{hint}",
+                            what(),
+                            clip(&name, 60)
+                        ))
+                    })
+            }
+            Which::Only => self.only(kinds, &what()),
+        }
+    }
+
+    /// The viewer's own piece; for a GM without one, the GM's side; then whatever is there.
+    fn only(self, kinds: &[Kind], what: &str) -> Result<Piece<'a>> {
+        let all = self.pieces(kinds);
+        let mut fitting = all
+            .clone()
+            .filter(|piece| self.viewer.plays(*piece))
+            .collect_vec();
+        if fitting.is_empty() && self.viewer.is_gm {
+            fitting.extend(all.clone().filter(|piece| piece.player.is_none()));
+        }
+        let has_none = fitting.is_empty();
+        if has_none {
+            fitting.extend(all);
+        }
+        let fights_here = |piece: &&Piece| {
+            self.battle_of(piece.id)
+                .is_some_and(|battle| battle.channel == self.viewer.channel)
+        };
+        match (
+            fitting.as_slice(),
+            fitting.iter().filter(fights_here).exactly_one(),
+        ) {
+            ([only], _) | (_, Ok(only)) => Ok(*only),
+            (all, _) if all.is_empty() || (has_none && !self.viewer.is_gm) => refuse(format!(
+                "You have no {what} here. Name one, or make your own with /{} create.",
+                kinds[0].noun()
+            )),
+            (all, _) => refuse(format!(
+                "Which {what}? Name one: {}",
+                clip(&all.iter().take(20).map(|piece| piece.name).join(", "), 300)
+            )),
+        }
+    }
+
+    pub fn battle(self, which: impl Into<Which>) -> Result<&'a Battle> {
+        match which.into() {
+            Which::Id(id) => self
+                .war
+                .battles
+                .get(&id)
+                .ok_or_else(|| Refusal("That battle is over.".into())),
+            Which::Named(name) => {
+                let by_piece =
+                    |battle: &Battle| self.members(battle).any(|piece| same(piece.name, &name));
+                self.battles()
+                    .find(|battle| same(&battle.name, &name) || by_piece(battle))
+                    .ok_or_else(|| {
+                        let hint =
+                            suggestion(&name, self.battles().map(|battle| battle.name.as_str()));
+                        Refusal(format!(
+                            "No battle called \"{}\" is being fought.{hint}",
+                            clip(&name, 60)
+                        ))
+                    })
+            }
+            Which::Only => {
+                let here = self
+                    .battles()
+                    .filter(|battle| battle.channel == self.viewer.channel)
+                    .collect_vec();
+                let own = here
+                    .iter()
+                    .filter(|battle| self.members(battle).any(|piece| self.viewer.plays(piece)));
+                match (here.as_slice(), own.exactly_one()) {
+                    ([only], _) | (_, Ok(only)) => Ok(only),
+                    ([], _) => refuse(
+                        "There is no battle in this channel. Open one with /battle start, or name one with the battle option.",
+                    ),
+                    (all, _) => refuse(format!(
+                        "Which battle? Name one: {}",
+                        clip(&all.iter().map(|battle| &battle.name).join(", "), 300)
+                    )),
+                }
+            }
+        }
+    }
+
+    /// Those who fight in the open are known to all.
+    pub fn members(self, battle: &Battle) -> impl Iterator<Item = Piece<'a>> {
+        battle
+            .fight
+            .members()
+            .filter_map(move |member| self.war.piece(member.id))
+    }
+}
