@@ -1,3 +1,12 @@
 //! The Discord bot: slash commands, cards, buttons and the local table.
 
+pub mod app;
+mod bot;
+mod call;
+mod cards;
+pub mod cli;
+mod reply;
+mod send;
+pub mod slash;
 pub mod table;
+mod tap;

@@ -13,7 +13,7 @@ use crate::text::{counted, same};
 
 /// Armies, brigades and forces together.
 pub const MAX_PIECES: usize = 2_000;
-pub(super) const MAX_DESCRIPTION: usize = 300;
+pub const MAX_DESCRIPTION: usize = 300;
 const ARMY: &[Kind] = &[Kind::Army];
 
 /// Who an army is, as typed. An empty description, faction or religion removes it.

@@ -56,6 +56,21 @@ impl View<'_> {
         })
     }
 
+    /// A field battle as it stands, to forecast.
+    pub fn rest_of_battle(self, which: impl Into<Which>) -> Result<(FieldBattle, Vec<Army>)> {
+        let FieldReport {
+            mut field,
+            mut armies,
+            ..
+        } = self.field_report(self.battle(which)?)?;
+        armies.iter_mut().for_each(|army| army.plan = None);
+        field
+            .parts
+            .iter_mut()
+            .for_each(|part| part.withdrawing = false);
+        Ok((field, armies))
+    }
+
     /// A battle between two armies as it would open, to forecast. Standing plans are their
     /// players' own business, so a forecast does without them.
     pub fn matchup(

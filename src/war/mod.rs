@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use armies::{Identity, MAX_PIECES, NewArmy};
+pub use armies::{Identity, MAX_DESCRIPTION, MAX_PIECES, NewArmy};
 pub use battle::{Battle, Challenge, Fight, Member, PastFight, Started, Terms};
 pub use brigades::BrigadeEdit;
 pub use edit::{ArmyEdit, Edited};

@@ -27,6 +27,8 @@ pub struct Roster {
     pub target: u32,
     pub orders: Option<Orders>,
     pub battle: Option<Id>,
+    /// It is neither caught in an ambush nor gone from the field.
+    pub can_be_ordered: bool,
     /// The rounds that are over, which a button carries.
     pub rounds: u32,
 }
@@ -125,6 +127,7 @@ impl<'a> View<'a> {
                 target,
                 orders,
                 battle: None,
+                can_be_ordered: true,
                 rounds: brigade.rounds,
             });
         }
@@ -148,6 +151,7 @@ impl<'a> View<'a> {
                 self.war.drills.get(&id).cloned()
             },
             battle,
+            can_be_ordered: !field.parts[part].surprised && field.parts[part].fate.is_none(),
             rounds: field.rounds,
         })
     }

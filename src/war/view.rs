@@ -57,6 +57,8 @@ pub enum Kind {
 }
 
 impl Kind {
+    pub const ALL: &[Self] = &[Self::Army, Self::Brigade];
+
     /// Also the name of its command.
     pub fn noun(self) -> &'static str {
         match self {
@@ -126,6 +128,11 @@ impl<'a> View<'a> {
 
     pub fn rules(self) -> &'a Rulebook {
         self.war.rules()
+    }
+
+    /// The rules, for work that outlives the view.
+    pub fn rulebook(self) -> std::sync::Arc<Rulebook> {
+        self.war.rules().clone()
     }
 
     pub fn settings(self) -> &'a Settings {

@@ -1,3 +1,4 @@
-//! Whole games, played through the real commands.
+//! Whole games, played through the real commands on the real binary.
 
-mod table;
+mod battle;
+mod game;

@@ -40,6 +40,15 @@ pub struct Tally {
     pub moves: u32,
 }
 
+impl std::ops::AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.attack += other.attack;
+        self.fire += other.fire;
+        self.form += other.form;
+        self.moves += other.moves;
+    }
+}
+
 /// All that a battle changes in a combatant, but its battalions' disorder.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct State {

@@ -101,6 +101,11 @@ impl Brigade {
         }
     }
 
+    /// The rounds that will be over when it next rolls.
+    pub fn next_roll(&self) -> u32 {
+        self.rounds + u32::from(self.activated > 0)
+    }
+
     pub fn begin_round(&mut self) {
         self.rounds += 1;
         self.activated = 0;

@@ -1,0 +1,241 @@
+//! The cards that every kind of battle shares: challenges, waiting, and the buttons for the next round.
+
+use itertools::Itertools;
+
+use super::{bold, field, health, percent, player};
+use crate::commands::call::Failure;
+use crate::commands::reply::{Button, Card, Choice, Menu, Reply, Tone, escape};
+use crate::commands::slash::battle::BattleTap;
+use crate::draw::chart::{Bar, Chart};
+use crate::rules::Id;
+use crate::rules::field::{FORECAST_BATTLES, Forecast, Side};
+use crate::text::{counted, listed, thousands};
+use crate::war::{
+    Battle, Challenge, Ending, Fight, Fought, PastFight, Progress, Result, Started, View,
+};
+
+pub fn fought(view: View, fought: &Fought) -> Reply {
+    match fought {
+        Fought::Field(report) => field::report(view, report),
+    }
+}
+
+pub fn status(view: View, battle: &Battle) -> Result<Reply> {
+    match battle.fight {
+        Fight::Field(_) => Ok(field::status(
+            view,
+            &view.field_report(battle)?,
+            &waiting_for(view, battle),
+        )),
+    }
+}
+
+pub fn started(view: View, started: &Started) -> Reply {
+    match started {
+        Started::Opened(opened) => fought(view, opened),
+        Started::Challenged {
+            challenge: made,
+            player,
+        } => challenge(view, made).ping(&[*player], "you are challenged."),
+    }
+}
+
+pub fn challenge(view: View, challenge: &Challenge) -> Reply {
+    let card = Card::new(Tone::Battle, escape(&challenge.name))
+        .line("A challenge. The battle opens when the defender accepts.");
+    let sides = challenge
+        .sides
+        .iter()
+        .zip(["Attacker", "Defender"])
+        .filter_map(|(id, side)| Some((side, view.army(*id).ok()?)));
+    let card = sides.fold(card, |card, (side, army)| {
+        card.field(
+            side,
+            format!(
+                "{} · {}\n{}",
+                bold(&army.name),
+                player(army.player),
+                health(army.health, army.max_health)
+            ),
+        )
+    });
+    let buttons = [
+        Button::primary("Accept", BattleTap::Accept(challenge.id)),
+        Button::new("Decline", BattleTap::Decline(challenge.id)),
+    ];
+    Reply::from(card).buttons(buttons)
+}
+
+pub fn declined(challenge: &Challenge) -> Reply {
+    Card::new(Tone::Plain, escape(&challenge.name))
+        .line("The challenge is called off.")
+        .into()
+}
+
+pub fn opponents(view: View, attacker: Id) -> Result<Reply> {
+    let card = Card::new(
+        Tone::Battle,
+        format!("Whom does {} attack?", escape(&view.army(attacker)?.name)),
+    );
+    // The newest first, as a menu holds only some of a large war's armies.
+    let enemies = view
+        .opponents(attacker)
+        .collect_vec()
+        .into_iter()
+        .rev()
+        .collect_vec();
+    let can_roll = view.viewer.is_gm || enemies.iter().all(|enemy| enemy.player.is_some());
+    let hint = match enemies.len() {
+        0 => {
+            "No other army is free. Fight a rolled one of the same cost, or have a friend raise theirs."
+        }
+        count if count > Menu::MOST => "These are the newest armies. `/battle start` can name any.",
+        _ => "An army with a player must accept. One without fights at once.",
+    };
+    let choices = enemies
+        .iter()
+        .filter_map(|enemy| view.army(enemy.id).ok())
+        .map(|enemy| {
+            let played = if enemy.player.is_some() {
+                "has a player"
+            } else {
+                "no player"
+            };
+            Choice::new(&enemy.name, enemy.id).note(format!(
+                "Health {}/{} · {played}",
+                enemy.health, enemy.max_health
+            ))
+        });
+    let rolled =
+        can_roll.then(|| Button::primary("Fight a rolled enemy", BattleTap::RolledEnemy(attacker)));
+    Ok(Reply::from(card.line(hint))
+        .menu(Menu::new("Attack", BattleTap::Attack(attacker), choices))
+        .buttons(rolled)
+        .private())
+}
+
+fn waiting_for(view: View, battle: &Battle) -> String {
+    let awaited = view
+        .holdouts(battle)
+        .map(|piece| format!("{} ({})", bold(piece.name), player(piece.player)))
+        .collect_vec();
+    let round = battle.fight.rounds() + 1;
+    if awaited.is_empty() {
+        format!("Round {round} is next.")
+    } else {
+        format!("Round {round} waits for {}.", listed(awaited))
+    }
+}
+
+/// `news` says what the caller has just done, besides getting ready.
+pub fn progress(view: View, progress: &Progress, news: &str) -> Result<Reply> {
+    let (battle, nudge) = match progress {
+        Progress::Fought(report) => return Ok(fought(view, report)),
+        Progress::Waiting { battle, nudge } => (view.battle(*battle)?, nudge),
+    };
+    let ready = view
+        .members(battle)
+        .filter(|piece| battle.ready.contains(&piece.id))
+        .map(|piece| bold(piece.name));
+    let card = Card::new(Tone::Battle, escape(&battle.name))
+        .line(news)
+        .line(format!("Ready: {}.", listed(ready)))
+        .line(waiting_for(view, battle));
+    let reply = match battle.fight {
+        Fight::Field(_) => field::with_buttons(card.into(), battle.id, battle.fight.rounds()),
+    };
+    Ok(reply.ping(nudge, "your move."))
+}
+
+pub fn ending(view: View, ending: &Ending) -> Result<Reply> {
+    let (battle, side) = match ending {
+        Ending::Ended(report) => return Ok(fought(view, report)),
+        Ending::Offered { battle, side } => (view.battle(*battle)?, *side),
+    };
+    let of = |wanted: Side| {
+        view.standing(battle)
+            .filter(move |(_, side)| *side == wanted)
+            .map(|(piece, _)| piece)
+    };
+    let offer = format!(
+        "An offer from {}: end the battle as a draw. The other side or a GM can agree before the next round.",
+        listed(of(side).map(|piece| bold(piece.name)))
+    );
+    let asked = of(side.enemy())
+        .filter_map(|piece| piece.player)
+        .unique()
+        .collect_vec();
+    let reply = Reply::from(Card::new(Tone::Battle, escape(&battle.name)).line(offer));
+    let (id, rounds) = (battle.id, battle.fight.rounds());
+    Ok(reply
+        .buttons([
+            Button::new("Agree to a draw", BattleTap::End(id, rounds)),
+            Button::new("Next round", BattleTap::Round(id, rounds)),
+        ])
+        .ping(&asked, "a draw is offered."))
+}
+
+pub fn past(fight: &PastFight) -> Reply {
+    let result = match fight.winners.as_slice() {
+        [] => "a draw".to_owned(),
+        winners => format!(
+            "victory for {}",
+            listed(winners.iter().map(|name| bold(name)))
+        ),
+    };
+    let line = format!(
+        "The battle is over: {result}, after {}. `/log` has every die.",
+        counted(fight.rounds, "round", "rounds")
+    );
+    Card::new(Tone::Plain, escape(&fight.name))
+        .line(line)
+        .into()
+}
+
+/// `names` are the attacker's and the defender's, and `unit` is what they lose.
+pub fn forecast(
+    names: &[String; 2],
+    forecast: &Forecast,
+    unit: &str,
+    basis: &str,
+) -> Result<Reply, Failure> {
+    const CHART: &str = "forecast.png";
+    let chances = [forecast.wins[0], forecast.draws, forecast.wins[1]];
+    let labels = [names[0].clone(), "Draw".to_owned(), names[1].clone()];
+    let best = chances.into_iter().fold(0.0, f64::max);
+    let bar = |(label, length): (String, f64)| Bar {
+        label: crate::text::clip(&label, 18),
+        length,
+        figure: percent(length),
+        highlighted: length == best,
+    };
+    let chart = Chart {
+        title: "Who wins".to_owned(),
+        note: String::new(),
+        bars: labels.into_iter().zip(chances).map(bar).collect(),
+    };
+    let losses = names
+        .iter()
+        .zip(forecast.losses)
+        .map(|(name, lost)| format!("{lost:.1} {unit} for {}", bold(name)));
+    let card = Card::new(
+        Tone::Battle,
+        format!("Forecast: {} vs {}", escape(&names[0]), escape(&names[1])),
+    )
+    .line(format!("The chances of {}.", bold(&names[0])))
+    .stat("Win", percent(chances[0]))
+    .stat("Draw", percent(chances[1]))
+    .stat("Lose", percent(chances[2]))
+    .field("Rounds", format!("{:.1} on average", forecast.rounds))
+    .field("Losses", losses.into_iter().join("\n"))
+    .footer(basis)
+    .image(CHART);
+    Ok(Reply::from(card).file(CHART, chart.png().map_err(anyhow::Error::from)?))
+}
+
+pub fn field_forecast_basis() -> String {
+    format!(
+        "From {} battles with even orders, so within half a point. Nothing was changed.",
+        thousands(FORECAST_BATTLES)
+    )
+}

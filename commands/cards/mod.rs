@@ -1,0 +1,116 @@
+//! Cards: what happened, in words for a phone. They take a viewer's view or what a step returned.
+
+pub mod army;
+pub mod battle;
+pub mod brigade;
+pub mod campaign;
+mod field;
+pub mod log;
+pub mod orders;
+pub mod rules;
+
+use itertools::Itertools;
+
+use super::reply::{escape, mention};
+use crate::dice::Rolled;
+use crate::rules::scaled;
+
+/// A name that a user chose, in bold.
+pub fn bold(name: &str) -> String {
+    format!("**{}**", escape(name))
+}
+
+pub fn player(player: Option<u64>) -> String {
+    player.map_or_else(|| "no player".to_owned(), mention)
+}
+
+/// `▰▰▰▰▰▰▰▱▱▱`, empty only at 0 and full only at the maximum.
+pub fn bar(value: u32, max: u32) -> String {
+    const CELLS: u32 = 10;
+    let full = scaled(CELLS, value, max).min(CELLS - u32::from(value < max));
+    "▰".repeat(full as usize) + &"▱".repeat((CELLS - full) as usize)
+}
+
+/// `21/30 ▰▰▰▰▰▰▰▱▱▱`
+pub fn health(value: u32, max: u32) -> String {
+    format!("{value}/{max} {}", bar(value, max))
+}
+
+/// d6 from the highest down with the hits in bold, or a tally by face when there are many.
+pub fn d6_faces(faces: &[u32], target: u32) -> String {
+    const IN_FULL: usize = 18;
+    let sorted = faces.iter().copied().sorted_unstable().rev().collect_vec();
+    let show = |some: &[u32]| match faces.len() > IN_FULL {
+        true => some
+            .iter()
+            .dedup_with_count()
+            .map(|(count, face)| format!("{face}×{count}"))
+            .join(" "),
+        false => some.iter().join(" "),
+    };
+    match sorted.split_at(sorted.partition_point(|face| *face >= target)) {
+        ([], misses) => show(misses),
+        (hits, misses) => format!("**{}** {}", show(hits), show(misses))
+            .trim_end()
+            .to_owned(),
+    }
+}
+
+/// `7 (3, 4)`, or only `3` where one die tells it all.
+pub fn rolled(roll: &Rolled) -> String {
+    let total = crate::text::thousands(roll.total);
+    match roll.faces[..] {
+        [] => total,
+        [only] if i64::from(only) == roll.total => total,
+        _ => format!("{total} ({})", roll.faces.iter().join(", ")),
+    }
+}
+
+/// To a tenth of a point, but never 0 or 100 for what is not impossible or certain.
+pub fn percent(chance: f64) -> String {
+    let text = format!("{:.1}", chance * 100.0);
+    match text.trim_end_matches(".0") {
+        "0" if chance > 1e-12 => "under 0.1%".to_owned(),
+        "100" if chance < 1.0 - 1e-12 => "over 99.9%".to_owned(),
+        number => format!("{number}%"),
+    }
+}
+
+/// The part of a long list that one card shows.
+pub struct Page {
+    /// From 0.
+    pub number: usize,
+    pub last: usize,
+    size: usize,
+}
+
+impl Page {
+    pub fn of(wanted: usize, size: usize, items: usize) -> Self {
+        let last = items.saturating_sub(1) / size;
+        Self {
+            number: wanted.min(last),
+            last,
+            size,
+        }
+    }
+
+    pub fn slice<T>(&self, items: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
+        items.skip(self.number * self.size).take(self.size)
+    }
+
+    pub fn footer(&self) -> String {
+        if self.last == 0 {
+            String::new()
+        } else {
+            format!("Page {} of {}", self.number + 1, self.last + 1)
+        }
+    }
+
+    /// The labels and pages of its Previous and Next buttons.
+    pub fn turns(&self) -> impl Iterator<Item = (&'static str, usize)> + use<> {
+        let previous = self.number.checked_sub(1).map(|page| ("Previous", page));
+        previous
+            .into_iter()
+            .chain((self.number < self.last).then_some(("Next", self.number + 1)))
+    }
+}

@@ -1,0 +1,168 @@
+//! Fitting any reply to Discord's limits. What does not fit is attached, never silently cut.
+
+use itertools::Itertools;
+
+use super::{Card, Field, Reply, whole};
+
+pub const BUTTONS_IN_ROW: usize = 5;
+const CONTENT: usize = 2000;
+const TITLE: usize = 256;
+const TEXT: usize = 4096;
+const FIELD: usize = 1024;
+const FOOTER: usize = 2048;
+const FIELDS: usize = 25;
+const CARDS: usize = 10;
+/// Across all cards of a message.
+const TOTAL: usize = 6000;
+
+const ATTACHED: &str = "This is the start. The attached file has all of it.";
+/// Discord wants a name for every field.
+const CONTINUED: &str = "\u{200B}";
+
+/// In UTF-16 units, the largest way in which Discord may count.
+fn length(text: &str) -> usize {
+    if text.is_ascii() {
+        text.len()
+    } else {
+        text.encode_utf16().count()
+    }
+}
+
+/// Splits off as many whole lines as fit in `limit`, or else as many characters.
+fn split_at_limit(text: &str, limit: usize) -> (&str, &str) {
+    let mut used = 0;
+    let beyond = text.char_indices().find(|(_, letter)| {
+        used += letter.len_utf16();
+        used > limit
+    });
+    match beyond {
+        Some((end, _)) => text[..end]
+            .rsplit_once('\n')
+            .map_or(text.split_at(end), |(head, _)| {
+                (head, &text[head.len() + 1..])
+            }),
+        None => (text, ""),
+    }
+}
+
+/// For a label or a title, which only names what is told in full elsewhere.
+pub fn shorten(text: &str, limit: usize) -> String {
+    match length(text) <= limit {
+        true => text.to_owned(),
+        false => format!("{}…", split_at_limit(text, limit - 1).0),
+    }
+}
+
+impl Card {
+    fn length(&self) -> usize {
+        let fields = self
+            .fields
+            .iter()
+            .flat_map(|field| [&field.name, &field.value]);
+        [&self.title, &self.text, &self.footer]
+            .into_iter()
+            .chain(fields)
+            .map(|text| length(text))
+            .sum()
+    }
+
+    /// Runs long fields on into further ones.
+    fn spread(&mut self) {
+        self.title = shorten(&self.title, TITLE);
+        self.footer = shorten(&self.footer, FOOTER);
+        for Field {
+            name,
+            mut value,
+            inline,
+        } in std::mem::take(&mut self.fields)
+        {
+            let mut name = shorten(&name, TITLE);
+            while length(&value) > FIELD {
+                let (head, rest) = split_at_limit(&value, FIELD);
+                let name = std::mem::replace(&mut name, CONTINUED.to_owned());
+                self.fields.extend((!head.trim().is_empty()).then(|| Field {
+                    name,
+                    value: head.to_owned(),
+                    inline,
+                }));
+                value = rest.to_owned();
+            }
+            self.fields
+                .extend((!value.trim().is_empty()).then_some(Field {
+                    name,
+                    value,
+                    inline,
+                }));
+        }
+    }
+
+    fn fits(&self) -> bool {
+        self.fields.len() <= FIELDS && length(&self.text) <= TEXT
+    }
+
+    /// As much of its start as fits in `room`.
+    fn cut_to(&mut self, room: usize) {
+        self.footer = ATTACHED.to_owned();
+        self.text = split_at_limit(&self.text, TEXT).0.to_owned();
+        self.fields.truncate(FIELDS);
+        while self.length() > room && self.fields.pop().is_some() {}
+    }
+}
+
+impl Reply {
+    pub(super) fn fit(&mut self) {
+        self.cards.iter_mut().for_each(Card::spread);
+        let total: usize = self.cards.iter().map(Card::length).sum();
+        let cards_fit =
+            total <= TOTAL && self.cards.len() <= CARDS && self.cards.iter().all(Card::fits);
+        if cards_fit && length(&self.content) <= CONTENT {
+            return;
+        }
+        let all = [self.content.clone()]
+            .into_iter()
+            .chain(self.cards.iter().map(whole))
+            .join("\n\n");
+        self.files.push(super::File {
+            name: "report.md".to_owned(),
+            bytes: all.trim().into(),
+        });
+        self.content = shorten(&self.content, CONTENT);
+        if !cards_fit {
+            self.cards.truncate(1);
+            self.cards[0].cut_to(TOTAL);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Tone;
+    use super::*;
+
+    fn fitted(card: Card) -> Reply {
+        let mut reply = Reply::from(card);
+        reply.fit();
+        reply
+    }
+
+    #[test]
+    fn a_field_runs_on_past_its_limit() {
+        let fields = |count: usize| {
+            fitted(Card::new(Tone::Plain, "T").field("F", "🎲".repeat(count))).cards[0]
+                .fields
+                .len()
+        };
+        assert_eq!((fields(512), fields(513)), (1, 2));
+    }
+
+    #[test]
+    fn what_does_not_fit_is_attached_whole() {
+        let reply = fitted(
+            Card::new(Tone::Plain, "T")
+                .line("word\n".repeat(1000))
+                .field("F", "line\n".repeat(3000) + "the end"),
+        );
+        assert!(reply.cards[0].fits() && reply.cards[0].length() <= TOTAL);
+        assert!(reply.files[0].bytes.ends_with(b"the end"));
+    }
+}

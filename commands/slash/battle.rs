@@ -1,0 +1,398 @@
+//! `/battle`, and the buttons under a battle's cards.
+
+use serde::{Deserialize, Serialize};
+
+use super::orders::{self, Deal};
+use super::{complete, picked_id};
+use crate::commands::call::{Answered, Call, Context};
+use crate::commands::cards::{self, battle as card, bold};
+use crate::commands::reply::{Card, Reply, Tone, escape};
+use crate::rules::Id;
+use crate::rules::book::Stat;
+use crate::rules::field::{FORECAST_BATTLES, Modifier, Side};
+use crate::text::listed;
+use crate::war::{Fought, Kind, Refusal, Result, Step, Terms, View, Which};
+
+/// Fight battles
+#[poise::command(
+    slash_command,
+    subcommands(
+        "start", "round", "status", "forecast", "join", "modifier", "withdraw", "end"
+    )
+)]
+pub async fn battle(_: Context<'_>) -> Answered {
+    Ok(())
+}
+
+#[derive(Clone, Copy, poise::ChoiceParameter)]
+pub enum SideChoice {
+    #[name = "attacker"]
+    Attacker,
+    #[name = "defender"]
+    Defender,
+}
+
+impl From<SideChoice> for Side {
+    fn from(choice: SideChoice) -> Self {
+        Self::BOTH[choice as usize]
+    }
+}
+
+/// Open a battle in this channel
+#[poise::command(slash_command)]
+async fn start(
+    ctx: Context<'_>,
+    #[description = "Who attacks"]
+    #[autocomplete = "complete::own_army"]
+    attacker: Option<String>,
+    #[description = "Who defends"]
+    #[autocomplete = "complete::army"]
+    defender: Option<String>,
+    #[description = "GM: the side that lies in ambush"] ambush: Option<SideChoice>,
+    #[description = "A name for the battle"] name: Option<String>,
+) -> Answered {
+    Call::from(ctx)
+        .act(move |step| {
+            let terms = Terms::Field {
+                ambusher: ambush.map(Side::from),
+            };
+            match defender {
+                Some(defender) => attack(
+                    step,
+                    attacker.into(),
+                    defender.into(),
+                    terms,
+                    name.as_deref(),
+                ),
+                None => pick_opponent(step.view(), attacker.into()),
+            }
+        })
+        .await
+}
+
+fn attack(
+    step: &mut Step,
+    attacker: Which,
+    defender: Which,
+    terms: Terms,
+    name: Option<&str>,
+) -> Result<Reply> {
+    let started = step.start_battle(attacker, defender, terms, name)?;
+    Ok(card::started(step.view(), &started))
+}
+
+fn pick_opponent(view: View, attacker: Which) -> Result<Reply> {
+    card::opponents(view, view.commanded(attacker, &[Kind::Army])?.id)
+}
+
+fn accept(step: &mut Step, challenge: Id) -> Result<Reply> {
+    let opened = step.accept(challenge)?;
+    Ok(card::fought(step.view(), &opened))
+}
+
+/// Get ready for the next round. It is fought when both sides are, or at once for a GM
+#[poise::command(slash_command)]
+async fn round(
+    ctx: Context<'_>,
+    #[description = "Which battle"]
+    #[autocomplete = "complete::battle"]
+    battle: Option<String>,
+    #[description = "Fight up to this many rounds, and sum them up"]
+    #[min = 1]
+    rounds: Option<u32>,
+) -> Answered {
+    Call::from(ctx)
+        .act(
+            move |step| match step.view().open_challenge().filter(|_| battle.is_none()) {
+                Some(challenge) => accept(step, challenge.id),
+                None => next_round(step, battle.into(), rounds.unwrap_or(1)),
+            },
+        )
+        .await
+}
+
+fn next_round(step: &mut Step, battle: Which, rounds: u32) -> Result<Reply> {
+    let progress = step.next_round(battle, rounds)?;
+    card::progress(step.view(), &progress, "")
+}
+
+/// How a battle stands, and whom it waits for
+#[poise::command(slash_command)]
+async fn status(
+    ctx: Context<'_>,
+    #[description = "Which battle"]
+    #[autocomplete = "complete::any_battle"]
+    battle: Option<String>,
+) -> Answered {
+    Call::from(ctx)
+        .look(|view| match view.battle(battle.clone()) {
+            Ok(battle) => card::status(view, battle),
+            Err(refusal)
+                if battle.is_none()
+                    && view
+                        .battles()
+                        .any(|other| other.channel == view.viewer.channel) =>
+            {
+                Err(refusal)
+            }
+            Err(refusal) => {
+                let waiting = view
+                    .open_challenge()
+                    .filter(|_| battle.is_none())
+                    .map(|challenge| card::challenge(view, challenge));
+                waiting
+                    .or_else(|| view.past_fight(battle.as_deref()).map(card::past))
+                    .ok_or(refusal)
+            }
+        })
+        .await
+}
+
+/// The chances, length and losses of a battle. It changes nothing
+#[poise::command(slash_command)]
+async fn forecast(
+    ctx: Context<'_>,
+    #[description = "Who attacks"]
+    #[autocomplete = "complete::army"]
+    attacker: Option<String>,
+    #[description = "Who defends. Leave both out for the rest of this channel's battle"]
+    #[autocomplete = "complete::army"]
+    defender: Option<String>,
+    #[description = "The side that lies in ambush"] ambush: Option<SideChoice>,
+) -> Answered {
+    let call = Call::from(ctx);
+    let mut dice = call.app.dice();
+    call.look_heavy(move |view| {
+        let (matchup, opening) = match (attacker, defender) {
+            (None, None) => (view.rest_of_battle(Which::Only)?, None),
+            (attacker, defender) => (
+                view.matchup(
+                    attacker,
+                    defender.ok_or_else(|| Refusal("Name the defender too.".into()))?,
+                )?,
+                Some(ambush.map(Side::from)),
+            ),
+        };
+        let (rules, is_secret) = (view.rulebook(), view.is_fogged());
+        Ok(move || {
+            let (field, armies) = matchup;
+            let names = Side::BOTH.map(|side| {
+                listed(
+                    field
+                        .parts
+                        .iter()
+                        .zip(&armies)
+                        .filter(|(part, _)| part.side == side)
+                        .map(|(_, army)| &army.name),
+                )
+            });
+            let forecast = field.forecast(&rules, &armies, opening, FORECAST_BATTLES, &mut dice);
+            Ok(
+                card::forecast(&names, &forecast, "Health", &card::field_forecast_basis())?
+                    .private_if(is_secret),
+            )
+        })
+    })
+    .await
+}
+
+/// Bring another army into a battle, before it starts or as a late arrival
+#[poise::command(slash_command)]
+async fn join(
+    ctx: Context<'_>,
+    #[description = "The side that it joins"] side: SideChoice,
+    #[description = "Which army"]
+    #[autocomplete = "complete::own_army"]
+    army: Option<String>,
+    #[description = "Which battle"]
+    #[autocomplete = "complete::battle"]
+    battle: Option<String>,
+) -> Answered {
+    Call::from(ctx)
+        .act(move |step| {
+            let report = step.join_field(battle, army, side.into())?;
+            Ok(card::fought(step.view(), &Fought::Field(report)))
+        })
+        .await
+}
+
+#[derive(poise::ChoiceParameter)]
+enum StatChoice {
+    Leadership,
+    Morale,
+    Mobility,
+    Skirmish,
+    Shock,
+}
+
+/// GM: give an army a named modifier for this battle, such as high ground
+#[poise::command(slash_command)]
+async fn modifier(
+    ctx: Context<'_>,
+    #[description = "Which army"]
+    #[autocomplete = "complete::army"]
+    army: String,
+    #[description = "What the cards call it"] name: String,
+    #[description = "What it changes"] stat: StatChoice,
+    #[description = "By how much; 0 removes it"]
+    #[min = -100]
+    #[max = 100]
+    amount: i32,
+) -> Answered {
+    Call::from(ctx)
+        .act(move |step| {
+            let (id, modifier) = step.set_modifier(
+                army,
+                Modifier {
+                    name,
+                    stat: Stat::ALL[stat as usize],
+                    amount,
+                },
+            )?;
+            let effect = if amount == 0 {
+                "no longer counts".to_owned()
+            } else {
+                format!("{} {amount:+} for this battle", modifier.stat)
+            };
+            Ok(Card::new(Tone::Battle, escape(&modifier.name))
+                .line(format!("{}: {effect}.", bold(&step.view().army(id)?.name)))
+                .into())
+        })
+        .await
+}
+
+/// Leave the field in the next round, and lose the battle
+#[poise::command(slash_command)]
+async fn withdraw(
+    ctx: Context<'_>,
+    #[description = "Which army"]
+    #[autocomplete = "complete::own_army"]
+    army: Option<String>,
+) -> Answered {
+    Call::from(ctx)
+        .act(|step| leave(step, vec![army.into()]))
+        .await
+}
+
+fn leave(step: &mut Step, armies: Vec<Which>) -> Result<Reply> {
+    let (ids, progress) = step.withdraw(armies)?;
+    let view = step.view();
+    let names = ids
+        .iter()
+        .filter_map(|id| view.army(*id).ok())
+        .map(|army| bold(&army.name));
+    // Under fog this too is an order, and stays sealed.
+    let news = if view.is_fogged() {
+        String::new()
+    } else {
+        format!("{} will withdraw.", listed(names))
+    };
+    card::progress(view, &progress, &news)
+}
+
+/// End a battle: a GM at once, players when both sides ask
+#[poise::command(slash_command)]
+async fn end(
+    ctx: Context<'_>,
+    #[description = "Which battle"]
+    #[autocomplete = "complete::battle"]
+    battle: Option<String>,
+    #[description = "GM: the side that wins. Without one it is a draw"] winner: Option<SideChoice>,
+) -> Answered {
+    Call::from(ctx)
+        .act(
+            move |step| match step.view().open_challenge().filter(|_| battle.is_none()) {
+                Some(challenge) => Ok(card::declined(&step.decline(challenge.id)?)),
+                None => call_off(step, battle.into(), winner.map(Side::from)),
+            },
+        )
+        .await
+}
+
+fn call_off(step: &mut Step, battle: Which, winner: Option<Side>) -> Result<Reply> {
+    let ending = step.end_battle(battle, winner)?;
+    card::ending(step.view(), &ending)
+}
+
+/// Each `u32` beside a battle is the number of rounds that were over when the button was drawn.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum BattleTap {
+    Opponents(Id),
+    Attack(Id),
+    RolledEnemy(Id),
+    Accept(Id),
+    Decline(Id),
+    Status(Id),
+    Round(Id, u32),
+    Deal(Id, u32, Deal),
+    ByHand(Id, u32),
+    Plans(Id),
+    AskWithdraw(Id, u32),
+    Withdraw(Id, u32),
+    End(Id, u32),
+}
+
+impl BattleTap {
+    pub async fn run(self, call: &Call) -> Answered {
+        let picked = call.picked();
+        call.act(move |step| {
+            let view = step.view();
+            let own = |id, rounds| view.own_in(view.battle_at(id, rounds)?);
+            match self {
+                Self::Opponents(id) => pick_opponent(view, id.into()),
+                Self::Attack(id) => attack(
+                    step,
+                    id.into(),
+                    picked_id(&picked)?.into(),
+                    Terms::Field { ambusher: None },
+                    None,
+                ),
+                Self::RolledEnemy(id) => {
+                    let started = step.fight_rolled_enemy(id)?;
+                    Ok(card::started(step.view(), &started))
+                }
+                Self::Accept(id) => accept(step, id),
+                Self::Decline(id) => Ok(card::declined(&step.decline(id)?).replacing()),
+                Self::Status(id) => card::status(view, view.battle(id)?),
+                Self::Round(id, rounds) => {
+                    next_round(step, view.battle_at(id, rounds)?.id.into(), 1)
+                }
+                Self::Deal(id, rounds, how) => orders::deal(step, &own(id, rounds)?, how),
+                Self::ByHand(id, rounds) => {
+                    let own = own(id, rounds)?;
+                    let owes =
+                        |id: &&Id| view.roster(**id).is_ok_and(|roster| !roster.has_assigned());
+                    orders::open_panel(step, *own.iter().find(owes).unwrap_or(&own[0]), rounds)
+                }
+                Self::Plans(id) => {
+                    let own = view.own_in(view.battle(id)?)?;
+                    let lacks_plan =
+                        |id: &&Id| view.army(**id).is_ok_and(|army| army.plan.is_none());
+                    cards::orders::plans(view, *own.iter().find(lacks_plan).unwrap_or(&own[0]))
+                }
+                Self::AskWithdraw(id, rounds) => {
+                    let names = own(id, rounds)?
+                        .into_iter()
+                        .filter_map(|id| view.army(id).ok())
+                        .map(|army| bold(&army.name));
+                    let question = Card::new(Tone::Battle, "Withdraw?").line(format!(
+                        "{} would skirmish, leave under a light pursuit, and lose the battle.",
+                        listed(names)
+                    ));
+                    Ok(Reply::confirm(
+                        question,
+                        "Withdraw now",
+                        Self::Withdraw(id, rounds),
+                    ))
+                }
+                Self::Withdraw(id, rounds) => {
+                    leave(step, own(id, rounds)?.into_iter().map(Which::Id).collect())
+                }
+                Self::End(id, rounds) => {
+                    call_off(step, view.battle_at(id, rounds)?.id.into(), None)
+                }
+            }
+        })
+        .await
+    }
+}

@@ -1,0 +1,164 @@
+//! `/log` and `/undo`.
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::complete;
+use crate::commands::app::Held;
+use crate::commands::call::{Answered, Call, Context, Failure};
+use crate::commands::cards::{self, log as card};
+use crate::commands::reply::Reply;
+use crate::rules::Id;
+use crate::store::record;
+use crate::war::{Entry, Kind, War};
+
+/// Entries read from the store at a time.
+const BATCH: usize = 20;
+/// The most batches that one page searches for what its reader may see.
+const MAX_BATCHES: usize = 50;
+
+/// Who did what, with every die
+#[poise::command(slash_command)]
+pub async fn log(
+    ctx: Context<'_>,
+    #[description = "Only what concerns this army, brigade or force"]
+    #[autocomplete = "complete::piece"]
+    army: Option<String>,
+    #[description = "Only this battle"]
+    #[autocomplete = "complete::any_battle"]
+    battle: Option<String>,
+) -> Answered {
+    let call = Call::from(ctx);
+    call.answer(async {
+        let held = call.hold().await?;
+        let view = call.view(&held);
+        let subject = match (army, battle) {
+            (Some(_), Some(_)) => return Err(Failure::refused("Give either an army or a battle.")),
+            (Some(army), None) => Some(view.find(army, Kind::ALL)?.id),
+            (None, battle) => battle
+                .map(|battle| view.logged_battle(&battle))
+                .transpose()?,
+        };
+        page(&call, &held, subject, None).await
+    })
+    .await
+}
+
+/// The next entries below `before`, newest first.
+async fn batch(
+    call: &Call,
+    held: &Held<War>,
+    before: Option<u64>,
+    subject: Option<Id>,
+) -> Result<Vec<Entry>, Failure> {
+    let records = call
+        .app
+        .store
+        .log(held.scope(), before.unwrap_or(u64::MAX), BATCH, subject)
+        .await?;
+    Ok(records
+        .iter()
+        .map(|entry| record::decode(&entry.json))
+        .try_collect()?)
+}
+
+async fn page(
+    call: &Call,
+    held: &Held<War>,
+    subject: Option<Id>,
+    from: Option<u64>,
+) -> Result<Reply, Failure> {
+    let (view, mut readable, mut before) = (call.view(held), Vec::new(), from);
+    for _ in 0..MAX_BATCHES {
+        let entries = batch(call, held, before, subject).await?;
+        before = entries.get(BATCH - 1).map(|entry| entry.number);
+        readable.extend(entries.into_iter().filter(|entry| view.may_read(entry)));
+        if before.is_none() || !readable.is_empty() {
+            break;
+        }
+    }
+    Ok(card::page(&readable, subject, before, from.is_none()).in_war(held.scope().war))
+}
+
+/// Take back the last step. A player can take back their own, if it rolled and revealed nothing
+#[poise::command(slash_command)]
+pub async fn undo(
+    ctx: Context<'_>,
+    #[description = "GM: how many steps. More than one asks first"]
+    #[min = 1]
+    #[max = 500]
+    steps: Option<u32>,
+) -> Answered {
+    let call = Call::from(ctx);
+    call.answer(take_back(&call, steps.unwrap_or(1) as usize, None))
+        .await
+}
+
+/// `confirmed` is the last entry of the log when the GM was asked.
+async fn take_back(call: &Call, steps: usize, confirmed: Option<u64>) -> Result<Reply, Failure> {
+    let held = call.hold().await?;
+    let (viewer, last, is_fogged) = (
+        call.view(&held).viewer,
+        call.view(&held).last_entry(),
+        call.view(&held).is_fogged(),
+    );
+    if confirmed.is_some_and(|asked_at| asked_at != last) {
+        return Err(Failure::refused(
+            "The war has moved on since that question. Use /undo again.",
+        ));
+    }
+    let (mut recent, mut before) = (Vec::new(), None);
+    loop {
+        let entries = batch(call, &held, before, None).await?;
+        before = entries.get(BATCH - 1).map(|entry| entry.number);
+        recent.extend(entries.into_iter().filter(Entry::can_be_undone));
+        if before.is_none() || viewer.has_enough_to_undo(&recent, steps) {
+            break;
+        }
+    }
+    let entries = viewer.undoable(recent, steps)?;
+    if steps > 1 && confirmed.is_none() {
+        return Ok(Reply::confirm(
+            card::steps("Undo", &entries, false),
+            "Undo",
+            LogTap::Undo(steps, last),
+        )
+        .in_war(held.scope().war));
+    }
+    let is_private = is_fogged && !viewer.is_gm && entries.iter().all(|entry| entry.secret);
+    let shown = card::steps("Undone:", &entries, !is_private).line(format!(
+        "-# Taken back by {}. The log keeps the dice.",
+        cards::player(viewer.user)
+    ));
+    call.step(
+        held,
+        Box::new(move |step| {
+            step.undo(entries)
+                .map(|()| Reply::from(shown).private_if(is_private))
+        }),
+    )
+    .await
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum LogTap {
+    /// A subject, and the entry below which the page starts.
+    Page(Option<Id>, Option<u64>),
+    Jump(Option<Id>),
+    Undo(usize, u64),
+}
+
+impl LogTap {
+    pub async fn run(self, call: &Call) -> Answered {
+        let turn = async |subject, before| {
+            Ok(page(call, &call.hold().await?, subject, before)
+                .await?
+                .replacing())
+        };
+        match self {
+            Self::Page(subject, before) => call.answer(turn(subject, before)).await,
+            Self::Jump(subject) => call.answer(turn(subject, call.picked().parse().ok())).await,
+            Self::Undo(steps, last) => call.answer(take_back(call, steps, Some(last))).await,
+        }
+    }
+}

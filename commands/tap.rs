@@ -1,0 +1,70 @@
+//! What buttons, menus and modals do. All that one needs is in its `custom_id` and the store, so it
+//! works after any restart.
+
+use serde::{Deserialize, Serialize};
+
+use super::call::{Answered, Call, Failure};
+use super::slash::{
+    army::ArmyTap, battle::BattleTap, campaign::CampaignTap, help::HelpTap, log::LogTap,
+    orders::OrdersTap,
+};
+
+/// Each subject has its own enum of taps, with `async fn run(self, call: &Call) -> Answered`.
+/// The names of the variants are in messages that players keep, so they must not change.
+macro_rules! taps {
+    ($($subject:ident($tap:ty)),* $(,)?) => {
+        #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+        pub enum Tap {
+            $($subject($tap),)*
+            Cancel,
+        }
+
+        $(impl From<$tap> for Tap {
+            fn from(tap: $tap) -> Self {
+                Self::$subject(tap)
+            }
+        })*
+
+        impl Tap {
+            async fn run(self, call: &Call) -> Answered {
+                match self {
+                    $(Self::$subject(tap) => Box::pin(tap.run(call)).await,)*
+                    Self::Cancel => call.answer(async { Ok(super::reply::Reply::refusal("Left as it was.").replacing()) }).await,
+                }
+            }
+        }
+    };
+}
+
+taps! {
+    Army(ArmyTap),
+    Battle(BattleTap),
+    Campaign(CampaignTap),
+    Help(HelpTap),
+    Log(LogTap),
+    Orders(OrdersTap),
+}
+
+impl Tap {
+    /// At most 100 characters, so a tap holds ids and numbers, never a name.
+    pub fn custom_id(&self, war: Option<u32>) -> String {
+        serde_json::to_string(&(war, self)).expect("taps are plain data")
+    }
+}
+
+pub async fn run(mut call: Call, custom_id: &str) -> Answered {
+    match serde_json::from_str::<(Option<u32>, Tap)>(custom_id) {
+        Ok((war, tap)) => {
+            call.war = war;
+            tap.run(&call).await
+        }
+        Err(_) => {
+            call.answer(async {
+                Err(Failure::refused(
+                    "That button no longer works. Type the command again.",
+                ))
+            })
+            .await
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The real binary, connected to the local table's loopback Discord.
+
+use std::process::{Child, Command, Stdio};
+
+use tempfile::TempDir;
+use tercio::commands::table::{Loopback, Reply, Table};
+
+/// The options of an army whose commander adds nothing.
+pub const PLAIN: &str = "funds:20000 int:0 wis:0 cha:0 renown:3 speciality:none";
+/// The troops of the published check.
+pub const CHECK_TROOPS: &str = "2 light infantry, 3 heavy infantry, light cavalry, heavy cavalry";
+
+pub struct Game {
+    pub discord: Loopback,
+    pub table: Table,
+    bot: Child,
+    pub data: TempDir,
+}
+
+/// The binary, with none of the settings of whoever runs the tests.
+pub fn tercio(data: &std::path::Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tercio"));
+    command
+        .env_clear()
+        .env("TERCIO_DATA", data)
+        .env("TERCIO_SEED", "1");
+    command
+}
+
+fn launch(discord: &Loopback, data: &TempDir) -> Child {
+    let mut command = tercio(data.path());
+    command
+        .arg("run")
+        .env("DISCORD_TOKEN", discord.token())
+        .env("DISCORD_API_URL", discord.origin());
+    command
+        .env("RUST_LOG", "tercio=warn")
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap()
+}
+
+impl Game {
+    /// It begins as `gm`, who has Manage Server, in `general` of server 1.
+    pub async fn start() -> Self {
+        let (discord, data) = (Loopback::start().await.unwrap(), TempDir::new().unwrap());
+        let game = Self {
+            table: discord.table(),
+            bot: launch(&discord, &data),
+            discord,
+            data,
+        };
+        game.discord.ready().await.unwrap();
+        game
+    }
+
+    /// `kill -9`, then a fresh start on the same data.
+    pub async fn crash(&mut self) {
+        self.bot.kill().unwrap();
+        self.bot.wait().unwrap();
+        self.bot = launch(&self.discord, &self.data);
+        tokio::time::sleep(std::time::Duration::from_millis(20)).await;
+        self.discord.ready().await.unwrap();
+    }
+
+    /// Plays the lines, and gives the last reply.
+    pub async fn play(&mut self, lines: &str) -> Reply {
+        self.table
+            .script(lines)
+            .await
+            .unwrap()
+            .pop()
+            .expect("a line that gets a reply")
+    }
+
+    /// Plays lines whose last must be refused in words that hold `cause`.
+    pub async fn refused(&mut self, lines: &str, cause: &str) {
+        assert_refused(&self.play(lines).await, cause);
+    }
+
+    /// Ann's Swedes and Bob's Imperials, both the army of the published check.
+    pub async fn with_two_armies() -> Self {
+        let mut game = Self::start().await;
+        for (player, name) in [("ann", "Swedes"), ("bob", "Imperials")] {
+            game.play(&format!(
+                "as {player}\n/army create name:{name} troops:{CHECK_TROOPS} {PLAIN}"
+            ))
+            .await;
+        }
+        game
+    }
+}
+
+#[track_caller]
+pub fn assert_refused(reply: &Reply, cause: &str) {
+    let text = reply.text();
+    assert!(
+        reply.ephemeral() && reply.embeds().next().is_none(),
+        "not refused: {text}"
+    );
+    assert!(text.contains(cause), "\"{cause}\" is not in: {text}");
+}
+
+#[track_caller]
+pub fn assert_says(reply: &Reply, words: &str) {
+    assert!(
+        reply.text().contains(words),
+        "\"{words}\" is not in: {}",
+        reply.text()
+    );
+}
+
+impl Drop for Game {
+    /// Every game must also keep within Discord's rules.
+    fn drop(&mut self) {
+        let _ = self.bot.kill().and_then(|()| self.bot.wait());
+        if !std::thread::panicking() {
+            assert_eq!(self.discord.violations(), [""; 0]);
+            assert!(!self.discord.pings().iter().any(|ping| ping == "@everyone"));
+        }
+    }
+}
