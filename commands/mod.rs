@@ -10,3 +10,4 @@ mod send;
 pub mod slash;
 pub mod table;
 mod tap;
+pub mod upload;
