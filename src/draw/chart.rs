@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Error, escape, shorten};
+use super::{Error, escape};
+use crate::text::clip;
 
 const WIDTH: f64 = 400.0;
 const MARGIN: f64 = 12.0;
@@ -44,7 +45,7 @@ impl Chart {
         fmt::from_fn(|f| {
             let top = if self.note.is_empty() { 38.0 } else { 56.0 };
             let height = top + ROW * self.bars.len() as f64 + MARGIN;
-            let (title, note) = (shorten(&self.title, 38), shorten(&self.note, 56));
+            let (title, note) = (clip(&self.title, 38), clip(&self.note, 56));
             let (title, note) = (escape(&title), escape(&note));
             writeln!(
                 f,
@@ -76,7 +77,7 @@ impl Chart {
                 true => (HIGHLIGHT, "bold"),
                 false => (PLAIN, "normal"),
             };
-            let (label, figure) = (shorten(&bar.label, LABEL), shorten(&bar.figure, FIGURE));
+            let (label, figure) = (clip(&bar.label, LABEL), clip(&bar.figure, FIGURE));
             let (label, figure) = (escape(&label), escape(&figure));
             let (label_x, figure_x, line) = (left - 6.0, left + width + 5.0, y + 12.5);
             writeln!(

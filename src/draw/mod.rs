@@ -2,6 +2,7 @@
 
 pub mod chart;
 pub mod map;
+pub mod odds;
 
 use std::fmt::{self, Display};
 
@@ -45,15 +46,6 @@ pub fn escape(text: &str) -> impl Display {
             _ => character.fmt(f),
         })
     })
-}
-
-/// At most `characters` of the text, ending in an ellipsis if some were cut.
-pub fn shorten(text: &str, characters: usize) -> String {
-    if text.chars().count() <= characters {
-        return text.to_owned();
-    }
-    let start = text.chars().take(characters.saturating_sub(1));
-    start.chain(['…']).collect()
 }
 
 /// Regular and bold. Their bytes stay in the binary's pages until a picture has text.
