@@ -12,7 +12,7 @@ use serenity::all::{
 };
 
 use super::app::{Action, App, Held};
-use super::reply::Reply;
+use super::reply::{Card, Reply, Tone};
 use super::send::Responder;
 use crate::store::{Scope, StoreError};
 use crate::war::{self, Actor, Refusal, Step, View, Viewer, War};
@@ -74,6 +74,8 @@ pub struct Call {
     pub permissions: Permissions,
     /// What was picked in a menu, or typed into a modal's inputs in order.
     pub values: Vec<String>,
+    /// The title and footer of the last card of the message that was tapped.
+    pub source: Option<Card>,
 }
 
 /// The three kinds of interaction have these fields alike, but no trait for them.
@@ -120,8 +122,15 @@ macro_rules! call {
             war: None,
             permissions: interaction.app_permissions.unwrap_or_default(),
             values: $values,
+            source: source.and_then(heading),
         }
     }};
+}
+
+fn heading(message: &serenity::all::Message) -> Option<Card> {
+    let embed = message.embeds.last()?;
+    let card = Card::new(Tone::Plain, embed.title.as_deref().unwrap_or_default());
+    Some(card.footer(&embed.footer.as_ref()?.text))
 }
 
 impl From<Context<'_>> for Call {

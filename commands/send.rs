@@ -45,16 +45,19 @@ impl Responder {
         }
     }
 
-    async fn first(&self, reply: Reply) -> serenity::Result<()> {
+    async fn first(&self, mut reply: Reply) -> serenity::Result<()> {
         // A message cannot change who sees it, so a reply for other eyes is a new one.
         let replaces = reply.replaces && self.source_is_private == Some(reply.private);
+        let next = reply.follow_up.take();
         let (callback, files) = reply.into_callback(replaces);
         self.http
             .create_interaction_response(self.id, &self.token, &callback, files)
-            .await
+            .await?;
+        self.follow_up(next.map(|next| *next)).await
     }
 
-    async fn after_defer(&self, reply: Reply) -> serenity::Result<()> {
+    async fn after_defer(&self, mut reply: Reply) -> serenity::Result<()> {
+        let next = reply.follow_up.take();
         let (private, public) = if reply.private {
             (reply, None)
         } else {
@@ -64,7 +67,12 @@ impl Responder {
         self.http
             .edit_original_interaction_response(&self.token, &message, files)
             .await?;
-        if let Some((message, files)) = public.map(Reply::into_message) {
+        self.follow_up(public).await?;
+        self.follow_up(next.map(|next| *next)).await
+    }
+
+    async fn follow_up(&self, reply: Option<Reply>) -> serenity::Result<()> {
+        if let Some((message, files)) = reply.map(Reply::into_message) {
             self.http
                 .create_followup_message(&self.token, &message, files)
                 .await?;

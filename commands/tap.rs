@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::call::{Answered, Call, Failure};
 use super::slash::{
-    army::ArmyTap, battle::BattleTap, campaign::CampaignTap, help::HelpTap, log::LogTap,
-    orders::OrdersTap,
+    army::ArmyTap, battle::BattleTap, campaign::CampaignTap, dice::DiceTap, help::HelpTap,
+    log::LogTap, orders::OrdersTap,
 };
 
 /// Each subject has its own enum of taps, with `async fn run(self, call: &Call) -> Answered`.
@@ -40,6 +40,7 @@ taps! {
     Army(ArmyTap),
     Battle(BattleTap),
     Campaign(CampaignTap),
+    Dice(DiceTap),
     Help(HelpTap),
     Log(LogTap),
     Orders(OrdersTap),

@@ -16,7 +16,7 @@ use super::reply::Reply;
 use crate::dice::Generator;
 use crate::store::{LogRecord, Store};
 use crate::war::table::{Change, Tables};
-use crate::war::{self, Actor, Server, Step, War};
+use crate::war::{self, Actor, Personal, Server, Step, War};
 
 /// One action on a war, and the reply that tells of it.
 pub type Action = Box<dyn FnOnce(&mut Step) -> war::Result<Reply> + Send>;
@@ -25,6 +25,7 @@ pub struct App {
     pub store: Arc<dyn Store>,
     pub wars: Shelf<War>,
     pub servers: Shelf<Server>,
+    pub people: Shelf<Personal>,
     pub workshop: Workshop,
     dice: Mutex<Generator>,
     /// Every command under way holds it for reading.
@@ -44,6 +45,7 @@ impl App {
         Arc::new(Self {
             wars: Shelf::new(store.clone()),
             servers: Shelf::new(store.clone()),
+            people: Shelf::new(store.clone()),
             store,
             workshop: Workshop::default(),
             dice: Mutex::new(seed.map_or_else(Generator::from_os, Generator::seeded)),

@@ -4,6 +4,7 @@ pub mod army;
 pub mod battle;
 pub mod brigade;
 pub mod campaign;
+pub mod dice;
 mod field;
 pub mod log;
 pub mod orders;

@@ -10,6 +10,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 pub use controls::{Button, Choice, Input, Menu, Modal, Row};
+pub use fit::shorten;
 pub use wire::Callback;
 
 use super::tap::Tap;
@@ -166,6 +167,9 @@ pub struct Reply {
     pub logged: Option<Vec<Card>>,
     /// The war that its controls act on.
     pub war: Option<u32>,
+    /// A second message, for other eyes.
+    #[serde(skip)]
+    pub follow_up: Option<Box<Reply>>,
 }
 
 impl From<Card> for Reply {
@@ -254,6 +258,13 @@ impl Reply {
     pub fn replacing(self) -> Self {
         Self {
             replaces: true,
+            ..self
+        }
+    }
+
+    pub fn followed_by(self, next: Self) -> Self {
+        Self {
+            follow_up: Some(Box::new(next)),
             ..self
         }
     }

@@ -5,7 +5,7 @@ use serenity::all::{AutocompleteChoice, CreateAutocompleteResponse as Suggestion
 
 use crate::commands::call::{Call, Context};
 use crate::commands::cards;
-use crate::commands::reply::Menu;
+use crate::commands::reply::{Menu, shorten};
 use crate::rules::book::{Named, Rulebook, offered};
 use crate::text::fold;
 use crate::war::{Kind, ORDERED, View};
@@ -14,16 +14,19 @@ use crate::war::{Kind, ORDERED, View};
 const LONGEST: usize = 100;
 
 pub fn suggest(names: impl IntoIterator<Item = String>) -> Suggestions {
-    let names = names
+    described(names.into_iter().map(|name| (name.clone(), name)))
+}
+
+/// Each suggestion is a label, and the value that picking it sends.
+pub fn described<T: AsRef<str>>(choices: impl IntoIterator<Item = (T, T)>) -> Suggestions {
+    let choices = choices
         .into_iter()
-        .filter(|name| name.encode_utf16().count() <= LONGEST)
-        .unique()
-        .take(Menu::MOST);
-    Suggestions::new().set_choices(
-        names
-            .map(|name| AutocompleteChoice::new(name.clone(), name))
-            .collect(),
-    )
+        .map(|(label, value)| (label, value.as_ref().to_owned()))
+        .filter(|(_, value)| value.encode_utf16().count() <= LONGEST)
+        .unique_by(|(_, value)| value.clone())
+        .take(Menu::MOST)
+        .map(|(label, value)| AutocompleteChoice::new(shorten(label.as_ref(), LONGEST), value));
+    Suggestions::new().set_choices(choices.collect())
 }
 
 /// The first names that hold what was typed.

@@ -5,8 +5,10 @@ pub mod battle;
 pub mod brigade;
 pub mod campaign;
 mod complete;
+pub mod dice;
 pub mod help;
 pub mod log;
+pub mod macros;
 pub mod orders;
 
 use std::convert::Infallible;
@@ -31,7 +33,13 @@ pub fn all() -> Vec<Command> {
         log::undo(),
         orders::orders(),
     ];
-    let anywhere = [help::help(), help::rules()];
+    let anywhere = [
+        dice::roll(),
+        dice::odds(),
+        macros::macros(),
+        help::help(),
+        help::rules(),
+    ];
     let offer = |command, installs: &[_], contexts: &[_]| Command {
         install_context: Some(installs.to_vec()),
         interaction_context: Some(contexts.to_vec()),

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod error;
+mod extend;
 mod extremes;
 mod formula;
 pub mod limits;
@@ -20,6 +21,7 @@ mod tree;
 mod words;
 
 pub use error::{Ambiguity, Error, Problem};
+pub use extend::extend;
 pub use formula::{Formula, Rolled};
 pub use odds::{Method, Odds};
 pub use roll::{Face, Fate, Outcome};

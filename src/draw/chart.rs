@@ -5,11 +5,12 @@ use std::fmt::{self, Display, Formatter};
 use super::{Error, escape};
 use crate::text::clip;
 
-const WIDTH: f64 = 400.0;
+/// Close to the width that a phone gives the picture in a card.
+const WIDTH: f64 = 340.0;
 const MARGIN: f64 = 12.0;
 const ROW: f64 = 19.0;
 /// A generous width for one character of a label.
-const CHARACTER: f64 = 8.2;
+const CHARACTER: f64 = 8.0;
 
 const PAPER: &str = "#fbf7ee";
 const INK: &str = "#26221c";
@@ -45,7 +46,7 @@ impl Chart {
         fmt::from_fn(|f| {
             let top = if self.note.is_empty() { 38.0 } else { 56.0 };
             let height = top + ROW * self.bars.len() as f64 + MARGIN;
-            let (title, note) = (clip(&self.title, 38), clip(&self.note, 56));
+            let (title, note) = (clip(&self.title, 34), clip(&self.note, 48));
             let (title, note) = (escape(&title), escape(&note));
             writeln!(
                 f,
@@ -60,8 +61,8 @@ impl Chart {
     }
 
     fn write_bars(&self, f: &mut Formatter, top: f64) -> fmt::Result {
-        const LABEL: usize = 22;
-        const FIGURE: usize = 12;
+        const LABEL: usize = 20;
+        const FIGURE: usize = 10;
         let room = |text: fn(&Bar) -> &String, most: usize| {
             let widest = self.bars.iter().map(|bar| text(bar).chars().count()).max();
             widest.unwrap_or(0).min(most) as f64 * CHARACTER + 6.0

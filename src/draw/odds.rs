@@ -17,20 +17,23 @@ pub fn chart(title: String, odds: &Odds, target: Option<Condition>) -> Chart {
         .totals
         .chunk_by(|a, b| band(a.0) == band(b.0))
         .collect();
-    let bars = bands.iter().enumerate().map(|(index, band)| {
-        let (low, high) = (band[0].0, band[band.len() - 1].0);
-        let label = if index + 1 == bands.len() && odds.max != Some(high) {
-            format!("{low}+")
-        } else if index == 0 && odds.min != Some(low) {
-            format!("up to {high}")
-        } else if low == high {
-            low.to_string()
-        } else if low < 0 {
-            format!("{low} to {high}")
-        } else {
-            format!("{low}–{high}")
+    let bars = bands.iter().enumerate().map(|(index, totals)| {
+        let (mut low, mut high) = (totals[0].0, totals[totals.len() - 1].0);
+        let (first, last) = (index == 0, index + 1 == bands.len());
+        // A band is named for its edges, which are rounder than the totals that chance to be in it.
+        if low < high {
+            let number = band(low);
+            low = if first { low } else { starts[number - 1] };
+            high = if last { high } else { starts[number] - 1 };
+        }
+        let label = match (low, high) {
+            _ if last && odds.max != Some(high) => format!("{low}+"),
+            _ if first && odds.min != Some(low) => format!("up to {high}"),
+            _ if low == high => low.to_string(),
+            (..0, _) => format!("{low} to {high}"),
+            _ => format!("{low}–{high}"),
         };
-        let length = band.iter().map(|(_, chance)| chance).sum();
+        let length = totals.iter().map(|(_, chance)| chance).sum();
         Bar {
             label,
             length,
@@ -124,7 +127,7 @@ mod tests {
         assert!(labels("d100", None).starts_with("1–5, 6–10, "));
         assert!(labels("d100", Some(43)).contains("38–42, 43–47*"));
         assert!(labels("d100-50", None).starts_with("-49 to -45, "));
-        assert!(labels("20d6", Some(30)).starts_with("20–29, 30–47*"));
+        assert!(labels("20d6", Some(30)).starts_with("20–29, 30–44*"));
         assert!(labels("20d6", Some(119)).ends_with("–118, 119–120*"));
     }
 }

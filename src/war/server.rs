@@ -1,11 +1,11 @@
-//! What a server keeps outside its wars: which channel plays which.
+//! What a server keeps outside its wars: which channel plays which, its macros and its secret rolls.
 
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
 use super::table::{Keeping, Listed, Table, Tables};
-use super::{Refusal, Result, refuse};
+use super::{Macros, Refusal, Result, SecretRoll, refuse};
 use crate::text::{clip, same, suggestion};
 
 /// The war of every channel that is bound to no other. It needs no listing.
@@ -21,11 +21,18 @@ pub struct WarListing {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Server {
     pub wars: Table<WarListing>,
+    pub macros: Macros,
+    /// By the interaction that rolled each.
+    pub(super) secret_rolls: Table<SecretRoll, u64>,
 }
 
 impl Tables for Server {
     fn tables(&mut self) -> Vec<Listed<'_>> {
-        vec![("war", Keeping::Aside, &mut self.wars)]
+        vec![
+            ("war", Keeping::Aside, &mut self.wars),
+            ("macro", Keeping::Aside, &mut self.macros),
+            ("secret", Keeping::Aside, &mut self.secret_rolls),
+        ]
     }
 }
 

@@ -1,0 +1,86 @@
+//! Saved rolls, of one user or of a server.
+
+use serde::{Deserialize, Serialize};
+
+use super::refusal::line;
+use super::table::{Keeping, Listed, Table, Tables};
+use super::{Refusal, Result, refuse};
+use crate::dice::Request;
+use crate::text::{clip, fold, suggestion};
+
+pub const MAX_MACROS: usize = 100;
+const MAX_MACRO_NAME: usize = 32;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Macro {
+    pub name: String,
+    pub dice: String,
+}
+
+/// By folded name.
+pub type Macros = Table<Macro, String>;
+
+/// What a user keeps across servers.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Personal {
+    pub macros: Macros,
+}
+
+impl Tables for Personal {
+    fn tables(&mut self) -> Vec<Listed<'_>> {
+        vec![("macro", Keeping::Aside, &mut self.macros)]
+    }
+}
+
+impl Macro {
+    /// `dice` must already have been read as a roll.
+    pub fn new(name: &str, dice: &str) -> Result<Self> {
+        let name = line("macro's name", name, MAX_MACRO_NAME)?;
+        // Notation is tried first, so that a plain roll never waits for the store.
+        if name.parse::<Request>().is_ok() {
+            return refuse(format!(
+                "\"{name}\" is itself a roll. Choose a name such as fireball."
+            ));
+        }
+        let dice = dice.to_owned();
+        Ok(Self { name, dice })
+    }
+
+    /// What follows its name, if `typed` opens with that: `+2` for `Fireball +2`.
+    pub fn called_by<'a>(&self, typed: &'a str) -> Option<&'a str> {
+        let name = fold(&self.name);
+        let breaks = typed.match_indices(|letter: char| !letter.is_alphanumeric());
+        let ends = breaks.map(|(at, _)| at).chain([typed.len()]);
+        // Folding never makes a name longer than a few bytes for each character.
+        let mut ends = ends.take_while(|end| *end <= 8 * MAX_MACRO_NAME);
+        let end = ends.find(|end| fold(&typed[..*end]) == name)?;
+        Some(typed[end..].trim())
+    }
+}
+
+impl Macros {
+    /// Gives back the macro of that name that it replaces.
+    pub fn save(&mut self, saved: Macro) -> Result<Option<Macro>> {
+        let key = fold(&saved.name);
+        let old = self.get(&key).cloned();
+        if old.is_none() && self.len() >= MAX_MACROS {
+            return refuse(format!(
+                "{MAX_MACROS} macros is the limit. Make room with /macro delete."
+            ));
+        }
+        self.insert(key, saved);
+        Ok(old)
+    }
+
+    pub fn delete(&mut self, name: &str) -> Option<Macro> {
+        self.remove(&fold(name))
+    }
+}
+
+pub fn no_such_macro(name: &str, known: &[Macro]) -> Refusal {
+    let hint = suggestion(name, known.iter().map(|saved| saved.name.as_str()));
+    Refusal(format!(
+        "There is no macro called \"{}\" here.{hint}",
+        clip(name, 60)
+    ))
+}
