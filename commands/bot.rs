@@ -7,13 +7,14 @@ use std::time::Duration;
 use anyhow::anyhow;
 use poise::{FrameworkContext, FrameworkError};
 use serenity::all::{
-    ApplicationId, Client, ClientBuilder, CreateAllowedMentions, FullEvent, GatewayIntents,
+    ApplicationId, Client, ClientBuilder, CreateAllowedMentions, FullEvent, GatewayIntents, Http,
     HttpBuilder, Interaction, Permissions,
 };
 use serenity::gateway::GatewayError;
 
 use super::app::App;
 use super::call::{Call, Failure};
+use super::host::{Shards, metrics};
 use super::{slash, tap};
 
 const HTTP_TIMEOUT: Duration = Duration::from_secs(20);
@@ -32,6 +33,7 @@ pub struct Bot {
     app: Arc<App>,
     client: Client,
     application: ApplicationId,
+    pub shards: Shards,
 }
 
 impl Bot {
@@ -41,6 +43,7 @@ impl Bot {
         app: Arc<App>,
         token: &str,
         api_url: Option<&str>,
+        shards: Option<Shards>,
     ) -> anyhow::Result<Self> {
         // serenity's limiter ignores the proxy, and keeps a bucket for every interaction for ever.
         let mut http = HttpBuilder::new(token)
@@ -58,6 +61,10 @@ impl Bot {
             .id;
         http.set_application_id(application);
         let gateway = http.get_gateway().await.map_err(explain)?.url;
+        let shards = match shards {
+            Some(shards) => shards,
+            None => Shards::all(http.get_bot_gateway().await.map_err(explain)?.shards),
+        };
         let commands = slash::all();
         http.create_global_commands(&poise::builtins::create_application_commands(&commands))
             .await
@@ -84,7 +91,20 @@ impl Bot {
             app,
             client,
             application,
+            shards,
         })
+    }
+
+    pub fn http(&self) -> Arc<Http> {
+        self.client.http.clone()
+    }
+
+    pub fn watched(&self) -> metrics::Watched {
+        metrics::Watched {
+            app: self.app.clone(),
+            manager: self.client.shard_manager.clone(),
+            shards: self.shards,
+        }
     }
 
     pub fn invite_link(&self) -> String {
@@ -97,8 +117,10 @@ impl Bot {
     /// Serves until `stop`, then lets the commands under way finish.
     pub async fn serve(mut self, stop: impl Future<Output = ()>) -> anyhow::Result<()> {
         let shards = self.client.shard_manager.clone();
+        // serenity takes this range to include its end.
+        let (range, total) = (self.shards.first..self.shards.last, self.shards.total);
         let result = tokio::select! {
-            ended = self.client.start_autosharded() => ended.map_err(explain),
+            ended = self.client.start_shard_range(range, total) => ended.map_err(explain),
             error = self.app.store.broken() => Err(error.into()),
             () = stop => Ok(()),
         };

@@ -2,7 +2,8 @@
 
 use std::convert::Infallible;
 use std::panic::AssertUnwindSafe;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
 
 use futures::FutureExt;
 use futures::future::BoxFuture;
@@ -12,6 +13,7 @@ use serenity::all::{
 };
 
 use super::app::{Action, App, Held};
+use super::host::metrics;
 use super::reply::{Card, Reply, Tone};
 use super::send::Responder;
 use crate::store::{Scope, StoreError};
@@ -50,6 +52,9 @@ impl Failure {
             Self::Store(StoreError::Damaged(_)) => {
                 "A stored record here is damaged, and is left as it is. Ask the bot's host to restore a backup."
             }
+            Self::Store(StoreError::Full) => {
+                "The bot's disk is full, so nothing was saved. Tell the bot's host."
+            }
             Self::Store(_) => {
                 "The bot cannot reach its storage, so nothing was saved. Try again in a minute."
             }
@@ -76,6 +81,10 @@ pub struct Call {
     pub values: Vec<String>,
     /// The title and footer of the last card of the message that was tapped.
     pub source: Option<Card>,
+    /// The command's name, for the metrics.
+    name: String,
+    /// The war that it has held.
+    touched: OnceLock<Scope>,
 }
 
 /// The three kinds of interaction have these fields alike, but no trait for them.
@@ -123,6 +132,8 @@ macro_rules! call {
             permissions: interaction.app_permissions.unwrap_or_default(),
             values: $values,
             source: source.and_then(heading),
+            name: "tap".to_owned(),
+            touched: OnceLock::new(),
         }
     }};
 }
@@ -138,7 +149,10 @@ impl From<Context<'_>> for Call {
         let Context::Application(slash) = ctx else {
             unreachable!("there are only slash commands")
         };
-        Self::typed(ctx.data(), &ctx.serenity_context().http, slash.interaction)
+        Self {
+            name: ctx.command().qualified_name.to_string(),
+            ..Self::typed(ctx.data(), &ctx.serenity_context().http, slash.interaction)
+        }
     }
 }
 
@@ -196,14 +210,27 @@ impl Call {
         let guild = self.guild()?;
         let war = match self.war {
             Some(war) => war,
-            None => self
-                .app
-                .servers
-                .hold(Scope::server(guild))
-                .await?
-                .war_in(self.home),
+            None => {
+                let mut server = self.app.servers.hold(Scope::server(guild)).await?;
+                // A server can use the commands without having the bot as a member.
+                server.set_absent_since(None).await?;
+                server.war_in(self.home)
+            }
         };
-        Ok(self.app.wars.hold(Scope::war(guild, war)).await?)
+        let scope = Scope::war(guild, war);
+        self.touched.get_or_init(|| scope);
+        Ok(self.app.wars.hold(scope).await?)
+    }
+
+    /// A redelivery may be refused because of its own first delivery, which another process may be
+    /// about to answer. It must not get in first and say that nothing happened.
+    async fn explain(&self, failure: Failure) -> Option<Reply> {
+        if let (Failure::Refused(_), Some(&scope)) = (&failure, self.touched.get())
+            && self.app.store.has_committed(scope, self.id()).await == Ok(true)
+        {
+            return None;
+        }
+        failure.reply()
     }
 
     pub fn view<'a>(&self, war: &'a War) -> View<'a> {
@@ -295,16 +322,21 @@ impl Call {
         work: BoxFuture<'a, Result<Reply, Failure>>,
     ) -> BoxFuture<'a, Answered> {
         Box::pin(async move {
+            let started = Instant::now();
             let _working = self.app.working().await;
             let reply = async {
                 let result = AssertUnwindSafe(work).catch_unwind().await;
                 let result =
                     result.unwrap_or_else(|_| Err(anyhow::anyhow!("a handler panicked").into()));
-                result.map_or_else(Failure::reply, Some)
+                match result {
+                    Ok(reply) => Some(reply),
+                    Err(failure) => self.explain(failure).await,
+                }
             };
             if let Err(error) = self.responder.respond(reply).await {
                 tracing::warn!(%error, "a reply was not delivered");
             }
+            metrics::note_command(&self.name, started);
             Ok(())
         })
     }

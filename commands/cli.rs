@@ -1,6 +1,7 @@
 //! The command line.
 
 use std::io::IsTerminal;
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -10,8 +11,8 @@ use tracing_subscriber::EnvFilter;
 
 use super::app::App;
 use super::bot::Bot;
+use super::host::{self, Shards, Storage, backup, metrics};
 use super::table::{self, Loopback};
-use crate::store;
 
 /// A Discord bot that runs wars for tabletop games.
 ///
@@ -30,6 +31,18 @@ struct Cli {
     /// The data folder [default: the platform's data directory]
     #[arg(long, global = true, env = "TERCIO_DATA")]
     data: Option<PathBuf>,
+    /// A PostgreSQL database to use in place of the data folder's files
+    #[arg(long, global = true, env = "DATABASE_URL", hide_env_values = true)]
+    database_url: Option<String>,
+    /// The shards of this process and their total, such as 0-3/8 [default: all that Discord asks for]
+    #[arg(long, global = true, env = "TERCIO_SHARDS")]
+    shards: Option<Shards>,
+    /// How many days the daily dumps are kept; 0 writes none
+    #[arg(long, global = true, env = "TERCIO_BACKUP_DAYS", default_value_t = 7)]
+    backup_days: u16,
+    /// Serves /health and /metrics at this address, such as 127.0.0.1:9184
+    #[arg(long, global = true, env = "TERCIO_METRICS")]
+    metrics: Option<SocketAddr>,
     /// Makes the dice repeatable, for tests
     #[arg(long, global = true, env = "TERCIO_SEED")]
     seed: Option<u64>,
@@ -41,6 +54,19 @@ enum Command {
     Run,
     /// Play in this terminal, with no account; reads a script from standard input too
     Table,
+    /// Write all data to a portable dump; works while the bot runs
+    Backup {
+        /// Where to write it [default: a dated file in the data folder's backups]
+        file: Option<PathBuf>,
+    },
+    /// Load a dump; stop the bot first
+    Restore {
+        /// A file from `tercio backup`, or from the data folder's backups
+        file: PathBuf,
+        /// Replace the data that is there, after dumping it
+        #[arg(long)]
+        force: bool,
+    },
 }
 
 pub fn main() -> ExitCode {
@@ -81,6 +107,13 @@ impl Cli {
         match self.command.clone().unwrap_or(usual) {
             Command::Run => self.run().await,
             Command::Table => self.table().await,
+            Command::Backup { file } => {
+                log_to_stderr("tercio=warn");
+                backup::backup(&self.storage()?, file).await
+            }
+            Command::Restore { file, force } => {
+                backup::restore(&self.storage()?, &file, force).await
+            }
         }
     }
 
@@ -105,22 +138,40 @@ impl Cli {
             .context("there is no home directory: set TERCIO_DATA")
     }
 
+    fn storage(&self) -> anyhow::Result<Storage> {
+        Ok(Storage {
+            data_dir: self.data_dir()?,
+            database_url: self.database_url.clone().filter(|url| !url.is_empty()),
+        })
+    }
+
     async fn run(&self) -> anyhow::Result<()> {
         let token = self.token().context("DISCORD_TOKEN is not set. Get a token from Discord's developer portal, or play without one: tercio table")?;
         log_to_stderr("tercio=info");
-        let app = App::new(store::open(&self.data_dir()?, None).await?, self.seed);
-        let bot = Bot::connect(app, token, self.api_url.as_deref()).await?;
+        let storage = self.storage()?;
+        let app = App::new(storage.open().await?, self.seed);
+        let bot = Bot::connect(app.clone(), token, self.api_url.as_deref(), self.shards).await?;
+        if let Some(address) = self.metrics {
+            metrics::start(address, bot.watched()).await?;
+        }
         println!("Invite Tercio to a server: {}", bot.invite_link());
-        bot.serve(stop_signal()).await
+        let (http, shards) = (bot.http(), bot.shards);
+        tokio::select! {
+            served = bot.serve(stop_signal()) => served,
+            never = host::keep_house(&app, &http, shards, &storage, self.backup_days) => match never {},
+        }
     }
 
     async fn table(&self) -> anyhow::Result<()> {
         log_to_stderr("tercio=error");
-        let folder = self.data_dir()?.join("table");
-        let app = App::new(store::open(&folder, None).await?, self.seed);
+        let storage = Storage {
+            data_dir: self.data_dir()?.join("table"),
+            database_url: None,
+        };
+        let app = App::new(storage.open().await?, self.seed);
         let loopback = Loopback::start().await?;
-        let bot = Bot::connect(app, loopback.token(), Some(loopback.origin())).await?;
-        let files = folder.join("files");
+        let bot = Bot::connect(app, loopback.token(), Some(loopback.origin()), None).await?;
+        let files = storage.data_dir.join("files");
         tokio::select! {
             served = bot.serve(std::future::pending()) => served,
             played = table::converse(&loopback, &files) => played,

@@ -5,6 +5,7 @@ mod bot;
 mod call;
 mod cards;
 pub mod cli;
+mod host;
 mod reply;
 mod send;
 pub mod slash;

@@ -2,12 +2,16 @@
 
 use std::ops::Deref;
 use std::sync::Arc;
+use std::time::Instant;
 
+use jiff::Timestamp;
 use quick_cache::sync::Cache;
 use quick_cache::{DefaultHashBuilder, Lifecycle, UnitWeighter};
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
+use crate::commands::host::metrics;
 use crate::store::{self, Commit, LogRecord, Scope, Store};
+use crate::war::Server;
 use crate::war::table::{Change, Tables};
 
 /// Beyond this many, the idlest scopes leave memory.
@@ -53,12 +57,24 @@ impl<S: Tables> Shelf<S> {
         Self { store, slots }
     }
 
-    /// Waits for its turn at a scope.
-    pub async fn hold(&self, scope: Scope) -> store::Result<Held<S>> {
+    async fn lock(&self, scope: Scope) -> OwnedMutexGuard<Copy<S>> {
         let Ok(slot) = self.slots.get_or_insert_with(&scope, || {
             Ok::<_, std::convert::Infallible>(Slot::default())
         });
-        let mut copy = slot.lock_owned().await;
+        slot.lock_owned().await
+    }
+
+    /// Keeps all others from a scope while the caller changes it in the store itself.
+    /// It loads nothing, so it serves for a damaged scope too.
+    pub async fn withdraw(&self, scope: Scope) -> impl Send + use<S> {
+        let mut copy = self.lock(scope).await;
+        copy.settled = false;
+        copy
+    }
+
+    /// Waits for its turn at a scope.
+    pub async fn hold(&self, scope: Scope) -> store::Result<Held<S>> {
+        let mut copy = self.lock(scope).await;
         if !copy.settled || !self.store.is_current(scope, copy.revision).await? {
             let loaded = self.store.load(scope).await?;
             *copy = Copy {
@@ -133,10 +149,22 @@ impl<S: Tables> Held<S> {
                 log,
                 wake_at: self.wake_at(),
             };
+            let started = Instant::now();
             self.store.commit(commit).await?;
+            metrics::note_commit(started);
             self.copy.revision += 1;
         }
         self.settle();
         Ok(())
+    }
+}
+
+impl Held<Server> {
+    pub async fn set_absent_since(&mut self, since: Option<Timestamp>) -> store::Result<()> {
+        if *self.absent_since == since {
+            return Ok(());
+        }
+        *self.edit().absent_since.edit() = since;
+        self.commit(None).await
     }
 }

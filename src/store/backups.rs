@@ -1,6 +1,6 @@
 //! The folder of dated dumps, and its rotation.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -12,12 +12,36 @@ use jiff::{SignedDuration, Timestamp};
 use super::{dump, files};
 
 pub const DAY: SignedDuration = SignedDuration::from_hours(24);
+const REQUEST: &str = ".request";
 const NAME: &str = "tercio-%Y-%m-%d-%H%M%S.jsonl.gz";
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Backup {
     pub written: Timestamp,
     pub path: PathBuf,
+}
+
+/// One process's wish that another write a dump. It is a file, which the bot locks while it works.
+/// Either side closes it by dropping it.
+pub struct Request {
+    path: PathBuf,
+    file: File,
+}
+
+impl Request {
+    pub fn is_open(&self) -> bool {
+        self.path.exists()
+    }
+
+    pub fn is_taken(&self) -> bool {
+        self.file.try_lock().map(|()| self.file.unlock()).is_err()
+    }
+}
+
+impl Drop for Request {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.path);
+    }
 }
 
 pub struct Backups {
@@ -38,6 +62,17 @@ impl Backups {
             return self.path_for(now + SignedDuration::from_secs(1));
         }
         path
+    }
+
+    pub fn request(&self) -> io::Result<Request> {
+        let path = self.folder.join(REQUEST);
+        File::create(&path).map(|file| Request { path, file })
+    }
+
+    pub fn take_request(&self) -> Option<Request> {
+        let path = self.folder.join(REQUEST);
+        let file = File::open(&path).ok()?;
+        file.try_lock().ok().map(|()| Request { path, file })
     }
 
     pub fn newest(&self) -> io::Result<Option<Backup>> {

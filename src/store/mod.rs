@@ -7,7 +7,7 @@ mod postgres;
 pub mod record;
 mod sled;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -63,6 +63,10 @@ impl Scope {
         Self::war(user, Self::USER)
     }
 
+    pub fn is_user(self) -> bool {
+        self.war == Self::USER
+    }
+
     pub fn is_war(self) -> bool {
         !matches!(self.war, Self::SERVER | Self::USER)
     }
@@ -116,8 +120,8 @@ pub enum StoreError {
     Conflict,
     #[error("this interaction was already committed")]
     Duplicate,
-    #[error("the data folder {0} is in use by another Tercio process")]
-    Locked(String),
+    #[error("the data folder is in use by another Tercio process")]
+    Locked,
     #[error("the data has format version {0}, which needs a newer Tercio")]
     Newer(u32),
     #[error("a stored record is damaged: {0}")]
@@ -172,6 +176,9 @@ pub trait Store: Send + Sync {
     /// Whether a copy of `scope` that this process holds at `revision` may still be used.
     /// It may not once another process has written to the scope.
     async fn is_current(&self, scope: Scope, revision: u64) -> Result<bool>;
+
+    /// Whether a commit to `scope` has carried this interaction in the last hour.
+    async fn has_committed(&self, scope: Scope, interaction: u64) -> Result<bool>;
 
     /// Waits for a fault that only a restart can mend.
     async fn broken(&self) -> StoreError;

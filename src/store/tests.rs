@@ -168,6 +168,8 @@ async fn an_interaction_acts_once(site: Site) {
     let store = site.open().await;
     assert_eq!(store.commit(tap(WAR, 0)).await, Err(StoreError::Duplicate));
     assert_eq!(store.commit(tap(WAR, 1)).await, Err(StoreError::Duplicate));
+    assert_eq!(store.has_committed(WAR, u64::MAX).await, Ok(true));
+    assert_eq!(store.has_committed(OTHER, u64::MAX).await, Ok(false));
     assert_eq!(store.commit(tap(OTHER, 0)).await, Ok(()));
 }
 

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::table::{Keeping, Listed, Table, Tables};
+use super::table::{Keeping, Listed, Single, Table, Tables};
 use super::{Macros, Refusal, Result, SecretRoll, refuse};
 use crate::text::{clip, same, suggestion};
 
@@ -24,6 +25,8 @@ pub struct Server {
     pub macros: Macros,
     /// By the interaction that rolled each.
     pub(super) secret_rolls: Table<SecretRoll, u64>,
+    /// Since when the bot has been neither in the server nor used there.
+    pub absent_since: Single<Option<Timestamp>>,
 }
 
 impl Tables for Server {
@@ -32,6 +35,7 @@ impl Tables for Server {
             ("war", Keeping::Aside, &mut self.wars),
             ("macro", Keeping::Aside, &mut self.macros),
             ("secret", Keeping::Aside, &mut self.secret_rolls),
+            ("absent", Keeping::Aside, &mut self.absent_since.table),
         ]
     }
 }

@@ -152,6 +152,10 @@ impl Store for PostgresStore {
         .await
     }
 
+    async fn has_committed(&self, scope: Scope, interaction: u64) -> Result<bool> {
+        in_time(sql::has_committed(&self.pool, scope, interaction)).await
+    }
+
     /// The pool reconnects by itself.
     async fn broken(&self) -> StoreError {
         std::future::pending().await

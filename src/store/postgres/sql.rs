@@ -104,6 +104,12 @@ pub async fn note_interaction(db: &mut PgConnection, scope: Scope, id: u64) -> R
     change_one(db, query, StoreError::Duplicate).await
 }
 
+pub async fn has_committed(db: &PgPool, scope: Scope, id: u64) -> Result<bool> {
+    let sql = "SELECT FROM tercio_interactions WHERE guild = $1 AND war = $2 AND id = $3";
+    let query = about(scope, sql).bind(id.cast_signed());
+    Ok(query.fetch_optional(db).await?.is_some())
+}
+
 pub async fn forget_old_interactions(db: &PgPool) -> Result<()> {
     let sql = "DELETE FROM tercio_interactions WHERE seen_at < now() - interval '1 hour'";
     sqlx::query(sql).execute(db).await?;

@@ -42,7 +42,6 @@ struct Write {
 }
 
 impl Batch {
-    /// `hour` counts from the Unix epoch, and dates the interaction.
     pub fn of(change: &Change, tree: &Tree, hour: i64) -> Result<Self> {
         let mut staging = Staging::new(tree);
         match change {
@@ -111,11 +110,10 @@ impl<'a> Staging<'a> {
     fn commit(&mut self, commit: &Commit, hour: i64) -> Result<()> {
         let scope = commit.scope;
         if let Some(id) = commit.interaction {
-            let key = |hour| keys::interaction(hour, scope, id);
-            if self.tree.contains_key(key(hour))? || self.tree.contains_key(key(hour - 1))? {
+            if read::has_committed(self.tree, scope, id, hour)? {
                 return Err(StoreError::Duplicate);
             }
-            self.write(key(hour), Some(&[]))?;
+            self.write(keys::interaction(hour, scope, id), Some(&[]))?;
         }
         let old = read::head(self.tree, scope)?;
         if old.revision != commit.expected_revision {

@@ -39,6 +39,11 @@ pub fn heads(guild: Option<u64>) -> Key {
     guild.map_or(b"h".to_vec(), |guild| join(&[b"h", &guild.to_be_bytes()]))
 }
 
+/// The present hour since the Unix epoch, by which interactions are filed and forgotten.
+pub fn hour() -> i64 {
+    jiff::Timestamp::now().as_second() / 3600
+}
+
 pub fn interactions(hour: i64) -> Key {
     join(&[b"i", &hour.to_be_bytes()])
 }

@@ -53,7 +53,7 @@ impl SledStore {
         files::create_private_folder(folder)?;
         let lock = File::create(folder.join("lock"))?;
         lock.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => StoreError::Locked(folder.display().to_string()),
+            TryLockError::WouldBlock => StoreError::Locked,
             TryLockError::Error(error) => error.into(),
         })?;
 
@@ -142,6 +142,11 @@ impl Store for SledStore {
     /// The folder's lock keeps every other process out.
     async fn is_current(&self, _: Scope, _: u64) -> Result<bool> {
         Ok(true)
+    }
+
+    async fn has_committed(&self, scope: Scope, interaction: u64) -> Result<bool> {
+        self.read(move |tree| read::has_committed(tree, scope, interaction, keys::hour()))
+            .await
     }
 
     async fn broken(&self) -> StoreError {

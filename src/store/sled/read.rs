@@ -22,6 +22,11 @@ pub fn number(tree: &Tree, key: &[u8]) -> Result<Option<u64>> {
     stored.map(|bytes| keys::last_number(&bytes)).transpose()
 }
 
+pub fn has_committed(tree: &Tree, scope: Scope, interaction: u64, hour: i64) -> Result<bool> {
+    let seen_in = |hour| tree.contains_key(keys::interaction(hour, scope, interaction));
+    Ok(seen_in(hour)? || seen_in(hour - 1)?)
+}
+
 pub fn load(tree: &Tree, scope: Scope) -> Result<Loaded> {
     let prefix = keys::records(scope);
     let records = whole_values(tree.scan_prefix(&prefix), usize::MAX, |key, json| {

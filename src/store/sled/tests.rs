@@ -43,9 +43,8 @@ fn contents(generation: &Generation) -> Vec<(sled::IVec, sled::IVec)> {
 async fn a_second_process_is_locked_out() {
     let site = Site::sled();
     let _first = site.open().await;
-    let folder = site.folder.path().display().to_string();
     let refusal = site.try_open().await.err();
-    assert_eq!(refusal, Some(StoreError::Locked(folder)));
+    assert_eq!(refusal, Some(StoreError::Locked));
 }
 
 #[tokio::test]

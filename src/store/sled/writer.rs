@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use jiff::Timestamp;
 use tokio::sync::oneshot;
 
 use super::batch::{Batch, Change};
@@ -100,7 +99,7 @@ impl Writer {
                 later.push(job);
                 continue;
             }
-            match Batch::of(&job.change, self.current.tree(), hour()) {
+            match Batch::of(&job.change, self.current.tree(), keys::hour()) {
                 Ok(batch) => {
                     group.extend(batch);
                     scopes.push(job.change.scope());
@@ -161,7 +160,7 @@ impl Writer {
 
     /// Does one short piece of housework, and comes back at once if there is more.
     fn tidy(&mut self) -> Result<()> {
-        let expired = Batch::sweep(self.current.tree(), hour())?;
+        let expired = Batch::sweep(self.current.tree(), keys::hour())?;
         let swept = !expired.is_empty() && self.write(expired).is_ok();
         self.shared.check()?;
         match self.advance_compaction() {
@@ -220,8 +219,4 @@ impl Writer {
             let _ = compaction.into_generation().remove();
         }
     }
-}
-
-fn hour() -> i64 {
-    Timestamp::now().as_second() / 3600
 }
