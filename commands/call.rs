@@ -261,6 +261,15 @@ impl Call {
         self.act_on(Box::new(action), true)
     }
 
+    /// [`Self::act`] or [`Self::act_heavy`], for a step whose weight depends on what was asked.
+    pub fn act_weighed(
+        &self,
+        heavy: bool,
+        action: impl FnOnce(&mut Step) -> war::Result<Reply> + Send + 'static,
+    ) -> BoxFuture<'_, Answered> {
+        self.act_on(Box::new(action), heavy)
+    }
+
     fn act_on(&self, action: Action, heavy: bool) -> BoxFuture<'_, Answered> {
         self.answer(async move {
             let held = self.hold().await?;

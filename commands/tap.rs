@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::call::{Answered, Call, Failure};
 use super::slash::{
     army::ArmyTap, battle::BattleTap, campaign::CampaignTap, dice::DiceTap, help::HelpTap,
-    log::LogTap, orders::OrdersTap,
+    log::LogTap, mass::MassTap, orders::OrdersTap,
 };
 
 /// Each subject has its own enum of taps, with `async fn run(self, call: &Call) -> Answered`.
@@ -43,6 +43,7 @@ taps! {
     Dice(DiceTap),
     Help(HelpTap),
     Log(LogTap),
+    Mass(MassTap),
     Orders(OrdersTap),
 }
 

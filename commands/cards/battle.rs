@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{bold, field, health, percent, player};
+use super::{bold, field, health, mass, percent, player};
 use crate::commands::call::Failure;
 use crate::commands::reply::{Button, Card, Choice, Menu, Reply, Tone, escape};
 use crate::commands::slash::battle::BattleTap;
@@ -11,17 +11,24 @@ use crate::rules::Id;
 use crate::rules::field::{FORECAST_BATTLES, Forecast, Side};
 use crate::text::{counted, listed, thousands};
 use crate::war::{
-    Battle, Challenge, Ending, Fight, Fought, PastFight, Progress, Result, Started, View,
+    Battle, Challenge, Ending, FIGHTERS, Fight, Fought, MassReport, PastFight, Progress, Result,
+    Started, View,
 };
 
 pub fn fought(view: View, fought: &Fought) -> Reply {
     match fought {
         Fought::Field(report) => field::report(view, report),
+        Fought::Mass(report) => mass::report(view, report),
     }
 }
 
 pub fn status(view: View, battle: &Battle) -> Result<Reply> {
     match battle.fight {
+        Fight::Mass(_) => Ok(mass::status(
+            view,
+            &MassReport::of(battle)?,
+            &waiting_for(view, battle),
+        )),
         Fight::Field(_) => Ok(field::status(
             view,
             &view.field_report(battle)?,
@@ -43,22 +50,23 @@ pub fn started(view: View, started: &Started) -> Reply {
 pub fn challenge(view: View, challenge: &Challenge) -> Reply {
     let card = Card::new(Tone::Battle, escape(&challenge.name))
         .line("A challenge. The battle opens when the defender accepts.");
-    let sides = challenge
-        .sides
-        .iter()
-        .zip(["Attacker", "Defender"])
-        .filter_map(|(id, side)| Some((side, view.army(*id).ok()?)));
-    let card = sides.fold(card, |card, (side, army)| {
-        card.field(
-            side,
-            format!(
-                "{} · {}\n{}",
-                bold(&army.name),
-                player(army.player),
-                health(army.health, army.max_health)
-            ),
-        )
-    });
+    let side = |id: Id| {
+        let piece = view.find(id, FIGHTERS).ok()?;
+        let strength = match view.army(id) {
+            Ok(army) => health(army.health, army.max_health),
+            Err(_) => counted(view.force(id).ok()?.count, "member", "members"),
+        };
+        Some(format!(
+            "{} · {}\n{strength}",
+            bold(piece.name),
+            player(piece.player)
+        ))
+    };
+    let sides = challenge.sides.into_iter().zip(["Attacker", "Defender"]);
+    let card = sides.fold(
+        card.line(mass::terms(view, &challenge.terms)),
+        |card, (id, title)| card.field(title, side(id).unwrap_or_default()),
+    );
     let buttons = [
         Button::primary("Accept", BattleTap::Accept(challenge.id)),
         Button::new("Decline", BattleTap::Decline(challenge.id)),
@@ -141,7 +149,8 @@ pub fn progress(view: View, progress: &Progress, news: &str) -> Result<Reply> {
         .line(news)
         .line(format!("Ready: {}.", listed(ready)))
         .line(waiting_for(view, battle));
-    let reply = match battle.fight {
+    let reply = match &battle.fight {
+        Fight::Mass(fight) => mass::with_buttons(card.into(), battle.id, fight),
         Fight::Field(_) => field::with_buttons(card.into(), battle.id, battle.fight.rounds()),
     };
     Ok(reply.ping(nudge, "your move."))

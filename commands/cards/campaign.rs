@@ -130,6 +130,22 @@ pub fn settings(view: View, news: &str) -> Reply {
         )
         .stat("Command dice", format!("{}+", settings.command_target))
         .stat("Fog", if settings.fog { "On" } else { "Off" })
+        .stat(
+            "Armour class",
+            if settings.descending_ac {
+                "Descending"
+            } else {
+                "Ascending"
+            },
+        )
+        .stat(
+            "War Roll dice",
+            if settings.long_chain {
+                "Long chain"
+            } else {
+                "Usual chain"
+            },
+        )
         .field("Ability modifiers", scale)
         .into()
 }

@@ -6,7 +6,9 @@ pub mod brigade;
 pub mod campaign;
 pub mod dice;
 mod field;
+pub mod force;
 pub mod log;
+pub mod mass;
 pub mod orders;
 pub mod rules;
 

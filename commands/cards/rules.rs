@@ -44,7 +44,7 @@ const TOPICS: &[Topic] = &[
 
 /// Every topic. A rule set adds its own list here.
 pub fn topics() -> impl Iterator<Item = &'static Topic> + Clone {
-    [TOPICS].into_iter().flatten()
+    [TOPICS, super::mass::rules::TOPICS].into_iter().flatten()
 }
 
 /// Words of the game that lead to a topic.
@@ -85,6 +85,20 @@ const INDEX: &[(&str, &[&str])] = &[
         ],
     ),
     ("Aftermath", &["renown"]),
+    (
+        "War Roll",
+        &[
+            "war-roll",
+            "mass combat",
+            "quick",
+            "clash",
+            "advantage",
+            "dice chain",
+        ],
+    ),
+    ("Swarm War", &["force", "forces", "initiative", "saves"]),
+    ("Wading in", &["wade", "luck", "melee"]),
+    ("Armies as creatures", &["size", "conditions"]),
 ];
 
 fn effect(rules: &Rulebook, effect: Effect, amount: i32) -> String {

@@ -528,11 +528,10 @@ impl ArmyTap {
                 .map(Reply::replacing)
             }
             Self::Disband(id) => {
-                let is_brigade = step.view().brigade(id).is_ok();
-                let name = if is_brigade {
-                    step.disband_brigade(id)?.name
-                } else {
-                    step.disband(id)?.name
+                let name = match step.view().find(id, Kind::ALL).map(|piece| piece.kind) {
+                    Ok(Kind::Brigade) => step.disband_brigade(id)?.name,
+                    Ok(Kind::Force) => step.disband_force(id)?.name,
+                    _ => step.disband(id)?.name,
                 };
                 Ok(Reply::from(Card::new(
                     Tone::Plain,

@@ -1,23 +1,45 @@
 //! `/battle`, and the buttons under a battle's cards.
 
 use serde::{Deserialize, Serialize};
+use serenity::all::User;
 
+use super::mass::{self, RulesChoice};
 use super::orders::{self, Deal};
-use super::{complete, picked_id};
-use crate::commands::call::{Answered, Call, Context};
+use super::{complete, person, picked_id};
+use crate::commands::call::{Answered, Call, Context, Failure};
 use crate::commands::cards::{self, battle as card, bold};
 use crate::commands::reply::{Card, Reply, Tone, escape};
+use crate::dice::Generator;
 use crate::rules::Id;
-use crate::rules::book::Stat;
-use crate::rules::field::{FORECAST_BATTLES, Modifier, Side};
+use crate::rules::army::Army;
+use crate::rules::book::{Rulebook, Stat};
+use crate::rules::field::{FORECAST_BATTLES, FieldBattle, Modifier, Side};
+use crate::rules::mass::Fight;
 use crate::text::listed;
-use crate::war::{Fought, Kind, Refusal, Result, Step, Terms, View, Which};
+use crate::war::{Fought, Kind, NewCharacter, Result, Setup, Step, Terms, View, Which, refuse};
 
 /// Fight battles
 #[poise::command(
     slash_command,
     subcommands(
-        "start", "round", "status", "forecast", "join", "modifier", "withdraw", "end"
+        "start",
+        "mass::quick",
+        "round",
+        "status",
+        "forecast",
+        "join",
+        "modifier",
+        "withdraw",
+        "end",
+        "mass::wade",
+        "mass::rejoin",
+        "mass::deed",
+        "mass::strike",
+        "mass::save",
+        "mass::target",
+        "mass::advantage",
+        "mass::condition",
+        "mass::multiply"
     )
 )]
 pub async fn battle(_: Context<'_>) -> Answered {
@@ -40,19 +62,33 @@ impl From<SideChoice> for Side {
 
 /// Open a battle in this channel
 #[poise::command(slash_command)]
+#[allow(clippy::too_many_arguments)]
 async fn start(
     ctx: Context<'_>,
-    #[description = "Who attacks"]
-    #[autocomplete = "complete::own_army"]
+    #[description = "Who attacks; in mass combat, several with commas"]
+    #[autocomplete = "complete::own_fighter"]
     attacker: Option<String>,
     #[description = "Who defends"]
-    #[autocomplete = "complete::army"]
+    #[autocomplete = "complete::fighter"]
     defender: Option<String>,
+    #[description = "By default field for armies, and war-roll for forces"] rules: Option<
+        RulesChoice,
+    >,
     #[description = "GM: the side that lies in ambush"] ambush: Option<SideChoice>,
     #[description = "A name for the battle"] name: Option<String>,
+    #[description = "War Roll: multiply the losses by this"] multiplier: Option<u32>,
+    #[description = "Split it into this many War Rolls"]
+    #[min = 1]
+    #[max = 10]
+    split: Option<u32>,
 ) -> Answered {
     Call::from(ctx)
         .act(move |step| {
+            let sides = [attacker.as_deref(), defender.as_deref()];
+            if let Some(setup) = mass_setup(step.view(), sides, rules, ambush, multiplier, split)? {
+                let started = step.start_fight(sides, setup, name.as_deref())?;
+                return Ok(card::started(step.view(), &started));
+            }
             let terms = Terms::Field {
                 ambusher: ambush.map(Side::from),
             };
@@ -68,6 +104,29 @@ async fn start(
             }
         })
         .await
+}
+
+/// How these sides fight as quick mass combat, or `None` for a field battle.
+fn mass_setup(
+    view: View,
+    sides: [Option<&str>; 2],
+    rules: Option<RulesChoice>,
+    ambush: Option<SideChoice>,
+    multiplier: Option<u32>,
+    war_rolls: Option<u32>,
+) -> Result<Option<Setup>> {
+    let setup = Setup {
+        rules: rules.and_then(RulesChoice::mass),
+        multiplier,
+        war_rolls,
+    };
+    match view.is_field_battle(sides, rules == Some(RulesChoice::Field), setup)? {
+        true => Ok(None),
+        false if ambush.is_some() => {
+            refuse("An ambush is for field battles. In a War Roll, give it as /battle advantage.")
+        }
+        false => Ok(Some(setup)),
+    }
 }
 
 fn attack(
@@ -101,17 +160,16 @@ async fn round(
     #[min = 1]
     rounds: Option<u32>,
 ) -> Answered {
-    Call::from(ctx)
-        .act(
-            move |step| match step.view().open_challenge().filter(|_| battle.is_none()) {
-                Some(challenge) => accept(step, challenge.id),
-                None => next_round(step, battle.into(), rounds.unwrap_or(1)),
-            },
-        )
-        .await
+    let (call, rounds) = (Call::from(ctx), rounds.unwrap_or(1));
+    let fight =
+        move |step: &mut Step| match step.view().open_challenge().filter(|_| battle.is_none()) {
+            Some(challenge) => accept(step, challenge.id),
+            None => next_round(step, battle.into(), rounds),
+        };
+    call.act_weighed(rounds > 1, fight).await
 }
 
-fn next_round(step: &mut Step, battle: Which, rounds: u32) -> Result<Reply> {
+pub fn next_round(step: &mut Step, battle: Which, rounds: u32) -> Result<Reply> {
     let progress = step.next_round(battle, rounds)?;
     card::progress(step.view(), &progress, "")
 }
@@ -152,66 +210,132 @@ async fn status(
 #[poise::command(slash_command)]
 async fn forecast(
     ctx: Context<'_>,
-    #[description = "Who attacks"]
-    #[autocomplete = "complete::army"]
+    #[description = "Who attacks: an army, a force, or such as 100 snakes 5HD"]
+    #[autocomplete = "complete::fighter"]
     attacker: Option<String>,
     #[description = "Who defends. Leave both out for the rest of this channel's battle"]
-    #[autocomplete = "complete::army"]
+    #[autocomplete = "complete::fighter"]
     defender: Option<String>,
+    #[description = "By default field for armies, and war-roll for forces"] rules: Option<
+        RulesChoice,
+    >,
     #[description = "The side that lies in ambush"] ambush: Option<SideChoice>,
+    #[description = "War Roll: multiply the losses by this"] multiplier: Option<u32>,
 ) -> Answered {
     let call = Call::from(ctx);
     let mut dice = call.app.dice();
     call.look_heavy(move |view| {
-        let (matchup, opening) = match (attacker, defender) {
-            (None, None) => (view.rest_of_battle(Which::Only)?, None),
-            (attacker, defender) => (
-                view.matchup(
-                    attacker,
-                    defender.ok_or_else(|| Refusal("Name the defender too.".into()))?,
-                )?,
-                Some(ambush.map(Side::from)),
-            ),
+        let matchup = match (attacker.as_deref(), defender.as_deref()) {
+            (None, None) => match view.mass_fight(Which::Only) {
+                Ok(fight) => Matchup::Mass(fight.clone()),
+                Err(_) => Matchup::Field(view.rest_of_battle(Which::Only)?, None),
+            },
+            (_, None) => return refuse("Name the defender too."),
+            (attacker, Some(defender)) => match mass_setup(
+                view,
+                [attacker, Some(defender)],
+                rules,
+                ambush,
+                multiplier,
+                None,
+            )? {
+                Some(setup) => Matchup::Mass(view.mass_matchup([attacker, Some(defender)], setup)?),
+                None => Matchup::Field(
+                    view.matchup(attacker.map(str::to_owned), defender.to_owned())?,
+                    Some(ambush.map(Side::from)),
+                ),
+            },
         };
         let (rules, is_secret) = (view.rulebook(), view.is_fogged());
-        Ok(move || {
-            let (field, armies) = matchup;
-            let names = Side::BOTH.map(|side| {
-                listed(
-                    field
-                        .parts
-                        .iter()
-                        .zip(&armies)
-                        .filter(|(part, _)| part.side == side)
-                        .map(|(_, army)| &army.name),
-                )
-            });
-            let forecast = field.forecast(&rules, &armies, opening, FORECAST_BATTLES, &mut dice);
-            Ok(
-                card::forecast(&names, &forecast, "Health", &card::field_forecast_basis())?
-                    .private_if(is_secret),
-            )
-        })
+        Ok(move || Ok(matchup.forecast(&rules, &mut dice)?.private_if(is_secret)))
     })
     .await
 }
 
-/// Bring another army into a battle, before it starts or as a late arrival
+/// What a forecast fights many times.
+enum Matchup {
+    /// With the opening, if that is still to be rolled, and who lies in ambush in it.
+    Field((FieldBattle, Vec<Army>), Option<Option<Side>>),
+    Mass(Fight),
+}
+
+impl Matchup {
+    fn forecast(self, rules: &Rulebook, dice: &mut Generator) -> Result<Reply, Failure> {
+        match self {
+            Self::Field((field, armies), opening) => {
+                let names = Side::BOTH.map(|side| {
+                    let own = field
+                        .parts
+                        .iter()
+                        .zip(&armies)
+                        .filter(|(part, _)| part.side == side);
+                    listed(own.map(|(_, army)| &army.name))
+                });
+                let forecast = field.forecast(rules, &armies, opening, FORECAST_BATTLES, dice);
+                card::forecast(&names, &forecast, "Health", &card::field_forecast_basis())
+            }
+            Self::Mass(fight) => {
+                let names = Side::BOTH.map(|side| cards::mass::troops(&fight, side));
+                let odds = fight.forecast(&rules.mass, dice);
+                card::forecast(
+                    &names,
+                    &odds.forecast,
+                    "members",
+                    &cards::mass::forecast_basis(&fight, &odds),
+                )
+            }
+        }
+    }
+}
+
+/// Bring an army, a force or a character into a battle, before it starts or as a late arrival
 #[poise::command(slash_command)]
+#[allow(clippy::too_many_arguments)]
 async fn join(
     ctx: Context<'_>,
     #[description = "The side that it joins"] side: SideChoice,
-    #[description = "Which army"]
-    #[autocomplete = "complete::own_army"]
+    #[description = "Which army or force"]
+    #[autocomplete = "complete::own_fighter"]
     army: Option<String>,
+    #[description = "Mass combat: a character's name"] character: Option<String>,
+    #[description = "Their stats, such as HP 20, HD 4d8, AC 15, +3, 1d8"] stats: Option<String>,
+    #[description = "Their initiative, if rolled at the table"]
+    #[min = -100]
+    #[max = 100]
+    initiative: Option<i32>,
+    #[description = "GM: who plays them"] player: Option<User>,
     #[description = "Which battle"]
     #[autocomplete = "complete::battle"]
     battle: Option<String>,
 ) -> Answered {
     Call::from(ctx)
         .act(move |step| {
-            let report = step.join_field(battle, army, side.into())?;
-            Ok(card::fought(step.view(), &Fought::Field(report)))
+            let (side, player) = (Side::from(side), person(player.as_ref())?);
+            let joined = match character {
+                Some(_) if army.is_some() => {
+                    return refuse("Name an army or a character, and not both.");
+                }
+                Some(name) => Fought::Mass(step.join_as_character(
+                    battle,
+                    NewCharacter {
+                        name,
+                        side: Some(side),
+                        stats,
+                        initiative,
+                        player,
+                    },
+                )?),
+                None if stats.is_some() || initiative.is_some() || player.is_some() => {
+                    return refuse(
+                        "Stats, initiative and a player belong to a character. Name one too.",
+                    );
+                }
+                None if step.view().mass_fight(battle.clone()).is_ok() => {
+                    Fought::Mass(step.join_fight(battle, army, side)?)
+                }
+                None => Fought::Field(step.join_field(battle, army, side)?),
+            };
+            Ok(card::fought(step.view(), &joined))
         })
         .await
 }
@@ -265,12 +389,15 @@ async fn modifier(
 #[poise::command(slash_command)]
 async fn withdraw(
     ctx: Context<'_>,
-    #[description = "Which army"]
-    #[autocomplete = "complete::own_army"]
+    #[description = "Which army or force"]
+    #[autocomplete = "complete::own_fighter"]
     army: Option<String>,
 ) -> Answered {
     Call::from(ctx)
-        .act(|step| leave(step, vec![army.into()]))
+        .act(|step| match step.withdraw_from_fight(army.clone())? {
+            Some(report) => Ok(cards::mass::report(step.view(), &report)),
+            None => leave(step, vec![army.into()]),
+        })
         .await
 }
 

@@ -152,6 +152,9 @@ async fn settings(
     command_dice: Option<u32>,
     #[description = "Ability modifiers: classic runs -3 to +3, modern is (score - 10) / 2"]
     modifiers: Option<ScaleChoice>,
+    #[description = "Forces are typed and shown with descending armour class"]
+    descending_ac: Option<bool>,
+    #[description = "War Rolls also use d14, d16, d24 and d30"] long_chain: Option<bool>,
     #[description = "Hide each faction's armies and orders from the others"] fog: Option<bool>,
 ) -> Answered {
     Call::from(ctx)
@@ -165,6 +168,8 @@ async fn settings(
                 armies_per_player,
                 scale: modifiers.map(|choice| [Scale::Classic, Scale::Modern][choice as usize]),
                 command_target: command_dice,
+                descending_ac,
+                long_chain,
                 fog,
             };
             if edit == SettingsEdit::default() {

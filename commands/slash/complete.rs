@@ -8,7 +8,7 @@ use crate::commands::cards;
 use crate::commands::reply::{Menu, shorten};
 use crate::rules::book::{Named, Rulebook, offered};
 use crate::text::fold;
-use crate::war::{Kind, ORDERED, View};
+use crate::war::{FIGHTERS, Kind, ORDERED, View};
 
 /// As long as a suggestion can be.
 const LONGEST: usize = 100;
@@ -74,6 +74,18 @@ pub async fn army(ctx: Context<'_>, typed: &str) -> Suggestions {
 
 pub async fn own_army(ctx: Context<'_>, typed: &str) -> Suggestions {
     pieces(ctx, typed, &[Kind::Army], true).await
+}
+
+pub async fn fighter(ctx: Context<'_>, typed: &str) -> Suggestions {
+    pieces(ctx, typed, FIGHTERS, false).await
+}
+
+pub async fn own_fighter(ctx: Context<'_>, typed: &str) -> Suggestions {
+    pieces(ctx, typed, FIGHTERS, true).await
+}
+
+pub async fn own_force(ctx: Context<'_>, typed: &str) -> Suggestions {
+    pieces(ctx, typed, &[Kind::Force], true).await
 }
 
 pub async fn brigade(ctx: Context<'_>, typed: &str) -> Suggestions {

@@ -6,9 +6,11 @@ pub mod brigade;
 pub mod campaign;
 mod complete;
 pub mod dice;
+pub mod force;
 pub mod help;
 pub mod log;
 pub mod macros;
+pub mod mass;
 pub mod orders;
 
 use std::convert::Infallible;
@@ -29,6 +31,7 @@ pub fn all() -> Vec<Command> {
         battle::battle(),
         brigade::brigade(),
         campaign::campaign(),
+        force::force(),
         log::log(),
         log::undo(),
         orders::orders(),

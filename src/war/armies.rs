@@ -96,7 +96,7 @@ impl Step<'_> {
     }
 
     /// `first`, or if that is taken, the same with the first free number after it.
-    fn numbered_name(&self, first: &str) -> String {
+    pub(super) fn numbered_name(&self, first: &str) -> String {
         let stem = crate::text::clip(first, super::MAX_NAME - 5);
         let names = [first.to_owned()]
             .into_iter()

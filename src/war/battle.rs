@@ -5,9 +5,12 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Fought, Kind, Piece, Refusal, Result, Step, View, Which, name, refuse};
+use super::{
+    FIGHTERS, Fought, Kind, MassTerms, Piece, Refusal, Result, Step, View, Which, name, refuse,
+};
 use crate::rules::Id;
 use crate::rules::field::{FieldBattle, Side};
+use crate::rules::mass;
 use crate::text::{clip, same};
 
 /// Finished battles that `/log` and `/battle status` still know by name.
@@ -19,6 +22,7 @@ const MAX_BATTLE_NAME: usize = 100;
 #[serde(rename_all = "snake_case")]
 pub enum Fight {
     Field(FieldBattle),
+    Mass(mass::Fight),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,6 +40,13 @@ impl Fight {
                 side: part.side,
                 standing: part.fate.is_none(),
             })),
+            Self::Mass(fight) => {
+                Box::new(
+                    fight
+                        .pieces()
+                        .map(|(id, side, standing)| Member { id, side, standing }),
+                )
+            }
         }
     }
 
@@ -43,18 +54,35 @@ impl Fight {
     pub fn rounds(&self) -> u32 {
         match self {
             Self::Field(field) => field.rounds,
+            Self::Mass(fight) => fight.rounds - u32::from(fight.mid_round),
         }
     }
 
     pub fn field(&self) -> Option<&FieldBattle> {
         match self {
             Self::Field(field) => Some(field),
+            Self::Mass(_) => None,
+        }
+    }
+
+    pub fn mass(&self) -> Option<&mass::Fight> {
+        match self {
+            Self::Mass(fight) => Some(fight),
+            Self::Field(_) => None,
+        }
+    }
+
+    pub fn mass_mut(&mut self) -> Option<&mut mass::Fight> {
+        match self {
+            Self::Mass(fight) => Some(fight),
+            Self::Field(_) => None,
         }
     }
 
     pub fn field_mut(&mut self) -> Option<&mut FieldBattle> {
         match self {
             Self::Field(field) => Some(field),
+            Self::Mass(_) => None,
         }
     }
 }
@@ -101,12 +129,14 @@ pub struct PastFight {
 #[serde(rename_all = "snake_case")]
 pub enum Terms {
     Field { ambusher: Option<Side> },
+    Mass(MassTerms),
 }
 
 impl Terms {
     fn kinds(&self) -> &'static [Kind] {
         match self {
             Self::Field { .. } => &[Kind::Army],
+            Self::Mass(_) => FIGHTERS,
         }
     }
 }
@@ -322,6 +352,7 @@ impl Step<'_> {
             id, channel, sides, ..
         } = *challenge;
         match challenge.terms {
+            Terms::Mass(ref terms) => self.open_fight(challenge, terms).map(Fought::Mass),
             Terms::Field { ambusher } => {
                 let armies = [(sides[0], Side::Attacker), (sides[1], Side::Defender)];
                 Ok(Fought::Field(self.open_field_battle(

@@ -8,8 +8,10 @@ mod battle;
 mod brigades;
 mod edit;
 mod field;
+mod forces;
 mod log;
 mod macros;
+mod mass;
 mod orders;
 mod refusal;
 mod rounds;
@@ -29,8 +31,12 @@ pub use battle::{Battle, Challenge, Fight, Member, PastFight, Started, Terms};
 pub use brigades::BrigadeEdit;
 pub use edit::{ArmyEdit, Edited};
 pub use field::FieldReport;
+pub use forces::ForceEdit;
 pub use log::{Entry, MAX_UNDO};
 pub use macros::{Macro, Macros, Personal, no_such_macro};
+pub use mass::{
+    Arrival, Done, FIGHTERS, Hardship, Homecoming, MassReport, MassTerms, NewCharacter, Setup,
+};
 pub use orders::{Advice, Commanded, Given, ORDERED, Roster, Wanted};
 pub use refusal::{MAX_NAME, Refusal, Result, name, refuse};
 pub use rounds::{Ending, Fought, Progress};
@@ -43,6 +49,7 @@ pub use view::{Kind, Piece, View, Viewer, Which};
 use crate::rules::Id;
 use crate::rules::army::Army;
 use crate::rules::book::Rulebook;
+use crate::rules::mass::Force;
 use crate::rules::orders::{Allotment, Brigade, Orders};
 use table::{Keeping, Listed, Single, Table, Tables};
 
@@ -66,6 +73,7 @@ pub struct War {
     pub house_rules: Single<Option<HouseRules>>,
     pub armies: Table<Army>,
     pub brigades: Table<Brigade>,
+    pub forces: Table<Force>,
     /// The command dice of armies that are in no battle, by army.
     pub drills: Table<Orders>,
     pub challenges: Table<Challenge>,
@@ -85,6 +93,7 @@ impl Tables for War {
             ("brigade", Subject, &mut self.brigades),
             ("challenge", Subject, &mut self.challenges),
             ("drill", Subject, &mut self.drills),
+            ("force", Subject, &mut self.forces),
             ("past", Game, &mut self.past_fights),
             ("rules", Game, &mut self.house_rules.table),
             ("settings", Game, &mut self.settings.table),
@@ -113,11 +122,13 @@ impl War {
             .values()
             .map(Piece::from)
             .chain(self.brigades.values().map(Piece::from))
+            .chain(self.forces.values().map(Piece::from))
     }
 
     pub fn piece(&self, id: Id) -> Option<Piece<'_>> {
         let army = self.armies.get(&id).map(Piece::from);
         army.or_else(|| self.brigades.get(&id).map(Piece::from))
+            .or_else(|| self.forces.get(&id).map(Piece::from))
     }
 
     /// The battle that a piece takes part in, even if it has left the field.

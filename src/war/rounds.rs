@@ -3,9 +3,10 @@
 use itertools::Itertools;
 use jiff::SignedDuration;
 
-use super::{Battle, FieldReport, Fight, Piece, Result, Step, View, Which, refuse};
+use super::{Battle, FieldReport, Fight, MassReport, Piece, Result, Step, View, Which, refuse};
 use crate::rules::Id;
 use crate::rules::field::Side;
+use crate::rules::mass::MassError;
 use crate::text::{counted, listed};
 
 /// After this long, those who are ready can force the round.
@@ -14,6 +15,7 @@ const PATIENCE: SignedDuration = SignedDuration::from_hours(24);
 /// What happened on the field, under whichever rules.
 pub enum Fought {
     Field(FieldReport),
+    Mass(MassReport),
 }
 
 pub enum Progress {
@@ -99,6 +101,13 @@ impl Step<'_> {
     pub fn next_round(&mut self, which: impl Into<Which>, rounds: u32) -> Result<Progress> {
         let battle = self.view().battle(which)?;
         let id = battle.id;
+        if battle
+            .fight
+            .mass()
+            .is_some_and(|fight| fight.waits_on_table())
+        {
+            return Err(MassError::WaitingOnTable.into());
+        }
         if self.actor.is_gm {
             return Ok(Progress::Fought(self.fight(id, rounds)));
         }
@@ -167,6 +176,7 @@ impl Step<'_> {
         let battle = Battle::new(id, old.name.clone(), old.channel, old.fight.clone());
         match &battle.fight {
             Fight::Field(_) => Fought::Field(self.fight_field(battle, rounds)),
+            Fight::Mass(fight) => Fought::Mass(self.fight_mass(&battle, fight.clone(), rounds)),
         }
     }
 
@@ -200,6 +210,7 @@ impl Step<'_> {
         }
         Ok(Ending::Ended(match &battle.fight {
             Fight::Field(_) => Fought::Field(self.call_off_field(battle, winner)),
+            Fight::Mass(fight) => Fought::Mass(self.call_off_mass(&battle, fight.clone(), winner)),
         }))
     }
 }

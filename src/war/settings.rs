@@ -29,6 +29,10 @@ pub struct Settings {
     pub scale: Scale,
     /// The least face of a command die that succeeds.
     pub command_target: u32,
+    /// Forces are typed and shown with descending armour class.
+    pub descending_ac: bool,
+    /// War Rolls use the longer dice chain.
+    pub long_chain: bool,
 }
 
 impl Default for Settings {
@@ -43,6 +47,8 @@ impl Default for Settings {
             armies_per_player: 100,
             scale: Scale::Classic,
             command_target: 4,
+            descending_ac: false,
+            long_chain: false,
         }
     }
 }
@@ -83,6 +89,8 @@ pub struct SettingsEdit {
     pub armies_per_player: Option<u32>,
     pub scale: Option<Scale>,
     pub command_target: Option<u32>,
+    pub descending_ac: Option<bool>,
+    pub long_chain: Option<bool>,
     pub fog: Option<bool>,
 }
 
@@ -129,6 +137,8 @@ impl Step<'_> {
         settings.armies_per_player = edit.armies_per_player.unwrap_or(settings.armies_per_player);
         settings.scale = edit.scale.unwrap_or(settings.scale);
         settings.command_target = edit.command_target.unwrap_or(settings.command_target);
+        settings.descending_ac = edit.descending_ac.unwrap_or(settings.descending_ac);
+        settings.long_chain = edit.long_chain.unwrap_or(settings.long_chain);
         settings.fog = edit.fog.unwrap_or(settings.fog);
         Ok(())
     }

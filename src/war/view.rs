@@ -6,6 +6,7 @@ use super::{Actor, Battle, Entry, Refusal, Result, Settings, War, refuse};
 use crate::rules::Id;
 use crate::rules::army::Army;
 use crate::rules::book::Rulebook;
+use crate::rules::mass::Force;
 use crate::rules::orders::Brigade;
 use crate::text::{clip, same, suggestion};
 
@@ -54,16 +55,18 @@ impl Viewer {
 pub enum Kind {
     Army,
     Brigade,
+    Force,
 }
 
 impl Kind {
-    pub const ALL: &[Self] = &[Self::Army, Self::Brigade];
+    pub const ALL: &[Self] = &[Self::Army, Self::Brigade, Self::Force];
 
     /// Also the name of its command.
     pub fn noun(self) -> &'static str {
         match self {
             Self::Army => "army",
             Self::Brigade => "brigade",
+            Self::Force => "force",
         }
     }
 }
@@ -86,7 +89,7 @@ macro_rules! pieces {
         }
     )*};
 }
-pieces!(Army, Brigade);
+pieces!(Army, Brigade, Force);
 
 /// How an option or a button points at something.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -287,6 +290,8 @@ impl<'a> View<'a> {
                     .filter(|battle| self.members(battle).any(|piece| self.viewer.plays(piece)));
                 match (here.as_slice(), own.exactly_one()) {
                     ([only], _) | (_, Ok(only)) => Ok(only),
+                    // A quick fight is often left where it stood once the table has its answer.
+                    ([.., newest], _) if self.runs_quick_fight(newest) => Ok(newest),
                     ([], _) => refuse(
                         "There is no battle in this channel. Open one with /battle start, or name one with the battle option.",
                     ),

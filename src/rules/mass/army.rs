@@ -1,10 +1,13 @@
 //! Our own conversion of a Pike & Shotte army, for a War Roll or to fight as one creature.
 
+use itertools::Itertools;
+
 use super::numbers::Share;
 use super::{
     Fight, Force, HitDice, MAX_HIT_DICE, MAX_MEMBERS, MassError, RuleSet, Save, Saves, Source,
     Stats,
 };
+use crate::rules::Id;
 use crate::rules::army::Army;
 use crate::rules::book::{Rulebook, Stat};
 use crate::rules::field::Side;
@@ -61,6 +64,15 @@ impl Force {
     }
 }
 
+impl RuleSet {
+    pub fn check_fits_army(self, army: &Army) -> Result<(), MassError> {
+        match self {
+            Self::WarRoll | Self::Creature => Ok(()),
+            Self::Swarm | Self::Hd => Err(MassError::ArmyCannot(army.name.clone())),
+        }
+    }
+}
+
 impl Fight {
     pub fn enter_army(
         &mut self,
@@ -68,9 +80,7 @@ impl Fight {
         side: Side,
         rules: &Rulebook,
     ) -> Result<(), MassError> {
-        if matches!(self.terms.rules, RuleSet::Swarm | RuleSet::Hd) {
-            return Err(MassError::ArmyCannot(army.name.clone()));
-        }
+        self.terms.rules.check_fits_army(army)?;
         self.enter(
             &Force::of_army(army, rules),
             Source::Army(army.id),
@@ -84,6 +94,19 @@ impl Fight {
             }
         }
         Ok(())
+    }
+
+    /// Each force and army once, with its side and whether any part of it still fights.
+    pub fn pieces(&self) -> impl Iterator<Item = (Id, Side, bool)> {
+        let stands = |source| {
+            self.groups
+                .iter()
+                .any(|group| group.source == source && group.is_standing())
+        };
+        let each = self.groups.iter().unique_by(|group| group.source);
+        each.filter_map(move |group| {
+            Some((group.source.piece()?, group.side, stands(group.source)))
+        })
     }
 
     /// The members that all the parts of a force or army began with, and have left.

@@ -40,9 +40,9 @@ pub enum Attention {
     High,
 }
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct Wading {
-    pub character: Character,
+/// What a character brings to wading in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Checks {
     pub luck: i32,
     /// With none, the character rallies nobody.
     pub charisma: Option<i32>,
@@ -183,18 +183,18 @@ impl Fight {
     /// Makes the checks. Enemies and allies come from the largest group of each side.
     pub fn wade(
         &mut self,
-        wading: Wading,
+        character: Character,
+        checks: Checks,
         numbers: &MassRules,
         dice: &mut dyn Dice,
     ) -> Result<Vec<Event>, MassError> {
         self.require_war_roll("Wading in")?;
-        let Wading {
-            character,
+        let Checks {
             luck,
             charisma,
             attention,
             at_table,
-        } = wading;
+        } = checks;
         let (name, side) = (character.name.clone(), character.side);
         if self.position(&name).is_some() {
             return Err(MassError::AlreadyIn(name));
@@ -206,12 +206,15 @@ impl Fight {
         };
         let face = dice.die(20);
         let enemies = self.on_hand(side.enemy(), face as i32 + attention - luck);
-        let mut events = vec![Event::Luck {
-            face,
-            attention,
-            luck,
-            enemies,
-        }];
+        let mut events = vec![
+            Event::Waded(name.clone()),
+            Event::Luck {
+                face,
+                attention,
+                luck,
+                enemies,
+            },
+        ];
         let mut allies = 0;
         if let Some(charisma) = charisma {
             let face = dice.die(20);
@@ -246,19 +249,8 @@ impl Fight {
         Ok(events)
     }
 
-    fn largest(&self, side: Side) -> Option<usize> {
-        let troops = self
-            .groups
-            .iter()
-            .enumerate()
-            .filter(|(_, group)| group.side == side && group.is_exposed());
-        troops
-            .max_by_key(|(_, group)| group.members())
-            .map(|(index, _)| index)
-    }
-
     fn on_hand(&self, side: Side, wanted: i32) -> u32 {
-        self.largest(side).map_or(0, |index| {
+        self.largest(|group| group.side == side).map_or(0, |index| {
             self.groups[index]
                 .members()
                 .min(wanted.max(0).unsigned_abs())
@@ -273,7 +265,10 @@ impl Fight {
         melee: u32,
         player: Option<u64>,
     ) -> Result<(), MassError> {
-        let Some(index) = self.largest(side).filter(|_| count > 0) else {
+        let Some(index) = self
+            .largest(|group| group.side == side)
+            .filter(|_| count > 0)
+        else {
             return Ok(());
         };
         let from = &mut self.groups[index];
@@ -286,18 +281,22 @@ impl Fight {
         self.add(part)
     }
 
+    /// The melee of that character, or with none named the only one.
+    pub fn melee(&self, character: Option<&str>) -> Result<&Melee, MassError> {
+        pick(
+            "character who has waded in",
+            character,
+            self.melees.iter().map(|melee| (melee, &*melee.character)),
+        )
+    }
+
     /// Ends a character's melee. `survivors` are those of the allies and the enemies, where the
     /// table has changed them.
     pub fn rejoin(
         &mut self,
-        character: Option<&str>,
+        melee: &Melee,
         survivors: [Option<u32>; 2],
     ) -> Result<Vec<Event>, MassError> {
-        let melees = self
-            .melees
-            .iter()
-            .map(|melee| (melee.clone(), &*melee.character));
-        let melee = pick("character who has waded in", character, melees)?;
         let sides = [
             (melee.side, "The surviving allies"),
             (melee.side.enemy(), "The surviving enemies"),

@@ -121,11 +121,11 @@ impl Fight {
 
     pub fn win_advantage(&mut self, side: Side, name: &str) -> Result<Event, MassError> {
         self.require_war_roll("An advantage die")?;
-        let held = self
-            .advantages
-            .iter()
-            .filter(|advantage| advantage.side == side);
-        check_room("advantages", name, held.map(|advantage| &*advantage.name))?;
+        check_room(
+            "advantages",
+            name,
+            self.advantages_of(side).map(|advantage| &*advantage.name),
+        )?;
         self.advantages.push(Advantage {
             side,
             name: name.to_owned(),
@@ -157,17 +157,20 @@ impl Fight {
     }
 
     /// Makes a side suffer a condition at the end of every round.
-    pub fn afflict(&mut self, condition: Condition) -> Result<(), MassError> {
+    pub fn afflict(&mut self, condition: Condition) -> Result<Event, MassError> {
         let held = self
             .conditions
             .iter()
             .filter(|held| held.side == condition.side);
         check_room("conditions", &condition.name, held.map(|held| &*held.name))?;
-        self.conditions.push(condition);
-        Ok(())
+        self.conditions.push(condition.clone());
+        Ok(Event::Condition {
+            condition,
+            lifted: false,
+        })
     }
 
-    pub fn lift(&mut self, side: Side, name: &str) -> Result<Condition, MassError> {
+    pub fn lift(&mut self, side: Side, name: &str) -> Result<Event, MassError> {
         let held = self
             .conditions
             .iter()
@@ -178,7 +181,10 @@ impl Fight {
             Some(name),
             held.map(|(index, condition)| (index, &*condition.name)),
         )?;
-        Ok(self.conditions.remove(index))
+        Ok(Event::Condition {
+            condition: self.conditions.remove(index),
+            lifted: true,
+        })
     }
 
     /// Deals so many days of a condition at once.

@@ -1,6 +1,6 @@
 //! What happened in a fight, with every die, for the cards and the log.
 
-use super::{Deed, Pool};
+use super::{Condition, Deed, Pool};
 use crate::dice::Rolled;
 use crate::rules::field::Side;
 
@@ -84,6 +84,7 @@ pub enum Event {
         dealt: u64,
         fallen: u32,
     },
+    Waded(String),
     Luck {
         face: u32,
         attention: i32,
@@ -108,6 +109,18 @@ pub enum Event {
         side: Side,
         won: bool,
     },
-    /// Nobody is left in a group, or a character is down.
-    Fell(String),
+    Condition {
+        condition: Condition,
+        lifted: bool,
+    },
+    Multiplied(u32),
+    Aimed {
+        name: String,
+        target: String,
+    },
+    Withdrew(String),
+    Fell {
+        name: String,
+        character: bool,
+    },
 }

@@ -61,9 +61,11 @@ pub struct Fight {
     pub melees: Vec<Melee>,
     /// The rounds begun so far.
     pub rounds: u32,
+    /// The runs of rounds so far. A button holds this, as a round may take two taps.
+    pub runs: u32,
     /// The round has stopped for a character's turn.
     pub mid_round: bool,
-    /// Set when it is called off, or a side withdraws.
+    /// Set when it is called off.
     pub called: Option<Outcome>,
 }
 
@@ -77,6 +79,7 @@ impl Fight {
             deeds: Vec::new(),
             melees: Vec::new(),
             rounds: 0,
+            runs: 0,
             mid_round: false,
             called: None,
         }
@@ -93,7 +96,7 @@ impl Fight {
         if force.count == 0 {
             return Err(MassError::Empty(force.name.clone()));
         }
-        if source != Source::Described && self.groups.iter().any(|group| group.source == source) {
+        if self.groups.iter().any(|group| group.source == source) {
             return Err(MassError::AlreadyIn(force.name.clone()));
         }
         self.add(Group::muster(
@@ -188,6 +191,24 @@ impl Fight {
         )
     }
 
+    /// The largest group of troops in the main fight that `fits`.
+    pub fn largest(&self, fits: impl Fn(&Group) -> bool) -> Option<usize> {
+        let troops = self
+            .groups
+            .iter()
+            .enumerate()
+            .filter(|(_, group)| group.is_exposed() && fits(group));
+        troops
+            .max_by_key(|(_, group)| group.members())
+            .map(|(index, _)| index)
+    }
+
+    pub fn advantages_of(&self, side: Side) -> impl Iterator<Item = &Advantage> {
+        self.advantages
+            .iter()
+            .filter(move |advantage| advantage.side == side)
+    }
+
     pub fn side(&self, side: Side) -> impl Iterator<Item = &Group> {
         self.groups.iter().filter(move |group| group.side == side)
     }
@@ -229,7 +250,8 @@ impl Fight {
     pub fn divide(&mut self, parts: u32) -> Result<(), MassError> {
         self.require_war_roll("Splitting the fight")?;
         for mut whole in std::mem::take(&mut self.groups) {
-            let (name, parts) = (whole.name.clone(), parts.clamp(1, whole.members()));
+            let parts = parts.clamp(1, whole.members());
+            let name = whole.name.clone();
             for number in 1..parts {
                 self.add(whole.split(
                     whole.members() / (parts - number + 1),
@@ -260,15 +282,13 @@ impl Fight {
         from.side != to.side && from.melee == to.melee && to.is_standing()
     }
 
-    pub fn aim(&mut self, group: usize, target: usize) -> Result<(), MassError> {
+    pub fn aim(&mut self, group: usize, target: usize) -> Result<Event, MassError> {
+        let [name, foe] = [group, target].map(|index| self.groups[index].name.clone());
         if !self.can_reach(group, target) {
-            return Err(MassError::OutOfReach(
-                self.groups[target].name.clone(),
-                self.groups[group].name.clone(),
-            ));
+            return Err(MassError::OutOfReach(foe, name));
         }
         self.groups[group].foe = Some(target);
-        Ok(())
+        Ok(Event::Aimed { name, target: foe })
     }
 
     /// A group keeps its foe while that stands. It then turns on one that is fighting it, or else

@@ -23,6 +23,8 @@ pub struct Force {
     pub battered_to: Option<u32>,
     /// The force that this one is a part of.
     pub origin: Option<Id>,
+    /// Described for one fight, and gone when that ends.
+    pub passing: bool,
 }
 
 impl Force {
@@ -79,9 +81,9 @@ impl Force {
         })
     }
 
-    pub fn absorb(&mut self, other: Self) -> Result<(), MassError> {
+    pub fn absorb(&mut self, other: &Self) -> Result<(), MassError> {
         if self.stats != other.stats {
-            return Err(MassError::Unlike(self.name.clone(), other.name));
+            return Err(MassError::Unlike(self.name.clone(), other.name.clone()));
         }
         self.count = in_range("A count", self.count + other.count, 0, MAX_MEMBERS)?;
         self.whole = self.whole.max(other.whole).max(self.count);

@@ -10,14 +10,22 @@ use crate::rules::field::Side;
 use crate::text::fold;
 
 /// Where a group's losses go.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Source {
     Force(Id),
     Army(Id),
-    /// Typed in for this fight alone.
-    Described,
+
     Character,
+}
+
+impl Source {
+    pub fn piece(self) -> Option<Id> {
+        match self {
+            Self::Force(id) | Self::Army(id) => Some(id),
+            Self::Character => None,
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,6 +48,7 @@ pub struct Group {
     pub by_hand: bool,
     /// Whether it has had its turn in this round.
     pub acted: bool,
+    pub withdrawn: bool,
     /// The index of the group that it fights.
     pub foe: Option<usize>,
     /// The melee that has taken it out of the War Roll.
@@ -82,6 +91,7 @@ impl Group {
             initiative: None,
             by_hand: false,
             acted: false,
+            withdrawn: false,
             foe: None,
             melee: None,
             parent: None,
@@ -96,7 +106,7 @@ impl Group {
     }
 
     pub fn is_standing(&self) -> bool {
-        self.pool > 0
+        self.pool > 0 && !self.withdrawn
     }
 
     pub fn is_character(&self) -> bool {

@@ -19,7 +19,7 @@ mod tests;
 
 use serde::{Deserialize, Serialize};
 
-pub use characters::{Attention, Blow, Character, Melee, Wading};
+pub use characters::{Attention, Blow, Character, Checks, Melee};
 pub use deeds::Deed;
 pub use events::{Attack, Event, SaveRoll, WarDice};
 pub use fight::{Advantage, Condition, Fight, Terms};
@@ -123,6 +123,8 @@ pub enum MassError {
     OutOfReach(String, String),
     #[error("Nothing is left to roll until the fight at the table is settled: /battle rejoin.")]
     WaitingOnTable,
+    #[error("That force has already left the fight.")]
+    AlreadyOut,
     #[error("The enemy's damage die is as small as it gets.")]
     SmallestDie,
 }

@@ -2,13 +2,14 @@
 
 use super::{Attack, Condition, Event, Fight, Group, MassError, MassRules, RuleSet, WarDice};
 use crate::dice::Dice;
+use crate::rules::Id;
 use crate::rules::field::Side;
 
 /// The most work that one command does, in dice or their like. It sees out a War Roll of a
 /// million a side.
 const MOST_EFFORT: u64 = 12_000_000;
-/// Later rounds of a long run are fought without narration.
-const MOST_NARRATED: u32 = 200;
+/// After so many events, the rest of a run of rounds is fought without narration.
+const MOST_NARRATED: usize = 400;
 
 /// What a run of rounds came to.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -42,10 +43,8 @@ impl Fight {
         numbers: &MassRules,
         rounds: u32,
         dice: &mut (impl Dice + ?Sized),
-    ) -> Result<Fought, MassError> {
-        if self.waits_on_table() {
-            return Err(MassError::WaitingOnTable);
-        }
+    ) -> Fought {
+        self.runs += 1;
         let left = |fight: &Self| Side::BOTH.map(|side| fight.strength(side).1);
         let (before, mut fought) = (left(self), Fought::default());
         let mut engine = Engine::narrated(self, numbers, dice);
@@ -54,19 +53,44 @@ impl Fight {
             && engine.effort < MOST_EFFORT
             && !fought.stalemate
         {
-            if fought.rounds == MOST_NARRATED {
-                fought.events = engine.events.take().unwrap_or_default();
-            }
+            fought.events.extend(
+                engine
+                    .events
+                    .take_if(|events| events.len() >= MOST_NARRATED)
+                    .into_iter()
+                    .flatten(),
+            );
             engine.round(rounds == 1);
             fought.rounds += 1;
+            fought.narrated += u32::from(engine.events.is_some());
             fought.stalemate = engine.fight.is_stalled(numbers);
         }
         fought.events.extend(engine.events.unwrap_or_default());
-        (fought.narrated, fought.clashes) = (fought.rounds.min(MOST_NARRATED), engine.clashes);
+        fought.clashes = engine.clashes;
         let after = left(self);
         fought.fallen = [0, 1].map(|side| before[side] - after[side]);
         fought.stalemate &= self.outcome().is_none() && !self.waits_on_table();
-        Ok(fought)
+        fought
+    }
+
+    /// Takes every part of a force or army out of the fight, at no further cost.
+    pub fn withdraw(
+        &mut self,
+        piece: Id,
+        numbers: &MassRules,
+        dice: &mut dyn Dice,
+    ) -> Result<Vec<Event>, MassError> {
+        let mut engine = Engine::narrated(self, numbers, dice);
+        for index in 0..engine.fight.groups.len() {
+            let group = &mut engine.fight.groups[index];
+            if group.source.piece() == Some(piece) && !std::mem::replace(&mut group.withdrawn, true)
+            {
+                engine.tell(|fight| Event::Withdrew(fight.groups[index].name.clone()));
+            }
+        }
+        Some(engine.finish())
+            .filter(|events| !events.is_empty())
+            .ok_or(MassError::AlreadyOut)
     }
 
     fn has_war_roll(&self) -> bool {
@@ -258,11 +282,7 @@ impl<'a, D: Dice + ?Sized> Engine<'a, D> {
         let (fight, table) = (&*self.fight, &self.numbers.war_roll);
         let group = &fight.groups[index];
         let sides = table.die(group.profile.hd, fight.terms.long_chain);
-        let named = fight
-            .advantages
-            .iter()
-            .filter(|advantage| advantage.side == group.side)
-            .count();
+        let named = fight.advantages_of(group.side).count();
         let advantages = named + usize::from(fight.outnumbers(self.numbers, index, foe));
         self.effort += 1 + advantages as u64;
         let dice = [sides]
@@ -372,8 +392,12 @@ impl<'a, D: Dice + ?Sized> Engine<'a, D> {
     }
 
     pub fn note_fall(&mut self, index: usize) {
-        if !self.fight.groups[index].is_standing() {
-            self.tell(|fight| Event::Fell(fight.groups[index].name.clone()));
+        let group = &self.fight.groups[index];
+        if let (false, Some(events)) = (group.is_standing(), &mut self.events) {
+            events.push(Event::Fell {
+                name: group.name.clone(),
+                character: group.is_character(),
+            });
         }
     }
 }

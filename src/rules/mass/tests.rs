@@ -31,9 +31,8 @@ fn fight(rules: RuleSet, attackers: &str, defenders: &str) -> Fight {
     let mut fight = Fight::new(rules.into());
     for (side, text) in [(Attacker, attackers), (Defender, defenders)] {
         text.split('&').for_each(|text| {
-            fight
-                .enter(&force(text), Source::Described, side, numbers())
-                .unwrap()
+            let source = Source::Force(fight.groups.len() as u32);
+            fight.enter(&force(text), source, side, numbers()).unwrap();
         });
     }
     fight.roll_initiative(numbers(), &mut Fixed::new([10; 20]));
@@ -44,7 +43,7 @@ fn fight(rules: RuleSet, attackers: &str, defenders: &str) -> Fight {
 #[track_caller]
 fn round<const N: usize>(fight: &mut Fight, faces: [u32; N]) -> Fought {
     let mut dice = Fixed::new(faces);
-    let fought = fight.fight(numbers(), 1, &mut dice).unwrap();
+    let fought = fight.fight(numbers(), 1, &mut dice);
     assert_eq!(dice.left(), 0, "dice were left over");
     fought
 }
@@ -83,9 +82,8 @@ fn blow(damage: &str, area: Option<u32>, threat: Option<&str>) -> Blow {
     }
 }
 
-fn wading(text: &str, at_table: bool) -> Wading {
-    Wading {
-        character: character(text, None),
+fn checks(at_table: bool) -> Checks {
+    Checks {
         luck: 12,
         charisma: Some(14),
         attention: Attention::Some,
@@ -278,14 +276,20 @@ fn wading_in_takes_troops_out_of_the_war_roll_until_they_rejoin() {
     let mut fight = fight(RuleSet::WarRoll, "50 guards", "60 orcs");
     // 15 + 2 is 5 over Luck 12; 11 is 3 under Charisma 14.
     fight
-        .wade(wading("Ulf", true), numbers(), &mut Fixed::new([15, 11]))
+        .wade(
+            character("Ulf", None),
+            checks(true),
+            numbers(),
+            &mut Fixed::new([15, 11]),
+        )
         .unwrap();
     let counts =
         ["guards", "orcs", "Ulf's allies", "Ulf's foes"].map(|name| group(&fight, name).members());
     assert_eq!(counts, [46, 55, 4, 5]);
     assert_eq!(round(&mut fight, [2, 2]).clashes, 1);
-    assert!(fight.clone().rejoin(None, [Some(5), None]).is_err());
-    fight.rejoin(None, [Some(3), Some(0)]).unwrap();
+    let melee = fight.melee(Some("ulf")).unwrap().clone();
+    assert!(fight.clone().rejoin(&melee, [Some(5), None]).is_err());
+    fight.rejoin(&melee, [Some(3), Some(0)]).unwrap();
     assert_eq!((members(&fight), fight.groups.len()), ([49, 55], 2));
 }
 
@@ -295,7 +299,8 @@ fn a_swarm_melee_is_fought_with_the_rounds_and_settles_itself() {
     // Two orcs come and nobody rallies; then initiative.
     fight
         .wade(
-            wading("Ulf: HP 20, +3, 1d8", false),
+            character("Ulf: HP 20, +3, 1d8", None),
+            checks(false),
             numbers(),
             &mut Fixed::new([12, 15, 20, 1]),
         )
@@ -309,7 +314,12 @@ fn a_lucky_character_draws_nobody() {
     let mut fight = fight(RuleSet::WarRoll, "50 guards", "60 orcs");
     let before = fight.clone();
     fight
-        .wade(wading("Ulf", false), numbers(), &mut Fixed::new([10, 14]))
+        .wade(
+            character("Ulf", None),
+            checks(false),
+            numbers(),
+            &mut Fixed::new([10, 14]),
+        )
         .unwrap();
     assert_eq!(fight, before);
 }
@@ -425,9 +435,7 @@ fn a_million_a_side_fight_to_the_end() {
         .filter(|rules| *rules != RuleSet::Hd)
     {
         let mut fight = fight(rules, "1000000 a 5HD", "1000000 b");
-        let fought = fight
-            .fight(numbers(), u32::MAX, &mut Generator::seeded(2))
-            .unwrap();
+        let fought = fight.fight(numbers(), u32::MAX, &mut Generator::seeded(2));
         assert!(
             fight.outcome().is_some() && fought.events.len() < 1_000,
             "{rules:?}"
@@ -438,9 +446,7 @@ fn a_million_a_side_fight_to_the_end() {
 #[test]
 fn a_fight_in_which_nobody_can_hit_stops() {
     let mut fight = fight(RuleSet::Swarm, "5 a AC 30", "5 b AC 30");
-    let fought = fight
-        .fight(numbers(), u32::MAX, &mut Generator::seeded(3))
-        .unwrap();
+    let fought = fight.fight(numbers(), u32::MAX, &mut Generator::seeded(3));
     assert_eq!((fought.stalemate, fought.rounds), (true, 1));
 }
 
@@ -534,8 +540,8 @@ proptest! {
                 fight = split;
                 prop_assert_eq!(Side::BOTH.map(|side| fight.strength(side)), before);
             }
-            _ = fight.wade(wading("Ulf: HP 9, 1d6", false), numbers(), &mut dice);
-            let fought = fight.fight(numbers(), 2, &mut dice).unwrap();
+            _ = fight.wade(character("Ulf: HP 9, 1d6", None), checks(false), numbers(), &mut dice);
+            let fought = fight.fight(numbers(), 2, &mut dice);
             prop_assert_eq!(members(&fight), [0, 1].map(|side| before[side].1 - fought.fallen[side]));
         }
     }

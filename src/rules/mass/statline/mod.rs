@@ -7,6 +7,7 @@
 mod tests;
 mod values;
 
+use itertools::Itertools;
 use winnow::ascii::{space0, space1};
 use winnow::combinator::{alt, delimited, eof, not, opt, peek, preceded, terminated};
 use winnow::prelude::*;
@@ -147,10 +148,7 @@ fn tidy(text: &str) -> String {
         _ => letter,
     };
     let text: String = text.chars().map(plain).collect();
-    text.split(' ')
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join(" ")
+    text.split(' ').filter(|word| !word.is_empty()).join(" ")
 }
 
 fn any_label(input: &mut &str) -> Parsed<()> {
@@ -332,6 +330,29 @@ fn leading_count(input: &mut &str) -> Parsed<i64> {
 }
 
 impl StatLine {
+    /// Reads `100 snakes 5HD and 2 trolls 6HD`. Each group after the first begins with its count.
+    pub fn read_groups(text: &str, armour: Armour) -> Result<Vec<Self>, MassError> {
+        let text = tidy(text);
+        let joins = [" and ", "&", ";"]
+            .into_iter()
+            .flat_map(|join| text.match_indices(join));
+        let begins_group = |rest: &str| {
+            (leading_count, one_of(char::is_alphanumeric))
+                .parse_peek(rest.trim_start())
+                .is_ok()
+        };
+        let cuts = joins
+            .map(|(at, join)| (at, at + join.len()))
+            .filter(|(_, after)| begins_group(&text[*after..]));
+        let cuts = [(0, 0)]
+            .into_iter()
+            .chain(cuts.sorted())
+            .chain([(text.len(), text.len())]);
+        cuts.tuple_windows()
+            .map(|((_, from), (to, _))| Self::read(text.get(from..to).unwrap_or_default(), armour))
+            .collect()
+    }
+
     pub fn read(text: &str, armour: Armour) -> Result<Self, MassError> {
         let text = tidy(text);
         let mut reader = Reader {

@@ -1,4 +1,3 @@
-use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::*;
@@ -118,6 +117,28 @@ fn lines_in_the_styles_of_other_games_say_what_was_left_out() {
             "Guard | AC 14 | 1d6+1 | save 14 or more | ~MV 30 | ~#AT 1",
         ),
     ]);
+}
+
+#[test]
+fn a_side_can_hold_several_groups() {
+    let groups = StatLine::read_groups(
+        "1,200 pike and shot 1HD and 2 trolls; 6 HD; a giant & 5 dogs",
+        ASCENDING,
+    )
+    .unwrap();
+    let read = groups
+        .iter()
+        .map(|line| (line.count.unwrap(), &*line.name))
+        .collect_vec();
+    assert_eq!(
+        read,
+        [
+            (1200, "pike and shot"),
+            (2, "trolls"),
+            (1, "giant"),
+            (5, "dogs")
+        ]
+    );
 }
 
 #[test]

@@ -1,0 +1,158 @@
+//! The GM's rulings on a fight: deeds, advantages, conditions, saves and the multiplier.
+
+use itertools::Itertools;
+
+use super::{MassReport, fight_of};
+use crate::rules::Id;
+use crate::rules::field::{Modifier, Part, Side};
+use crate::rules::mass::{Condition, Deed, Event, Group, MassError};
+use crate::war::{Battle, Result, Step, Which, name};
+
+/// What a deed came to.
+pub enum Done {
+    Mass(MassReport),
+    /// The modifier that each army now has.
+    Field(Vec<(Id, Modifier)>),
+}
+
+/// The options of `/battle condition`, as typed.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Hardship {
+    pub side: Side,
+    pub name: String,
+    pub damage: Option<String>,
+    pub difficulty: Option<i32>,
+    /// Deals so many days of it at once, and leaves no condition.
+    pub days: Option<u32>,
+    pub lift: bool,
+}
+
+impl Step<'_> {
+    fn ruled_on(&self, battle: impl Into<Which>, to: &str) -> Result<Battle> {
+        let battle = self.view().battle(battle)?;
+        if battle.fight.mass().is_none() || !self.view().referees(battle) {
+            self.actor.require_gm(to)?;
+        }
+        Ok(battle.clone())
+    }
+
+    pub fn deed(
+        &mut self,
+        battle: impl Into<Which>,
+        deed: Deed,
+        side: Option<Side>,
+        machine: Option<&str>,
+    ) -> Result<Done> {
+        let battle = self.ruled_on(battle, "rule that a deed is done")?;
+        let side = self.view().characters_side(&battle, side)?;
+        let Some(field) = battle.fight.field() else {
+            return self
+                .on_fight(battle, |fight, numbers, dice| {
+                    fight.deed(deed, side, machine, numbers, dice)
+                })
+                .map(Done::Mass);
+        };
+        let parts = field
+            .parts
+            .iter()
+            .filter(|part| part.side == deed.falls_on(side) && part.fate.is_none());
+        let apply = |part: &Part| {
+            let mut modifier = deed.modifier(&self.war.rules().mass);
+            match part
+                .modifiers
+                .iter()
+                .find(|old| old.name == modifier.name && old.stat == modifier.stat)
+            {
+                Some(_) if !deed.can_repeat() => {
+                    Err(MassError::AlreadyDone(modifier.name.clone()))?
+                }
+                Some(old) => modifier.amount = (modifier.amount + old.amount).clamp(-100, 100),
+                None => {}
+            }
+            self.set_modifier(part.army, modifier)
+        };
+        parts.map(apply).try_collect().map(Done::Field)
+    }
+
+    pub fn set_advantage(
+        &mut self,
+        battle: impl Into<Which>,
+        side: Side,
+        called: &str,
+        won: bool,
+    ) -> Result<MassReport> {
+        let (battle, called) = (
+            self.ruled_on(battle, "give or take an advantage")?,
+            name("advantage's name", called)?,
+        );
+        self.on_fight(battle, |fight, _, _| {
+            Ok(vec![if won {
+                fight.win_advantage(side, &called)?
+            } else {
+                fight.lose_advantage(side, Some(&called))?
+            }])
+        })
+    }
+
+    pub fn set_condition(
+        &mut self,
+        battle: impl Into<Which>,
+        typed: Hardship,
+    ) -> Result<MassReport> {
+        let battle = self.ruled_on(battle, "set a condition")?;
+        let Hardship {
+            side, difficulty, ..
+        } = typed;
+        let damage = typed
+            .damage
+            .map_or(Ok(self.war.rules().mass.creature.condition), |damage| {
+                damage.parse()
+            })?;
+        let condition = Condition {
+            side,
+            name: name("condition's name", &typed.name)?,
+            damage,
+            difficulty,
+        };
+        self.on_fight(battle, |fight, numbers, dice| match typed.days {
+            _ if typed.lift => Ok(vec![fight.lift(side, &condition.name)?]),
+            Some(days) => Ok(fight.endure(&condition, days, numbers, dice)),
+            None => Ok(vec![fight.afflict(condition)?]),
+        })
+    }
+
+    pub fn multiply(&mut self, battle: impl Into<Which>, multiplier: u32) -> Result<MassReport> {
+        let battle = self.ruled_on(battle, "multiply the losses")?;
+        self.on_fight(battle, |fight, _, _| {
+            fight
+                .set_multiplier(multiplier)
+                .map(|()| vec![Event::Multiplied(multiplier)])
+        })
+    }
+
+    /// Rolls a group's save, for its player or a GM. What follows from it is the table's to say.
+    pub fn roll_save(
+        &mut self,
+        battle: impl Into<Which>,
+        group: &str,
+        threat: Option<&str>,
+        difficulty: Option<i32>,
+    ) -> Result<MassReport> {
+        let battle = self.view().battle(battle)?.clone();
+        let fight = fight_of(&battle)?;
+        let group = fight.find(Some(group), Group::has_a_turn)?;
+        if fight.groups[group].player != self.actor.user {
+            self.ruled_on(battle.id, "roll a save for a group that is not theirs")?;
+        }
+        let threat = threat.map(|threat| name("threat", threat)).transpose()?;
+        self.on_fight(battle, |fight, numbers, dice| {
+            Ok(vec![fight.save(
+                group,
+                threat.as_deref(),
+                difficulty,
+                numbers,
+                dice,
+            )])
+        })
+    }
+}
