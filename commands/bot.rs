@@ -14,10 +14,10 @@ use serenity::gateway::GatewayError;
 
 use super::app::App;
 use super::call::{Call, Failure};
+use super::courier::Courier;
 use super::host::{Shards, metrics};
-use super::{slash, tap};
+use super::{slash, tap, timers};
 
-const HTTP_TIMEOUT: Duration = Duration::from_secs(20);
 const REJECTED_TOKEN: &str =
     "Discord rejected the token. Copy a new one from the developer portal into DISCORD_TOKEN";
 
@@ -47,7 +47,7 @@ impl Bot {
     ) -> anyhow::Result<Self> {
         // serenity's limiter ignores the proxy, and keeps a bucket for every interaction for ever.
         let mut http = HttpBuilder::new(token)
-            .client(reqwest::Client::builder().timeout(HTTP_TIMEOUT).build()?)
+            .client(app.client.clone())
             .ratelimiter_disabled(true)
             .default_allowed_mentions(CreateAllowedMentions::new());
         if let Some(origin) = api_url {
@@ -119,6 +119,11 @@ impl Bot {
         let shards = self.client.shard_manager.clone();
         // serenity takes this range to include its end.
         let (range, total) = (self.shards.first..self.shards.last, self.shards.total);
+        let courier = Courier {
+            client: self.app.client.clone(),
+            http: self.client.http.clone(),
+        };
+        let timers = tokio::spawn(timers::run(self.app.clone(), courier));
         let result = tokio::select! {
             ended = self.client.start_shard_range(range, total) => ended.map_err(explain),
             error = self.app.store.broken() => Err(error.into()),
@@ -131,6 +136,7 @@ impl Bot {
         {
             tracing::warn!("stopping with work under way");
         }
+        timers.abort();
         result
     }
 }

@@ -2,6 +2,7 @@
 
 use std::convert::Infallible;
 use std::panic::AssertUnwindSafe;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
@@ -13,7 +14,9 @@ use serenity::all::{
 };
 
 use super::app::{Action, App, Held};
+use super::courier::Courier;
 use super::host::metrics;
+use super::outbox;
 use super::reply::{Card, Reply, Tone};
 use super::send::Responder;
 use crate::store::{Scope, StoreError};
@@ -85,6 +88,8 @@ pub struct Call {
     name: String,
     /// The war that it has held.
     touched: OnceLock<Scope>,
+    /// Its server has failed posts to tell a GM of.
+    has_notices: AtomicBool,
 }
 
 /// The three kinds of interaction have these fields alike, but no trait for them.
@@ -107,7 +112,11 @@ macro_rules! call {
         Call {
             app: $app.clone(),
             responder: Responder {
-                http: $http.clone(),
+                courier: Courier {
+                    client: $app.client.clone(),
+                    http: $http.clone(),
+                },
+                received: Instant::now(),
                 id: interaction.id,
                 token: interaction.token.clone(),
                 source_is_private,
@@ -134,6 +143,7 @@ macro_rules! call {
             source: source.and_then(heading),
             name: "tap".to_owned(),
             touched: OnceLock::new(),
+            has_notices: AtomicBool::new(false),
         }
     }};
 }
@@ -214,6 +224,8 @@ impl Call {
                 let mut server = self.app.servers.hold(Scope::server(guild)).await?;
                 // A server can use the commands without having the bot as a member.
                 server.set_absent_since(None).await?;
+                self.has_notices
+                    .store(!server.undelivered.is_empty(), Ordering::Relaxed);
                 server.war_in(self.home)
             }
         };
@@ -342,8 +354,13 @@ impl Call {
                     Err(failure) => self.explain(failure).await,
                 }
             };
-            if let Err(error) = self.responder.respond(reply).await {
-                tracing::warn!(%error, "a reply was not delivered");
+            let afterwards = match self.responder.respond(reply).await {
+                Some(reply) if self.guild.is_some() => outbox::post_instead(self, reply).await,
+                None if self.has_notices.load(Ordering::Relaxed) => outbox::tell_gm(self).await,
+                _ => Ok(()),
+            };
+            if let Err(error) = afterwards {
+                tracing::warn!(%error, "a post or a notice was not stored");
             }
             metrics::note_command(&self.name, started);
             Ok(())

@@ -5,6 +5,8 @@ mod workshop;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use std::time::Duration;
+
 use jiff::Timestamp;
 use tokio::sync::{RwLock, RwLockReadGuard};
 
@@ -13,10 +15,13 @@ pub use workshop::Workshop;
 
 use super::call::Failure;
 use super::reply::Reply;
+use super::timers::Timers;
 use crate::dice::Generator;
 use crate::store::{LogRecord, Store};
 use crate::war::table::{Change, Tables};
 use crate::war::{self, Actor, Personal, Server, Step, War};
+
+const HTTP_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// One action on a war, and the reply that tells of it.
 pub type Action = Box<dyn FnOnce(&mut Step) -> war::Result<Reply> + Send>;
@@ -27,6 +32,8 @@ pub struct App {
     pub servers: Shelf<Server>,
     pub people: Shelf<Personal>,
     pub workshop: Workshop,
+    pub timers: Timers,
+    pub client: reqwest::Client,
     dice: Mutex<Generator>,
     /// Every command under way holds it for reading.
     busy: RwLock<()>,
@@ -48,6 +55,11 @@ impl App {
             people: Shelf::new(store.clone()),
             store,
             workshop: Workshop::default(),
+            timers: Timers::default(),
+            client: reqwest::Client::builder()
+                .timeout(HTTP_TIMEOUT)
+                .build()
+                .expect("TLS is built in"),
             dice: Mutex::new(seed.map_or_else(Generator::from_os, Generator::seeded)),
             busy: RwLock::new(()),
         })
@@ -83,6 +95,10 @@ impl App {
             Ok(reply) => {
                 let reply = reply.in_war(number).by_gm(actor.user, step.acted_for);
                 let (changes, log) = step.finish(reply.private, || reply.log_entry());
+                if held.next_post().is_some() {
+                    // The timers wait for their turn at the war, and so for the commit.
+                    self.timers.wake(held.scope());
+                }
                 Ok(Played {
                     held,
                     reply,

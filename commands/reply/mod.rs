@@ -6,6 +6,7 @@ mod wire;
 
 use std::fmt::Write;
 
+use base64_serde::base64_serde_type;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +15,8 @@ pub use fit::shorten;
 pub use wire::Callback;
 
 use super::tap::Tap;
+
+base64_serde_type!(Base64, base64::engine::general_purpose::STANDARD);
 
 /// Users' text, made safe to put in Markdown. Labels, menus and footers are plain and need none.
 pub fn escape(text: &str) -> String {
@@ -145,6 +148,7 @@ impl Card {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct File {
     pub name: String,
+    #[serde(with = "Base64")]
     pub bytes: Vec<u8>,
 }
 

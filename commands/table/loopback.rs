@@ -198,6 +198,14 @@ impl Loopback {
         self.add_fault(count, status, pattern, true);
     }
 
+    /// Waits until no more than `left` of the wished-for failures have yet to happen.
+    pub async fn faults_spent(&self, left: usize) {
+        let waiting = |state: &State| state.faults.iter().map(|fault| fault.left).sum::<usize>();
+        self.shared
+            .until(PATIENCE, |state| (waiting(state) <= left).then_some(()))
+            .await;
+    }
+
     fn add_fault(&self, left: usize, status: u16, pattern: &str, applied: bool) {
         let status = StatusCode::from_u16(status).expect("a fault needs an HTTP status");
         let pattern = regex::Regex::new(pattern).expect("a fault needs a regular expression");

@@ -13,6 +13,7 @@ mod log;
 mod macros;
 mod mass;
 mod orders;
+mod outbox;
 mod refusal;
 mod rounds;
 mod secret;
@@ -38,6 +39,7 @@ pub use mass::{
     Arrival, Done, FIGHTERS, Hardship, Homecoming, MassReport, MassTerms, NewCharacter, Setup,
 };
 pub use orders::{Advice, Commanded, Given, ORDERED, Roster, Wanted};
+pub use outbox::{Obstacle, Post, Undelivered};
 pub use refusal::{MAX_NAME, Refusal, Result, name, refuse};
 pub use rounds::{Ending, Fought, Progress};
 pub use secret::SecretRoll;
@@ -82,6 +84,7 @@ pub struct War {
     /// Orders that are being tapped in, by army or brigade.
     pub drafts: Table<Vec<Allotment>>,
     pub counters: Single<Counters>,
+    pub outbox: Table<Post, u64>,
 }
 
 impl Tables for War {
@@ -99,7 +102,13 @@ impl Tables for War {
             ("settings", Game, &mut self.settings.table),
             ("counters", Aside, &mut self.counters.table),
             ("draft", Aside, &mut self.drafts),
+            ("post", Aside, &mut self.outbox),
         ]
+    }
+
+    fn wake_at(&self) -> Option<i64> {
+        let wake = self.next_post().map(|post| post.not_before)?;
+        Some(wake.as_second() + i64::from(wake.subsec_nanosecond() > 0))
     }
 }
 

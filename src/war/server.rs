@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::table::{Keeping, Listed, Single, Table, Tables};
-use super::{Macros, Refusal, Result, SecretRoll, refuse};
+use super::{Macros, Refusal, Result, SecretRoll, Undelivered, refuse};
 use crate::text::{clip, same, suggestion};
 
 /// The war of every channel that is bound to no other. It needs no listing.
@@ -27,6 +27,8 @@ pub struct Server {
     pub(super) secret_rolls: Table<SecretRoll, u64>,
     /// Since when the bot has been neither in the server nor used there.
     pub absent_since: Single<Option<Timestamp>>,
+    /// By war.
+    pub undelivered: Table<Undelivered>,
 }
 
 impl Tables for Server {
@@ -36,6 +38,7 @@ impl Tables for Server {
             ("macro", Keeping::Aside, &mut self.macros),
             ("secret", Keeping::Aside, &mut self.secret_rolls),
             ("absent", Keeping::Aside, &mut self.absent_since.table),
+            ("undelivered", Keeping::Aside, &mut self.undelivered),
         ]
     }
 }
