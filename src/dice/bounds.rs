@@ -1,6 +1,7 @@
 //! The least and most that a sum can come to, found without rolling. Checking these at every step
 //! is what lets a roll be infallible.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use itertools::{Itertools, iproduct};
@@ -41,12 +42,12 @@ impl Grain {
 }
 
 pub(super) fn check(sum: &Expr) -> Result<Bounds, Problem> {
-    Survey { stretch: None }.bounds(sum)
+    Survey::new(None).bounds(sum)
 }
 
 /// The least and the greatest total, or `None` for one that explosions can push without end.
 pub(super) fn ends(sum: &Expr) -> [Option<i64>; 2] {
-    let with = |stretch| Survey { stretch }.bounds(sum).ok();
+    let with = |stretch| Survey::new(stretch).bounds(sum).ok();
     // An end that moves when explosions get more room is open. Much more room sees past a high cap,
     // but can overflow.
     let surveys = [1024, 1]
@@ -64,9 +65,18 @@ pub(super) fn ends(sum: &Expr) -> [Option<i64>; 2] {
 struct Survey {
     /// Multiplies the allowance for explosions, and lifts the limits.
     stretch: Option<u64>,
+    /// How many more values may be listed. This runs while parsing, so it must stay quick.
+    effort: Cell<usize>,
 }
 
 impl Survey {
+    fn new(stretch: Option<u64>) -> Self {
+        Self {
+            stretch,
+            effort: Cell::new(5_000),
+        }
+    }
+
     fn bounds(&self, expr: &Expr) -> Result<Bounds, Problem> {
         let bounds = match expr {
             Expr::Number { units, places } => {
@@ -172,28 +182,30 @@ impl Survey {
 
     /// A list that holds every value of the sum, if a short one does.
     fn values(&self, expr: &Expr) -> Option<Vec<Number>> {
-        const LONGEST: usize = 1_000;
         let each = |inner, change: &dyn Fn(Number) -> Number| {
-            Some(self.values(inner)?.into_iter().map(change).collect())
+            let values = self.values(inner)?;
+            self.spend(values.len())?;
+            Some(values.into_iter().map(change).collect())
         };
         let fold = |operator, operands: &[Expr]| {
             operands[1..]
                 .iter()
                 .try_fold(self.values(&operands[0])?, |left, right| {
                     let right = self.values(right)?;
-                    let pairs =
-                        (left.len() * right.len() <= LONGEST).then(|| iproduct!(&left, &right))?;
-                    let values: Option<BTreeSet<_>> =
-                        pairs.map(|(a, b)| a.combine(operator, *b)).collect();
-                    Some(Vec::from_iter(values?))
+                    self.spend(left.len() * right.len())?;
+                    let values = iproduct!(left, &right).map(|(a, b)| a.combine(operator, *b));
+                    Some(Vec::from_iter(values.collect::<Option<BTreeSet<_>>>()?))
                 })
         };
         match expr {
             Expr::Number { units, places } => Some(vec![Number::decimal(*units, *places)]),
+            Expr::Dice(term) if matches!(term.amount, Amount::Rolled(_)) => None,
             Expr::Dice(term) => {
+                self.spend(if term.is_plain() { 1 } else { 500 })?;
                 let bounds = self.term(term).ok()?;
                 let (low, high) = (bounds.low.floor(), bounds.high.floor());
-                (high - low < LONGEST as i128).then(|| (low..=high).map(Number::whole).collect())
+                self.spend(usize::try_from(high - low).ok()?)?;
+                Some((low..=high).map(Number::whole).collect())
             }
             Expr::Brackets(inner) | Expr::Tagged(inner, _) => self.values(inner),
             Expr::Negate(inner) => each(inner, &|value| -value),
@@ -201,6 +213,11 @@ impl Survey {
             Expr::Binary(operator, sides) => fold(*operator, &sides[..]),
             Expr::Pick(operator, choices) => fold(*operator, choices),
         }
+    }
+
+    fn spend(&self, values: usize) -> Option<()> {
+        self.effort.set(self.effort.get().checked_sub(values)?);
+        Some(())
     }
 
     fn term(&self, term: &Term) -> Result<Bounds, Problem> {

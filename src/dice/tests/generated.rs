@@ -129,6 +129,9 @@ proptest! {
             prop_assert_eq!((odds.min, odds.max), (least, most));
         }
         prop_assert!(odds.min <= least && odds.max.is_none_or(|max| Some(max) >= most));
+        if roll.sum.lone_term().is_some() {
+            prop_assert_eq!((odds.min.or(least), odds.max.or(most)), (least, most));
+        }
         for (total, chance) in odds.totals {
             *counted.entry(total).or_default() -= chance;
         }
