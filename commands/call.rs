@@ -257,6 +257,15 @@ impl Call {
             .await
     }
 
+    /// [`Self::step`], off the thread that answers.
+    pub async fn heavy_step(&self, held: Held<War>, action: Action) -> Result<Reply, Failure> {
+        let (app, actor) = (self.app.clone(), self.actor.clone());
+        self.heavy(move || app.play(held, &actor, action))
+            .await??
+            .commit(Some(self.id()))
+            .await
+    }
+
     /// Takes a step in the war, commits it and answers.
     pub fn act(
         &self,
@@ -285,14 +294,10 @@ impl Call {
     fn act_on(&self, action: Action, heavy: bool) -> BoxFuture<'_, Answered> {
         self.answer(async move {
             let held = self.hold().await?;
-            if !heavy {
-                return self.step(held, action).await;
+            match heavy {
+                true => self.heavy_step(held, action).await,
+                false => self.step(held, action).await,
             }
-            let (app, actor) = (self.app.clone(), self.actor.clone());
-            self.heavy(move || app.play(held, &actor, action))
-                .await??
-                .commit(Some(self.id()))
-                .await
         })
     }
 

@@ -117,7 +117,7 @@ fn sheet(view: View, army: &Army, news: &str) -> Card {
     let abilities = commander.abilities;
     let by_hand =
         (!army.by_hand.is_empty()).then(|| format!("\nSet by hand: {}", army.by_hand.join(", ")));
-    card.stat("Cost", format!("{} a month", gp(army.cost(rules))))
+    card.stat("Cost", gp(army.cost(rules)))
         .stat("Treasury", gp(army.treasury))
         .stat(
             "Renown",

@@ -94,6 +94,14 @@ fn left(fate: Fate) -> &'static str {
     }
 }
 
+fn at_least(face: u32) -> String {
+    if face == 6 {
+        face.to_string()
+    } else {
+        format!("{face}+")
+    }
+}
+
 /// A card's fields, gathered line by line.
 #[derive(Default)]
 struct Sections(indexmap::IndexMap<String, Vec<String>>);
@@ -315,7 +323,7 @@ impl Teller<'_> {
         found.map(|(name, amount)| (escape(name), amount))
     }
 
-    /// A pool's line, with the dice and then what shaped it in small print.
+    /// A pool's line, then in small print its dice, how it came to its size, and who had a hand in that.
     fn pool(
         &self,
         side: Side,
@@ -335,20 +343,28 @@ impl Teller<'_> {
         let named = self
             .sources(side, &effect)
             .chain(modifiers.map(|modifier| (escape(&modifier.name), modifier.amount)));
-        let notes = named
+        let named = named
             .map(|(name, amount)| format!("{name} {amount:+}"))
             .chain(per_unit)
-            .chain(notes)
-            .join(" · ");
+            .join(", ");
+        let named = if named.is_empty() {
+            named
+        } else {
+            format!("Includes {named}")
+        };
         let head = format!(
             "{}: **{}** on {}",
             self.side(side),
             counted(pool.hits, "hit", "hits"),
             counted(pool.count, "die", "dice")
         );
-        let small = [d6_faces(&pool.faces, pool.target), notes]
-            .into_iter()
-            .filter(|line| !line.is_empty());
+        let small = [
+            d6_faces(&pool.faces, pool.target),
+            notes.into_iter().join(" · "),
+            named,
+        ]
+        .into_iter()
+        .filter(|line| !line.is_empty());
         [head]
             .into_iter()
             .chain(small.map(|line| format!("-# {line}")))
@@ -358,7 +374,8 @@ impl Teller<'_> {
     fn round(&self, round: u32, events: &[Event]) -> Card {
         let (mut sections, mut tallies, mut phase) =
             (Sections::default(), [Tally::default(); 2], "Shock");
-        let orders = |name: &str, amount: u32| (amount > 0).then(|| format!("{name} +{amount}"));
+        let orders =
+            |name: &str, amount: u32| (amount > 0).then(|| format!("With {name} +{amount}"));
         for event in events {
             match event {
                 Event::Orders {
@@ -405,9 +422,7 @@ impl Teller<'_> {
                 }
                 Event::Shock { dice, pools, .. } => {
                     for (side, (dice, pool)) in Side::BOTH.into_iter().zip(dice.iter().zip(pools)) {
-                        let notes = orders("attack orders", tallies[side.index()].attack)
-                            .into_iter()
-                            .chain(shock_notes(dice));
+                        let notes = shock_notes(dice, tallies[side.index()].attack);
                         sections.add("Shock", self.pool(side, pool, Stat::Shock, notes));
                     }
                 }
@@ -456,7 +471,15 @@ impl Teller<'_> {
             format!("Round {round}: {}", escape(&self.report.name)),
         )
         .line(self.headline(events));
-        sections.onto(card.field("Health", self.losses(events)))
+        let numbers = &self.rules.battle;
+        let key = format!(
+            "Skirmish hits on {}+, Shock on {}. Dice shrink with Health.",
+            numbers.skirmish_hits_on,
+            at_least(numbers.shock_hits_on)
+        );
+        sections
+            .onto(card.field("Health", self.losses(events)))
+            .footer(key)
     }
 
     fn disorder(&self, struck: &[(usize, usize)]) -> impl Iterator<Item = String> {
@@ -633,7 +656,7 @@ impl Teller<'_> {
 }
 
 /// From a side's strength to the dice that it rolls.
-fn shock_notes(dice: &ShockDice) -> impl Iterator<Item = String> + use<> {
+fn shock_notes(dice: &ShockDice, attack: u32) -> impl Iterator<Item = String> + use<> {
     let against = [
         ("enemy form", dice.formed),
         ("Skirmish lead", dice.skirmish_lead),
@@ -646,7 +669,12 @@ fn shock_notes(dice: &ShockDice) -> impl Iterator<Item = String> + use<> {
         .map(|(name, count)| format!("{name} −{count}"));
     let capped = (dice.taken < dice.against()).then(|| format!("at most −{}", dice.taken));
     let doubled = dice.doubled.then(|| "doubled by the mishap".to_owned());
-    [format!("{} in all, scaled by Health", dice.strength)]
+    let orders = if attack > 0 {
+        format!(" with attack orders +{attack}")
+    } else {
+        String::new()
+    };
+    [format!("Strength {}{orders}", dice.strength)]
         .into_iter()
         .chain(doubled)
         .chain(against)

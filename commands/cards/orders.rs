@@ -311,7 +311,9 @@ pub fn panel(Commanded { roster, draft }: &Commanded, unit: usize) -> Reply {
         .map(Some)
         .chain([None])
         .filter(|_| left > 0)
-        .map(give);
+        .map(give)
+        .collect_vec();
+    let (first_row, second_row) = gives.split_at(gives.len().min(3));
     let ends = [
         Button::primary("Give orders", OrdersTap::Deal(id, rounds, Deal::Draft)),
         Button::new("Start over", OrdersTap::Clear(id, rounds)),
@@ -322,7 +324,8 @@ pub fn panel(Commanded { roster, draft }: &Commanded, unit: usize) -> Reply {
             OrdersTap::Unit(id, rounds, None),
             units,
         ))
-        .buttons(gives)
+        .buttons(first_row.to_vec())
+        .buttons(second_row.to_vec())
         .buttons(ends.into_iter().chain(more))
         .private()
 }

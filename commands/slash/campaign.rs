@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serenity::all::{CreateAutocompleteResponse, Role, User};
 
+use super::house_rules::{self, rules};
 use super::{complete, person, picked_id};
 use crate::commands::call::{Answered, Call, Context, Failure};
 use crate::commands::cards::{self, campaign as card};
@@ -16,7 +17,7 @@ use crate::war::{self, DEFAULT_WAR, Result, SettingsEdit, Step, WarListing, refu
 /// A war as a whole
 #[poise::command(
     slash_command,
-    subcommands("start", "status", "join", "settings", "channel", "bring")
+    subcommands("start", "status", "join", "settings", "rules", "channel", "bring")
 )]
 pub async fn campaign(_: Context<'_>) -> Answered {
     Ok(())
@@ -279,12 +280,14 @@ async fn bring(
 pub enum CampaignTap {
     Join,
     Claim,
+    AdoptRules(Id),
 }
 
 impl CampaignTap {
     pub async fn run(self, call: &Call) -> Answered {
         let (picked, user) = (call.picked(), call.user);
         call.act(move |step| match self {
+            Self::AdoptRules(id) => house_rules::adopt(step, id),
             Self::Join => sign_up(step, user, Some(&picked), None),
             Self::Claim => {
                 let id = picked_id(&picked)?;

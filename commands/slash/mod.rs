@@ -8,6 +8,7 @@ mod complete;
 pub mod dice;
 pub mod force;
 pub mod help;
+mod house_rules;
 pub mod log;
 pub mod macros;
 pub mod mass;

@@ -9,6 +9,7 @@ mod brigades;
 mod edit;
 mod field;
 mod forces;
+mod house_rules;
 mod log;
 mod macros;
 mod mass;
@@ -21,6 +22,8 @@ mod server;
 mod settings;
 mod step;
 pub mod table;
+#[cfg(test)]
+mod tests;
 mod view;
 
 use std::sync::Arc;
@@ -33,6 +36,7 @@ pub use brigades::BrigadeEdit;
 pub use edit::{ArmyEdit, Edited};
 pub use field::FieldReport;
 pub use forces::ForceEdit;
+pub use house_rules::{HouseRules, Proposal};
 pub use log::{Entry, MAX_UNDO};
 pub use macros::{Macro, Macros, Personal, no_such_macro};
 pub use mass::{
@@ -62,13 +66,6 @@ pub struct Counters {
     pub last_entry: u64,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct HouseRules {
-    /// The GM's file, comments and all.
-    pub text: String,
-    pub book: Arc<Rulebook>,
-}
-
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct War {
     pub settings: Single<Settings>,
@@ -83,6 +80,7 @@ pub struct War {
     pub past_fights: Table<PastFight>,
     /// Orders that are being tapped in, by army or brigade.
     pub drafts: Table<Vec<Allotment>>,
+    pub proposal: Single<Option<Proposal>>,
     pub counters: Single<Counters>,
     pub outbox: Table<Post, u64>,
 }
@@ -103,6 +101,7 @@ impl Tables for War {
             ("counters", Aside, &mut self.counters.table),
             ("draft", Aside, &mut self.drafts),
             ("post", Aside, &mut self.outbox),
+            ("proposal", Aside, &mut self.proposal.table),
         ]
     }
 

@@ -91,13 +91,14 @@ impl Game {
     }
 }
 
+pub fn is_refusal(reply: &Reply) -> bool {
+    reply.ephemeral() && reply.embeds().next().is_none()
+}
+
 #[track_caller]
 pub fn assert_refused(reply: &Reply, cause: &str) {
     let text = reply.text();
-    assert!(
-        reply.ephemeral() && reply.embeds().next().is_none(),
-        "not refused: {text}"
-    );
+    assert!(is_refusal(reply), "not refused: {text}");
     assert!(text.contains(cause), "\"{cause}\" is not in: {text}");
 }
 
@@ -119,4 +120,23 @@ impl Drop for Game {
             assert!(!self.discord.pings().iter().any(|ping| ping == "@everyone"));
         }
     }
+}
+
+/// Plays a script through `tercio table`, and gives what it printed.
+pub fn at_the_table(data: &std::path::Path, script: &str) -> String {
+    let file = data.join("script.txt");
+    std::fs::write(&file, script).unwrap();
+    let output = tercio(data)
+        .arg("table")
+        .current_dir(data)
+        .stdin(std::fs::File::open(file).unwrap())
+        .output()
+        .unwrap();
+    let printed = String::from_utf8(output.stdout).unwrap();
+    assert!(
+        output.status.success(),
+        "{printed}{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    printed
 }

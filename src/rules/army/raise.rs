@@ -159,7 +159,17 @@ fn balanced_force(rules: &Rulebook, army: &Army) -> Vec<Troop> {
         key: key.clone(),
         count: 1,
     };
-    let list: Vec<Troop> = rules.raising.balanced.iter().map(one).collect();
+    let mut list: Vec<Troop> = rules
+        .raising
+        .balanced
+        .iter()
+        .map(one)
+        .filter(|troop| !troop.is_retired(rules))
+        .collect();
+    // House rules may have removed all that the list names.
+    if !list.iter().any(|troop| troop.has_hit_die(rules)) {
+        list = offered(&rules.soldiers).map(|(key, _)| one(key)).collect();
+    }
     let (mut left, mut room, mut bought) = (
         army.treasury,
         army.room_for(TroopKind::Soldier),

@@ -13,6 +13,7 @@ use crate::rules::orders::MAX_DISORDER;
 use crate::text::suggestion;
 
 const MAX_ROWS: usize = 100;
+const MAX_ROWS_WITH_RETIRED: usize = 500;
 const MAX_NAME: usize = 40;
 const MAX_NOTE: usize = 300;
 const MAX_ALIASES: i64 = 20;
@@ -107,19 +108,22 @@ fn raising(raising: &Raising, soldiers: &IndexMap<String, Soldier>) -> Result<()
     for (_, modifier) in &raising.modifiers {
         within("raising.modifiers", *modifier, -10..=10)?;
     }
-    within("raising.balanced", raising.balanced.len() as i64, 1..=100)?;
-    for key in &raising.balanced {
-        let keys = || offered(soldiers).map(|(key, _)| key.as_str());
-        if !keys().any(|known| known == key) {
-            let complaint = format!("names no soldier \"{key}\".{}", suggestion(key, keys()));
-            return Err(Problem::new("raising.balanced", complaint));
-        }
+    within("raising.balanced", raising.balanced.len() as i64, 0..=100)?;
+    if let Some(key) = raising
+        .balanced
+        .iter()
+        .find(|key| !soldiers.contains_key(*key))
+    {
+        let hint = suggestion(key, offered(soldiers).map(|(key, _)| key.as_str()));
+        return Err(Problem::new(
+            "raising.balanced",
+            format!("names no soldier \"{key}\".{hint}"),
+        ));
     }
-    if soldiers[&raising.balanced[0]].hit_die.is_none() {
-        let complaint = "must begin with a soldier that has a hit die";
-        return Err(Problem::new("raising.balanced", complaint));
+    match offered(soldiers).any(|(_, soldier)| soldier.hit_die.is_some()) {
+        true => Ok(()),
+        false => Err(Problem::new("soldiers", "must have one with a hit die")),
     }
-    Ok(())
 }
 
 fn table<T: Named>(
@@ -128,10 +132,12 @@ fn table<T: Named>(
     taken: &mut HashMap<String, String>,
     check: impl Fn(&str, &T) -> Result<(), Problem>,
 ) -> Result<(), Problem> {
-    if rows.len() > MAX_ROWS {
+    if offered(rows).count() > MAX_ROWS || rows.len() > MAX_ROWS_WITH_RETIRED {
         return Err(Problem::new(
             name,
-            format!("may have at most {MAX_ROWS} entries"),
+            format!(
+                "may have at most {MAX_ROWS} entries, and {MAX_ROWS_WITH_RETIRED} with the removed ones"
+            ),
         ));
     }
     for (key, row) in rows {

@@ -155,6 +155,7 @@ pub trait Named {
     fn aliases(&self) -> &[String];
     /// House rules removed it: it cannot be had any more, but armies that have it keep it.
     fn retired(&self) -> bool;
+    fn into_retired(self) -> Self;
 
     fn names(&self) -> impl Iterator<Item = &str> {
         let aliases = self.aliases().iter().map(String::as_str);
@@ -175,6 +176,10 @@ macro_rules! named {
 
             fn retired(&self) -> bool {
                 self.retired
+            }
+
+            fn into_retired(self) -> Self {
+                Self { retired: true, ..self }
             }
         }
     )*};

@@ -2,6 +2,7 @@
 
 mod check;
 mod entries;
+mod house;
 
 use std::sync::{Arc, LazyLock};
 
@@ -10,6 +11,8 @@ use serde::{Deserialize, Serialize};
 
 pub use check::{Problem, formula_within, within};
 pub use entries::{Arm, Effect, Entry, Mishap, Moment, Named, Soldier, Stat, find, offered};
+
+pub use house::{Difference, MAX_FILE_BYTES, Mistake};
 
 use crate::dice::Formula;
 use crate::rules::map::MapRules;

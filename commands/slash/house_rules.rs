@@ -1,0 +1,110 @@
+//! `/campaign rules`: handing out a war's rules, and taking edited ones back.
+
+use itertools::Itertools;
+use serenity::all::Attachment;
+
+use super::campaign::CampaignTap;
+use crate::commands::call::{Answered, Call, Context, Failure};
+use crate::commands::cards::player;
+use crate::commands::reply::{Card, Reply, Tone, escape};
+use crate::commands::upload;
+use crate::rules::Id;
+use crate::rules::book::{Difference, MAX_FILE_BYTES, Rulebook, STANDARD_TEXT};
+use crate::text::counted;
+use crate::war::{Result, Step, View};
+
+const EXAMPLE: &str = include_str!("../../data/examples/legions.toml");
+
+#[derive(poise::ChoiceParameter)]
+enum Preset {
+    #[name = "standard"]
+    Standard,
+    #[name = "legions"]
+    Legions,
+}
+
+/// Get this war's rules as a file. A GM can send an edited one back
+#[poise::command(slash_command)]
+pub async fn rules(
+    ctx: Context<'_>,
+    #[description = "GM: the edited rules. You see what changes before it applies"] file: Option<
+        Attachment,
+    >,
+    #[description = "GM: go back to the standard rules, or try the Punic Wars example"]
+    preset: Option<Preset>,
+) -> Answered {
+    let call = Call::from(ctx);
+    call.answer(async {
+        let text = match (file, preset) {
+            (None, None) => return Ok(hand_out(call.view(&*call.hold().await?))),
+            (Some(_), Some(_)) => return Err(Failure::refused("Give either a file or a preset.")),
+            (None, Some(Preset::Standard)) => STANDARD_TEXT.to_owned(),
+            (None, Some(Preset::Legions)) => {
+                Rulebook::standard()
+                    .amended(STANDARD_TEXT, EXAMPLE)
+                    .map_err(anyhow::Error::from)?
+                    .1
+            }
+            (Some(file), None) => {
+                call.view(&*call.hold().await?)
+                    .viewer
+                    .require_gm("change the rules")?;
+                upload::text(&upload::download(&file, MAX_FILE_BYTES).await?)?
+            }
+        };
+        call.heavy_step(
+            call.hold().await?,
+            Box::new(move |step| propose(step, &text)),
+        )
+        .await
+    })
+    .await
+}
+
+fn hand_out(view: View) -> Reply {
+    let card = Card::new(Tone::Plain, "This war's rules")
+        .line("To make house rules, edit this file in any text editor and attach it to `/campaign rules file:`. They apply to this war alone.");
+    Reply::from(card)
+        .file("rules.toml", view.rules_text())
+        .private()
+}
+
+fn listing(title: &str, differences: &[Difference]) -> Card {
+    let line = |Difference { path, old, new }: &Difference| {
+        let change = match (old.as_deref().map(escape), new.as_deref().map(escape)) {
+            (Some(old), Some(new)) => format!("{old} → **{new}**"),
+            (None, new) => format!("new, **{}**", new.unwrap_or_default()),
+            (Some(old), None) => format!("**removed**, was {old}"),
+        };
+        format!("{}: {change}", escape(path))
+    };
+    let removes = differences
+        .iter()
+        .any(|difference| difference.new.is_none());
+    Card::new(Tone::Plain, title)
+        .field(
+            counted(differences.len() as u32, "change", "changes"),
+            differences.iter().map(line).join("\n"),
+        )
+        .footer(if removes {
+            "Armies keep any removed unit or asset that they have."
+        } else {
+            ""
+        })
+}
+
+fn propose(step: &mut Step, file: &str) -> Result<Reply> {
+    let (id, differences) = step.propose_rules(file)?;
+    Ok(Reply::confirm(
+        listing("Apply these house rules?", &differences),
+        "Apply",
+        CampaignTap::AdoptRules(id),
+    ))
+}
+
+pub fn adopt(step: &mut Step, id: Id) -> Result<Reply> {
+    let differences = step.adopt_rules(id)?;
+    Ok(listing("House rules", &differences)
+        .line(format!("Set by GM {}.", player(step.actor.user)))
+        .into())
+}

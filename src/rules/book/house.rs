@@ -1,0 +1,396 @@
+//! House rules: reading a GM's edited rulebook, and saying how it differs from the last.
+
+use std::ops::Range;
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use serde_json::Value;
+use toml::de::{DeTable, DeValue};
+use toml_edit::{DocumentMut, Item, TableLike};
+
+use super::{Named, Rulebook};
+use crate::text::{clip, nearest};
+
+pub const MAX_FILE_BYTES: u32 = 200 * 1024;
+/// A file that sets this to true holds only what changes.
+const ONLY_CHANGES: &str = "only_changes";
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{}{cause}", line.map_or_else(String::new, |line| format!("Line {line}: ")))]
+pub struct Mistake {
+    pub line: Option<usize>,
+    pub cause: String,
+}
+
+/// A value that is new, gone or changed. A whole entry that comes or goes is one difference.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Difference {
+    pub path: String,
+    pub old: Option<String>,
+    pub new: Option<String>,
+}
+
+impl Rulebook {
+    /// The rules that `file` makes of these, whose own text is `present`, and their whole text.
+    /// Entries that the file leaves out are retired, so that armies which have them stay whole.
+    pub fn amended(&self, present: &str, file: &str) -> Result<(Rulebook, String), Mistake> {
+        let file = untangle(file);
+        let at = |span: Option<Range<usize>>, cause: &str| Mistake {
+            line: span.map(|span| line_of(&file, span.start)),
+            cause: explain(cause),
+        };
+        let mut changes: DocumentMut = file
+            .parse()
+            .map_err(|error: toml_edit::TomlError| at(error.span(), error.message()))?;
+        let text = match changes.remove(ONLY_CHANGES).and_then(|flag| flag.as_bool()) {
+            Some(true) => {
+                let mut whole: DocumentMut = present
+                    .parse()
+                    .map_err(|error: toml_edit::TomlError| at(None, error.message()))?;
+                overlay(whole.as_table_mut(), changes.as_table());
+                whole.to_string()
+            }
+            _ => changes.to_string(),
+        };
+        if text.len() > MAX_FILE_BYTES as usize {
+            return Err(at(
+                None,
+                &format!("the rules would grow past {} KB", MAX_FILE_BYTES / 1024),
+            ));
+        }
+        let at_path = |path: &str, cause: &str| at(span_of(&file, path), cause);
+        let mut book: Rulebook = toml::from_str(&text).map_err(|error| {
+            match error.span().and_then(|span| path_at(&text, span)) {
+                Some(path) => at_path(&path, &format!("{path}: {}", error.message())),
+                None => at(
+                    None,
+                    &format!(
+                        "{}. A file of changes alone must begin with {ONLY_CHANGES} = true",
+                        error.message()
+                    ),
+                ),
+            }
+        })?;
+        retire(&self.soldiers, &mut book.soldiers);
+        retire(&self.specialists, &mut book.specialists);
+        retire(&self.specialities, &mut book.specialities);
+        retire(&self.assets, &mut book.assets);
+        book.validate()
+            .map_err(|problem| at_path(&problem.path, &problem.to_string()))?;
+        Ok((book, text))
+    }
+
+    pub fn differences(&self, new: &Rulebook) -> Vec<Difference> {
+        let [old, new] = [self, new].map(|book| serde_json::to_value(book).unwrap_or_default());
+        let mut found = Vec::new();
+        compare("", &old, &new, &mut found);
+        found
+    }
+}
+
+/// Undoes what phones and word processors do to typed text: line ends, quotes, dashes and spaces.
+fn untangle(file: &str) -> String {
+    let line = |line: &str| {
+        let line = line
+            .replace(['\u{A0}', '\u{202F}'], " ")
+            .replace(['\u{FEFF}', '\u{200B}'], "")
+            .replace('−', "-");
+        let straight = line.matches('"').count();
+        // Curly quotes between straight ones are part of the text.
+        let quotes_text = straight > 0
+            && straight % 2 == 0
+            && line.find('"') < line.find(['“', '„']).or(Some(usize::MAX));
+        let line = if quotes_text {
+            line
+        } else {
+            line.replace(['“', '”', '„'], "\"")
+        };
+        line.replace("= –", "= -") + "\n"
+    };
+    file.replace("\r\n", "\n")
+        .split_terminator(['\n', '\r'])
+        .map(line)
+        .collect()
+}
+
+fn overlay(whole: &mut dyn TableLike, changes: &dyn TableLike) {
+    for (key, change) in changes.iter() {
+        // A table under a heading is merged. One in braces, such as `effects`, is a single value.
+        match (whole.get_mut(key), change) {
+            (Some(old), Item::Table(change)) if old.is_table_like() => old
+                .as_table_like_mut()
+                .into_iter()
+                .for_each(|old| overlay(old, change)),
+            (Some(old), _) => *old = unplaced(change),
+            (None, _) => drop(whole.insert(key, unplaced(change))),
+        }
+    }
+}
+
+/// A copy without its place in the file that it came from, so that it is written beside its kin.
+fn unplaced(item: &Item) -> Item {
+    let mut item = item.clone();
+    if let Item::Table(table) = &mut item {
+        table.set_position(None);
+        table
+            .iter_mut()
+            .for_each(|(_, inner)| *inner = unplaced(inner));
+    }
+    item
+}
+
+fn retire<T: Named + Clone>(old: &IndexMap<String, T>, new: &mut IndexMap<String, T>) {
+    for (key, row) in old {
+        new.entry(key.clone())
+            .or_insert_with(|| row.clone().into_retired());
+    }
+}
+
+fn line_of(text: &str, offset: usize) -> usize {
+    1 + text
+        .bytes()
+        .take(offset)
+        .filter(|byte| *byte == b'\n')
+        .count()
+}
+
+/// Each dotted path of a document, with where its key and its value stand.
+fn places(text: &str) -> Vec<(String, Range<usize>, Range<usize>)> {
+    fn walk(path: &str, table: &DeTable, found: &mut Vec<(String, Range<usize>, Range<usize>)>) {
+        for (key, value) in table {
+            let path = joined(path, key.get_ref());
+            found.push((path.clone(), key.span(), value.span()));
+            match value.get_ref() {
+                DeValue::Table(inner) => walk(&path, inner, found),
+                DeValue::Array(items) => {
+                    for (place, item) in (1..).zip(items.iter()) {
+                        let path = joined(&path, &format!("{place}"));
+                        found.push((path.clone(), item.span(), item.span()));
+                        item.get_ref()
+                            .as_table()
+                            .into_iter()
+                            .for_each(|inner| walk(&path, inner, found));
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+    let mut found = Vec::new();
+    DeTable::parse(text)
+        .into_iter()
+        .for_each(|root| walk("", root.get_ref(), &mut found));
+    found
+}
+
+fn joined(path: &str, key: &str) -> String {
+    if path.is_empty() {
+        key.to_owned()
+    } else {
+        format!("{path}.{key}")
+    }
+}
+
+/// The innermost path whose key or value holds `span`.
+fn path_at(text: &str, span: Range<usize>) -> Option<String> {
+    let holds = |place: &Range<usize>| {
+        !span.is_empty() && place.start <= span.start && span.end <= place.end
+    };
+    let holding = places(text)
+        .into_iter()
+        .filter(|(_, key, value)| holds(key) || holds(value));
+    holding.map(|(path, ..)| path).max_by_key(String::len)
+}
+
+/// Where `path` stands or, if the file does not have it, the nearest table above it.
+fn span_of(text: &str, path: &str) -> Option<Range<usize>> {
+    let leads_to = |known: &str| {
+        path.strip_prefix(known)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    };
+    let above = places(text)
+        .into_iter()
+        .filter(|(known, ..)| leads_to(known));
+    above
+        .max_by_key(|(known, ..)| known.len())
+        .map(|(_, key, _)| key)
+}
+
+/// serde lists every name that would do. The nearest says more.
+fn explain(message: &str) -> String {
+    let quoted = message.split('`').skip(1).step_by(2).collect_vec();
+    let plain = match (message.split_once(", expected"), quoted.split_first()) {
+        (Some((unknown, _)), Some((typed, valid))) if unknown.contains("unknown ") => {
+            match nearest(typed, valid.iter().copied()) {
+                Some(name) => {
+                    return format!(
+                        "{}. Did you mean {name}?",
+                        clip(unknown, 200).replace('`', "\"")
+                    );
+                }
+                None => message,
+            }
+        }
+        _ => message,
+    };
+    let sentence = clip(plain.trim(), 600)
+        .replace('`', "\"")
+        .replace('\n', "; ");
+    let sentence = sentence
+        .replace("expected u32", "expected a whole number from 0 up")
+        .replace("expected i32", "expected a whole number");
+    if sentence.ends_with(['.', '?']) {
+        sentence
+    } else {
+        sentence + "."
+    }
+}
+
+fn compare(path: &str, old: &Value, new: &Value, found: &mut Vec<Difference>) {
+    let present = |value: &Value| !value.is_null() && value["retired"] != true;
+    match (old, new) {
+        _ if old == new || (!present(old) && !present(new)) => {}
+        (Value::Object(before), Value::Object(after)) if present(old) && present(new) => {
+            for key in before.keys().chain(after.keys()).unique() {
+                compare(&joined(path, key), &old[key], &new[key], found);
+            }
+        }
+        _ => {
+            let shown = |value: &Value| {
+                let label = value.get("name").unwrap_or(value);
+                present(value).then(|| {
+                    clip(
+                        &label
+                            .as_str()
+                            .map_or_else(|| label.to_string(), str::to_owned),
+                        60,
+                    )
+                })
+            };
+            found.push(Difference {
+                path: path.to_owned(),
+                old: shown(old),
+                new: shown(new),
+            });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::STANDARD_TEXT;
+    use super::*;
+
+    fn amend(file: &str) -> Result<(Rulebook, String), Mistake> {
+        Rulebook::standard().amended(STANDARD_TEXT, file)
+    }
+
+    fn changes(file: &str) -> Vec<String> {
+        let differences = Rulebook::standard().differences(&amend(file).unwrap().0);
+        let side = |value: &Option<String>| value.clone().unwrap_or("-".into());
+        differences
+            .iter()
+            .map(|each| format!("{} {} {}", each.path, side(&each.old), side(&each.new)))
+            .collect()
+    }
+
+    #[test]
+    fn the_file_handed_out_comes_back_unchanged_and_is_plain_ascii() {
+        assert_eq!(
+            amend(STANDARD_TEXT).unwrap(),
+            ((**Rulebook::standard()).clone(), STANDARD_TEXT.to_owned())
+        );
+        // An editor that saves in a Windows code page then changes no byte of it.
+        assert!(STANDARD_TEXT.is_ascii());
+    }
+
+    #[test]
+    fn a_file_reads_the_same_however_it_was_saved() {
+        let clean =
+            "only_changes = true\n[soldiers.light_infantry]\nname = \"Velites\"\nmobility = -1\n";
+        for file in [
+            clean.to_owned(),
+            clean.replace('\n', "\r\n\r\n"),
+            clean.replace('\n', "\r"),
+            clean
+                .replace("\"Velites\"", "“Velites”")
+                .replace(' ', "\u{A0}")
+                .replace('-', "–"),
+            clean.replace("s\"", "s”"),
+        ] {
+            assert_eq!(
+                changes(&file),
+                [
+                    "soldiers.light_infantry.mobility 1 -1",
+                    "soldiers.light_infantry.name Light Infantry Velites"
+                ],
+                "{file}"
+            );
+        }
+    }
+
+    #[test]
+    fn changes_keep_the_comments_and_come_back_as_a_whole_file() {
+        let (book, text) = amend(include_str!("../../../data/examples/legions.toml")).unwrap();
+        assert!(text.contains("# Field battles.") && !text.contains("\nonly_changes"));
+        assert_eq!(book.amended(&text, &text).unwrap().0, book);
+    }
+
+    #[test]
+    fn an_entry_that_is_left_out_is_retired() {
+        let (start, end) = (
+            STANDARD_TEXT.find("[soldiers.heavy_infantry]").unwrap(),
+            STANDARD_TEXT.find("[soldiers.light_cavalry]").unwrap(),
+        );
+        let file = [&STANDARD_TEXT[..start], &STANDARD_TEXT[end..]].concat();
+        assert_eq!(changes(&file), ["soldiers.heavy_infantry Heavy Infantry -"]);
+        assert!(amend(&file).unwrap().0.soldiers["heavy_infantry"].retired);
+    }
+
+    #[test]
+    fn a_mistake_names_its_line_and_the_nearest_name() {
+        for (lines, said) in [
+            (
+                "[soldiers.light_infantry]\nshok = 2",
+                "Line 3: soldiers.light_infantry.shok: unknown field \"shok\". Did you mean shock?",
+            ),
+            (
+                "[assets.archmage]\neffects = { moral = 2 }",
+                "Line 3: assets.archmage.effects.moral: unknown variant \"moral\". Did you mean morale?",
+            ),
+            (
+                "\n[battle]\nbreak_dice = 99",
+                "Line 4: battle.break_dice must be from 0 to 10, not 99.",
+            ),
+            (
+                "[battle]\nbreak_dice = -1",
+                "Line 3: battle.break_dice: invalid value: integer \"-1\", expected a whole number from 0 up.",
+            ),
+            (
+                "[soldiers.elephants]\nname = \"Elephants\"",
+                "Line 2: soldiers.elephants: missing field \"arm\".",
+            ),
+            (
+                "[batle]\nbreak_dice = 1",
+                "Line 2: batle: unknown field \"batle\". Did you mean battle?",
+            ),
+        ] {
+            assert_eq!(
+                amend(&format!("only_changes = true\n{lines}"))
+                    .unwrap_err()
+                    .to_string(),
+                said
+            );
+        }
+        assert_eq!(amend("# one\n\nname = Swedes").unwrap_err().line, Some(3));
+        assert!(amend("").unwrap_err().cause.contains("only_changes = true"));
+        assert!(amend(&format!("a = {}", "[".repeat(100_000))).is_err());
+        let line = line_of(STANDARD_TEXT, STANDARD_TEXT.find("gp = 500").unwrap());
+        assert_eq!(
+            amend(&STANDARD_TEXT.replacen("gp = 500", "gp = \"cheap\"", 1))
+                .unwrap_err()
+                .line,
+            Some(line)
+        );
+    }
+}

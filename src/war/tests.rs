@@ -1,0 +1,186 @@
+use jiff::{SignedDuration, Timestamp};
+use proptest::prelude::*;
+
+use super::table::Tables;
+use super::*;
+use crate::dice::Generator;
+use crate::rules::field::{Plan, Side};
+use crate::store::record;
+
+/// A war with its log, and what a store would hold of it.
+struct Game {
+    war: War,
+    log: Vec<Entry>,
+    stored: std::collections::BTreeMap<String, String>,
+    dice: Generator,
+    now: Timestamp,
+}
+
+const GM: u64 = 1;
+
+impl Game {
+    fn new(seed: u64) -> Self {
+        Self {
+            war: War::default(),
+            log: Vec::new(),
+            stored: Default::default(),
+            dice: Generator::seeded(seed),
+            now: Timestamp::UNIX_EPOCH,
+        }
+    }
+
+    fn act<T>(&mut self, user: u64, action: impl FnOnce(&mut Step) -> Result<T>) -> Result<T> {
+        let actor = Actor {
+            user: Some(user),
+            manages_server: user == GM,
+            ..Actor::default()
+        };
+        let mut step = Step::new(&mut self.war, &actor, &mut self.dice, self.now);
+        let result = action(&mut step);
+        if result.is_err() {
+            self.war.roll_back();
+            return result;
+        }
+        let (changes, log) = step.finish(false, Default::default);
+        for change in changes {
+            match change.after {
+                Some(json) => self.stored.insert(change.key, json),
+                None => self.stored.remove(&change.key),
+            };
+        }
+        for entry in log
+            .iter()
+            .map(|entry| record::decode::<Entry>(&entry.json).unwrap())
+        {
+            self.log.retain(|old| old.number != entry.number);
+            self.log.push(entry);
+        }
+        self.log
+            .sort_by_key(|entry| std::cmp::Reverse(entry.number));
+        result
+    }
+
+    /// Every record of the game, without the bookkeeping.
+    fn state(&mut self) -> Vec<Vec<(String, String)>> {
+        let tables = self
+            .war
+            .tables()
+            .into_iter()
+            .filter(|(_, keeping, _)| *keeping != Keeping::Aside);
+        tables.map(|(.., table)| table.records()).collect()
+    }
+}
+
+/// One of the actions, on pieces picked by `a` and `b`. Many are refused.
+fn any_action(step: &mut Step, action: u8, a: usize, b: usize) -> Result<()> {
+    let pick = |place: usize| {
+        step.war
+            .pieces()
+            .cycle()
+            .nth(place)
+            .map_or(0, |piece| piece.id)
+    };
+    let (a, b, battle) = (
+        pick(a),
+        pick(b),
+        step.war
+            .battles
+            .values()
+            .next()
+            .map_or(0, |battle| battle.id),
+    );
+    let brigade = BrigadeEdit {
+        name: Some(format!("B{a}")),
+        command: Some(6),
+        battalions: Some("3".into()),
+        ..Default::default()
+    };
+    match action {
+        0 | 1 => step.create_army(&NewArmy::default()).map(drop),
+        2 => step
+            .dismiss(a, "jaegers")
+            .and_then(|_| step.recruit(a, "jaegers"))
+            .map(drop),
+        3 => step.choose_assets(a, "apothecary").map(drop),
+        4 => step.give(a, Some(2), Some("tercios")).map(drop),
+        5 => step.merge(a, b).map(drop),
+        6 => step.disband(a).map(drop),
+        7 | 8 => step
+            .start_battle(a, b, Terms::Field { ambusher: None }, None)
+            .map(drop),
+        9 => step.join_field(battle, a, Side::Defender).map(drop),
+        10 => step
+            .assign_orders(a, &Wanted::Plan(Plan::Advised))
+            .map(drop),
+        11..=13 => step.next_round(battle, 2).map(drop),
+        14 => step.withdraw([a.into()]).map(drop),
+        15 => step.end_battle(battle, None).map(drop),
+        16 => step.set_plan(a, Some(Plan::Even), None).map(drop),
+        17 => step
+            .edit_army(
+                a,
+                &ArmyEdit {
+                    health: Some(b % 3),
+                    ..Default::default()
+                },
+            )
+            .map(drop),
+        18 => step.create_brigade(&brigade).map(drop),
+        _ => step.change_settings(&SettingsEdit {
+            command_target: Some(3),
+            ..Default::default()
+        }),
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 48, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn undoing_any_sequence_restores_the_state_exactly(
+        seed: u64,
+        actions in prop::collection::vec((prop_oneof![Just(GM), 1..4u64], 0..20u8, 0..8usize, 0..8usize), 1..60),
+        at_once in 1..5usize,
+    ) {
+        let mut game = Game::new(seed);
+        let mut states = vec![game.state()];
+        for (user, action, a, b) in actions {
+            let _ = game.act(user, |step| any_action(step, action, a, b));
+            if game.log.len() == states.len() {
+                states.push(game.state());
+            }
+            prop_assert_eq!(states.last(), Some(&game.state()), "a change was not logged, or a refusal made one");
+        }
+        let records: Vec<_> = game.stored.clone().into_iter().collect();
+        prop_assert_eq!(&War::from_records(&records).unwrap(), &game.war);
+        while states.len() > 1 {
+            let (steps, log) = (at_once.min(states.len() - 1), game.log.clone());
+            game.act(GM, |step| step.undo(step.actor.undoable(log, steps)?)).unwrap();
+            states.truncate(states.len() - steps);
+            prop_assert_eq!(states.last(), Some(&game.state()));
+        }
+    }
+}
+
+#[test]
+fn a_round_kept_waiting_for_a_day_can_be_forced() {
+    let mut game = Game::new(1);
+    let [ann, bob] = [2, 3].map(|user| {
+        game.act(user, |step| step.create_army(&NewArmy::default()))
+            .unwrap()
+            .army
+            .id
+    });
+    game.act(GM, |step| {
+        step.start_battle(ann, bob, Terms::Field { ambusher: None }, None)
+    })
+    .unwrap();
+    let mut after = |hours| {
+        game.now += SignedDuration::from_hours(hours);
+        game.act(2, |step| step.next_round(Which::Only, 5))
+            .map(|_| game.war.battles.values().next().unwrap().fight.rounds())
+    };
+    assert_eq!(after(0), Ok(0));
+    assert!(after(23).unwrap_err().0.contains("in 1 hour"));
+    assert_eq!(after(1), Ok(1));
+}

@@ -1,0 +1,71 @@
+//! Stand-alone brigades, and advice.
+
+use crate::game::{Game, assert_says};
+
+#[tokio::test]
+async fn advice_gives_the_published_chances() {
+    let mut game = Game::start().await;
+    game.play(
+        "/brigade create name:Blue command:16 battalions:Guards, Line, Militia, Guns disorder:2",
+    )
+    .await;
+    let advice = game.play("/orders advise need:2 2 successes:6").await;
+    assert_says(&advice, "is **56.2%**");
+    assert_says(
+        &advice,
+        "**Guards** (disorder 2), 3 dice\n-# Orders: 1+ 100% · 2+ 75% · 3+ 25%",
+    );
+    assert_says(&advice, "/orders assign dice:3 3");
+}
+
+#[tokio::test]
+async fn orders_change_formation_and_rally_and_aides_add_dice() {
+    let mut game = Game::start().await;
+    game.play("/campaign settings command_dice:3\n/brigade create name:Blue command:40 aides:2 battalions:3 disorder:1 2 0").await;
+    assert_says(&game.play("/orders roll").await, "on 42 dice at 3+");
+    game.refused("/orders roll", "already rolled").await;
+    game.play("/orders assign dice:4 5 5 orders:rally, move in column, square")
+        .await;
+    let battalions = game.play("/brigade show").await;
+    assert_eq!(
+        battalions.field("Battalions"),
+        Some("`1` Battalion 1: line\n`2` Battalion 2: column, disorder 2\n`3` Battalion 3: square")
+    );
+    assert_says(
+        &game.play("click Roll command dice\n/brigade show").await,
+        "Round 2.",
+    );
+}
+
+#[tokio::test]
+async fn the_sides_take_turns_and_aides_move_between_rounds() {
+    let mut game = Game::start().await;
+    for (player, name) in [("ann", "Blue"), ("ann", "Yellow"), ("bob", "Red")] {
+        game.play(&format!(
+            "as {player}\n/brigade create name:{name} command:6 battalions:2"
+        ))
+        .await;
+    }
+    assert_says(
+        &game.play("as ann\n/orders assign force:Blue").await,
+        "To activate: Red.",
+    );
+    game.refused("/orders roll force:Yellow", "the other side is next")
+        .await;
+    game.refused("/orders roll force:Blue", "has had its turn")
+        .await;
+    game.refused("/brigade edit name:Yellow aides:1", "between rounds")
+        .await;
+    game.refused("/brigade round name:Blue", "before Red has had its turn")
+        .await;
+    game.play("as bob\n/orders roll\nclick Even\nas ann\n/orders assign force:Yellow")
+        .await;
+    assert_says(
+        &game.play("/brigade edit name:Yellow aides:1").await,
+        "6 + 1 aide-de-camp",
+    );
+    assert_says(
+        &game.play("/orders assign force:Yellow").await,
+        "Round 2. To activate: Red.",
+    );
+}
