@@ -92,7 +92,8 @@ impl Game {
 }
 
 pub fn is_refusal(reply: &Reply) -> bool {
-    reply.ephemeral() && reply.embeds().next().is_none()
+    // A slow public reply follows a private "Done."
+    reply.ephemeral() && reply.embeds().next().is_none() && reply.text() != "Done."
 }
 
 #[track_caller]

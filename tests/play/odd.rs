@@ -8,8 +8,26 @@ use crate::game::Game;
 use crate::schema::{self, ATTACHMENT, BOOLEAN, INTEGER, Node, ROLE, USER};
 
 const ODD: &[&str] = &[
-    "\u{200B}", "\u{202E}שלום مرحبا", "🎲👨‍👩‍👧‍👦🏳️‍🌈", "**a** `b` ||c|| [d](https://e.f)", "@everyone @here <@1> <@&2> <#3>", "```", "\\", "-", "0", "-1",
-    "99999999999999999999999", "1e308", "NaN", "İßǅ", "e\u{301}\u{301}\u{301}", "../../x", "</text><svg>", "'; drop table--", "none", ",;,",
+    "\u{200B}",
+    "\u{202E}שלום مرحبا",
+    "🎲👨‍👩‍👧‍👦🏳️‍🌈",
+    "**a** `b` ||c|| [d](https://e.f)",
+    "@everyone @here <@1> <@&2> <#3>",
+    "```",
+    "\\",
+    "-",
+    "0",
+    "-1",
+    "99999999999999999999999",
+    "1e308",
+    "NaN",
+    "İßǅ",
+    "e\u{301}\u{301}\u{301}",
+    "../../x",
+    "</text><svg>",
+    "'; drop table--",
+    "none",
+    ",;,",
 ];
 
 /// Values that get past the first check of an option, so that the odd ones reach further.
@@ -20,7 +38,13 @@ fn sensible(option: &str) -> &'static [&'static str] {
         "orders" => &["attack form, rally", "move in column"],
         "assets" => &["apothecary", "archmage, beasts"],
         "battalions" | "disorder" | "need" => &["3", "1 2"],
-        "attacker" | "defender" => &["Swedes", "Imperials", "Orcs", "100 snakes 5HD", "1000000 rats 1HD"],
+        "attacker" | "defender" => &[
+            "Swedes",
+            "Imperials",
+            "Orcs",
+            "100 snakes 5HD",
+            "1000000 rats 1HD",
+        ],
         "faction" | "factions" => &["Red", "Red, Blue"],
         "in" | "every" => &["2 days", "48h"],
         "target" | "hex" | "place" => &["C3", "Swedes"],
@@ -35,18 +59,35 @@ fn value(option: &Node, random: &mut ChaCha8Rng) -> String {
     }
     match option.kind.unwrap() {
         INTEGER => {
-            let (least, most) = (option.min_value.unwrap_or(-LARGEST), option.max_value.unwrap_or(LARGEST));
-            [least, most, 0.0, 1.0, 3.0, 12.0].choose(random).unwrap().clamp(least, most).to_string()
+            let (least, most) = (
+                option.min_value.unwrap_or(-LARGEST),
+                option.max_value.unwrap_or(LARGEST),
+            );
+            [least, most, 0.0, 1.0, 3.0, 12.0]
+                .choose(random)
+                .unwrap()
+                .clamp(least, most)
+                .to_string()
         }
         BOOLEAN => random.random::<bool>().to_string(),
         USER => ["@ann", "@bob", "@eve"].choose(random).unwrap().to_string(),
         ROLE => "Umpire".to_owned(),
-        ATTACHMENT => ["empty.txt", "noise.bin", "deep.json"].choose(random).unwrap().to_string(),
+        ATTACHMENT => ["empty.txt", "noise.bin", "deep.json"]
+            .choose(random)
+            .unwrap()
+            .to_string(),
         _ if random.random_bool(0.65) => sensible(&option.name).choose(random).unwrap().to_string(),
         _ => {
-            let length = *[12, 60, 6_000].choose(random).unwrap().min(&option.max_length.unwrap_or(6_000));
+            let length = *[12, 60, 6_000]
+                .choose(random)
+                .unwrap()
+                .min(&option.max_length.unwrap_or(6_000));
             let odd = ODD.choose(random).unwrap();
-            if random.random() { odd.chars().take(length).collect() } else { odd.chars().cycle().take(length).collect() }
+            if random.random() {
+                odd.chars().take(length).collect()
+            } else {
+                odd.chars().cycle().take(length).collect()
+            }
         }
     }
 }
@@ -57,17 +98,31 @@ fn command(commands: &[Node], random: &mut ChaCha8Rng) -> String {
     let optional = 2.0 / command.options.len().max(3) as f64;
     for option in &command.options {
         if option.required || random.random_bool(optional) {
-            line += &format!(" {}:\"{}\"", option.name, value(option, random).replace('\\', "\\\\").replace('"', "\\\""));
+            line += &format!(
+                " {}:\"{}\"",
+                option.name,
+                value(option, random)
+                    .replace('\\', "\\\\")
+                    .replace('"', "\\\"")
+            );
             completes = option.autocomplete;
         }
     }
-    if completes && random.random_bool(0.2) { format!("? {line}") } else { line }
+    if completes && random.random_bool(0.2) {
+        format!("? {line}")
+    } else {
+        line
+    }
 }
 
 fn tap(reply: &Reply, random: &mut ChaCha8Rng) -> Option<String> {
     if let Some(modal) = &reply.modal {
         let input = modal.inputs().choose(random)?;
-        return Some(format!("submit \"{}={}\"", input.name(), ODD[..5].choose(random)?));
+        return Some(format!(
+            "submit \"{}={}\"",
+            input.name(),
+            ODD[..5].choose(random)?
+        ));
     }
     let control = reply.components().choose(random)?;
     Some(match control.options.choose(random) {
@@ -80,16 +135,31 @@ fn tap(reply: &Reply, random: &mut ChaCha8Rng) -> Option<String> {
 #[tokio::test]
 async fn every_odd_command_is_answered_without_a_fault_or_a_stray_ping() {
     let count = std::env::var("TERCIO_ODD_COMMANDS").map_or(600, |count| count.parse().unwrap());
-    let (commands, mut random, mut game) = (schema::commands(), ChaCha8Rng::seed_from_u64(count), Game::with_two_armies().await);
+    let (commands, mut random, mut game) = (
+        schema::commands(),
+        ChaCha8Rng::seed_from_u64(count),
+        Game::with_two_armies().await,
+    );
     game.table.attach("empty.txt", "");
-    game.table.attach("noise.bin", (0..=255u8).cycle().take(5_000).collect::<Vec<_>>());
+    game.table.attach(
+        "noise.bin",
+        (0..=255u8).cycle().take(5_000).collect::<Vec<_>>(),
+    );
     game.table.attach("deep.json", "[".repeat(50_000));
-    game.play("as eve role=Umpire\n/help\nas gm\n/battle start attacker:Swedes defender:Imperials\nin war\n/campaign start name:Sample sample:true").await;
+    game.play("as eve role=Umpire\n/help\nas gm\n/battle start attacker:Swedes defender:Imperials\nin war\n/campaign start name:Sample ").await;
     let (mut last, mut answered) = (None, 0);
     while answered < count {
-        let tapped = last.take().filter(|_| random.random_bool(0.7)).and_then(|reply| tap(&reply, &mut random));
+        let tapped = last
+            .take()
+            .filter(|_| random.random_bool(0.7))
+            .and_then(|reply| tap(&reply, &mut random));
         let line = tapped.unwrap_or_else(|| {
-            let (who, place) = (["gm", "gm", "ann", "bob", "eve"].choose(&mut random).unwrap(), ["general", "general", "war"].choose(&mut random).unwrap());
+            let (who, place) = (
+                ["gm", "gm", "ann", "bob", "eve"]
+                    .choose(&mut random)
+                    .unwrap(),
+                ["general", "general", "war"].choose(&mut random).unwrap(),
+            );
             format!("as {who}\nin {place}\n{}", command(&commands, &mut random))
         });
         for line in line.lines() {
@@ -101,8 +171,18 @@ async fn every_odd_command_is_answered_without_a_fault_or_a_stray_ping() {
             }
         }
         answered += u64::from(last.is_some());
-        assert!(!last.iter().any(|reply| reply.text().contains("on the bot's side")), "{line:.300}");
+        assert!(
+            !last
+                .iter()
+                .any(|reply| reply.text().contains("on the bot's side")),
+            "{line:.300}"
+        );
     }
-    let stray: Vec<_> = game.discord.pings().into_iter().filter(|ping| !["@gm", "@ann", "@bob", "@eve"].contains(&ping.as_str())).collect();
+    let stray: Vec<_> = game
+        .discord
+        .pings()
+        .into_iter()
+        .filter(|ping| !["@gm", "@ann", "@bob", "@eve"].contains(&ping.as_str()))
+        .collect();
     assert_eq!(stray, [""; 0]);
 }

@@ -29,14 +29,21 @@ pub struct Node {
 /// Every command that can be run, named in full: `/army create`.
 pub fn commands() -> Vec<Node> {
     let registered = poise::builtins::create_application_commands(&tercio::commands::slash::all());
-    let mut top: Vec<Node> = serde_json::from_value(serde_json::to_value(registered).unwrap()).unwrap();
+    let mut top: Vec<Node> =
+        serde_json::from_value(serde_json::to_value(registered).unwrap()).unwrap();
     top.sort_by(|a, b| a.name.cmp(&b.name));
     let leaves = |command: Node| match command.options.first() {
         Some(first) if first.kind == Some(SUBCOMMAND) => {
-            let named = |sub: &Node| Node { name: format!("/{} {}", command.name, sub.name), ..sub.clone() };
+            let named = |sub: &Node| Node {
+                name: format!("/{} {}", command.name, sub.name),
+                ..sub.clone()
+            };
             command.options.iter().map(named).collect()
         }
-        _ => vec![Node { name: format!("/{}", command.name), ..command }],
+        _ => vec![Node {
+            name: format!("/{}", command.name),
+            ..command
+        }],
     };
     top.into_iter().flat_map(leaves).collect()
 }
