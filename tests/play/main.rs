@@ -2,9 +2,9 @@
 
 mod army;
 mod battle;
+mod brigade;
 mod delivery;
 mod dice;
-mod brigade;
 mod dice;
 mod docs;
 mod game;
