@@ -4,6 +4,7 @@ pub mod dice;
 pub mod draw;
 pub mod rules;
 pub mod store;
+pub mod table;
 pub mod text;
 pub mod war;
 

@@ -134,6 +134,14 @@ enum ScaleChoice {
     Modern,
 }
 
+#[derive(poise::ChoiceParameter)]
+enum BattlesChoice {
+    #[name = "players"]
+    Players,
+    #[name = "plans"]
+    Plans,
+}
+
 /// This war's settings. A GM can change them
 #[poise::command(slash_command)]
 #[allow(clippy::too_many_arguments)]
@@ -157,6 +165,8 @@ async fn settings(
     descending_ac: Option<bool>,
     #[description = "War Rolls also use d14, d16, d24 and d30"] long_chain: Option<bool>,
     #[description = "Hide each faction's armies and orders from the others"] fog: Option<bool>,
+    #[description = "Players fight a campaign's battles in threads, or standing plans fight them at once"]
+    battles: Option<BattlesChoice>,
 ) -> Answered {
     Call::from(ctx)
         .act(move |step| {
@@ -172,6 +182,7 @@ async fn settings(
                 descending_ac,
                 long_chain,
                 fog,
+                battles_by_plan: battles.map(|choice| matches!(choice, BattlesChoice::Plans)),
             };
             if edit == SettingsEdit::default() {
                 return Ok(card::settings(step.view(), "").private());

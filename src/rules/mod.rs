@@ -3,6 +3,7 @@
 mod arithmetic;
 pub mod army;
 pub mod book;
+pub mod campaign;
 pub mod field;
 pub mod map;
 pub mod mass;

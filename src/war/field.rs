@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::{Battle, Fight, Kind, Progress, Refusal, Result, Step, View, War, Which, name, refuse};
 use crate::rules::Id;
 use crate::rules::army::Army;
+use crate::rules::campaign::Report;
 use crate::rules::field::{
     Event, FieldBattle, Ground, MAX_PARTS, Modifier, Plan, Reaper, Side, StandingPlan,
 };
@@ -23,6 +24,8 @@ pub struct FieldReport {
     /// In the order of the battle's parts.
     pub armies: Vec<Army>,
     pub events: Vec<Event>,
+    /// What its end has changed in a campaign.
+    pub sequel: Report,
 }
 
 impl War {
@@ -53,6 +56,7 @@ impl View<'_> {
             armies: self.war.armies_in(&field),
             field,
             events: Vec::new(),
+            sequel: Report::default(),
         })
     }
 
@@ -137,7 +141,9 @@ impl Step<'_> {
             Some(outcome) => self.close_battle(&battle, outcome.winner()),
             None => self.keep_battle(&battle),
         }
+        let sequel = field.outcome.map(|_| self.leave_field(&battle, &field));
         FieldReport {
+            sequel: sequel.unwrap_or_default(),
             id: battle.id,
             name: battle.name,
             field,

@@ -67,6 +67,7 @@ impl Step<'_> {
         secret: bool,
         shown: impl FnOnce() -> (String, String),
     ) -> (Vec<Change>, Vec<LogRecord>) {
+        self.muster();
         let mut changes = self.war.take_changes();
         let mut entries = std::mem::take(&mut self.rewritten);
         let game = || {

@@ -6,6 +6,7 @@
 mod armies;
 mod battle;
 mod brigades;
+mod campaign;
 mod edit;
 mod field;
 mod forces;
@@ -21,7 +22,6 @@ mod secret;
 mod server;
 mod settings;
 mod step;
-pub mod table;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -33,6 +33,7 @@ use serde::{Deserialize, Serialize};
 pub use armies::{Identity, MAX_DESCRIPTION, MAX_PIECES, NewArmy};
 pub use battle::{Battle, Challenge, Fight, Member, PastFight, Started, Terms};
 pub use brigades::BrigadeEdit;
+pub use campaign::{Gazette, Overture, Parleyed, PlaceEdit, Resolved, Ruling, Station, TypedOrder};
 pub use edit::{ArmyEdit, Edited};
 pub use field::FieldReport;
 pub use forces::ForceEdit;
@@ -52,9 +53,13 @@ pub use settings::{Settings, SettingsEdit};
 pub use step::{Actor, Step};
 pub use view::{Kind, Piece, View, Viewer, Which};
 
+pub use crate::table;
+
 use crate::rules::Id;
 use crate::rules::army::Army;
 use crate::rules::book::Rulebook;
+use crate::rules::campaign::Campaign;
+use crate::rules::map::Map;
 use crate::rules::mass::Force;
 use crate::rules::orders::{Allotment, Brigade, Orders};
 use table::{Keeping, Listed, Single, Table, Tables};
@@ -81,6 +86,11 @@ pub struct War {
     /// Orders that are being tapped in, by army or brigade.
     pub drafts: Table<Vec<Allotment>>,
     pub proposal: Single<Option<Proposal>>,
+    pub map: Single<Option<Map>>,
+    pub campaign: Campaign,
+    pub gazette: Single<Gazette>,
+    /// The last two turns in which each player looked at their card.
+    pub looks: Table<[u32; 2], u64>,
     pub counters: Single<Counters>,
     pub outbox: Table<Post, u64>,
 }
@@ -98,6 +108,16 @@ impl Tables for War {
             ("past", Game, &mut self.past_fights),
             ("rules", Game, &mut self.house_rules.table),
             ("settings", Game, &mut self.settings.table),
+            ("map", Game, &mut self.map.table),
+            ("course", Game, &mut self.campaign.course.table),
+            ("faction", Game, &mut self.campaign.factions),
+            ("station", Game, &mut self.campaign.posts),
+            ("diary", Game, &mut self.campaign.diaries),
+            ("place", Game, &mut self.campaign.places),
+            ("clash", Game, &mut self.campaign.clashes),
+            ("foraged", Game, &mut self.campaign.foraged),
+            ("gazette", Game, &mut self.gazette.table),
+            ("look", Aside, &mut self.looks),
             ("counters", Aside, &mut self.counters.table),
             ("draft", Aside, &mut self.drafts),
             ("post", Aside, &mut self.outbox),

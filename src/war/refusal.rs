@@ -1,6 +1,7 @@
 //! Why an action was not taken, and the checks on text that people type.
 
 use crate::rules::army::ArmyError;
+use crate::rules::campaign::OrderError;
 use crate::rules::mass::MassError;
 use crate::rules::orders::OrdersError;
 
@@ -27,7 +28,7 @@ macro_rules! refusals {
         }
     )*};
 }
-refusals!(ArmyError, MassError, OrdersError);
+refusals!(ArmyError, MassError, OrderError, OrdersError);
 
 /// One line of at most `limit` characters, without those that are invisible or turn the text around it.
 pub fn line(what: &str, typed: &str, limit: usize) -> Result<String> {

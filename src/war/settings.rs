@@ -19,6 +19,8 @@ pub struct Settings {
     /// A started campaign has a name; a server's default war has none.
     pub campaign: Option<String>,
     pub fog: bool,
+    /// A campaign's battles are fought at once, by standing plans.
+    pub battles_by_plan: bool,
     /// With none listed, an army may name any.
     pub factions: Vec<String>,
     /// Each player's faction.
@@ -40,6 +42,7 @@ impl Default for Settings {
         Self {
             campaign: None,
             fog: false,
+            battles_by_plan: false,
             factions: Vec::new(),
             members: BTreeMap::new(),
             gms: BTreeSet::new(),
@@ -92,6 +95,7 @@ pub struct SettingsEdit {
     pub descending_ac: Option<bool>,
     pub long_chain: Option<bool>,
     pub fog: Option<bool>,
+    pub battles_by_plan: Option<bool>,
 }
 
 impl Step<'_> {
@@ -105,6 +109,7 @@ impl Step<'_> {
             members: BTreeMap::new(),
             ..from.clone()
         };
+        self.war.gazette.edit().channel = self.actor.channel;
         self.actor.is_gm = true;
         self.is_final = true;
     }
@@ -140,6 +145,8 @@ impl Step<'_> {
         settings.descending_ac = edit.descending_ac.unwrap_or(settings.descending_ac);
         settings.long_chain = edit.long_chain.unwrap_or(settings.long_chain);
         settings.fog = edit.fog.unwrap_or(settings.fog);
+        settings.battles_by_plan = edit.battles_by_plan.unwrap_or(settings.battles_by_plan);
+        self.survey();
         Ok(())
     }
 

@@ -51,6 +51,8 @@ pub struct Step<'a> {
     pub revealed: bool,
     /// Nobody can undo it.
     pub is_final: bool,
+    /// It is in the middle of resolving a turn.
+    pub(super) is_resolving: bool,
     /// Earlier log entries that this step has changed.
     pub rewritten: Vec<Entry>,
 }
@@ -69,6 +71,7 @@ impl<'a> Step<'a> {
             subjects: BTreeSet::new(),
             revealed: false,
             is_final: false,
+            is_resolving: false,
             rewritten: Vec::new(),
         }
     }

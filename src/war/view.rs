@@ -122,11 +122,18 @@ impl From<Option<String>> for Which {
 pub struct View<'a> {
     pub(super) war: &'a War,
     pub viewer: Viewer,
+    /// The faction whose knowledge the viewer shares.
+    pub faction: Option<Id>,
 }
 
 impl<'a> View<'a> {
     pub fn new(war: &'a War, viewer: Viewer) -> Self {
-        Self { war, viewer }
+        let faction = viewer.user.and_then(|user| war.faction_of(user));
+        Self {
+            war,
+            viewer,
+            faction,
+        }
     }
 
     pub fn rules(self) -> &'a Rulebook {
@@ -144,15 +151,19 @@ impl<'a> View<'a> {
 
     /// Whether an army's sheet and orders must be kept from the channel.
     pub fn is_fogged(self) -> bool {
-        self.settings().fog
+        self.settings().fog && !self.war.campaign.is_over()
     }
 
-    fn sees(self, piece: Piece) -> bool {
-        !self.is_fogged() || self.viewer.may_command(piece)
+    /// Whether the viewer may know all of it but its sealed orders.
+    pub(super) fn sees(self, piece: Piece) -> bool {
+        !self.is_fogged() || self.viewer.may_command(piece) || self.is_on_own_side(piece.id)
     }
 
     pub fn may_read(self, entry: &Entry) -> bool {
-        !entry.secret || self.viewer.is_gm || entry.actor == self.viewer.user
+        !entry.secret
+            || self.viewer.is_gm
+            || entry.actor == self.viewer.user
+            || self.war.campaign.is_over()
     }
 
     pub fn pieces(self, kinds: &[Kind]) -> impl Iterator<Item = Piece<'a>> + Clone {

@@ -63,6 +63,7 @@ macro_rules! ranges {
         within(&format!("{}.{}", $path, stringify!($field)), $table.$field, $range)?;
     )+)+};
 }
+pub(crate) use ranges;
 
 pub(super) fn armies(rules: &Rulebook) -> Result<(), Problem> {
     raising(&rules.raising, &rules.soldiers)?;

@@ -9,12 +9,14 @@ use std::sync::{Arc, LazyLock};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use check::ranges;
 pub use check::{Problem, formula_within, within};
 pub use entries::{Arm, Effect, Entry, Mishap, Moment, Named, Soldier, Stat, find, offered};
 
 pub use house::{Difference, MAX_FILE_BYTES, Mistake};
 
 use crate::dice::Formula;
+use crate::rules::campaign::CampaignRules;
 use crate::rules::map::MapRules;
 use crate::rules::mass::MassRules;
 
@@ -27,6 +29,8 @@ pub const STANDARD_TEXT: &str = concat!(
     include_str!("../../../data/mass.toml"),
     "\n",
     include_str!("../../../data/map.toml"),
+    "\n",
+    include_str!("../../../data/campaign.toml"),
 );
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -40,6 +44,7 @@ pub struct Rulebook {
     pub battle: BattleNumbers,
     pub mass: MassRules,
     pub map: MapRules,
+    pub campaign: CampaignRules,
 }
 
 impl Rulebook {
@@ -55,6 +60,7 @@ impl Rulebook {
         check::battle(&self.battle)?;
         self.mass.validate()?;
         self.map.validate()?;
+        self.campaign.validate(self)?;
         Ok(())
     }
 }

@@ -71,6 +71,11 @@ impl<T: Clone, K: Ord + Clone> Table<T, K> {
         gone.iter().for_each(|key| drop(self.remove(key)));
     }
 
+    /// The rows that may have changed since the last commit, each as it was then.
+    pub fn touched(&self) -> impl Iterator<Item = (&K, Option<&T>)> {
+        self.before.iter().map(|(key, row)| (key, row.as_deref()))
+    }
+
     fn note(&mut self, key: &K) {
         self.before
             .entry(key.clone())
@@ -96,7 +101,7 @@ impl<T: Clone, K: Ord + Clone> std::ops::IndexMut<K> for Table<T, K> {
 /// A table of one row, which reads as its default until it is written.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Single<T> {
-    pub(super) table: Table<T>,
+    pub(crate) table: Table<T>,
     unwritten: Arc<T>,
 }
 

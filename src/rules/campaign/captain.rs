@@ -1,0 +1,330 @@
+//! What an army without a player does with its week. It knows no more than its faction sees.
+
+use super::{Board, Change, Goal, Holding, Order, Post, Sighting, Theatre, Verb};
+use crate::rules::army::{Aim, Army, Troop, TroopKind};
+use crate::rules::book::Stat;
+use crate::rules::map::Hex;
+use crate::rules::{Id, percent_of, scaled};
+
+/// A parley is worth a week when the d20 needs no more than this.
+const FAIR_PARLEY: u32 = 14;
+
+struct Captain<'a> {
+    board: Board<'a>,
+    id: Id,
+    army: &'a Army,
+    post: &'a Post,
+}
+
+impl Board<'_> {
+    /// What an army will try this week.
+    pub fn intent(self, id: Id) -> Order {
+        let (army, post) = (self.army(id), self.post(id));
+        let captain = || {
+            army.player
+                .is_none()
+                .then(|| {
+                    Captain {
+                        board: self,
+                        id,
+                        army,
+                        post,
+                    }
+                    .decide()
+                })
+                .flatten()
+        };
+        post.order
+            .clone()
+            .or_else(captain)
+            .unwrap_or(Order::here(Verb::Rest))
+    }
+}
+
+impl<'a> Captain<'a> {
+    /// The first of its concerns that gives a possible order, the most pressing first.
+    fn decide(&self) -> Option<Order> {
+        let concerns = [
+            Self::hold_out,
+            Self::eat,
+            Self::avoid_danger,
+            Self::recover,
+            Self::press_siege,
+            Self::attack,
+            Self::relieve,
+            Self::pursue_objective,
+            Self::conquer,
+            Self::seek_enemy,
+        ];
+        concerns
+            .iter()
+            .filter_map(|concern| concern(self))
+            .find(|order| self.is_possible(order))
+    }
+
+    fn is_possible(&self, order: &Order) -> bool {
+        self.board.check(self.id, order).is_ok()
+    }
+
+    fn distance(&self, hex: Hex) -> u32 {
+        self.board.distance(self.post.at, hex)
+    }
+
+    fn share(&self, percent: u32) -> u32 {
+        percent_of(self.army.health, percent)
+    }
+
+    fn numbers(&self) -> &'a super::numbers::CaptainNumbers {
+        &self.board.rules.campaign.captains
+    }
+
+    /// The enemies close by that are not behind walls. Without a map, battles are for the GM to open.
+    fn enemies_near(&self) -> impl Iterator<Item = (Id, &'a Sighting)> {
+        let enemies = self
+            .board
+            .enemies_in_sight(self.post.faction)
+            .filter(|_| self.board.map.is_some());
+        let is_walled_in = |seen: &Sighting| {
+            seen.dug_in
+                && self.board.place(seen.at).is_some_and(|place| {
+                    self.board.is_walled(place) && self.board.is_home(seen.faction, place)
+                })
+        };
+        enemies.filter(move |(_, seen)| {
+            self.distance(seen.at) <= self.numbers().watch_hexes && !is_walled_in(seen)
+        })
+    }
+
+    fn enemy_health_at(&self, hex: Hex) -> u32 {
+        self.board
+            .enemies_in_sight(self.post.faction)
+            .filter(|(_, seen)| seen.at == hex)
+            .map(|(_, seen)| seen.health)
+            .sum()
+    }
+
+    fn dares(&self, hex: Hex) -> bool {
+        self.enemy_health_at(hex) <= self.share(self.numbers().attack_up_to_percent)
+    }
+
+    fn nearest_place(&self, fits: impl Fn(Hex, &Holding) -> bool) -> Option<Hex> {
+        let places = self.board.places().filter(|(hex, place)| fits(*hex, place));
+        places
+            .map(|(hex, _)| hex)
+            .min_by_key(|hex| self.distance(*hex))
+    }
+
+    fn hold_out(&self) -> Option<Order> {
+        self.board.is_besieged(self.post).then(|| {
+            let is_starving = self.army.weeks_of_supply(self.board.rules) == Some(0);
+            match Order::here(Verb::Sap) {
+                sap if self.is_possible(&sap) => sap,
+                _ if is_starving || self.dares(self.post.at) => Order::here(Verb::Sally),
+                _ => Order::here(Verb::Fortify),
+            }
+        })
+    }
+
+    fn eat(&self) -> Option<Order> {
+        let is_short =
+            self.army.weeks_of_supply(self.board.rules)? < self.numbers().forage_below_weeks;
+        is_short.then(|| Order::here(Verb::Forage))
+    }
+
+    fn avoid_danger(&self) -> Option<Order> {
+        let threat = self
+            .enemies_near()
+            .find(|(_, seen)| seen.health > self.share(self.numbers().flee_above_percent))?
+            .1
+            .at;
+        let is_refuge = |hex: Hex, place: &Holding| {
+            self.board.is_walled(place)
+                && self.board.is_home(self.post.faction, place)
+                && self.distance(hex) < threat.distance(hex) + self.numbers().watch_hexes
+                && hex != threat
+        };
+        self.nearest_place(is_refuge)
+            .map(|hex| Order::at(Verb::Fortify, hex))
+    }
+
+    fn recover(&self) -> Option<Order> {
+        let below = |percent| self.army.health < percent_of(self.army.max_health, percent);
+        let is_worn = match self.board.is_quartered(self.post) {
+            true => {
+                below(self.numbers().rest_until_percent)
+                    || next_recruit(self.board, self.army).is_some()
+            }
+            false => below(self.numbers().retire_below_percent),
+        };
+        let quarters =
+            || self.nearest_place(|_, place| self.board.is_quarters(self.post.faction, place));
+        is_worn
+            .then(quarters)
+            .flatten()
+            .map(|hex| Order::at(Verb::Rest, hex))
+    }
+
+    fn press_siege(&self) -> Option<Order> {
+        let place = self.board.place(self.post.at).filter(|place| {
+            place.siege.is_some() && self.board.is_prize(self.post.faction, place)
+        })?;
+        let rules = self.board.rules;
+        let defenders = place
+            .garrison
+            .as_ref()
+            .map_or(0, |garrison| garrison.health)
+            + self.enemy_health_at(self.post.at);
+        let shock = scaled(
+            self.army.stat(rules, Stat::Shock),
+            self.army.health,
+            self.army.max_health,
+        );
+        let options = [
+            (Verb::Sap, true),
+            (
+                Verb::Assault,
+                shock.saturating_sub(place.walls)
+                    >= percent_of(defenders, self.numbers().storm_at_percent),
+            ),
+            (
+                Verb::Parley,
+                self.board.parley_target(place) <= FAIR_PARLEY + self.army.commander.renown,
+            ),
+            (Verb::Besiege, true),
+        ];
+        options
+            .into_iter()
+            .filter(|(_, is_wise)| *is_wise)
+            .map(|(verb, _)| Order::here(verb))
+            .find(|order| self.is_possible(order))
+    }
+
+    fn attack(&self) -> Option<Order> {
+        let (prey, seen) = self
+            .enemies_near()
+            .min_by_key(|(_, seen)| (self.distance(seen.at), seen.health))?;
+        let has_skirmishers = self.army.stat(self.board.rules, Stat::Skirmish)
+            >= self.army.stat(self.board.rules, Stat::Shock);
+        match self.dares(seen.at) {
+            true => Some(Order::on(Verb::March, prey)),
+            false => (has_skirmishers && self.distance(seen.at) == 1)
+                .then(|| Order::on(Verb::Harass, prey)),
+        }
+    }
+
+    fn relieve(&self) -> Option<Order> {
+        let range = self.board.rules.campaign.objectives.range;
+        let needs_relief = |hex, place: &Holding| {
+            place.siege.is_some()
+                && self.board.is_home(self.post.faction, place)
+                && self.distance(hex) <= range
+                && self.dares(hex)
+        };
+        self.board
+            .map
+            .and(self.nearest_place(needs_relief))
+            .map(|hex| Order::at(Verb::March, hex))
+    }
+
+    fn pursue_objective(&self) -> Option<Order> {
+        let mission = self.post.mission.as_ref()?;
+        let goal = mission.goal?;
+        let hex = self
+            .board
+            .locate(self.post.faction, goal)
+            .filter(|hex| self.dares(*hex))?;
+        let is_army = matches!(goal, Goal::Army(_));
+        let scene = if is_army && self.distance(hex) <= 1 {
+            self.post.at
+        } else {
+            hex
+        };
+        match (mission.aim, goal) {
+            (Aim::Destroy | Aim::Besiege, Goal::Hex(_)) => Some(self.take(hex)),
+            (Aim::Destroy | Aim::Besiege, Goal::Army(other)) => self
+                .board
+                .sighting(self.post.faction, other)
+                .map(|_| Order::at(Verb::March, hex)),
+            (Aim::Reach, _) => Some(Order::at(Verb::March, hex)),
+            (Aim::Fortify, _) => Some(Order::at(Verb::Fortify, scene)),
+            (Aim::Reinforce, _) => Some(Order::at(Verb::Rest, scene)),
+            (Aim::Raid, Goal::Army(other)) => Some(Order::on(Verb::Harass, other))
+                .filter(|order| self.is_possible(order))
+                .or(Some(Order::at(Verb::Forage, scene))),
+            (Aim::Raid, Goal::Hex(_)) => Some(Order::at(Verb::Loot, hex))
+                .filter(|order| self.is_possible(order))
+                .or(Some(Order::at(Verb::Forage, hex))),
+        }
+    }
+
+    fn take(&self, hex: Hex) -> Order {
+        let is_walled = self
+            .board
+            .place(hex)
+            .is_some_and(|place| self.board.is_walled(place));
+        Order::at(
+            if is_walled {
+                Verb::Besiege
+            } else {
+                Verb::March
+            },
+            hex,
+        )
+    }
+
+    fn conquer(&self) -> Option<Order> {
+        let hex = self.nearest_place(|_, place| self.board.is_prize(self.post.faction, place))?;
+        (!self.army.is_band(self.board.rules) && self.dares(hex)).then(|| self.take(hex))
+    }
+
+    fn seek_enemy(&self) -> Option<Order> {
+        let known = self.board.sightings(self.post.faction).filter(|(_, seen)| {
+            self.board
+                .campaign
+                .are_hostile(self.post.faction, seen.faction)
+        });
+        let weaker =
+            known.filter(|(_, seen)| self.board.map.is_some() && seen.health <= self.army.health);
+        weaker
+            .max_by_key(|(_, seen)| seen.week)
+            .map(|(_, seen)| Order::at(Verb::March, seen.at))
+    }
+}
+
+/// The next unit of a balanced force, if the army can pay for it now and every month, and a forage would feed it.
+fn next_recruit(board: Board, army: &Army) -> Option<Troop> {
+    let (rules, list) = (board.rules, &board.rules.raising.balanced);
+    let troop = Troop {
+        kind: TroopKind::Soldier,
+        key: list[army.units.len() % list.len()].clone(),
+        count: 1,
+    };
+    let price = troop.price(rules);
+    let is_fed = i64::from(army.supply_cost(rules)) < rules.campaign.orders.forage.max();
+    (is_fed
+        && price <= army.treasury
+        && army.cost(rules) + price <= army.stipend
+        && army.units.len() < crate::rules::army::MAX_UNITS as usize)
+        .then_some(troop)
+}
+
+impl Theatre<'_> {
+    /// An army without a player recruits while it rests in quarters.
+    pub(super) fn refit(&mut self, id: Id) {
+        let board = self.board();
+        if board.army(id).player.is_some() || !board.is_quartered(board.post(id)) {
+            return;
+        }
+        while let Some(troop) = next_recruit(self.board(), &self.armies[id]) {
+            self.armies[id].enlist(self.rules, &troop, self.dice);
+            self.befall(
+                id,
+                format!("Recruited {}", troop.label(self.rules)),
+                Change {
+                    gold: -i64::from(troop.price(self.rules)),
+                    ..Change::NONE
+                },
+            );
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! Alliances and truces. Factions that have neither are hostile.
+
+use serde::{Deserialize, Serialize};
+
+use super::week::{Orders, told_to};
+use super::{Board, Campaign, Theatre, Topic, Verb};
+use crate::rules::Id;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stance {
+    War,
+    /// To the end of this turn.
+    Truce(u32),
+    Alliance,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pact {
+    /// The faction that proposed it, then the other.
+    pub between: [Id; 2],
+    pub stance: Stance,
+    /// The player who lost the parley for it, and may refuse it until the next turn resolves.
+    pub refusable_by: Option<u64>,
+}
+
+impl Pact {
+    pub fn binds(&self, a: Id, b: Id) -> bool {
+        self.between == [a, b] || self.between == [b, a]
+    }
+}
+
+impl Campaign {
+    pub fn stance(&self, a: Id, b: Id) -> Stance {
+        match a == b {
+            true => Stance::Alliance,
+            false => self
+                .course
+                .pacts
+                .iter()
+                .find(|pact| pact.binds(a, b))
+                .map_or(Stance::War, |pact| pact.stance),
+        }
+    }
+
+    /// One faction, or allies.
+    pub fn are_friends(&self, a: Id, b: Id) -> bool {
+        self.stance(a, b) == Stance::Alliance
+    }
+
+    pub fn are_hostile(&self, a: Id, b: Id) -> bool {
+        self.stance(a, b) == Stance::War
+    }
+}
+
+impl Board<'_> {
+    /// `The Crown and the League are allies.`
+    pub fn pact_phrase(self, pact: &Pact) -> String {
+        let [a, b] = pact.between.map(|faction| self.faction_name(faction));
+        match pact.stance {
+            Stance::War => format!("{a} and {b} are at war."),
+            Stance::Truce(until) => format!("{a} and {b} keep a truce to the end of turn {until}."),
+            Stance::Alliance => format!("{a} and {b} are allies."),
+        }
+    }
+}
+
+impl Theatre<'_> {
+    /// Replaces whatever held, or was offered, between two factions.
+    pub fn seal(&mut self, pact: Pact) {
+        let (course, [a, b]) = (self.campaign.course.edit(), pact.between);
+        course.offers.retain(|offer| !offer.binds(a, b));
+        course.pacts.retain(|old| !old.binds(a, b));
+        course
+            .pacts
+            .extend((pact.stance != Stance::War).then_some(pact));
+        self.announce(Topic::Pact, self.board().pact_phrase(&pact));
+    }
+
+    pub(super) fn parley_with_armies(&mut self, orders: &Orders) {
+        if self
+            .campaign
+            .course
+            .pacts
+            .iter()
+            .any(|pact| pact.refusable_by.is_some())
+        {
+            self.campaign
+                .course
+                .edit()
+                .pacts
+                .iter_mut()
+                .for_each(|pact| pact.refusable_by = None);
+        }
+        for (id, enemy) in
+            told_to(orders, Verb::Parley).filter_map(|(id, order)| Some((id, order.army()?)))
+        {
+            let between =
+                [id, enemy].map(|army| self.campaign.posts.get(&army).map(|post| post.faction));
+            let [Some(own), Some(theirs)] = between else {
+                continue;
+            };
+            if !self.campaign.are_hostile(own, theirs) {
+                continue;
+            }
+            let (offer, answer) = (self.parley_throw(id, 0), self.parley_throw(enemy, 0));
+            let wins = offer.total > answer.total;
+            let upshot = if wins { "a truce" } else { "no truce" };
+            self.tell(
+                id,
+                format!(
+                    "Parleyed with {}, {offer} against {}: {upshot}",
+                    self.armies[enemy].name, answer.total
+                ),
+            );
+            self.tell(
+                enemy,
+                format!(
+                    "Heard an envoy of {}, {answer} against {}: {upshot}",
+                    self.board().faction_name(own),
+                    offer.total
+                ),
+            );
+            if wins {
+                let stance =
+                    Stance::Truce(self.campaign.turn() + self.rules.campaign.orders.truce_weeks);
+                self.seal(Pact {
+                    between: [own, theirs],
+                    stance,
+                    refusable_by: self.armies[enemy].player,
+                });
+            }
+        }
+    }
+
+    pub(super) fn end_truces(&mut self) {
+        let (course, week) = (&self.campaign.course, self.campaign.turn());
+        let is_over = |pact: &Pact| matches!(pact.stance, Stance::Truce(until) if until <= week);
+        for pact in course
+            .pacts
+            .iter()
+            .copied()
+            .filter(is_over)
+            .collect::<Vec<_>>()
+        {
+            self.seal(Pact {
+                stance: Stance::War,
+                ..pact
+            });
+        }
+        self.campaign
+            .course
+            .edit()
+            .offers
+            .retain(|offer| !is_over(offer));
+    }
+}

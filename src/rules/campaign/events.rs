@@ -1,0 +1,127 @@
+//! The month's event, which raises, changes or destroys an army.
+
+use itertools::Itertools;
+
+use super::numbers::{Fortune, troops_of};
+use super::{Change, MAX_ARMIES, Theatre, Topic};
+use crate::dice::Formula;
+use crate::rules::army::{MAX_UNITS, Recipe, army_name, raise};
+
+/// An event never takes a war below the armies that it needs.
+const LEAST_ARMIES: usize = 2;
+
+impl Theatre<'_> {
+    pub(super) fn draw_event(&mut self) {
+        let events = self.rules.campaign.events.values();
+        let total: u32 = events.clone().map(|event| event.weight).sum();
+        if total == 0 || self.campaign.posts.is_empty() {
+            return;
+        }
+        let roll = self.dice.die(total);
+        let mut reached = events.scan(0, |sum, event| {
+            *sum += event.weight;
+            Some((*sum, event))
+        });
+        let Some((_, event)) = reached.find(|(sum, _)| roll <= *sum) else {
+            return;
+        };
+        self.announce(Topic::Event, event.text.clone());
+        event
+            .raises
+            .iter()
+            .for_each(|funds| self.reinforce_weakest(funds));
+        event
+            .changes
+            .iter()
+            .for_each(|fortune| self.visit(&event.text, fortune));
+        event
+            .destroys
+            .into_iter()
+            .for_each(|health| self.disband_weakest(health));
+    }
+
+    /// Only a faction that is still in the field gains an army.
+    fn reinforce_weakest(&mut self, funds: &Formula) {
+        let board = self.board();
+        let strengths = board
+            .posts()
+            .map(|(id, post)| (post.faction, board.army(id).health))
+            .into_grouping_map()
+            .sum();
+        let weakest = strengths
+            .into_iter()
+            .min_by_key(|(faction, health)| (*health, *faction));
+        let Some((faction, _)) = weakest.filter(|_| self.campaign.posts.len() < MAX_ARMIES) else {
+            return;
+        };
+        let recipe = Recipe {
+            funds: Some(funds.roll(self.dice).total as u32),
+            ..Recipe::default()
+        };
+        let Ok(mut army) = raise(self.rules, &recipe, self.dice).map(|raised| raised.army) else {
+            return;
+        };
+        let name = army_name(self.dice);
+        (army.id, army.name, army.faction) = (
+            self.new_id(),
+            self.free_name(&name),
+            Some(self.board().faction_name(faction).to_owned()),
+        );
+        army.by_hand.clear();
+        army.pick_assets(self.rules, self.dice);
+        let (id, purse) = (
+            army.id,
+            Change {
+                gold: army.treasury.into(),
+                supplies: army.supplies.into(),
+                ..Change::NONE
+            },
+        );
+        self.armies.insert(id, army);
+        self.deploy(id, faction, None);
+        let news = format!(
+            "{} has taken the field {}",
+            self.armies[id].name,
+            self.board().whereabouts(self.campaign.posts[id].at)
+        );
+        self.tell_faction(faction, &news);
+        self.record(id, news, purse);
+    }
+
+    fn visit(&mut self, text: &str, fortune: &Fortune) {
+        let ids = self.ids();
+        let id = ids[self.dice.pick(ids.len())];
+        let mut roll = |formula: &Option<Formula>| {
+            formula
+                .as_ref()
+                .map_or(0, |formula| formula.roll(self.dice).total)
+        };
+        let change = Change {
+            health: roll(&fortune.health),
+            morale: roll(&fortune.morale),
+            supplies: roll(&fortune.supplies),
+            gold: roll(&fortune.gold),
+        };
+        self.befall(id, format!("{text} It was this army"), change);
+        for troop in troops_of(&fortune.troops) {
+            if self.armies[id].units.len() as u32 + troop.count <= MAX_UNITS {
+                self.armies[id].enlist(self.rules, &troop, self.dice);
+                self.tell(id, format!("{} joined it", troop.label(self.rules)));
+            }
+        }
+    }
+
+    fn disband_weakest(&mut self, most_health: u32) {
+        let board = self.board();
+        let unplayed = board
+            .posts()
+            .map(|(id, _)| board.army(id))
+            .filter(|army| army.player.is_none() && army.health <= most_health);
+        let weakest = unplayed
+            .min_by_key(|army| army.health)
+            .filter(|_| self.campaign.posts.len() > LEAST_ARMIES);
+        if let Some(id) = weakest.map(|army| army.id) {
+            self.fall(id, "has mutinied and gone home");
+        }
+    }
+}

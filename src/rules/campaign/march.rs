@@ -1,0 +1,254 @@
+//! Marches: an army's pace and route, and the one clock on which all armies move.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use itertools::Itertools;
+use num_rational::Ratio;
+
+use super::week::Orders;
+use super::{Board, Order, OrderError, Theatre, Verb};
+use crate::rules::Id;
+use crate::rules::book::{Effect, Stat};
+use crate::rules::map::{Hex, Pace};
+
+/// The share of the week that has passed.
+pub(super) type Hour = Ratio<u32>;
+
+/// When each army that moved entered the hex where it now stands.
+pub(super) type Arrivals = BTreeMap<Id, Hour>;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Itinerary {
+    /// The hexes to enter.
+    pub route: Vec<Hex>,
+    /// Where each week's march ends, if nothing bars the way.
+    pub halts: Vec<Hex>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Stride {
+    hour: Hour,
+    army: Id,
+    from: Hex,
+    to: Hex,
+}
+
+impl<'a> Board<'a> {
+    /// What an army can spend on entering hexes in a week.
+    pub fn march_points(self, id: Id) -> u32 {
+        let (army, numbers) = (self.army(id), &self.rules.campaign.march);
+        let units = (army.units.len() as i32).max(1);
+        let modifiers: i32 = army
+            .soldiers(self.rules)
+            .map(|soldier| soldier.mobility)
+            .sum();
+        let bonuses = army.bonus(self.rules, Effect::Mobility)
+            + army.adjustments.get(&Stat::Mobility).unwrap_or(&0);
+        let points =
+            numbers.points + (numbers.per_mobility * modifiers).div_euclid(units) + bonuses
+                - units / numbers.units_per_point;
+        points.max(1) as u32
+    }
+
+    fn pace(self, id: Id) -> Pace<'a> {
+        let relief = self
+            .army(id)
+            .bonus(self.rules, Effect::TerrainReliefPercent)
+            .clamp(0, 100);
+        self.rules.map.pace(100 - relief as u32)
+    }
+
+    /// The hexes that an order has an army enter. A route is kept for as long as it leads there.
+    pub(super) fn route(self, id: Id, order: &Order) -> Result<Vec<Hex>, OrderError> {
+        let post = self.post(id);
+        let goal = self.scene(post, order).unwrap_or(post.at);
+        let is_harassing = order.verb == Verb::Harass;
+        if goal == post.at || (is_harassing && self.distance(post.at, goal) == 1) {
+            return Ok(Vec::new());
+        }
+        let Some(map) = self.map else {
+            return Ok(vec![goal]);
+        };
+        let mut route =
+            match post.route.last() == Some(&goal) && post.route[0].distance(post.at) == 1 {
+                true => post.route.clone(),
+                false => {
+                    let found = map.route(post.at, goal, self.pace(id));
+                    found
+                        .ok_or_else(|| {
+                            OrderError(format!(
+                                "Open water bars the way to {}. Name a target on this shore.",
+                                self.spot(goal)
+                            ))
+                        })?
+                        .hexes
+                }
+            };
+        route.truncate(route.len() - usize::from(is_harassing));
+        Ok(route)
+    }
+
+    /// The hour at which an army enters each hex of `route` that it reaches in a week.
+    fn hours(self, id: Id, route: &[Hex]) -> Vec<Hour> {
+        let Some(map) = self.map.filter(|_| !route.is_empty()) else {
+            return route.iter().map(|_| Hour::from(1)).collect();
+        };
+        let (points, pace) = (self.march_points(id), self.pace(id));
+        let spent = route.iter().scan(0, |spent, hex| {
+            *spent += map.cost(*hex, pace)?;
+            Some(*spent)
+        });
+        let reached = spent
+            .enumerate()
+            .take_while(|(step, spent)| *step == 0 || *spent <= points);
+        reached
+            .map(|(_, spent)| Hour::new(spent.min(points), points))
+            .collect()
+    }
+
+    pub fn itinerary(self, id: Id, order: &Order) -> Result<Itinerary, OrderError> {
+        let route = self.route(id, order)?;
+        let (mut halts, mut rest) = (Vec::new(), route.as_slice());
+        while let Some(last) = self.hours(id, rest).len().checked_sub(1) {
+            halts.push(rest[last]);
+            rest = &rest[last + 1..];
+        }
+        Ok(Itinerary { route, halts })
+    }
+
+    /// Whether two armies in one hex must stop and fight.
+    pub(super) fn would_fight(self, a: Id, b: Id) -> bool {
+        let (a, b) = (self.post(a), self.post(b));
+        self.map.is_some()
+            && self.campaign.are_hostile(a.faction, b.faction)
+            && !self.is_sheltered(a)
+            && !self.is_sheltered(b)
+    }
+
+    /// Behind walls with an enemy outside, so that it must fight its way out.
+    pub(super) fn is_shut_in(self, id: Id) -> bool {
+        let post = self.post(id);
+        self.map.is_some()
+            && self.is_sheltered(post)
+            && self.enemies_outside(post.at).next().is_some()
+    }
+}
+
+impl Theatre<'_> {
+    /// Moves every army along its route, each entering a hex at the share of its points that it has
+    /// then spent. Enemies that meet go no farther.
+    pub(super) fn march(&mut self, orders: &Orders) -> Arrivals {
+        let strides = self.strides(orders);
+        let mut camps: HashMap<Hex, Vec<Id>> = self
+            .board()
+            .posts()
+            .map(|(id, post)| (post.at, id))
+            .into_group_map();
+        let (mut halted, mut arrivals) = (BTreeSet::new(), Arrivals::new());
+        for together in strides.chunk_by(|a, b| a.hour == b.hour) {
+            let mut moving = together
+                .iter()
+                .filter(|stride| !halted.contains(&stride.army))
+                .collect_vec();
+            let crossed = self.crossed(&moving);
+            moving.retain(|stride| !crossed.contains(&stride.army));
+            halted.extend(crossed);
+            for stride in &moving {
+                camps
+                    .entry(stride.from)
+                    .or_default()
+                    .retain(|id| *id != stride.army);
+                camps.entry(stride.to).or_default().push(stride.army);
+                let post = &mut self.campaign.posts[stride.army];
+                post.move_to(stride.to);
+                post.route.remove(0);
+                arrivals.insert(stride.army, stride.hour);
+            }
+            for stride in moving {
+                let met = camps[&stride.to]
+                    .iter()
+                    .filter(|other| self.board().would_fight(stride.army, **other));
+                halted.extend(met.flat_map(|other| [*other, stride.army]));
+            }
+        }
+        for id in arrivals.keys().copied() {
+            let post = &self.campaign.posts[id];
+            let onward = post.route.last().map_or_else(String::new, |goal| {
+                format!(", on the way to {}", self.board().spot(*goal))
+            });
+            self.tell(
+                id,
+                format!("Marched to {}{onward}", self.board().spot(post.at)),
+            );
+        }
+        arrivals
+    }
+
+    /// Every step of the week, earliest first.
+    fn strides(&self, orders: &Orders) -> Vec<Stride> {
+        let board = self.board();
+        let marching = board.posts().filter(|(id, post)| {
+            !post.route.is_empty() && !board.is_shut_in(*id) && !self.awaits_friend(*id, orders)
+        });
+        let strides = marching.flat_map(|(army, post)| {
+            let steps = [post.at]
+                .into_iter()
+                .chain(post.route.iter().copied())
+                .tuple_windows();
+            steps
+                .zip(board.hours(army, &post.route))
+                .map(move |((from, to), hour)| Stride {
+                    hour,
+                    army,
+                    from,
+                    to,
+                })
+        });
+        strides.sorted().collect()
+    }
+
+    /// Two friends who march on each other would pass for ever, so the senior waits.
+    fn awaits_friend(&self, id: Id, orders: &Orders) -> bool {
+        let board = self.board();
+        let is_mutual = |other: &Id| {
+            orders
+                .get(other)
+                .is_some_and(|order| order.army() == Some(id))
+        };
+        orders[&id].army().filter(is_mutual).is_some_and(|other| {
+            self.campaign
+                .are_friends(board.post(id).faction, board.post(other).faction)
+                && board.army(id).outranks(board.army(other))
+        })
+    }
+
+    /// Of two enemies about to change places, the slower is caught before it sets out.
+    fn crossed(&self, moving: &[&Stride]) -> Vec<Id> {
+        let board = self.board();
+        let by_step = moving
+            .iter()
+            .map(|stride| ((stride.from, stride.to), stride.army))
+            .into_group_map();
+        let speed = |armies: &[Id]| armies.iter().map(|id| (board.march_points(*id), *id)).max();
+        let is_caught = |stride: &&&Stride| {
+            by_step
+                .get(&(stride.to, stride.from))
+                .is_some_and(|oncoming| {
+                    let is_hostile = |other: &Id| {
+                        self.campaign.are_hostile(
+                            board.post(stride.army).faction,
+                            board.post(*other).faction,
+                        )
+                    };
+                    self.map.is_some()
+                        && oncoming.iter().any(is_hostile)
+                        && speed(oncoming) > speed(&by_step[&(stride.from, stride.to)])
+                })
+        };
+        moving
+            .iter()
+            .filter(is_caught)
+            .map(|stride| stride.army)
+            .collect()
+    }
+}

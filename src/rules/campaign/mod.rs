@@ -1,0 +1,208 @@
+//! The campaign: where the armies stand, who holds what, and the week that resolves all orders at once.
+//!
+//! A [`Board`] reads a campaign and a [`Theatre`] changes it. Everything goes by id, so nothing
+//! depends on when an order was given.
+
+mod board;
+mod captain;
+mod clash;
+mod country;
+mod diplomacy;
+mod events;
+mod march;
+mod menu;
+mod news;
+mod numbers;
+mod objective;
+mod order;
+mod setup;
+mod siege;
+mod sight;
+#[cfg(test)]
+mod tests;
+mod theatre;
+mod upkeep;
+mod victory;
+mod week;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub use board::Board;
+pub use clash::{Clash, ClashKind};
+pub use diplomacy::{Pact, Stance};
+pub use march::Itinerary;
+pub use news::{Change, Dispatch, Report, Topic};
+pub use numbers::CampaignRules;
+pub use objective::Mission;
+pub use order::{Goal, Order, OrderError, Verb};
+pub use siege::Siege;
+pub use sight::{Sight, Sighting};
+pub use theatre::Theatre;
+pub use victory::{Conclusion, Victory};
+
+use super::army::Army;
+use super::map::{Hex, PlaceKind};
+use super::{Id, is_default};
+use crate::table::{Single, Table};
+
+/// Splits and events raise no army beyond this many.
+pub const MAX_ARMIES: usize = 500;
+
+/// Without a map, a hex is only the number of a place. This one stands for all the open country.
+pub const THE_FIELD: Hex = Hex::new(0, 0);
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Campaign {
+    pub course: Single<Course>,
+    pub factions: Table<Faction>,
+    /// By army.
+    pub posts: Table<Post>,
+    /// By army, oldest first.
+    pub diaries: Table<Vec<Dispatch>>,
+    pub places: Table<Holding, Hex>,
+    /// By battle, while it is being fought.
+    pub clashes: Table<Clash>,
+    /// The week in which each hex was last foraged, while that still counts.
+    pub foraged: Table<u32, Hex>,
+}
+
+/// What holds for the whole war.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Course {
+    pub weeks_played: u32,
+    pub victory: Victory,
+    pub conclusion: Option<Conclusion>,
+    /// Rival factions have had armies in the field, so one side can be the last standing.
+    pub contested: bool,
+    pub pacts: Vec<Pact>,
+    /// Pacts that wait for the second faction's word.
+    pub offers: Vec<Pact>,
+    /// The players who have lost their last army.
+    pub beaten: BTreeMap<u64, Beaten>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Beaten {
+    pub faction: Id,
+    pub week: u32,
+    /// What became of the army.
+    pub epitaph: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Faction {
+    pub name: String,
+    /// All that it knows of armies that are neither its own nor an ally's.
+    pub sightings: BTreeMap<Id, Sighting>,
+}
+
+/// An army's place in the campaign.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Post {
+    pub faction: Id,
+    pub at: Hex,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub came_from: Option<Hex>,
+    /// The order that it was given, for as long as that stands.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub order: Option<Order>,
+    /// The hexes that it has yet to enter.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub route: Vec<Hex>,
+    /// The order is this turn's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ordered: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ready: bool,
+    /// Behind earthworks, or behind the walls of a friendly place, until it moves.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dug_in: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hidden: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mission: Option<Mission>,
+}
+
+impl Post {
+    pub fn new(faction: Id, at: Hex) -> Self {
+        Self {
+            faction,
+            at,
+            came_from: None,
+            order: None,
+            route: Vec::new(),
+            ordered: false,
+            ready: false,
+            dug_in: false,
+            hidden: false,
+            mission: None,
+        }
+    }
+
+    /// Leaves behind whatever held only where it stood.
+    pub fn move_to(&mut self, hex: Hex) {
+        (self.came_from, self.at) = (Some(self.at), hex);
+        (self.dug_in, self.hidden) = (false, false);
+    }
+
+    pub fn change_sides(&mut self, faction: Id) {
+        *self = Self::new(faction, self.at);
+    }
+
+    pub fn drop_order(&mut self) {
+        (self.order, self.ordered) = (None, false);
+        self.route.clear();
+    }
+}
+
+/// A place, as the war has left it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Holding {
+    pub name: String,
+    pub kind: PlaceKind,
+    pub holder: Option<Id>,
+    /// The army that took it, and draws its stipend.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub captor: Option<Id>,
+    pub walls: u32,
+    /// In weeks.
+    pub stores: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub garrison: Option<Army>,
+    /// Weeks of peace until it has a new garrison, if it lost one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub garrison_in: Option<u32>,
+    /// The last week in which it has nothing to give.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub looted_until: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub siege: Option<Siege>,
+}
+
+impl Campaign {
+    /// The turn for which orders are being given, from 1.
+    pub fn turn(&self) -> u32 {
+        self.course.weeks_played + 1
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.course.conclusion.is_some()
+    }
+
+    pub fn faction_named(&self, name: &str) -> Option<Id> {
+        let mut factions = self.factions.iter();
+        factions
+            .find(|(_, faction)| crate::text::same(&faction.name, name))
+            .map(|(id, _)| *id)
+    }
+
+    pub fn place_named(&self, name: &str) -> Option<Hex> {
+        let mut places = self.places.iter();
+        places
+            .find(|(_, place)| crate::text::same(&place.name, name))
+            .map(|(hex, _)| *hex)
+    }
+}

@@ -1,0 +1,246 @@
+//! Objectives: picking the target of an army's roll, and knowing when it is met.
+//!
+//! Odd pairs stand, so every aim is a deed done at its target: on a place, in a region, or within a
+//! hex of an army.
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::{Board, Change, Goal, Holding, Theatre};
+use crate::rules::Id;
+use crate::rules::army::{Aim, Objective, Target};
+use crate::rules::map::{Hex, PlaceKind};
+
+/// An objective with its target picked.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mission {
+    pub aim: Aim,
+    pub target: Target,
+    /// For a region, the place in it to make for. `None` while the faction knows of no such target.
+    pub goal: Option<Goal>,
+    pub since: u32,
+    #[serde(default, skip_serializing_if = "crate::rules::is_default")]
+    pub met: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Deed {
+    Presence,
+    Watch,
+    Works,
+    Raid,
+    Sack,
+    Conquest,
+}
+
+impl Deed {
+    fn meets(self, aim: Aim) -> bool {
+        match aim {
+            Aim::Reach => true,
+            Aim::Fortify => self == Self::Works,
+            Aim::Reinforce => matches!(self, Self::Watch | Self::Works),
+            Aim::Raid => matches!(self, Self::Raid | Self::Sack),
+            Aim::Destroy => matches!(self, Self::Sack | Self::Conquest),
+            Aim::Besiege => self == Self::Conquest,
+        }
+    }
+}
+
+impl Mission {
+    /// `Forage, loot or harass within a hex of it`
+    pub fn task(&self) -> String {
+        let deed = match self.aim {
+            Aim::Reach => "End a week",
+            Aim::Fortify => "Fortify",
+            Aim::Reinforce => "Rest or fortify",
+            Aim::Raid => "Forage, loot or harass",
+            Aim::Destroy => "Win a battle, take a place or loot",
+            Aim::Besiege => "Take a place or win a battle",
+        };
+        let scene = match self.target {
+            Target::EnemyArmy | Target::FriendlyArmy => "within a hex of it",
+            _ => "there",
+        };
+        format!("{deed} {scene}")
+    }
+
+    pub(super) fn is_for_conquest(&self) -> bool {
+        matches!(self.aim, Aim::Destroy | Aim::Besiege)
+    }
+}
+
+impl Board<'_> {
+    fn is_at_target(self, id: Id, mission: &Mission) -> bool {
+        let at = self.post(id).at;
+        match (mission.goal, self.map) {
+            (Some(Goal::Hex(hex)), Some(map)) if mission.target == Target::Region => {
+                map.region_at(at) == map.region_at(hex)
+            }
+            (Some(Goal::Hex(hex)), _) => hex == at,
+            (Some(Goal::Army(other)), _) => self
+                .campaign
+                .posts
+                .get(&other)
+                .is_some_and(|post| !post.hidden && self.distance(at, post.at) <= 1),
+            (None, _) => false,
+        }
+    }
+
+    /// Only targets that the army's faction knows of, each with its hex.
+    fn candidates(self, id: Id, mission: &Mission) -> Vec<(Goal, Hex)> {
+        let post = self.post(id);
+        let places = |fits: &dyn Fn(&Holding) -> bool| {
+            let open = self.places().filter(|(hex, place)| {
+                *hex != post.at
+                    && fits(place)
+                    && (!mission.is_for_conquest() || self.is_prize(post.faction, place))
+            });
+            open.map(|(hex, _)| (Goal::Hex(hex), hex)).collect()
+        };
+        match mission.target {
+            Target::MajorSettlement => places(&|place| place.kind == PlaceKind::Major),
+            Target::MinorSettlement => places(&|place| place.kind == PlaceKind::Minor),
+            Target::StrategicLocation => places(&|place| !place.kind.is_settlement()),
+            Target::Region => places(&|_| true),
+            Target::EnemyArmy => {
+                let enemies = self
+                    .sightings(post.faction)
+                    .filter(|(_, seen)| self.campaign.are_hostile(post.faction, seen.faction));
+                enemies
+                    .map(|(other, seen)| (Goal::Army(other), seen.at))
+                    .collect()
+            }
+            Target::FriendlyArmy => {
+                let friends = self
+                    .posts()
+                    .filter(|(other, theirs)| *other != id && theirs.faction == post.faction);
+                friends
+                    .map(|(other, theirs)| (Goal::Army(other), theirs.at))
+                    .collect()
+            }
+        }
+    }
+
+    fn target_name(self, faction: Id, mission: &Mission) -> Option<String> {
+        Some(match mission.goal? {
+            Goal::Army(other) => self.knowledge(faction, other)?.0.to_owned(),
+            Goal::Hex(hex) => match self
+                .map
+                .and_then(|map| map.region_at(hex))
+                .filter(|_| mission.target == Target::Region)
+            {
+                Some(region) => region.name.clone(),
+                None => self.place(hex)?.name.clone(),
+            },
+        })
+    }
+
+    /// Whether its target is gone or already won, or has been sought for too long.
+    fn is_void(self, id: Id, mission: &Mission) -> bool {
+        let faction = self.post(id).faction;
+        let is_stale = self.turn() > mission.since + self.rules.campaign.objectives.patience_weeks;
+        match mission.goal {
+            None => is_stale,
+            Some(_) if is_stale && self.army(id).player.is_none() => true,
+            Some(Goal::Army(other)) => self.knowledge(faction, other).is_none(),
+            Some(Goal::Hex(hex)) => self
+                .place(hex)
+                .is_none_or(|place| mission.is_for_conquest() && !self.is_prize(faction, place)),
+        }
+    }
+}
+
+impl Theatre<'_> {
+    /// Notes a deed where an army stands, which may meet its objective.
+    pub(super) fn achieve(&mut self, id: Id, deed: Deed) {
+        let board = self.board();
+        if board
+            .post(id)
+            .mission
+            .as_ref()
+            .is_some_and(|mission| deed.meets(mission.aim) && board.is_at_target(id, mission))
+        {
+            self.campaign.posts[id]
+                .mission
+                .iter_mut()
+                .for_each(|mission| mission.met = true);
+        }
+    }
+
+    pub fn review_objectives(&mut self) {
+        self.ids()
+            .into_iter()
+            .for_each(|id| self.review_objective(id));
+    }
+
+    /// Rewards an objective that is met, replaces one that is void, and follows a GM's change of it.
+    pub fn review_objective(&mut self, id: Id) {
+        let (objective, mission) = (
+            self.armies[id].objective.clone(),
+            self.campaign.posts[id].mission.clone(),
+        );
+        let Some(objective) = objective else {
+            let rolled = Objective::roll(self.dice);
+            return self.set_mission(id, &rolled, self.campaign.turn());
+        };
+        match mission
+            .filter(|mission| (mission.aim, mission.target) == (objective.aim, objective.target))
+        {
+            None => self.set_mission(id, &objective, self.campaign.turn()),
+            Some(mission) if mission.met || self.board().is_void(id, &mission) => {
+                let rolled = Objective::roll(self.dice);
+                self.set_mission(id, &rolled, self.campaign.turn());
+                let (fate, morale) = if mission.met {
+                    ("Met", self.rules.campaign.objectives.morale)
+                } else {
+                    ("Gave up", 0)
+                };
+                self.befall(
+                    id,
+                    format!("{fate} its objective ({objective})"),
+                    Change {
+                        morale: morale.into(),
+                        ..Change::NONE
+                    },
+                );
+            }
+            Some(Mission {
+                goal: None, since, ..
+            }) => self.set_mission(id, &objective, since),
+            Some(_) => {}
+        }
+    }
+
+    fn set_mission(&mut self, id: Id, objective: &Objective, since: u32) {
+        let mut mission = Mission {
+            aim: objective.aim,
+            target: objective.target,
+            goal: None,
+            since,
+            met: false,
+        };
+        let board = self.board();
+        let (at, faction) = (board.post(id).at, board.post(id).faction);
+        let candidates = board
+            .candidates(id, &mission)
+            .into_iter()
+            .map(|(goal, hex)| (board.distance(at, hex), goal))
+            .collect_vec();
+        let reach = candidates
+            .iter()
+            .map(|(distance, _)| *distance)
+            .min()
+            .unwrap_or(0)
+            .max(self.rules.campaign.objectives.range);
+        let near = candidates
+            .iter()
+            .filter(|(distance, _)| *distance <= reach)
+            .collect_vec();
+        mission.goal = (!near.is_empty()).then(|| near[self.dice.pick(near.len())].1);
+        self.armies[id].objective = Some(Objective {
+            name: self.board().target_name(faction, &mission),
+            ..*objective
+        });
+        self.campaign.posts[id].mission = Some(mission);
+    }
+}

@@ -1,0 +1,347 @@
+//! An army's order for the week: whether it can be given, and how it reads.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Board, Holding, MAX_ARMIES, Post};
+use crate::rules::army::parse_troops;
+use crate::rules::map::Hex;
+use crate::rules::{Id, is_default};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verb {
+    March,
+    Forage,
+    Rest,
+    Fortify,
+    Ambush,
+    Harass,
+    Besiege,
+    Assault,
+    Sap,
+    Sally,
+    Parley,
+    Loot,
+    Split,
+    Merge,
+    Other,
+}
+
+impl Verb {
+    pub const ALL: [Self; 15] = [
+        Self::March,
+        Self::Forage,
+        Self::Rest,
+        Self::Fortify,
+        Self::Ambush,
+        Self::Harass,
+        Self::Besiege,
+        Self::Assault,
+        Self::Sap,
+        Self::Sally,
+        Self::Parley,
+        Self::Loot,
+        Self::Split,
+        Self::Merge,
+        Self::Other,
+    ];
+
+    /// Whether it lays siege to the place where it is carried out.
+    pub(super) fn invests(self) -> bool {
+        matches!(
+            self,
+            Self::Besiege | Self::Assault | Self::Sap | Self::Parley
+        )
+    }
+}
+
+impl std::fmt::Display for Verb {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        std::fmt::Debug::fmt(self, out)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Goal {
+    Hex(Hex),
+    Army(Id),
+}
+
+/// An order with a distant goal marches there, and is carried out from the week after it arrives.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Order {
+    pub verb: Verb,
+    /// Without one, it is carried out where the army stands.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub goal: Option<Goal>,
+    /// The troops to detach, or the free text for the GM.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub words: String,
+    /// The detachment's name.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: Option<String>,
+}
+
+impl Order {
+    pub fn new(verb: Verb, goal: Option<Goal>) -> Self {
+        Self {
+            verb,
+            goal,
+            words: String::new(),
+            name: None,
+        }
+    }
+
+    pub fn here(verb: Verb) -> Self {
+        Self::new(verb, None)
+    }
+
+    pub fn at(verb: Verb, hex: Hex) -> Self {
+        Self::new(verb, Some(Goal::Hex(hex)))
+    }
+
+    pub fn on(verb: Verb, army: Id) -> Self {
+        Self::new(verb, Some(Goal::Army(army)))
+    }
+
+    pub fn army(&self) -> Option<Id> {
+        match self.goal? {
+            Goal::Army(id) => Some(id),
+            Goal::Hex(_) => None,
+        }
+    }
+}
+
+/// Why an order cannot be given, told from what the army's own side knows.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct OrderError(pub String);
+
+type Checked<T = ()> = Result<T, OrderError>;
+
+fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Checked {
+    holds.then_some(()).ok_or_else(|| OrderError(otherwise()))
+}
+
+impl<'a> Board<'a> {
+    /// Where an army's side believes a goal to be.
+    pub fn locate(self, faction: Id, goal: Goal) -> Option<Hex> {
+        match goal {
+            Goal::Hex(hex) => Some(hex),
+            Goal::Army(id) => self.knowledge(faction, id).map(|(_, hex)| hex),
+        }
+    }
+
+    /// Where an order is to be carried out.
+    pub(super) fn scene(self, post: &Post, order: &Order) -> Option<Hex> {
+        match order.goal {
+            Some(Goal::Army(_)) if order.verb == Verb::Parley => Some(post.at),
+            Some(goal) => self.locate(post.faction, goal),
+            None => Some(post.at),
+        }
+    }
+
+    /// Checks all but the way there, which [`Self::itinerary`] finds.
+    pub fn check(self, id: Id, order: &Order) -> Checked {
+        let post = self.post(id);
+        let hex = self
+            .scene(post, order)
+            .ok_or_else(|| OrderError("Your scouts have lost all trace of that army.".into()))?;
+        let is_here = hex == post.at;
+        match (order.verb, order.army()) {
+            (_, Some(other)) if other == id => Err(OrderError(
+                "An army cannot be its own target. Name another.".into(),
+            )),
+            (Verb::March, None) if order.goal.is_none() => Err(OrderError(
+                "March where? Give a place, a hex or an army as the target.".into(),
+            )),
+            (Verb::March, None) => require(!is_here, || {
+                format!(
+                    "It is already {}. Name another target.",
+                    self.whereabouts(hex)
+                )
+            }),
+            (Verb::March, Some(_)) | (Verb::Rest | Verb::Fortify, None) => Ok(()),
+            (Verb::Harass | Verb::Parley, Some(enemy)) => self.check_enemy(post, order.verb, enemy),
+            (Verb::Merge, Some(other)) => self.check_merge(id, other),
+            (verb @ (Verb::Harass | Verb::Merge), None) => {
+                Err(OrderError(format!("{verb} needs an army as its target.")))
+            }
+            (verb, Some(_)) => Err(OrderError(format!(
+                "{verb} takes a place or a hex as its target, or none for where the army stands."
+            ))),
+            (Verb::Forage | Verb::Ambush, None) => {
+                require(!(is_here && self.is_besieged(post)), || {
+                    "It is shut in by a siege. It can sally, or march to break out.".into()
+                })
+            }
+            (Verb::Sally, None) => require(is_here && self.is_besieged(post), || {
+                "Only an army in a besieged place can sally.".into()
+            }),
+            (Verb::Sap, None) if is_here && self.is_besieged(post) => self.check_mines(id, hex),
+            (Verb::Besiege | Verb::Assault, None) => self.check_siege(id, hex).map(drop),
+            (Verb::Sap, None) => self
+                .check_siege(id, hex)
+                .and_then(|_| self.check_mines(id, hex)),
+            (Verb::Parley, None) => self.check_summons(self.check_siege(id, hex)?, is_here),
+            (Verb::Loot, None) => self.check_loot(post, hex),
+            (Verb::Split, None) => self.check_split(id, &order.words),
+            (Verb::Other, None) => require(!order.words.is_empty(), || {
+                "Say in the target what the army tries, for the GM to rule on.".into()
+            }),
+        }
+    }
+
+    fn check_enemy(self, post: &Post, verb: Verb, enemy: Id) -> Checked {
+        let sighting = self
+            .sighting(post.faction, enemy)
+            .filter(|seen| self.campaign.are_hostile(post.faction, seen.faction));
+        let sighting = sighting.ok_or_else(|| {
+            OrderError(format!(
+                "{verb} is for enemies, and you are at peace with that army."
+            ))
+        })?;
+        require(sighting.in_sight, || {
+            format!("{} is out of sight. March on it first.", sighting.name)
+        })
+    }
+
+    fn check_merge(self, id: Id, other: Id) -> Checked {
+        let (army, faction) = (self.army(id), self.post(id).faction);
+        let is_comrade = self
+            .campaign
+            .posts
+            .get(&other)
+            .is_some_and(|post| post.faction == faction);
+        require(is_comrade, || {
+            "Only armies of one faction can merge.".into()
+        })?;
+        army.clone()
+            .merge(self.rules, self.army(other))
+            .map_err(|error| OrderError(error.to_string()))
+    }
+
+    fn check_siege(self, id: Id, hex: Hex) -> Checked<&'a Holding> {
+        let place = self.place(hex).filter(|place| self.is_walled(place));
+        let place = place.ok_or_else(|| OrderError(format!("There are no walls {}. Name a settlement or a fort; an army takes any other place by halting there.", self.whereabouts(hex))))?;
+        require(self.is_prize(self.post(id).faction, place), || {
+            format!("{} is not an enemy's. Name another place.", place.name)
+        })?;
+        let army = self.army(id);
+        require(!army.is_band(self.rules), || {
+            format!(
+                "{} is only a band, too small to besiege or take a place. Rest, recruit or merge first.",
+                army.name
+            )
+        })?;
+        Ok(place)
+    }
+
+    fn check_mines(self, id: Id, hex: Hex) -> Checked {
+        require(self.mines_left(id, hex) > 0, || {
+            "It has no mine to spring: each company of Sappers digs one in a siege.".into()
+        })
+    }
+
+    fn check_summons(self, place: &Holding, is_here: bool) -> Checked {
+        require(place.kind.is_settlement(), || {
+            format!(
+                "{} is a fort, and only a settlement opens its gates to a parley. Storm it or starve it.",
+                place.name
+            )
+        })?;
+        let next = place
+            .siege
+            .as_ref()
+            .filter(|_| is_here)
+            .map_or(0, |siege| siege.next_parley);
+        require(next <= self.turn(), || {
+            format!(
+                "{} will hear no other parley until turn {next}.",
+                place.name
+            )
+        })
+    }
+
+    /// What lies out of sight is found out on arrival.
+    pub(super) fn check_loot(self, post: &Post, hex: Hex) -> Checked {
+        let place = self.place(hex).filter(|place| place.kind.is_settlement());
+        let place = place.ok_or_else(|| {
+            OrderError(format!(
+                "There is no settlement to loot {}.",
+                self.whereabouts(hex)
+            ))
+        })?;
+        let is_own = place.holder == Some(post.faction);
+        require(is_own || self.is_prize(post.faction, place), || {
+            format!("You are at peace with those who hold {}.", place.name)
+        })?;
+        if is_own || hex == post.at {
+            require(!self.is_looted(place), || {
+                format!(
+                    "{} has been looted, and has nothing until turn {}.",
+                    place.name,
+                    place.looted_until + 1
+                )
+            })?;
+            require(is_own || !self.is_defended(hex), || {
+                format!("{} is defended. Take it first.", place.name)
+            })?;
+        }
+        Ok(())
+    }
+
+    fn check_split(self, id: Id, list: &str) -> Checked {
+        require(!list.is_empty(), || {
+            "Give the troops to detach as the target, such as: 2 light infantry.".into()
+        })?;
+        require(self.campaign.posts.len() < MAX_ARMIES, || {
+            "This war has as many armies as it can hold.".into()
+        })?;
+        let split = |troops: Vec<_>| {
+            self.army(id)
+                .clone()
+                .split(self.rules, &troops, 0, String::new(), String::new())
+        };
+        parse_troops(self.rules, list)
+            .and_then(split)
+            .map(drop)
+            .map_err(|error| OrderError(error.to_string()))
+    }
+
+    /// `Besiege Breda (C7)`
+    pub fn phrase(self, id: Id, order: &Order) -> String {
+        let post = self.post(id);
+        let hex = self.scene(post, order).unwrap_or(post.at);
+        let target = match order.army() {
+            Some(other) => self
+                .knowledge(post.faction, other)
+                .map_or("an army", |(name, _)| name)
+                .to_owned(),
+            None => self.spot(hex),
+        };
+        match order.verb {
+            Verb::March if order.army().is_some() => format!("March on {target}"),
+            Verb::March => format!("March to {target}"),
+            Verb::Forage | Verb::Rest => format!("{} {}", order.verb, self.whereabouts(hex)),
+            Verb::Ambush => format!("Lie in ambush {}", self.whereabouts(hex)),
+            Verb::Fortify
+                if self.place(hex).is_some_and(|place| {
+                    self.is_walled(place) && self.is_home(post.faction, place)
+                }) =>
+            {
+                format!("Fortify {target}")
+            }
+            Verb::Fortify => format!("Dig in {}", self.whereabouts(hex)),
+            Verb::Harass | Verb::Besiege | Verb::Assault | Verb::Loot => {
+                format!("{} {target}", order.verb)
+            }
+            Verb::Sap => format!("Spring a mine at {target}"),
+            Verb::Sally => format!("Sally from {target}"),
+            Verb::Parley | Verb::Merge => format!("{} with {target}", order.verb),
+            Verb::Split => format!("Detach {}", order.words),
+            Verb::Other => format!("For the GM's ruling: {}", order.words),
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! Fog: the hexes that a faction watches, and what it knows of other armies.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Board, Post, Theatre};
+use crate::rules::army::Army;
+use crate::rules::book::Rulebook;
+use crate::rules::map::{Hex, MAX_SIDE};
+use crate::rules::{Id, is_default};
+use crate::text::thousands;
+
+/// An army as a faction last saw it. Nothing here changes while the army is out of sight.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sighting {
+    pub name: String,
+    pub faction: Id,
+    pub at: Hex,
+    /// Rounded.
+    pub health: u32,
+    pub week: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub in_sight: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dug_in: bool,
+}
+
+impl Sighting {
+    /// `about 4,000 soldiers`
+    pub fn size(&self, rules: &Rulebook) -> String {
+        let soldiers = |health: u32| {
+            thousands(i64::from(health) * i64::from(rules.raising.soldiers_per_health))
+        };
+        match self.health {
+            0 => format!(
+                "under {} soldiers",
+                soldiers(rules.campaign.sight.rough_health)
+            ),
+            health => format!("about {} soldiers", soldiers(health)),
+        }
+    }
+}
+
+/// A set of hexes, with a word of bits for each row.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Sight([u64; MAX_SIDE as usize]);
+
+impl Default for Sight {
+    fn default() -> Self {
+        Self([0; MAX_SIDE as usize])
+    }
+}
+
+impl Sight {
+    pub fn contains(&self, hex: Hex) -> bool {
+        self.0[usize::from(hex.row)] >> hex.column & 1 == 1
+    }
+
+    fn insert(&mut self, hex: Hex) {
+        self.0[usize::from(hex.row)] |= 1 << hex.column;
+    }
+}
+
+impl<'a> Board<'a> {
+    pub fn sight_range(self, army: &Army) -> u32 {
+        self.rules.campaign.sight.hexes
+            + army
+                .soldiers(self.rules)
+                .map(|soldier| soldier.sight)
+                .max()
+                .unwrap_or(0)
+    }
+
+    /// Allies share their sight. Without a map, it reaches no farther than the place itself.
+    pub fn sight(self, faction: Id) -> Sight {
+        let armies = self
+            .posts()
+            .filter(|(_, post)| self.campaign.are_friends(faction, post.faction));
+        let armies = armies.map(|(id, post)| (post.at, self.sight_range(self.army(id))));
+        let places = self
+            .places()
+            .filter(|(_, place)| self.is_home(faction, place));
+        let mut sight = Sight::default();
+        for (hex, range) in
+            armies.chain(places.map(|(hex, _)| (hex, self.rules.campaign.sight.hexes)))
+        {
+            match self.map {
+                Some(_) => hex.within(range).for_each(|hex| sight.insert(hex)),
+                None if !self.is_afield(hex) => sight.insert(hex),
+                None => {}
+            }
+        }
+        sight
+    }
+
+    pub fn sighting(self, faction: Id, army: Id) -> Option<&'a Sighting> {
+        self.campaign.factions[faction].sightings.get(&army)
+    }
+
+    pub fn sightings(self, faction: Id) -> impl Iterator<Item = (Id, &'a Sighting)> + Clone {
+        self.campaign.factions[faction]
+            .sightings
+            .iter()
+            .map(|(id, sighting)| (*id, sighting))
+    }
+
+    pub fn enemies_in_sight(self, faction: Id) -> impl Iterator<Item = (Id, &'a Sighting)> + Clone {
+        self.sightings(faction).filter(move |(_, seen)| {
+            seen.in_sight && self.campaign.are_hostile(faction, seen.faction)
+        })
+    }
+
+    /// An army's name and hex, as far as a faction knows them.
+    pub fn knowledge(self, faction: Id, army: Id) -> Option<(&'a str, Hex)> {
+        match self
+            .campaign
+            .posts
+            .get(&army)
+            .filter(|post| self.campaign.are_friends(faction, post.faction))
+        {
+            Some(post) => Some((&self.army(army).name, post.at)),
+            None => self
+                .sighting(faction, army)
+                .map(|seen| (seen.name.as_str(), seen.at)),
+        }
+    }
+
+    /// An army as it looks from outside.
+    pub fn glimpse(self, id: Id) -> Sighting {
+        let (army, post, step) = (
+            self.army(id),
+            self.post(id),
+            self.rules.campaign.sight.rough_health,
+        );
+        let health = (army.health + step / 2) / step * step;
+        Sighting {
+            name: army.name.clone(),
+            faction: post.faction,
+            at: post.at,
+            health,
+            week: self.turn(),
+            in_sight: true,
+            dug_in: post.dug_in,
+        }
+    }
+
+    /// What a faction would know after a look round.
+    fn look_round(self, faction: Id) -> BTreeMap<Id, Sighting> {
+        let (sight, memory) = (self.sight(faction), self.rules.campaign.sight.memory_weeks);
+        let is_stranger = |other: Id| !self.campaign.are_friends(faction, other);
+        let fights = |id: Id| {
+            self.campaign
+                .clashes
+                .values()
+                .any(|clash| clash.armies().any(|army| army == id))
+        };
+        let is_seen = |id: Id, post: &Post| {
+            (!post.hidden && (!self.fog || sight.contains(post.at))) || fights(id)
+        };
+        let is_friend_now = |id: &Id| {
+            self.campaign
+                .posts
+                .get(id)
+                .is_some_and(|post| !is_stranger(post.faction))
+        };
+        let remembered = self
+            .sightings(faction)
+            .filter(|(id, seen)| seen.week + memory >= self.turn() && !is_friend_now(id));
+        let remembered = remembered.map(|(id, seen)| {
+            (
+                id,
+                Sighting {
+                    in_sight: false,
+                    ..seen.clone()
+                },
+            )
+        });
+        let seen = self
+            .posts()
+            .filter(|(id, post)| is_stranger(post.faction) && is_seen(*id, post));
+        remembered
+            .chain(seen.map(|(id, _)| (id, self.glimpse(id))))
+            .collect()
+    }
+}
+
+impl Theatre<'_> {
+    /// Brings every faction's knowledge up to date, after anything has moved.
+    pub fn survey(&mut self) {
+        for faction in self.faction_ids() {
+            let sightings = self.board().look_round(faction);
+            if sightings != self.campaign.factions[faction].sightings {
+                self.campaign.factions[faction].sightings = sightings;
+            }
+        }
+    }
+
+    /// All hear where an army has fought.
+    pub(super) fn reveal(&mut self, id: Id) {
+        let sighting = self.board().glimpse(id);
+        for faction in self.faction_ids() {
+            if !self.campaign.are_friends(faction, sighting.faction) {
+                self.campaign.factions[faction]
+                    .sightings
+                    .insert(id, sighting.clone());
+            }
+        }
+    }
+
+    /// All hear that an army is no more.
+    pub(super) fn forget(&mut self, id: Id) {
+        for faction in self.faction_ids() {
+            self.campaign.factions[faction].sightings.remove(&id);
+        }
+    }
+
+    pub(super) fn faction_ids(&self) -> Vec<Id> {
+        self.campaign.factions.iter().map(|(id, _)| *id).collect()
+    }
+}

@@ -1,0 +1,174 @@
+//! Changing a campaign: the moves that every phase of the week shares.
+
+use super::{Beaten, Board, Campaign, Change, Dispatch, Report, Topic};
+use crate::dice::Dice;
+use crate::rules::Id;
+use crate::rules::army::Army;
+use crate::rules::book::Rulebook;
+use crate::rules::map::Map;
+use crate::table::Table;
+use crate::text::{clip, same};
+
+/// The lines that a diary keeps, which is about two months' worth.
+const DIARY_LINES: usize = 24;
+/// Leaves room for a number within the longest name that an army may have.
+const NAME_STEM: usize = 55;
+
+pub struct Theatre<'a> {
+    pub rules: &'a Rulebook,
+    pub map: Option<&'a Map>,
+    pub fog: bool,
+    pub armies: &'a mut Table<Army>,
+    pub campaign: &'a mut Campaign,
+    pub dice: &'a mut dyn Dice,
+    /// The last id that the war has given out.
+    pub last_id: Id,
+    /// The names of the war's pieces that are not armies.
+    pub reserved_names: Vec<String>,
+    pub report: Report,
+}
+
+impl Theatre<'_> {
+    pub fn board(&self) -> Board<'_> {
+        Board {
+            rules: self.rules,
+            map: self.map,
+            fog: self.fog,
+            armies: self.armies,
+            campaign: self.campaign,
+        }
+    }
+
+    pub(super) fn ids(&self) -> Vec<Id> {
+        self.campaign.posts.iter().map(|(id, _)| *id).collect()
+    }
+
+    pub(super) fn new_id(&mut self) -> Id {
+        self.last_id += 1;
+        self.last_id
+    }
+
+    /// `wanted`, or if that is taken, the same with the first free number after it.
+    pub(super) fn free_name(&self, wanted: &str) -> String {
+        let taken = self
+            .armies
+            .values()
+            .map(|army| &army.name)
+            .chain(&self.reserved_names);
+        let numbered = (2..).map(|number| format!("{} {number}", clip(wanted, NAME_STEM)));
+        let mut names = [wanted.to_owned()].into_iter().chain(numbered);
+        names
+            .find(|name| !taken.clone().any(|other| same(other, name)))
+            .unwrap_or_default()
+    }
+
+    pub(super) fn announce(&mut self, topic: Topic, text: String) {
+        self.report.public.push((topic, text));
+    }
+
+    pub fn tell(&mut self, id: Id, text: impl Into<String>) {
+        self.record(id, text, Change::NONE);
+    }
+
+    /// Tells those armies of a faction that have somebody to read it.
+    pub(super) fn tell_faction(&mut self, faction: Id, text: &str) {
+        let board = self.board();
+        let readers = board
+            .posts()
+            .filter(|(id, post)| post.faction == faction && board.army(*id).player.is_some());
+        for id in readers.map(|(id, _)| id).collect::<Vec<_>>() {
+            self.write_diary(
+                id,
+                Dispatch {
+                    week: self.campaign.turn(),
+                    text: text.to_owned(),
+                    change: Change::NONE,
+                },
+            );
+        }
+    }
+
+    /// Changes an army, and tells it why.
+    pub fn befall(&mut self, id: Id, text: impl Into<String>, change: Change) {
+        let change = change.apply(self.rules, &mut self.armies[id]);
+        self.record(id, text, change);
+    }
+
+    /// Tells an army of a change that has been made.
+    pub(super) fn record(&mut self, id: Id, text: impl Into<String>, change: Change) {
+        let dispatch = Dispatch {
+            week: self.campaign.turn(),
+            text: text.into(),
+            change,
+        };
+        self.write_diary(id, dispatch.clone());
+        self.report
+            .private
+            .push((id, self.armies[id].name.clone(), dispatch));
+    }
+
+    fn write_diary(&mut self, id: Id, dispatch: Dispatch) {
+        match self.campaign.diaries.get_mut(&id) {
+            Some(diary) => {
+                diary.push(dispatch);
+                diary.drain(..diary.len().saturating_sub(DIARY_LINES));
+            }
+            None => self.campaign.diaries.insert(id, vec![dispatch]),
+        }
+    }
+
+    /// Ends an army. `how` completes a sentence that begins with its name, which is returned.
+    pub(super) fn fall(&mut self, id: Id, how: &str) -> String {
+        let (army, faction) = (&self.armies[id], self.campaign.posts[id].faction);
+        let (epitaph, player) = (format!("{} {how}", army.name), army.player);
+        let lost = Change {
+            supplies: -i64::from(army.supplies),
+            gold: -i64::from(army.treasury),
+            ..Change::NONE
+        };
+        self.record(id, &epitaph, lost);
+        self.armies.remove(&id);
+        self.strike_off(id, None);
+        self.tell_faction(faction, &epitaph);
+        if let Some(player) =
+            player.filter(|_| self.armies.values().all(|other| other.player != player))
+        {
+            let beaten = Beaten {
+                faction,
+                week: self.campaign.turn(),
+                epitaph: epitaph.clone(),
+            };
+            self.campaign.course.edit().beaten.insert(player, beaten);
+        }
+        epitaph
+    }
+
+    /// Ends an army where all hear of it.
+    pub(super) fn fall_in_public(&mut self, id: Id, how: &str) {
+        let epitaph = self.fall(id, how);
+        self.announce(Topic::Battle, format!("{epitaph}."));
+        self.forget(id);
+    }
+
+    /// Takes an army that is gone off the board. The places that it took pass to `heir`.
+    pub fn strike_off(&mut self, id: Id, heir: Option<Id>) {
+        self.campaign.posts.remove(&id);
+        self.campaign.diaries.remove(&id);
+        let taken = self
+            .board()
+            .places()
+            .filter(|(_, place)| place.captor == Some(id));
+        for hex in taken.map(|(hex, _)| hex).collect::<Vec<_>>() {
+            self.campaign.places[hex].captor = heir;
+        }
+    }
+
+    /// Removes the armies that have no Health left.
+    pub(super) fn bury(&mut self, how: &str) {
+        for id in self.ids() {
+            if self.armies[id].is_destroyed() {
+                self.fall(id, how);
+            }
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! Upkeep: food, disease and pay for the armies, and stores and repairs for the places.
+
+use itertools::Itertools;
+
+use super::news::Throw;
+use super::setup::raise_garrison;
+use super::{Change, Theatre};
+use crate::dice::Dice;
+use crate::rules::army::Army;
+use crate::rules::book::Rulebook;
+use crate::rules::map::{Hex, Terrain};
+use crate::rules::{Id, WEEKS_PER_MONTH, percent_of, share_of};
+use crate::text::thousands;
+
+/// The part of a month's supply cost that is eaten in `week`, which counts from 1.
+pub(super) fn ration(monthly: u32, week: u32) -> u32 {
+    let before = (week - 1) % WEEKS_PER_MONTH;
+    share_of(monthly, before + 1, WEEKS_PER_MONTH) - share_of(monthly, before, WEEKS_PER_MONTH)
+}
+
+fn hunger(rules: &Rulebook, dice: &mut dyn Dice) -> (String, Change) {
+    let numbers = &rules.campaign.upkeep;
+    let throw = Throw::new(&numbers.hunger_health, dice);
+    (
+        format!("Went hungry, {throw}"),
+        Change {
+            health: -throw.total,
+            morale: -i64::from(numbers.hunger_morale),
+            ..Change::NONE
+        },
+    )
+}
+
+fn disease(
+    rules: &Rulebook,
+    army: &Army,
+    at_risk: bool,
+    dice: &mut dyn Dice,
+) -> Option<(String, Change)> {
+    let numbers = &rules.campaign.upkeep;
+    let chances = if at_risk {
+        numbers.disease_chances_at_risk
+    } else {
+        numbers.disease_chances
+    };
+    (dice.die(numbers.disease_die) <= chances).then(|| {
+        let throw = Throw::new(&numbers.disease_health, dice);
+        let saved = army.healed_share(rules, throw.total as u32);
+        let throw = throw.plus("saved", -i64::from(saved));
+        (
+            format!("Disease struck, {throw}"),
+            Change {
+                health: -throw.total,
+                ..Change::NONE
+            },
+        )
+    })
+}
+
+impl Theatre<'_> {
+    pub(super) fn upkeep(&mut self) {
+        for id in self.ids() {
+            let is_hungry = self.feed(id);
+            let hex = self.campaign.posts[id].at;
+            let in_siege = self
+                .board()
+                .place(hex)
+                .is_some_and(|place| place.siege.is_some());
+            let in_marsh = self
+                .map
+                .is_some_and(|map| map.terrain(hex) == Terrain::Marsh);
+            if let Some((text, change)) = disease(
+                self.rules,
+                &self.armies[id],
+                is_hungry || in_siege || in_marsh,
+                self.dice,
+            ) {
+                self.befall(id, text, change);
+            }
+        }
+        for hex in self.board().places().map(|(hex, _)| hex).collect_vec() {
+            match self.campaign.places[hex].siege {
+                Some(_) => self.endure(hex),
+                None => self.recover(hex),
+            }
+        }
+    }
+
+    /// Returns whether it went hungry.
+    fn feed(&mut self, id: Id) -> bool {
+        let army = &self.armies[id];
+        let eats = match self.board().is_quartered(self.board().post(id)) {
+            true => 0,
+            false => ration(army.supply_cost(self.rules), self.campaign.turn()),
+        };
+        let supplies = -i64::from(eats);
+        if eats > army.supplies {
+            let (text, change) = hunger(self.rules, self.dice);
+            self.befall(id, text, Change { supplies, ..change });
+            return true;
+        }
+        let step = self.rules.raising.rest_morale;
+        match (Change {
+            supplies,
+            morale: (-army.morale_shift).clamp(-step, step).into(),
+            ..Change::NONE
+        }) {
+            Change::NONE => {}
+            change => self.befall(
+                id,
+                if eats > 0 {
+                    "The week's rations"
+                } else {
+                    "Fed in quarters"
+                },
+                change,
+            ),
+        }
+        false
+    }
+
+    /// A week under siege.
+    fn endure(&mut self, hex: Hex) {
+        let place = &mut self.campaign.places[hex];
+        let is_hungry = place.stores == 0;
+        place.stores = place.stores.saturating_sub(1);
+        if let Some(garrison) = &mut place.garrison {
+            let hunger = is_hungry.then(|| hunger(self.rules, self.dice));
+            for (_, change) in hunger
+                .into_iter()
+                .chain(disease(self.rules, garrison, true, self.dice))
+            {
+                change.apply(self.rules, garrison);
+            }
+        }
+    }
+
+    /// A week of peace. A place that lacks nothing is left untouched, and so is not stored again.
+    fn recover(&mut self, hex: Hex) {
+        let (rules, place) = (self.rules, &self.campaign.places[hex]);
+        let Some(kind) = rules.campaign.stronghold(place.kind) else {
+            return;
+        };
+        let is_worn = place
+            .garrison
+            .as_ref()
+            .is_some_and(|army| army.health < army.max_health || army.morale_shift != 0);
+        if place.walls >= kind.walls
+            && place.stores >= kind.stores
+            && place.garrison_in.is_none()
+            && !is_worn
+        {
+            return;
+        }
+        let place = &mut self.campaign.places[hex];
+        place.walls = place
+            .walls
+            .max((place.walls + rules.campaign.siege.repair).min(kind.walls));
+        place.stores += u32::from(place.stores < kind.stores);
+        place
+            .garrison
+            .iter_mut()
+            .for_each(|army| drop(army.rest_a_week(rules, self.dice)));
+        match place.garrison_in {
+            Some(0) => {
+                (place.garrison, place.garrison_in) = (raise_garrison(rules, kind, self.dice), None)
+            }
+            weeks => place.garrison_in = weeks.map(|weeks| weeks - 1),
+        }
+    }
+
+    /// An army that cannot meet its Cost pays nothing, and keeps what it has.
+    pub(super) fn pay(&mut self) {
+        let numbers = &self.rules.campaign.upkeep;
+        for id in self.ids() {
+            let army = &self.armies[id];
+            let (income, cost) = (self.board().income(id), army.cost(self.rules));
+            let books = format!(
+                "stipend {} gp, Cost {} gp",
+                thousands(income),
+                thousands(cost)
+            );
+            if army.treasury + income >= cost {
+                self.befall(
+                    id,
+                    format!("Pay day ({books})"),
+                    Change {
+                        gold: i64::from(income) - i64::from(cost),
+                        ..Change::NONE
+                    },
+                );
+            } else {
+                let health = -i64::from(percent_of(army.health, numbers.unpaid_health_percent));
+                self.befall(
+                    id,
+                    format!("Went unpaid ({books})"),
+                    Change {
+                        gold: income.into(),
+                        health,
+                        morale: -i64::from(numbers.unpaid_morale),
+                        supplies: 0,
+                    },
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! How a war is won.
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::{Board, Theatre};
+use crate::rules::Id;
+use crate::rules::map::Hex;
+use crate::text::{counted, listed};
+
+/// The last side standing wins under any of these but the last.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Victory {
+    #[default]
+    LastStanding,
+    Hold(Vec<Hex>),
+    /// At the end of this turn.
+    MostPlaces(u32),
+    ByTheGm,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Conclusion {
+    /// None for a draw.
+    pub winners: Vec<Id>,
+    pub reason: String,
+}
+
+impl Board<'_> {
+    pub fn victory_phrase(self) -> String {
+        match &self.campaign.course.victory {
+            Victory::LastStanding => "The last faction standing wins.".into(),
+            Victory::Hold(places) => format!(
+                "The faction that holds {} wins.",
+                listed(places.iter().map(|hex| self.spot(*hex)))
+            ),
+            Victory::MostPlaces(turn) => {
+                format!("The faction with the most places after turn {turn} wins.")
+            }
+            Victory::ByTheGm => "The war goes on until the GM ends it.".into(),
+        }
+    }
+
+    pub fn places_held(self, faction: Id) -> usize {
+        self.places()
+            .filter(|(_, place)| place.holder == Some(faction))
+            .count()
+    }
+
+    fn fielded(self) -> impl Iterator<Item = Id> {
+        self.posts().map(|(_, post)| post.faction).unique()
+    }
+
+    fn are_one_side(self, factions: &[Id]) -> bool {
+        factions
+            .iter()
+            .all(|a| factions.iter().all(|b| self.campaign.are_friends(*a, *b)))
+    }
+
+    fn last_standing(self) -> Option<Conclusion> {
+        let course = &self.campaign.course;
+        let returning = course.beaten.values().filter(|beaten| {
+            beaten.week + self.rules.campaign.victory.return_weeks > course.weeks_played
+        });
+        let winners = self
+            .fielded()
+            .chain(returning.map(|beaten| beaten.faction))
+            .unique()
+            .sorted()
+            .collect_vec();
+        let reason = if winners.is_empty() {
+            "No army is left in the field."
+        } else {
+            "No enemy is left in the field."
+        };
+        (course.contested && self.are_one_side(&winners)).then(|| Conclusion {
+            winners,
+            reason: reason.into(),
+        })
+    }
+
+    /// Allies may hold the named places between them.
+    fn holding_all(self, places: &[Hex]) -> Option<Conclusion> {
+        let holders: Option<Vec<Id>> = places.iter().map(|hex| self.place(*hex)?.holder).collect();
+        let winners = holders?.into_iter().unique().collect_vec();
+        let reason = format!(
+            "The victors hold {}.",
+            listed(places.iter().map(|hex| self.spot(*hex)))
+        );
+        self.are_one_side(&winners)
+            .then_some(Conclusion { winners, reason })
+    }
+
+    fn holding_most(self) -> Conclusion {
+        let leaders = self
+            .campaign
+            .factions
+            .iter()
+            .map(|(id, _)| *id)
+            .max_set_by_key(|faction| self.places_held(*faction));
+        let most = counted(
+            leaders
+                .first()
+                .map_or(0, |faction| self.places_held(*faction)) as u32,
+            "place",
+            "places",
+        );
+        match self.are_one_side(&leaders) {
+            true => Conclusion {
+                winners: leaders,
+                reason: format!("The victors hold {most}, more than any enemy."),
+            },
+            false => Conclusion {
+                winners: Vec::new(),
+                reason: format!("The leaders hold {most} each."),
+            },
+        }
+    }
+}
+
+impl Theatre<'_> {
+    pub(super) fn note_contest(&mut self) {
+        let board = self.board();
+        if !self.campaign.course.contested && !board.are_one_side(&board.fielded().collect_vec()) {
+            self.campaign.course.edit().contested = true;
+        }
+    }
+
+    /// Ends the war if it is won. Nothing is decided while a battle is being fought.
+    pub fn judge(&mut self) {
+        let (board, course) = (self.board(), &self.campaign.course);
+        if self.campaign.is_over() || !self.campaign.clashes.is_empty() {
+            return;
+        }
+        let conclusion = match &course.victory {
+            Victory::ByTheGm => None,
+            Victory::MostPlaces(turn) if course.weeks_played >= *turn => Some(board.holding_most()),
+            Victory::Hold(places) => board.holding_all(places).or_else(|| board.last_standing()),
+            Victory::LastStanding | Victory::MostPlaces(_) => board.last_standing(),
+        };
+        if conclusion.is_some() {
+            self.campaign.course.edit().conclusion = conclusion;
+        }
+    }
+}

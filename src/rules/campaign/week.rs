@@ -1,0 +1,263 @@
+//! The course of a week, from the sealed orders to the battles that they bring about.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use itertools::Itertools;
+
+use super::objective::Deed;
+use super::{Clash, Order, Post, Theatre, Verb};
+use crate::rules::army::{commander_name, parse_troops};
+use crate::rules::{Id, WEEKS_PER_MONTH};
+
+pub(super) type Orders = BTreeMap<Id, Order>;
+
+/// The armies with one kind of order.
+pub(super) fn told_to(orders: &Orders, verb: Verb) -> impl Iterator<Item = (Id, &Order)> {
+    orders
+        .iter()
+        .filter(move |(_, order)| order.verb == verb)
+        .map(|(id, order)| (*id, order))
+}
+
+impl Theatre<'_> {
+    /// Resolves every order and the upkeep. Each battle returned is then to be opened, and
+    /// [concluded](Self::conclude) once fought; [`Self::end_week`] need not wait for that.
+    pub fn play_week(&mut self) -> Vec<Clash> {
+        self.bury("has melted away");
+        self.note_contest();
+        self.review_objectives();
+        let orders = self.open_orders();
+        self.take_up_positions(&orders);
+        let arrivals = self.march(&orders);
+        let mut clashes = self.meetings(&arrivals);
+        let engaged: BTreeSet<Id> = clashes.iter().flat_map(Clash::armies).collect();
+        let mut free = orders.clone();
+        free.retain(|id, _| !engaged.contains(id));
+        self.occupy(free.keys().copied());
+        self.review_sieges(&free);
+        self.merge(&free);
+        free.retain(|id, _| self.campaign.posts.get(id).is_some());
+        clashes.extend(self.sallies(&free, &engaged));
+
+        let engaged: BTreeSet<Id> = clashes.iter().flat_map(Clash::armies).collect();
+        free.retain(|id, _| {
+            !engaged.contains(id)
+                && !arrivals.contains_key(id)
+                && self.campaign.posts[*id].route.is_empty()
+        });
+        self.harass(&free, &engaged);
+        self.live_off_the_land(&free);
+        self.press_sieges(&free);
+        self.parley_with_armies(&free);
+        clashes.extend(self.assaults(&free, &clashes));
+        self.split(&free);
+        self.renew_orders(&free);
+
+        self.upkeep();
+        if self.campaign.turn().is_multiple_of(WEEKS_PER_MONTH) {
+            self.pay();
+            self.draw_event();
+        }
+        self.bury("has melted away");
+        self.give_up_starved_places();
+        clashes
+            .into_iter()
+            .filter_map(|clash| self.draw_up(clash))
+            .collect()
+    }
+
+    /// Turns the calendar.
+    pub fn end_week(&mut self) {
+        self.review_objectives();
+        self.end_truces();
+        self.lift_sieges();
+        let (week, weeks) = (
+            self.campaign.turn(),
+            self.rules.campaign.orders.foraged_weeks,
+        );
+        self.campaign.foraged.retain(|last| last + weeks > week);
+        self.campaign.course.edit().weeks_played += 1;
+        self.survey();
+    }
+
+    /// Every army's order: the one that it was given, its captain's, or to rest.
+    fn open_orders(&mut self) -> Orders {
+        let mut orders = Orders::new();
+        for id in self.ids() {
+            let board = self.board();
+            let order = board.intent(id);
+            let (order, route) = match board
+                .check(id, &order)
+                .and_then(|()| board.route(id, &order))
+            {
+                Ok(route) => (order, route),
+                Err(error) => {
+                    self.tell(
+                        id,
+                        format!(
+                            "Its order lapsed. {}",
+                            error
+                                .0
+                                .split_inclusive(". ")
+                                .next()
+                                .unwrap_or_default()
+                                .trim_end_matches([' ', '.'])
+                        ),
+                    );
+                    self.campaign.posts[id].drop_order();
+                    (Order::here(Verb::Rest), Vec::new())
+                }
+            };
+            self.campaign.posts[id].route = route;
+            orders.insert(id, order);
+            if !self.armies[id].blooded {
+                self.armies[id].take_the_field();
+            }
+        }
+        orders
+    }
+
+    /// Gates are shut and ambushes laid before anybody marches.
+    fn take_up_positions(&mut self, orders: &Orders) {
+        for (id, order) in orders {
+            let sheltered = self.board().is_sheltered(self.board().post(*id));
+            let post = &mut self.campaign.posts[*id];
+            let stays = post.route.is_empty();
+            post.hidden = stays && order.verb == Verb::Ambush;
+            post.dug_in = (post.dug_in && !(post.hidden && sheltered))
+                || (stays && order.verb == Verb::Fortify);
+        }
+    }
+
+    /// Another player's army must have the same order, and a player does not swallow the GM's armies unasked.
+    fn merge(&mut self, orders: &Orders) {
+        for (id, other) in
+            told_to(orders, Verb::Merge).filter_map(|(id, order)| Some((id, order.army()?)))
+        {
+            let (Some(post), Some(theirs)) = (
+                self.campaign.posts.get(&id),
+                self.campaign.posts.get(&other),
+            ) else {
+                continue;
+            };
+            if post.at != theirs.at || !orders.contains_key(&other) {
+                continue;
+            }
+            let is_mutual = orders[&other].verb == Verb::Merge && orders[&other].army() == Some(id);
+            if !is_mutual && self.armies[id].player != self.armies[other].player {
+                self.tell(
+                    id,
+                    format!(
+                        "{} is under another's command, and needs the same order to merge",
+                        self.armies[other].name
+                    ),
+                );
+                continue;
+            }
+            let (senior, junior) = if self.armies[id].outranks(&self.armies[other]) {
+                (id, other)
+            } else {
+                (other, id)
+            };
+            self.absorb(senior, junior);
+        }
+    }
+
+    fn absorb(&mut self, senior: Id, junior: Id) {
+        let joining = self.armies[junior].clone();
+        if let Err(error) = self.armies[senior].merge(self.rules, &joining) {
+            return self.tell(
+                senior,
+                format!(
+                    "Could not merge. {}",
+                    error.to_string().trim_end_matches('.')
+                ),
+            );
+        }
+        let army = &mut self.armies[senior];
+        army.player = army.player.or(joining.player);
+        self.armies.remove(&junior);
+        self.strike_off(junior, Some(senior));
+        self.campaign.posts[senior].drop_order();
+        self.tell(senior, format!("Took in {}", joining.name));
+    }
+
+    fn split(&mut self, orders: &Orders) {
+        for (id, order) in told_to(orders, Verb::Split) {
+            let name = self.free_name(order.name.as_ref().unwrap_or(&self.armies[id].name));
+            let (part_id, officer) = (self.new_id(), commander_name(self.dice));
+            let split = |troops: Vec<_>| {
+                self.armies[id].split(self.rules, &troops, part_id, name.clone(), officer)
+            };
+            match parse_troops(self.rules, &order.words).and_then(split) {
+                Ok(part) => {
+                    let post = &self.campaign.posts[id];
+                    let post = Post {
+                        dug_in: post.dug_in,
+                        mission: post.mission.clone(),
+                        ..Post::new(post.faction, post.at)
+                    };
+                    self.armies.insert(part_id, part);
+                    self.campaign.posts.insert(part_id, post);
+                    self.tell(id, format!("Detached {name}"));
+                }
+                Err(error) => self.tell(
+                    id,
+                    format!(
+                        "Could not split. {}",
+                        error.to_string().trim_end_matches('.')
+                    ),
+                ),
+            }
+        }
+    }
+
+    /// Leaves each army the order that stands for next week. `done` were carried out in this one.
+    fn renew_orders(&mut self, done: &Orders) {
+        for id in self.ids() {
+            self.achieve(id, Deed::Presence);
+            let (board, is_done) = (self.board(), done.contains_key(&id));
+            let (post, is_played) = (board.post(id), board.army(id).player.is_some());
+            let can_besiege = || board.check(id, &Order::here(Verb::Besiege)).is_ok();
+            let standing = post.order.clone().and_then(|order| match order.verb {
+                Verb::Other => Some(order),
+                _ if !post.route.is_empty() => Some(order),
+                Verb::March => order
+                    .army()
+                    .and_then(|other| self.campaign.posts.get(&other))
+                    .filter(|other| other.at != post.at && !is_done)
+                    .map(|_| order),
+                Verb::Sally => None,
+                verb if verb.invests() && order.army().is_none() && !can_besiege() => None,
+                _ if !is_done => Some(order),
+                verb if verb.invests() && order.army().is_none() => {
+                    Some(Order::at(Verb::Besiege, post.at))
+                }
+                Verb::Forage | Verb::Rest | Verb::Fortify | Verb::Ambush | Verb::Harass
+                    if is_played =>
+                {
+                    Some(order)
+                }
+                _ => None,
+            });
+            let post = &mut self.campaign.posts[id];
+            (post.order, post.ordered, post.ready) = (standing, false, false);
+        }
+    }
+
+    /// The armies with one kind of order, by the hex where they stand.
+    pub(super) fn gathered(
+        &self,
+        orders: &Orders,
+        verbs: &[Verb],
+    ) -> BTreeMap<crate::rules::map::Hex, Vec<Id>> {
+        let armies = orders
+            .iter()
+            .filter(|(_, order)| verbs.contains(&order.verb) && order.army().is_none());
+        armies
+            .map(|(id, _)| (self.campaign.posts[*id].at, *id))
+            .into_group_map()
+            .into_iter()
+            .collect()
+    }
+}

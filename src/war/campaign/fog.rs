@@ -1,0 +1,255 @@
+//! What one viewer knows of a campaign.
+//!
+//! All know the map, who holds each place, where there is a siege, the pacts, and the armies in a
+//! battle. A faction and its allies know their own armies in full. Of any other army they know only
+//! their sighting of it, and its order is sealed to all but its own faction.
+
+use itertools::Itertools;
+
+use super::Gazette;
+use crate::rules::Id;
+use crate::rules::army::Army;
+use crate::rules::campaign::{
+    Board, Course, Dispatch, Holding, Itinerary, Order, Post, Sight, Sighting,
+};
+use crate::rules::map::{Hex, Map};
+use crate::text::{fold, same};
+use crate::war::{Refusal, Result, View, Viewer, War};
+
+/// An army that the viewer knows in full.
+#[derive(Clone, Copy)]
+pub struct Station<'a> {
+    pub army: &'a Army,
+    pub faction: Id,
+    pub at: Hex,
+    /// `None` where its order is sealed to the viewer.
+    pub post: Option<&'a Post>,
+}
+
+impl War {
+    /// The listed factions, those that players have joined and those on the board. A name may repeat.
+    pub(super) fn faction_names(&self) -> impl Iterator<Item = &String> {
+        let fielded = self.campaign.factions.values().map(|faction| &faction.name);
+        fielded
+            .chain(&self.settings.factions)
+            .chain(self.settings.members.values())
+    }
+
+    pub(in crate::war) fn faction_of(&self, user: u64) -> Option<Id> {
+        self.campaign
+            .faction_named(self.settings.members.get(&user)?)
+    }
+}
+
+impl<'a> View<'a> {
+    /// What the channel at large may know. Whatever is shown in public under fog is drawn from this.
+    pub fn public(self) -> Self {
+        Self::new(
+            self.war,
+            Viewer {
+                user: None,
+                is_gm: false,
+                ..self.viewer
+            },
+        )
+    }
+
+    /// What an army's own side knows, for a viewer who may command it.
+    pub fn through(self, army: Id) -> Result<Self> {
+        let army = self.commanded(army, &[crate::war::Kind::Army])?;
+        let faction = self
+            .war
+            .campaign
+            .posts
+            .get(&army.id)
+            .map(|post| post.faction);
+        Ok(Self {
+            faction,
+            viewer: Viewer {
+                is_gm: false,
+                ..self.viewer
+            },
+            ..self
+        })
+    }
+
+    pub fn require_turns(self) -> Result<()> {
+        self.war.require_turns()
+    }
+
+    pub fn has_turns(self) -> bool {
+        self.war.has_turns()
+    }
+
+    pub fn turn(self) -> u32 {
+        self.war.campaign.turn()
+    }
+
+    pub fn map(self) -> Option<&'a Map> {
+        self.war.map.as_ref()
+    }
+
+    pub fn course(self) -> &'a Course {
+        &self.war.campaign.course
+    }
+
+    pub fn gazette(self) -> &'a Gazette {
+        &self.war.gazette
+    }
+
+    pub fn factions(self) -> impl Iterator<Item = (Id, &'a str)> + Clone {
+        self.war
+            .campaign
+            .factions
+            .iter()
+            .map(|(id, faction)| (*id, faction.name.as_str()))
+    }
+
+    /// Those with no army or place yet too.
+    pub fn faction_names(self) -> impl Iterator<Item = &'a str> {
+        self.war
+            .faction_names()
+            .map(String::as_str)
+            .unique_by(|name| fold(name))
+    }
+
+    /// The rules' reading of the campaign, to word and work out what this view has handed over.
+    /// It is not filtered: ask it about no other army or place.
+    pub fn board(self) -> Board<'a> {
+        self.war.board()
+    }
+
+    pub(in crate::war) fn is_on_own_side(self, army: Id) -> bool {
+        let theirs = self.war.campaign.posts.get(&army).map(|post| post.faction);
+        self.faction
+            .zip(theirs)
+            .is_some_and(|(own, theirs)| self.war.campaign.are_friends(own, theirs))
+    }
+
+    fn sees_everything(self) -> bool {
+        self.viewer.is_gm || !self.is_fogged()
+    }
+
+    /// The hexes in sight, or `None` where the viewer sees them all.
+    pub fn sight(self) -> Option<Sight> {
+        (!self.sees_everything()).then(|| {
+            self.faction
+                .map(|faction| self.board().sight(faction))
+                .unwrap_or_default()
+        })
+    }
+
+    pub fn station(self, army: &'a Army) -> Option<Station<'a>> {
+        let post = self
+            .war
+            .campaign
+            .posts
+            .get(&army.id)
+            .filter(|_| self.sees(army.into()))?;
+        let is_unsealed = self.viewer.may_command(army.into())
+            || self.faction == Some(post.faction)
+            || self.war.campaign.is_over();
+        // Fog or none, an ambush is an order.
+        (is_unsealed || !post.hidden || self.is_on_own_side(army.id)).then_some(Station {
+            army,
+            faction: post.faction,
+            at: post.at,
+            post: is_unsealed.then_some(post),
+        })
+    }
+
+    pub fn stations(self) -> impl Iterator<Item = Station<'a>> + Clone {
+        self.war
+            .armies
+            .values()
+            .filter_map(move |army| self.station(army))
+    }
+
+    /// The other armies, as the viewer's faction sees or remembers them.
+    pub fn sightings(self) -> impl Iterator<Item = (Id, &'a Sighting)> + Clone {
+        let known = self
+            .faction
+            .into_iter()
+            .flat_map(move |faction| self.board().sightings(faction));
+        known.filter(move |(id, _)| {
+            !self.sees_everything() && self.war.piece(*id).is_none_or(|piece| !self.sees(piece))
+        })
+    }
+
+    pub fn sighted(self, name: &str) -> Option<&'a Sighting> {
+        self.sightings()
+            .map(|(_, seen)| seen)
+            .find(|seen| same(&seen.name, name))
+    }
+
+    /// Its name, kind and holder, and whether it is besieged, are known to all.
+    pub fn places(self) -> impl Iterator<Item = (Hex, &'a Holding)> + Clone {
+        self.board().places()
+    }
+
+    /// Whether the viewer knows a place's stores and its garrison's state, and not only its walls.
+    pub fn is_inside(self, place: &Holding) -> bool {
+        self.sees_everything()
+            || self
+                .faction
+                .is_some_and(|faction| self.board().is_home(faction, place))
+    }
+
+    /// Whether the viewer's faction has sealed a sally for this garrison.
+    pub fn knows_of_sally(self, place: &Holding) -> bool {
+        place.siege.as_ref().is_some_and(|siege| siege.sally)
+            && (self.viewer.is_gm || (self.faction.is_some() && self.faction == place.holder))
+    }
+
+    /// Where battles are being fought.
+    pub fn battlefields(self) -> impl Iterator<Item = Hex> {
+        self.war.campaign.clashes.values().map(|clash| clash.at)
+    }
+
+    /// The army and post of one that the viewer may give orders.
+    pub fn posted(self, which: impl Into<crate::war::Which>) -> Result<(&'a Army, &'a Post)> {
+        self.require_turns()?;
+        let army = &self.war.armies[self.commanded(which, &[crate::war::Kind::Army])?.id];
+        let post = self.war.campaign.posts.get(&army.id);
+        Ok((
+            army,
+            post.ok_or_else(|| {
+                Refusal(format!(
+                    "{} keeps to its walls, and takes no orders for the turn.",
+                    army.name
+                ))
+            })?,
+        ))
+    }
+
+    /// The way that its standing order will take an army.
+    pub fn itinerary(self, station: Station) -> Itinerary {
+        let order: Option<&Order> = station.post.and_then(|post| post.order.as_ref());
+        order
+            .and_then(|order| self.board().itinerary(station.army.id, order).ok())
+            .unwrap_or_default()
+    }
+
+    /// What has befallen an army since the viewer last looked, and last week in any case.
+    pub fn dispatches(self, station: Station) -> impl Iterator<Item = &'a Dispatch> {
+        let last_week = self.turn() - 1;
+        let looked = self
+            .viewer
+            .user
+            .filter(|user| station.army.player == Some(*user))
+            .and_then(|user| self.war.looks.get(&user));
+        let since = looked.map_or(last_week, |looked| last_week.min(looked[0]));
+        let diary = station
+            .post
+            .and(self.war.campaign.diaries.get(&station.army.id));
+        diary
+            .into_iter()
+            .flatten()
+            .filter(move |dispatch| dispatch.week >= since)
+    }
+
+    /// The players who are not ready.
+    pub fn awaited(self) -> Vec<u64> {
+        self.war.players_where(|post| !post.ready)
+    }
+}

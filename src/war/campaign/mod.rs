@@ -1,0 +1,269 @@
+//! A campaign within its war: the turn, the GM's staging, pacts, and what each viewer knows.
+
+mod fog;
+mod pacts;
+mod sample;
+mod staging;
+#[cfg(test)]
+mod tests;
+mod turn;
+mod typed;
+
+use serde::{Deserialize, Serialize};
+
+pub use fog::Station;
+pub use pacts::{Overture, Parleyed};
+pub use staging::PlaceEdit;
+pub use turn::{Resolved, Ruling};
+pub use typed::TypedOrder;
+
+use super::{Battle, Kind, Result, Step, War, refuse};
+use crate::rules::Id;
+use crate::rules::army::Army;
+use crate::rules::campaign::{Board, Clash, ClashKind, Report, Theatre};
+use crate::rules::field::{FieldBattle, Side};
+use crate::text::same;
+
+/// Where and when the last turn was resolved.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Gazette {
+    /// The channel for the turn reports, and for the threads of battles.
+    pub channel: u64,
+    /// The last turn's entry in the log.
+    pub entry: Option<u64>,
+}
+
+impl War {
+    pub fn board(&self) -> Board<'_> {
+        Board {
+            rules: self.rules(),
+            map: self.map.as_ref(),
+            fog: self.settings.fog,
+            armies: &self.armies,
+            campaign: &self.campaign,
+        }
+    }
+
+    /// A campaign that has started and is not over.
+    pub fn has_turns(&self) -> bool {
+        self.settings.is_campaign() && !self.campaign.is_over()
+    }
+
+    fn require_turns(&self) -> Result<()> {
+        match (self.settings.is_campaign(), self.campaign.is_over()) {
+            (false, _) => refuse(
+                "There are no turns here, as no campaign has started. A GM can begin one with /campaign start, and sample:true makes it ready to play.",
+            ),
+            (_, true) => refuse("This war is over. /campaign chronicle tells its story."),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Step<'_> {
+    /// Changes the campaign by its rules, and returns the news of it too.
+    fn in_theatre<T>(&mut self, act: impl FnOnce(&mut Theatre) -> T) -> (T, Report) {
+        let (rules, war) = (self.rules(), &mut *self.war);
+        let others = war.pieces().filter(|piece| piece.kind != Kind::Army);
+        let mut theatre = Theatre {
+            reserved_names: others.map(|piece| piece.name.to_owned()).collect(),
+            rules: &rules,
+            map: war.map.as_ref(),
+            fog: war.settings.fog,
+            armies: &mut war.armies,
+            campaign: &mut war.campaign,
+            dice: &mut self.dice,
+            last_id: war.counters.last_id,
+            report: Report::default(),
+        };
+        let done = act(&mut theatre);
+        let Theatre {
+            last_id, report, ..
+        } = theatre;
+        if last_id != war.counters.last_id {
+            war.counters.edit().last_id = last_id;
+        }
+        (done, report)
+    }
+
+    /// Brings the factions' knowledge up to date.
+    pub(super) fn survey(&mut self) {
+        self.in_theatre(|theatre| theatre.survey());
+    }
+
+    /// To be called after any change to the map. `is_new` says that it replaced another, or none.
+    pub fn map_changed(&mut self, is_new: bool) {
+        self.in_theatre(|theatre| {
+            if is_new {
+                theatre.start_on_new_map()
+            } else {
+                theatre.fit_to_map()
+            }
+            theatre.review_objectives();
+            theatre.survey();
+        });
+    }
+
+    /// Makes the board follow whatever this step has done to armies: raising, editing, giving or disbanding them.
+    pub fn muster(&mut self) {
+        if !self.war.settings.is_campaign() {
+            return;
+        }
+        let is_garrison = |id: Id| {
+            self.war
+                .campaign
+                .clashes
+                .values()
+                .any(|clash| clash.garrison == Some(id))
+        };
+        let looks = |army: &Army| {
+            (
+                army.name.clone(),
+                army.player,
+                army.faction.clone(),
+                army.objective
+                    .as_ref()
+                    .map(|objective| (objective.aim, objective.target)),
+            )
+        };
+        let changed = self.war.armies.touched().filter(|(id, before)| {
+            before.map(looks) != self.war.armies.get(id).map(looks) && !is_garrison(**id)
+        });
+        let changed: Vec<Id> = changed.map(|(id, _)| *id).collect();
+        let moved = changed.iter().filter(|id| self.follow(**id)).count();
+        if moved > 0 {
+            self.survey();
+        }
+        for id in changed
+            .into_iter()
+            .filter(|id| self.war.campaign.posts.get(id).is_some())
+            .collect::<Vec<_>>()
+        {
+            let (army, mission) = (&self.war.armies[id], &self.war.campaign.posts[id].mission);
+            if army
+                .objective
+                .as_ref()
+                .map(|objective| (objective.aim, objective.target))
+                != mission
+                    .as_ref()
+                    .map(|mission| (mission.aim, mission.target))
+            {
+                self.in_theatre(|theatre| theatre.review_objective(id));
+            }
+        }
+    }
+
+    /// Returns whether others may now see something else.
+    fn follow(&mut self, id: Id) -> bool {
+        let post = self.war.campaign.posts.get(&id).map(|post| post.faction);
+        let Some(army) = self.war.armies.get(&id) else {
+            self.war.drafts.remove(&id);
+            self.war.drills.remove(&id);
+            if post.is_some() {
+                self.in_theatre(|theatre| theatre.strike_off(id, None));
+            }
+            return post.is_some();
+        };
+        let (player, named) = (
+            army.player,
+            army.faction.clone().unwrap_or_else(|| self.free_company()),
+        );
+        let is_renamed = self.war.campaign.factions.values().any(|faction| {
+            faction
+                .sightings
+                .get(&id)
+                .is_some_and(|seen| seen.in_sight && seen.name != army.name)
+        });
+        let faction = self
+            .war
+            .campaign
+            .faction_named(&named)
+            .unwrap_or_else(|| self.in_theatre(|theatre| theatre.faction(&named)).0);
+        let spelled = self.war.campaign.factions[faction].name.clone();
+        self.war.armies[id].faction = Some(spelled.clone());
+        match post {
+            None => {
+                self.in_theatre(|theatre| theatre.deploy(id, faction, None))
+                    .0
+            }
+            Some(old) if old != faction => self.war.campaign.posts[id].change_sides(faction),
+            Some(_) => {}
+        }
+        if let Some(player) = player {
+            if self.war.settings.members.get(&player) != Some(&spelled) {
+                self.war.settings.edit().members.insert(player, spelled);
+            }
+            if self.war.campaign.course.beaten.contains_key(&player) {
+                self.war.campaign.course.edit().beaten.remove(&player);
+            }
+        }
+        post != Some(faction) || is_renamed
+    }
+
+    /// A faction for an army that has none. It is not named for the army, which may be a secret.
+    fn free_company(&self) -> String {
+        let is_free = |name: &String| !self.war.faction_names().any(|known| same(known, name));
+        (1..)
+            .map(|number| format!("Free Company {number}"))
+            .find(is_free)
+            .unwrap_or_default()
+    }
+
+    /// Carries a finished field battle over to the board.
+    pub(super) fn leave_field(&mut self, battle: &Battle, field: &FieldBattle) -> Report {
+        let posted = field
+            .parts
+            .iter()
+            .rev()
+            .find_map(|part| self.war.campaign.posts.get(&part.army));
+        let side = |side: Side| {
+            field
+                .parts
+                .iter()
+                .filter(|part| part.side == side)
+                .map(|part| part.army)
+                .collect()
+        };
+        let by_hand =
+            posted.map(|post| Clash::new(post.at, ClashKind::Meeting, Side::BOTH.map(side)));
+        let Some(clash) = self
+            .war
+            .campaign
+            .clashes
+            .remove(&battle.id)
+            .or(by_hand)
+            .filter(|_| self.war.settings.is_campaign())
+        else {
+            return Report::default();
+        };
+        let is_resolving = self.is_resolving;
+        let conclude = |theatre: &mut Theatre| {
+            theatre.conclude(&clash, &battle.name, field);
+            // A turn does this once, at its end.
+            if !is_resolving {
+                theatre.survey();
+                theatre.judge();
+            }
+        };
+        self.in_theatre(conclude).1
+    }
+
+    /// In a campaign, an army that has taken the field finds recruits only in quarters.
+    pub(super) fn require_quarters(&self, id: Id) -> Result<()> {
+        let (board, army) = (self.war.board(), &self.war.armies[id]);
+        match self
+            .war
+            .campaign
+            .posts
+            .get(&id)
+            .filter(|post| army.blooded && !self.actor.is_gm && !board.is_quartered(post))
+        {
+            Some(post) => refuse(format!(
+                "{} is {}, and can recruit only in a friendly settlement that is not besieged. March to one first.",
+                army.name,
+                board.whereabouts(post.at)
+            )),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,349 @@
+//! The turn: sealed orders, readiness, the GM's rulings, and resolving the week.
+
+use itertools::Itertools;
+
+use super::TypedOrder;
+use crate::dice::Dice;
+use crate::rules::Id;
+use crate::rules::campaign::{Change, Clash, Order, Post, Report, Verb};
+use crate::rules::map::Hex;
+use crate::text::listed;
+use crate::war::refusal::line;
+use crate::war::{Actor, FieldReport, Fought, Refusal, Result, Step, View, War, Which, refuse};
+
+const MAX_RULING: usize = 500;
+
+/// A turn that has been resolved.
+#[derive(Debug, Clone, Default)]
+pub struct Resolved {
+    pub turn: u32,
+    pub report: Report,
+    /// Last turn's battles that were still open, and are now fought out by standing plans.
+    pub overdue: Vec<FieldReport>,
+    /// This turn's battles. Those without an outcome wait for their players.
+    pub battles: Vec<FieldReport>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Ruling {
+    pub words: String,
+    pub change: Change,
+}
+
+impl War {
+    pub(super) fn players_where(&self, fits: impl Fn(&Post) -> bool) -> Vec<u64> {
+        let posts = self.board().posts().filter(|(_, post)| fits(post));
+        posts
+            .filter_map(|(id, _)| self.armies[id].player)
+            .unique()
+            .collect()
+    }
+
+    /// The players who have neither given every army an order this turn, nor said that they are ready.
+    pub fn debtors(&self) -> Vec<u64> {
+        self.players_where(|post| !post.ordered && !post.ready)
+    }
+
+    /// Whether the turn need not wait: it has players, all are ready, and no order awaits a ruling.
+    pub fn all_are_ready(&self) -> bool {
+        let is_awaited = |(id, post): (Id, &Post)| {
+            (!post.ready && self.armies[id].player.is_some()) || is_petition(post)
+        };
+        self.board().posts().any(|(_, post)| post.ready)
+            && !self.board().posts().any(is_awaited)
+            && self.can_advance().is_ok()
+    }
+
+    pub fn can_advance(&self) -> Result<()> {
+        self.require_turns()?;
+        match self.campaign.posts.len() >= 2 || self.campaign.course.contested {
+            true => Ok(()),
+            false => refuse("A war needs at least two armies. Raise them with /army create."),
+        }
+    }
+}
+
+fn is_petition(post: &Post) -> bool {
+    post.order
+        .as_ref()
+        .is_some_and(|order| order.verb == Verb::Other)
+}
+
+impl<'a> View<'a> {
+    /// The free-text orders that the viewer may read and that await a ruling, each with its army.
+    pub fn petitions(self) -> impl Iterator<Item = (Id, &'a str)> {
+        self.stations().filter_map(|station| {
+            Some((
+                station.army.id,
+                station
+                    .post
+                    .filter(|post| is_petition(post))?
+                    .order
+                    .as_ref()?
+                    .words
+                    .as_str(),
+            ))
+        })
+    }
+
+    /// Refuses a button that was drawn for another turn.
+    pub fn require_turn(self, turn: u32) -> Result<()> {
+        self.require_turns()?;
+        match self.turn() {
+            now if now == turn => Ok(()),
+            now => refuse(format!(
+                "That was for turn {turn}, and it is now turn {now}. Use /turn show."
+            )),
+        }
+    }
+
+    /// A copy of the war, on which a GM can [rehearse](War::rehearse) the turn.
+    pub fn rehearsal(self) -> Result<War> {
+        self.viewer.require_gm("preview a turn")?;
+        self.war.can_advance()?;
+        Ok(self.war.clone())
+    }
+}
+
+impl War {
+    /// Plays the turn on a copy, with every battle fought at once.
+    pub fn rehearse(mut self, dice: &mut dyn Dice, now: jiff::Timestamp) -> Result<Resolved> {
+        self.settings.edit().battles_by_plan = true;
+        Step::new(&mut self, &Actor::default(), dice, now).resolve_turn()
+    }
+}
+
+impl Step<'_> {
+    /// An army on the board that the actor may act for, and that is in no battle.
+    fn command_posted(&mut self, which: impl Into<Which>) -> Result<Id> {
+        let id = self.view().posted(which)?.0.id;
+        self.command(id, &[crate::war::Kind::Army])?;
+        self.require_at_peace(id)?;
+        Ok(id)
+    }
+
+    pub fn give_typed_order(&mut self, which: impl Into<Which>, typed: &TypedOrder) -> Result<Id> {
+        let id = self.command_posted(which)?;
+        let order = self.view().read_order(id, typed)?;
+        self.give_order(id, order)
+    }
+
+    /// Seals an army's order in place of any other. `None` leaves it with none.
+    pub fn give_order(&mut self, army: Id, order: Option<Order>) -> Result<Id> {
+        let id = self.command_posted(army)?;
+        let Some(order) = order else {
+            self.war.campaign.posts[id].drop_order();
+            return Ok(id);
+        };
+        let board = self.war.board();
+        board.check(id, &order)?;
+        let route = board.itinerary(id, &order)?.route;
+        let post = &mut self.war.campaign.posts[id];
+        (post.order, post.route, post.ordered) = (Some(order), route, true);
+        Ok(id)
+    }
+
+    /// Seals, or withdraws, a sally by the garrison of a besieged place.
+    pub fn order_sally(&mut self, hex: Hex, sallies: bool) -> Result<()> {
+        self.war.require_turns()?;
+        let (view, board) = (self.view(), self.war.board());
+        let place = board.place(hex).filter(|place| place.siege.is_some());
+        let place = place.ok_or_else(|| {
+            Refusal(format!(
+                "There is no siege {}. /siege status lists them.",
+                board.whereabouts(hex)
+            ))
+        })?;
+        if view.faction.is_none() || view.faction != place.holder {
+            self.actor.require_gm(&format!(
+                "order a sally from {}, which your faction does not hold",
+                place.name
+            ))?;
+        }
+        if place.garrison.is_none() {
+            return refuse(format!(
+                "{} has no garrison behind its walls. An army in it can sally by its own order.",
+                place.name
+            ));
+        }
+        self.war.campaign.places[hex]
+            .siege
+            .iter_mut()
+            .for_each(|siege| siege.sally = sallies);
+        Ok(())
+    }
+
+    /// Marks the named army, or else all of the actor's own. Returns them.
+    pub fn set_ready(&mut self, which: Which, ready: bool) -> Result<Vec<Id>> {
+        self.war.require_turns()?;
+        let view = self.view();
+        let own = view
+            .stations()
+            .filter(|station| view.viewer.plays(station.army.into()))
+            .map(|station| station.army.id);
+        let armies = match (which, own.collect_vec()) {
+            (Which::Only, own) if !own.is_empty() => own,
+            (Which::Only, _) if self.actor.is_gm => {
+                return refuse(
+                    "You command no army. Name one to make it ready, or resolve the turn with /turn advance.",
+                );
+            }
+            (which, _) => vec![view.posted(which)?.0.id],
+        };
+        for id in &armies {
+            self.command_posted(*id)?;
+            self.war.campaign.posts[*id].ready = ready;
+        }
+        Ok(armies)
+    }
+
+    /// Notes that the actor has read this turn's card. All of a turn's cards show the same news.
+    pub fn note_look(&mut self) {
+        let turn = self.war.campaign.turn();
+        let Some(user) = self
+            .actor
+            .user
+            .filter(|user| self.war.settings.members.contains_key(user))
+        else {
+            return;
+        };
+        match self.war.looks.get(&user).copied().unwrap_or_default() {
+            [_, last] if last == turn => {}
+            [_, last] => self.war.looks.insert(user, [last, turn]),
+        }
+    }
+
+    /// Answers a free-text order. Returns the army, and the order's words.
+    pub fn rule(&mut self, which: Which, ruling: &Ruling) -> Result<(Id, String)> {
+        self.actor.require_gm("rule on an order")?;
+        self.war.require_turns()?;
+        let waiting = self.view().petitions().map(|(id, _)| id).collect_vec();
+        let id = match (which, waiting.as_slice()) {
+            (Which::Only, [only]) => *only,
+            (Which::Only, []) => return refuse("No order waits for a ruling."),
+            (Which::Only, all) => {
+                return refuse(format!(
+                    "Which army? Name one: {}",
+                    listed(all.iter().take(20).map(|id| &self.war.armies[*id].name))
+                ));
+            }
+            (which, _) => self.view().posted(which)?.0.id,
+        };
+        let Some(asked) = self
+            .view()
+            .petitions()
+            .find(|(army, _)| *army == id)
+            .map(|(_, words)| words.to_owned())
+        else {
+            return refuse(format!(
+                "{} has no order that waits for a ruling. /army edit changes an army at any time.",
+                self.war.armies[id].name
+            ));
+        };
+        let words = line("ruling", &ruling.words, MAX_RULING)?;
+        self.subjects.insert(id);
+        self.war.campaign.posts[id].order = None;
+        self.in_theatre(|theatre| {
+            theatre.befall(
+                id,
+                format!("The GM rules: {}", words.trim_end_matches('.')),
+                ruling.change,
+            )
+        });
+        Ok((id, asked))
+    }
+
+    /// Resolves the turn now, whoever is ready. A timer is a GM.
+    pub fn advance_turn(&mut self) -> Result<Resolved> {
+        self.actor
+            .require_gm("advance the turn; it also resolves when every player is ready")?;
+        self.resolve_turn()
+    }
+
+    /// Resolves the turn if nobody is awaited.
+    pub fn advance_if_ready(&mut self) -> Result<Option<Resolved>> {
+        self.war
+            .all_are_ready()
+            .then(|| self.resolve_turn())
+            .transpose()
+    }
+
+    fn resolve_turn(&mut self) -> Result<Resolved> {
+        self.war.can_advance()?;
+        let mut resolved = Resolved {
+            turn: self.war.campaign.turn(),
+            ..Resolved::default()
+        };
+        (self.is_resolving, self.revealed, self.acted_for) = (true, true, None);
+        self.war.gazette.edit().entry = Some(self.war.counters.last_entry + 1);
+        for id in self.battles_on_the_board() {
+            resolved.overdue.extend(self.fight_out(id));
+        }
+        resolved
+            .overdue
+            .iter()
+            .for_each(|battle| resolved.report.extend(battle.sequel.clone()));
+        if !resolved.overdue.is_empty() {
+            self.survey();
+        }
+        let (clashes, report) = self.in_theatre(|theatre| theatre.play_week());
+        resolved.report.extend(report);
+        resolved.battles = clashes
+            .into_iter()
+            .map(|clash| self.open_clash(clash))
+            .collect();
+        resolved
+            .battles
+            .iter()
+            .for_each(|battle| resolved.report.extend(battle.sequel.clone()));
+        let ((), report) = self.in_theatre(|theatre| {
+            theatre.end_week();
+            theatre.judge();
+        });
+        resolved.report.extend(report);
+        self.is_resolving = false;
+        Ok(resolved)
+    }
+
+    fn battles_on_the_board(&self) -> Vec<Id> {
+        let battles = self
+            .war
+            .battles
+            .values()
+            .filter(|battle| battle.fight.field().is_some());
+        battles.map(|battle| battle.id).collect()
+    }
+
+    fn fight_out(&mut self, battle: Id) -> Option<FieldReport> {
+        match self.fight(battle, u32::MAX) {
+            Fought::Field(report) => Some(report),
+            Fought::Mass(_) => None,
+        }
+    }
+
+    /// Opens a battle, and fights it at once unless a player is to.
+    fn open_clash(&mut self, clash: Clash) -> FieldReport {
+        let (id, name) = (self.war.new_id(), self.war.board().battle_name(&clash));
+        self.war.campaign.clashes.insert(id, clash.clone());
+        let mut report = self.open_field_battle(
+            id,
+            name,
+            self.war.gazette.channel,
+            &clash.parts().collect_vec(),
+            clash.ground,
+            clash.ambusher,
+        );
+        let is_by_plan = |battle| {
+            self.war.settings.battles_by_plan || self.view().holdouts(battle).next().is_none()
+        };
+        if self.war.battles.get(&id).is_some_and(is_by_plan)
+            && let Some(fought) = self.fight_out(id)
+        {
+            report = FieldReport {
+                events: [report.events, fought.events].concat(),
+                ..fought
+            };
+        }
+        report
+    }
+}

@@ -1,0 +1,215 @@
+//! Reading an order as a player types it.
+
+use itertools::Itertools;
+
+use crate::rules::Id;
+use crate::rules::campaign::{Goal, Order, Verb};
+use crate::rules::map::Hex;
+use crate::text::{clip, fold, same, suggestion};
+use crate::war::refusal::line;
+use crate::war::{Refusal, Result, View, name, refuse};
+
+const MAX_WORDS: usize = 500;
+
+const SYNONYMS: [(&str, Verb); 14] = [
+    ("move", Verb::March),
+    ("go", Verb::March),
+    ("attack", Verb::March),
+    ("hold", Verb::Rest),
+    ("wait", Verb::Rest),
+    ("entrench", Verb::Fortify),
+    ("dig", Verb::Fortify),
+    ("siege", Verb::Besiege),
+    ("storm", Verb::Assault),
+    ("mine", Verb::Sap),
+    ("plunder", Verb::Loot),
+    ("sack", Verb::Loot),
+    ("detach", Verb::Split),
+    ("join", Verb::Merge),
+];
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct TypedOrder {
+    /// A verb, which the target may follow: `march to Breda`.
+    pub what: String,
+    pub target: Option<String>,
+    /// A detachment's.
+    pub name: Option<String>,
+}
+
+impl TypedOrder {
+    pub const CANCEL: &str = "cancel";
+
+    pub fn new(verb: Verb, target: Option<String>) -> Self {
+        Self {
+            what: verb.to_string(),
+            target,
+            name: None,
+        }
+    }
+
+    /// The verb, and whatever was typed after it.
+    pub fn verb(&self) -> Result<(Verb, &str)> {
+        let typed = self.what.trim();
+        let (word, rest) = typed.split_once([' ', ':']).unwrap_or((typed, ""));
+        let names = Verb::ALL.map(|verb| fold(&verb.to_string()));
+        let verbs = names
+            .iter()
+            .map(String::as_str)
+            .zip(Verb::ALL)
+            .chain(SYNONYMS);
+        let verb = verbs.into_iter().find(|(name, _)| same(name, word)).ok_or_else(|| {
+            let hint = suggestion(word, names.iter().map(String::as_str));
+            Refusal(format!("\"{}\" is no order.{hint} An army can {}. For anything else use other, with your words as the target.", clip(typed, 60), names[..names.len() - 1].join(", ")))
+        })?;
+        Ok((verb.1, rest.trim()))
+    }
+}
+
+impl<'a> View<'a> {
+    /// `None` withdraws the army's order.
+    pub fn read_order(self, army: Id, typed: &TypedOrder) -> Result<Option<Order>> {
+        if same(&typed.what, TypedOrder::CANCEL) {
+            return Ok(None);
+        }
+        let (verb, rest) = typed.verb()?;
+        let target = typed
+            .target
+            .as_deref()
+            .map(str::trim)
+            .filter(|target| !target.is_empty());
+        let mut order = Order::here(verb);
+        if matches!(verb, Verb::Split | Verb::Other) {
+            let words = target.or(Some(rest).filter(|rest| !rest.is_empty()));
+            order.words = words
+                .map(|words| line("target", words, MAX_WORDS))
+                .transpose()?
+                .unwrap_or_default();
+            order.name = typed
+                .name
+                .as_deref()
+                .map(|typed| name("name", typed))
+                .transpose()?;
+            return Ok(Some(order));
+        }
+        let (first, others) = rest.split_once(' ').unwrap_or((rest, ""));
+        let rest = if ["to", "on", "at", "in", "with", "here"]
+            .iter()
+            .any(|word| same(word, first))
+        {
+            others
+        } else {
+            rest
+        };
+        let target = target.or(Some(rest).filter(|rest| !rest.is_empty()));
+        order.goal = target
+            .map(|target| self.goal(army, verb, target))
+            .transpose()?;
+        Ok(Some(order))
+    }
+
+    /// The armies that an army's side knows of, apart from itself.
+    fn known_armies(self, army: Id) -> impl Iterator<Item = (Id, &'a str, Hex)> + Clone {
+        let board = self.board();
+        let faction = board.post(army).faction;
+        let friends = board.posts().filter(move |(id, post)| {
+            *id != army && board.campaign.are_friends(faction, post.faction)
+        });
+        let seen = board
+            .sightings(faction)
+            .map(|(id, seen)| (id, seen.name.as_str(), seen.at));
+        seen.chain(friends.map(move |(id, post)| (id, board.army(id).name.as_str(), post.at)))
+    }
+
+    /// What an order of this kind could name, the nearest first.
+    pub fn targets(self, army: Id, verb: Option<Verb>) -> Vec<&'a str> {
+        let takes_armies = verb.is_none_or(|verb| {
+            matches!(
+                verb,
+                Verb::March | Verb::Harass | Verb::Parley | Verb::Merge
+            )
+        });
+        let takes_places = verb.is_none_or(|verb| {
+            !matches!(verb, Verb::Harass | Verb::Merge | Verb::Split | Verb::Other)
+        });
+        let armies = self
+            .known_armies(army)
+            .filter(|_| takes_armies)
+            .map(|(_, name, hex)| (name, hex));
+        let places = self
+            .places()
+            .filter(|_| takes_places)
+            .map(|(hex, place)| (place.name.as_str(), hex));
+        let at = self.board().post(army).at;
+        armies
+            .chain(places)
+            .sorted_by_key(|(_, hex)| self.board().distance(at, *hex))
+            .map(|(name, _)| name)
+            .collect()
+    }
+
+    fn goal(self, army: Id, verb: Verb, typed: &str) -> Result<Goal> {
+        let known = self
+            .known_armies(army)
+            .find(|(_, name, _)| same(name, typed))
+            .map(|(id, ..)| Goal::Army(id));
+        let hex = self.hex(typed).ok().map(Goal::Hex);
+        let found = if matches!(verb, Verb::Harass | Verb::Merge) {
+            known.or(hex)
+        } else {
+            hex.or(known)
+        };
+        // A GM may send an army toward one that its own side has not seen.
+        let unseen = || {
+            self.stations()
+                .find(|station| verb == Verb::March && same(&station.army.name, typed))
+                .map(|station| Goal::Hex(station.at))
+        };
+        let at = self.board().post(army).at;
+        let region = || {
+            let region = self.map()?.region(typed)?;
+            region
+                .anchors
+                .iter()
+                .copied()
+                .filter(|hex| self.map().is_some_and(|map| map.is_land(*hex)))
+                .min_by_key(|hex| hex.distance(at))
+                .map(Goal::Hex)
+        };
+        found.or_else(unseen).or_else(region).ok_or_else(|| {
+            let hint = suggestion(typed, self.targets(army, Some(verb)));
+            let hexes = if self.map().is_some() { ", a hex of the map such as C7," } else { "" };
+            Refusal(format!("Your side knows nothing called \"{}\".{hint} Name a place{hexes} or an army that you have seen.", clip(typed, 60)))
+        })
+    }
+
+    /// A place by its name, or a hex by its label. `Breda (C7)` is read as the cards write it.
+    pub fn hex(self, typed: &str) -> Result<Hex> {
+        let label = typed
+            .trim()
+            .strip_suffix(')')
+            .and_then(|rest| rest.rsplit_once('('))
+            .map_or(typed, |(_, label)| label);
+        let labelled = || {
+            self.map()
+                .zip(label.parse().ok())
+                .filter(|(map, hex)| map.contains(*hex))
+                .map(|(_, hex)| hex)
+        };
+        match self.war.campaign.place_named(typed).or_else(labelled) {
+            Some(hex) => Ok(hex),
+            None => {
+                let hint = suggestion(typed, self.places().map(|(_, place)| place.name.as_str()));
+                let way_on = if self.map().is_some() {
+                    "/map show has them all."
+                } else {
+                    "A GM can name one with /campaign place."
+                };
+                refuse(format!(
+                    "There is no place called \"{}\".{hint} {way_on}",
+                    clip(typed, 60)
+                ))
+            }
+        }
+    }
+}
