@@ -51,7 +51,8 @@ pub struct Damage {
 impl fmt::Display for Damage {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&thousands(self.dice))?;
-        if self.sides > 1 {
+        // Without its die, `2d1-5` would read back as a range.
+        if self.sides > 1 || self.bonus != 0 {
             write!(f, "d{}", self.sides)?;
         }
         write_bonus(f, self.bonus)

@@ -191,3 +191,11 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn flat_damage_with_a_bonus_reads_back_from_the_store() {
+    for text in ["d1+1", "2d1-5", "3"] {
+        let damage: Damage = text.parse().unwrap();
+        assert_eq!(damage.to_string().parse().ok(), Some(damage), "{text}");
+    }
+}
