@@ -280,7 +280,7 @@ impl Matchup {
                 card::forecast(
                     &names,
                     &odds.forecast,
-                    "members",
+                    cards::mass::loss_unit(&fight),
                     &cards::mass::forecast_basis(&fight, &odds),
                 )
             }

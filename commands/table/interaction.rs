@@ -57,6 +57,24 @@ impl Interaction {
         }
     }
 
+    /// Whether a private defer was filled with bare words, which is how the bot makes way for a
+    /// public follow-up.
+    pub fn may_be_followed_up(&self) -> bool {
+        let is_note = |only: &Message| only.viewer.is_some() && only.embeds.is_empty();
+        self.callback == Some(DEFER) && matches!(&self.reply.messages[..], [only] if is_note(only))
+    }
+
+    /// The reply without such a note, so that it reads the same however long the bot took.
+    pub fn answer(&self) -> Reply {
+        let mut reply = self.reply.clone();
+        if self.callback == Some(DEFER)
+            && matches!(&reply.messages[..], [note, next, ..] if note.embeds.is_empty() && note.viewer.is_some() && next.viewer.is_none())
+        {
+            reply.messages.remove(0);
+        }
+        reply
+    }
+
     fn takes(&self, callback: u64) -> bool {
         match callback {
             _ if self.act.kind == Kind::Autocomplete => callback == CHOICES,

@@ -92,7 +92,7 @@ impl Loopback {
             let interaction = &state.interactions[&id];
             match &interaction.rejected {
                 Some(problem) => Some(Err(Error::Rejected(problem.clone()))),
-                None if interaction.is_complete() => Some(Ok(interaction.reply.clone())),
+                None if interaction.is_complete() => Some(Ok(interaction.answer())),
                 None if state.gateway.serves(interaction.act.seat.guild) => None,
                 None => Some(Err(Error::Unanswered)),
             }
@@ -101,6 +101,8 @@ impl Loopback {
             (state.interactions[&id].faulted || outcome(state).is_some()).then_some(())
         };
         self.shared.until(PATIENCE, news).await;
+        let whole = |state: &State| (!state.interactions[&id].may_be_followed_up()).then_some(());
+        self.shared.until(GRACE, whole).await;
         self.shared
             .until(GRACE, outcome)
             .await
@@ -121,8 +123,8 @@ impl Loopback {
     /// Waits until a reply has `count` messages, as follow-ups come after it is complete.
     pub async fn followed_up(&self, reply: &Reply, count: usize) -> Result<Reply, Error> {
         let grown = |state: &State| {
-            let reply = &state.interactions[&reply.id].reply;
-            (reply.messages.len() >= count).then(|| reply.clone())
+            let reply = state.interactions[&reply.id].answer();
+            (reply.messages.len() >= count).then_some(reply)
         };
         self.shared
             .until(PATIENCE, grown)

@@ -13,3 +13,5 @@ mod odd;
 mod process;
 mod schema;
 mod taps;
+mod mass;
+mod table;

@@ -73,6 +73,15 @@ async fn herald(ctx: Context<'_>) -> anyhow::Result<()> {
     Ok(())
 }
 
+/// Defers in private, and then answers in public
+#[poise::command(slash_command)]
+async fn ponder(ctx: Context<'_>) -> anyhow::Result<()> {
+    ctx.defer_ephemeral().await?;
+    ctx.say("Done.").await?;
+    ctx.say("Forty-two").await?;
+    Ok(())
+}
+
 async fn on_event(ctx: &discord::Context, event: &discord::FullEvent) -> anyhow::Result<()> {
     let discord::FullEvent::InteractionCreate { interaction } = event else {
         return Ok(());
@@ -109,7 +118,7 @@ async fn connect(loopback: &Loopback) -> Arc<discord::ShardManager> {
         .build();
     http.set_application_id(http.get_current_application_info().await.unwrap().id);
     let gateway = http.get_gateway().await.unwrap().url;
-    let commands = vec![echo(), herald()];
+    let commands = vec![echo(), herald(), ponder()];
     poise::builtins::register_globally(&http, &commands)
         .await
         .unwrap();
@@ -189,6 +198,15 @@ async fn files_go_both_ways_through_a_deferred_reply() {
             .click_on(&reply.messages[0], "Open form")
             .await
             .is_err()
+    );
+}
+
+#[tokio::test]
+async fn a_slow_public_reply_reads_like_a_quick_one() {
+    let reply = sit().await.1.play("/ponder").await.unwrap();
+    assert_eq!(
+        (reply.text().as_str(), reply.ephemeral()),
+        ("Forty-two", false)
     );
 }
 

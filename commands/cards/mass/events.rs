@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use super::{armour_class, side_name};
+use super::{armour_class, named, side_name};
 use crate::commands::cards::{bold, rolled};
-use crate::commands::reply::{escape, mention};
+use crate::commands::reply::escape;
 use crate::rules::field::Side;
-use crate::rules::mass::{Attack, Event, Faces, Fight, Pool, RuleSet, SaveRoll, WarDice};
+use crate::rules::mass::{Attack, Event, Faces, Fight, Group, Pool, RuleSet, SaveRoll, WarDice};
 use crate::text::{counted, thousands};
 use crate::war::View;
 
@@ -16,13 +16,6 @@ const MOST_TALLIED: usize = 20;
 pub struct Teller<'a> {
     pub view: View<'a>,
     pub fight: &'a Fight,
-}
-
-fn roller(name: &str, player: Option<u64>) -> String {
-    player.map_or_else(
-        || bold(name),
-        |player| format!("{} ({})", bold(name), mention(player)),
-    )
 }
 
 fn d20(face: u32, bonus: i32) -> String {
@@ -79,8 +72,13 @@ impl Teller<'_> {
         let side = |side: &Side| side_name(self.fight, *side);
         match event {
             Event::Round(number) => format!("__Round {}__", thousands(*number)),
+            // With no bonus, the order below shows the die itself.
             Event::Initiative { name, face, bonus } => {
-                format!("{}, initiative: {}", bold(name), d20(*face, *bonus))
+                if *bonus == 0 {
+                    String::new()
+                } else {
+                    format!("{}, initiative: {}", bold(name), d20(*face, *bonus))
+                }
             }
             Event::Health { name, rolled } => format!("{}, health: {}", bold(name), pool(rolled)),
             Event::WarRoll {
@@ -140,6 +138,11 @@ impl Teller<'_> {
                 };
                 format!("Luck {luck}: {}. {result}", d20(*face, *attention))
             }
+            Event::Charisma {
+                face,
+                charisma,
+                allies: 0,
+            } => format!("Charisma {charisma}: {}. Nobody rallies.", d20(*face, 0)),
             Event::Charisma {
                 face,
                 charisma,
@@ -216,14 +219,12 @@ impl Teller<'_> {
         }
     }
 
-    /// Members are counted for troops, but not for a character or an army fought as one creature.
     fn toll(&self, name: &str, fallen: u32) -> String {
         let group = self
             .fight
             .position(name)
             .map(|index| &self.fight.groups[index]);
-        match fallen == 0 || group.is_some_and(|group| group.is_character() || group.size.is_some())
-        {
+        match fallen == 0 || group.is_some_and(Group::counts_hit_points) {
             true => ".".to_owned(),
             false => format!(". {}.", counted(fallen, "falls", "fall")),
         }
@@ -239,15 +240,15 @@ impl Teller<'_> {
             let thrown = super::war_dice(self.view, dice.sides, dice.faces.len() - 1);
             format!(
                 "{}: {thrown}{faces} = **{}**",
-                roller(&dice.name, dice.player),
+                named(&dice.name, dice.player),
                 dice.total()
             )
         };
         let result = match loser {
             Some(side) => format!(
-                "→ {} of {} {}.",
-                thousands(fallen),
-                bold(&dice[side.index()].name),
+                "→ {}: {} {}.",
+                escape(&dice[side.index()].name),
+                bold(&thousands(fallen)),
                 if fallen == 1 { "falls" } else { "fall" }
             ),
             None => "→ **Clash!** Nobody falls.".to_owned(),
@@ -256,22 +257,22 @@ impl Teller<'_> {
     }
 
     fn attack(&self, attack: &Attack) -> String {
+        let (roll, ac) = (
+            d20(attack.face, attack.bonus),
+            armour_class(self.view, attack.ac),
+        );
         let result = match &attack.damage {
             Some(damage) => format!(
-                "hit.\n→ {}{}",
+                "hits AC {ac}\n→ {}{}",
                 pool(damage),
                 self.toll(&attack.target, attack.fallen)
             ),
-            None => "miss.".to_owned(),
+            None => format!("misses AC {ac}"),
         };
-        let (by, roll) = (
-            roller(&attack.by, attack.player),
-            d20(attack.face, attack.bonus),
-        );
         format!(
-            "{by} at {}: {roll} against AC {}, {result}",
-            bold(&attack.target),
-            armour_class(self.view, attack.ac)
+            "{} at {}\n→ {roll} {result}",
+            named(&attack.by, attack.player),
+            escape(&attack.target)
         )
     }
 }

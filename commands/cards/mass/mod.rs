@@ -2,23 +2,23 @@
 
 mod events;
 pub mod rules;
+mod sides;
 
 use itertools::Itertools;
 
-use super::{bar, bold, health};
+use super::bold;
 use crate::commands::reply::{Button, Card, Reply, Tone, escape, mention};
 use crate::commands::slash::mass::MassTap;
 use crate::rules::Id;
 use crate::rules::field::{Modifier, Side};
 use crate::rules::mass::{Event, Fight, Group, Odds, RuleSet};
 use crate::text::{counted, listed, thousands};
-use crate::war::{Arrival, FIGHTERS, Homecoming, MassReport, MassTerms, Terms, View};
+use crate::war::{Arrival, FIGHTERS, MassReport, MassTerms, Terms, View};
 use events::Teller;
+use sides::line_up;
 
 /// A run of rounds with more events than this is summed up, and its dice go to the log.
 const MOST_TOLD: usize = 16;
-/// A War Roll whose smaller side is over this many times the multiplier gets a hint.
-const LONG_FIGHT: u32 = 300;
 
 /// In the war's own form.
 pub fn armour_class(view: View, ascending: i32) -> String {
@@ -194,31 +194,42 @@ fn arrival(arrival: &Arrival, report: &MassReport) -> String {
 }
 
 fn summary(report: &MassReport) -> String {
-    let fought = &report.fought;
-    let clashes = if fought.clashes > 0 {
-        format!(", with {}", counted(fought.clashes, "Clash", "Clashes"))
-    } else {
-        String::new()
-    };
+    let (fight, fought) = (&report.fight, &report.fought);
+    let clashes = (fought.clashes > 0)
+        .then(|| format!(", with {}", counted(fought.clashes, "Clash", "Clashes")));
     let lost = Side::BOTH.map(|side| {
         format!(
-            "{} of {}",
-            thousands(fought.fallen[side.index()]),
-            side_name(&report.fight, side)
+            "{} lost {}",
+            side_name(fight, side),
+            thousands(fought.losses[side.index()])
         )
     });
+    let rounds = counted(fought.rounds, "round", "rounds");
     format!(
-        "{}{clashes}. Fallen: {}; {}.",
-        counted(fought.rounds, "round", "rounds"),
+        "In {rounds}{}, {} and {} {}.",
+        clashes.unwrap_or_default(),
         lost[0],
-        lost[1]
+        lost[1],
+        loss_unit(fight)
     )
+}
+
+pub fn loss_unit(fight: &Fight) -> &'static str {
+    if fight.terms.rules == RuleSet::Creature {
+        "hp"
+    } else {
+        "members"
+    }
 }
 
 /// How it ended, or else what the table must do before it goes on.
 fn verdict(report: &MassReport) -> String {
     let fight = &report.fight;
-    let up_next = fight.up_next().into_iter().map(named).collect_vec();
+    let up_next = fight
+        .up_next()
+        .into_iter()
+        .map(|group| named(&group.name, group.player))
+        .collect_vec();
     match fight.outcome().map(|outcome| outcome.winner()) {
         Some(Some(side)) => format!("### Victory for {}", escape(&troops(fight, side))),
         Some(None) => "### A draw".to_owned(),
@@ -229,193 +240,11 @@ fn verdict(report: &MassReport) -> String {
     }
 }
 
-fn named(group: &Group) -> String {
-    group.player.map_or_else(
-        || bold(&group.name),
-        |player| format!("{} ({})", bold(&group.name), mention(player)),
+fn named(name: &str, player: Option<u64>) -> String {
+    player.map_or_else(
+        || bold(name),
+        |player| format!("{} ({})", bold(name), mention(player)),
     )
-}
-
-fn line_up(view: View, mut card: Card, report: &MassReport) -> Card {
-    let fight = &report.fight;
-    let standing = |fits: &dyn Fn(&Group) -> bool| {
-        let groups = fight
-            .groups
-            .iter()
-            .enumerate()
-            .filter(|(_, group)| fits(group));
-        groups
-            .map(|(index, _)| group_lines(view, fight, index))
-            .collect_vec()
-    };
-    for (side, title) in Side::BOTH.into_iter().zip(["Attacker", "Defender"]) {
-        let groups = standing(&|group| group.side == side && group.melee.is_none());
-        card = card.field(
-            title,
-            groups.into_iter().chain(marks(fight, side)).join("\n"),
-        );
-    }
-    for melee in &fight.melees {
-        let (how, end) = match melee.at_table {
-            true => (
-                "at the table",
-                Some("-# `/battle rejoin` brings the survivors back.".to_owned()),
-            ),
-            false => ("a Swarm War", None),
-        };
-        let groups = standing(&|group| group.melee == Some(melee.key));
-        card = card.field(
-            format!("{}'s melee: {how}", escape(&melee.character)),
-            groups.into_iter().chain(end).join("\n"),
-        );
-    }
-    let order = fight.groups.iter().filter(|group| {
-        group.has_a_turn() && fight.takes_turns(group) && fight.outcome().is_none()
-    });
-    let order = order
-        .filter_map(|group| Some(format!("{} {}", escape(&group.name), group.initiative?)))
-        .join(" › ");
-    card.field("Initiative", order)
-        .field(
-            "Health",
-            report.homecomings.iter().map(homecoming).join("\n"),
-        )
-        .footer(footer(fight))
-}
-
-fn group_lines(view: View, fight: &Fight, index: usize) -> String {
-    let (group, rules) = (&fight.groups[index], fight.terms.rules);
-    let size = group
-        .size
-        .map_or(String::new(), |size| format!(" · {}", size.name()));
-    let head = format!(
-        "{}{size}{}",
-        named(group),
-        if group.withdrawn { " · withdrawn" } else { "" }
-    );
-    if group.began.0 == 0 {
-        return head;
-    }
-    let counts_hp = group.is_character() || group.size.is_some();
-    let (left, began, unit) = match counts_hp {
-        true => (group.pool as u32, group.began.0 as u32, " hp"),
-        false => (group.members(), group.began.1, ""),
-    };
-    let strength = format!(
-        "{head}\n{}/{}{unit} {}",
-        thousands(left),
-        thousands(began),
-        bar(left, began)
-    );
-    if !group.is_standing() || fight.outcome().is_some() {
-        return strength;
-    }
-    let has_choice = fight
-        .side(group.side.enemy())
-        .filter(|enemy| enemy.is_standing() && enemy.melee == group.melee)
-        .count()
-        > 1;
-    let target = group
-        .foe
-        .filter(|_| has_choice && !group.by_hand)
-        .map(|foe| format!("at {}", escape(&fight.groups[foe].name)));
-    let numbers = &view.rules().mass;
-    let details = if rules == RuleSet::WarRoll && group.melee.is_none() {
-        let has_numbers = group
-            .foe
-            .is_some_and(|foe| fight.outnumbers(numbers, index, foe));
-        let advantages = fight.advantages_of(group.side).count() + usize::from(has_numbers);
-        let dice = war_dice(
-            view,
-            numbers
-                .war_roll
-                .die(group.profile.hd, fight.terms.long_chain),
-            advantages,
-        );
-        vec![
-            Some(dice),
-            Some(format!("{} HD", group.profile.hd)),
-            has_numbers.then(|| "numbers".to_owned()),
-        ]
-    } else {
-        let (attack, damage) = group.strength(numbers, rules);
-        let attacks =
-            (!group.by_hand && fight.takes_turns(group)).then(|| format!("{attack:+}, {damage}"));
-        vec![
-            attacks,
-            Some(format!("AC {}", armour_class(view, group.profile.ac))),
-            (!counts_hp).then(|| pool_of(group, rules)),
-        ]
-    };
-    format!(
-        "{strength}\n{}",
-        details.into_iter().flatten().chain(target).join(" · ")
-    )
-}
-
-/// A side's advantages, conditions and deeds.
-fn marks(fight: &Fight, side: Side) -> impl Iterator<Item = String> {
-    let conditions = fight
-        .conditions
-        .iter()
-        .filter(|condition| condition.side == side);
-    let deeds = fight
-        .deeds
-        .iter()
-        .filter(|(own, _)| *own == side && fight.terms.rules != RuleSet::WarRoll);
-    let marks = [
-        (
-            "Advantages",
-            fight
-                .advantages_of(side)
-                .map(|advantage| escape(&advantage.name))
-                .join(", "),
-        ),
-        (
-            "Conditions",
-            conditions
-                .map(|condition| format!("{} {}", escape(&condition.name), condition.damage))
-                .join(", "),
-        ),
-        ("Deeds", deeds.map(|(_, deed)| deed.name()).join(", ")),
-    ];
-    marks
-        .into_iter()
-        .filter(|(_, list)| !list.is_empty())
-        .map(|(title, list)| format!("{title}: {list}"))
-}
-
-fn homecoming(army: &Homecoming) -> String {
-    let healed = if army.healed > 0 {
-        format!(", {} healed", army.healed)
-    } else {
-        String::new()
-    };
-    format!(
-        "{}: {} lost{healed}\n{}",
-        bold(&army.name),
-        army.lost,
-        health(army.health, army.max_health)
-    )
-}
-
-fn footer(fight: &Fight) -> String {
-    let (multiplier, quicker) = (fight.terms.multiplier, fight.multiplier_within(LONG_FIGHT));
-    let multiplied = (multiplier > 1).then(|| format!("losses ×{}", thousands(multiplier)));
-    let hint = match fight.terms.rules {
-        _ if fight.rounds > 0 || fight.outcome().is_some() => None,
-        _ if quicker > multiplier => {
-            Some(format!("/battle multiply by:{quicker} would shorten it"))
-        }
-        RuleSet::WarRoll => Some("/battle wade and /battle advantage tip it".to_owned()),
-        RuleSet::Creature => Some("/battle deed and /battle condition tip it".to_owned()),
-        RuleSet::Swarm | RuleSet::Hd => Some("/battle join adds a character".to_owned()),
-    };
-    [fight.terms.rules.name().to_owned()]
-        .into_iter()
-        .chain(multiplied)
-        .chain(hint)
-        .join(" · ")
 }
 
 pub fn field_deed(view: View, modifiers: &[(Id, Modifier)]) -> Reply {

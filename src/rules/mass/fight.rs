@@ -213,13 +213,12 @@ impl Fight {
         self.groups.iter().filter(move |group| group.side == side)
     }
 
-    /// The members that a side began with, and those that it has left, characters aside.
-    pub fn strength(&self, side: Side) -> (u32, u32) {
-        let troops = || self.side(side).filter(|group| !group.is_character());
-        let began = troops()
-            .filter(|group| group.parent.is_none())
-            .map(|group| group.began.1);
-        (began.sum(), troops().map(Group::members).sum())
+    /// What a side's troops have left: members, or hit points where they fight as creatures.
+    pub fn strength(&self, side: Side) -> u32 {
+        let troops = self.side(side).filter(|group| !group.is_character());
+        troops
+            .map(|group| group.size.map_or(group.members(), |_| group.pool as u32))
+            .sum()
     }
 
     pub fn outcome(&self) -> Option<Outcome> {

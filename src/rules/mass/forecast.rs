@@ -12,7 +12,7 @@ const MOST_PER_MULTIPLE: u32 = 2_000;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Odds {
-    /// The losses are members, and a fight that stalls is a draw.
+    /// The losses are of [`Fight::strength`], and a fight that stalls is a draw.
     pub forecast: Forecast,
     pub fights: u32,
     /// The multiplier that was used, which for a huge War Roll is more than the fight's own.
@@ -31,8 +31,7 @@ impl Fight {
     pub fn multiplier_within(&self, most: u32) -> u32 {
         let smaller = self
             .strength(Side::Attacker)
-            .1
-            .min(self.strength(Side::Defender).1);
+            .min(self.strength(Side::Defender));
         let mut multiplier = self.terms.multiplier;
         while self.terms.rules == RuleSet::WarRoll && smaller / multiplier > most {
             multiplier *= 10;
@@ -55,8 +54,7 @@ impl Fight {
             }
             sums.rounds += f64::from(fight.rounds);
             for side in Side::BOTH {
-                sums.losses[side.index()] +=
-                    f64::from(start.strength(side).1 - fight.strength(side).1);
+                sums.losses[side.index()] += f64::from(start.strength(side) - fight.strength(side));
             }
         }
         let mean = |sum: f64| sum / f64::from(fights);

@@ -113,6 +113,11 @@ impl Group {
         self.source == Source::Character
     }
 
+    /// A character, or an army fought as one creature, is told by hit points and not by members.
+    pub fn counts_hit_points(&self) -> bool {
+        self.is_character() || self.size.is_some()
+    }
+
     /// A character who was given no health stays in the order, and cannot be attacked.
     pub fn has_a_turn(&self) -> bool {
         self.is_standing() || (self.is_character() && self.began.0 == 0)

@@ -20,8 +20,8 @@ pub struct Fought {
     pub narrated: u32,
     pub events: Vec<Event>,
     pub clashes: u32,
-    /// The members that each side lost.
-    pub fallen: [u32; 2],
+    /// What each side lost of its [`Fight::strength`].
+    pub losses: [u32; 2],
     /// It stopped because nobody can hurt anybody.
     pub stalemate: bool,
 }
@@ -45,7 +45,7 @@ impl Fight {
         dice: &mut (impl Dice + ?Sized),
     ) -> Fought {
         self.runs += 1;
-        let left = |fight: &Self| Side::BOTH.map(|side| fight.strength(side).1);
+        let left = |fight: &Self| Side::BOTH.map(|side| fight.strength(side));
         let (before, mut fought) = (left(self), Fought::default());
         let mut engine = Engine::narrated(self, numbers, dice);
         while fought.rounds < rounds
@@ -68,7 +68,7 @@ impl Fight {
         fought.events.extend(engine.events.unwrap_or_default());
         fought.clashes = engine.clashes;
         let after = left(self);
-        fought.fallen = [0, 1].map(|side| before[side] - after[side]);
+        fought.losses = [0, 1].map(|side| before[side] - after[side]);
         fought.stalemate &= self.outcome().is_none() && !self.waits_on_table();
         fought
     }

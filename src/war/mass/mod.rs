@@ -120,7 +120,8 @@ impl Step<'_> {
             None => self.keep_battle(battle),
         }
         let mut homecomings = Vec::new();
-        for source in fight.groups.iter().map(|group| group.source).unique() {
+        let groups = Side::BOTH.into_iter().flat_map(|side| fight.side(side));
+        for source in groups.map(|group| group.source).unique() {
             match source {
                 Source::Force(id) if outcome.is_some() && self.war.forces[id].passing => {
                     self.remove_force(id)

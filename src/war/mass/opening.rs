@@ -8,7 +8,8 @@ use crate::rules::Id;
 use crate::rules::field::Side;
 use crate::rules::mass::{self, Fight, Force, MassError, RuleSet, Source, StatLine};
 use crate::war::{
-    Battle, Challenge, Fought, Kind, Piece, Result, Started, Step, Terms, View, War, Which, refuse,
+    Battle, Challenge, Fought, Kind, Piece, Refusal, Result, Started, Step, Terms, View, War,
+    Which, refuse,
 };
 
 pub const FIGHTERS: &[Kind] = &[Kind::Army, Kind::Force];
@@ -128,7 +129,7 @@ impl<'a> View<'a> {
             .filter_map(|side| self.side(side).ok())
             .flatten()
             .collect_vec();
-        let has_count = |text: &str| text.starts_with(|first: char| first.is_ascii_digit());
+
         let of_kind = |kind| named.iter().find(|piece| piece.kind == kind);
         match (of_kind(Kind::Force), of_kind(Kind::Army)) {
             _ if setup.rules.is_some() => Ok(false),
@@ -243,12 +244,14 @@ impl Step<'_> {
         }
         let mut named = Vec::new();
         for (typed, side) in sides.into_iter().zip(Side::BOTH) {
-            named.extend(
+            let pieces =
                 self.view()
-                    .side(typed)?
-                    .iter()
-                    .map(|piece| (piece.id, side)),
-            );
+                    .side(typed)
+                    .map_err(|unknown| match typed.is_some_and(has_count) {
+                        true => Refusal(format!("{unknown} /battle quick takes a description.")),
+                        false => unknown,
+                    })?;
+            named.extend(pieces.iter().map(|piece| (piece.id, side)));
         }
         self.challenge_to_fight(named, setup, name)
     }
@@ -374,4 +377,8 @@ fn stored(pieces: &[(Id, Side)]) -> Vec<(Entrant, Side)> {
         .iter()
         .map(|(id, side)| (Entrant::Stored(*id), *side))
         .collect()
+}
+
+fn has_count(typed: &str) -> bool {
+    typed.starts_with(|first: char| first.is_ascii_digit())
 }
