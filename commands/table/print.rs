@@ -15,6 +15,7 @@ type Style = (u8, u8);
 const BOLD: Style = (1, 22);
 const FAINT: Style = (2, 22);
 const ITALIC: Style = (3, 23);
+const UNDERLINED: Style = (4, 24);
 const STRUCK: Style = (9, 29);
 const CYAN: Style = (36, 39);
 
@@ -28,6 +29,7 @@ static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
         r"<(?<command>/[-a-z ]+):[0-9]+>",
         r"\*\*(?<bold>(?:\\.|[^\\\n])+?)\*\*",
         r"\*(?<italic>(?:\\.|[^\\\n* ])(?:\\.|[^\\\n*])*)\*",
+        r"__(?<underlined>(?:\\.|[^\\\n])+?)__",
         r"~~(?<struck>(?:\\.|[^\\\n])+?)~~",
         r"(?m:^)#{1,3} (?<heading>.+)",
         r"(?m:^)-# (?<small>.+)",
@@ -122,6 +124,7 @@ impl Printer<'_> {
             ("italic", ITALIC),
             ("small", FAINT),
             ("struck", STRUCK),
+            ("underlined", UNDERLINED),
         ];
         match styles
             .into_iter()

@@ -52,7 +52,7 @@ fn save(roll: &SaveRoll) -> String {
     });
     let result = if roll.made() { "saved" } else { "failed" };
     format!(
-        "{}, save{threat}: {} for {}, {result}.",
+        "{}, save{threat}: {}, needing {}: {result}.",
         bold(&roll.name),
         d20(roll.face, roll.bonus),
         roll.needed
@@ -114,7 +114,7 @@ impl Teller<'_> {
                 });
                 let differs = caught.is_some() || *dealt as i64 != roll.total;
                 let dealt = if differs {
-                    format!(", so **{}**", thousands(*dealt as i64))
+                    format!(", so **{}** in all", thousands(*dealt as i64))
                 } else {
                     String::new()
                 };
@@ -263,7 +263,7 @@ impl Teller<'_> {
         );
         let result = match &attack.damage {
             Some(damage) => format!(
-                "hits AC {ac}\n→ {}{}",
+                "hits AC {ac}\n→ {} damage{}",
                 pool(damage),
                 self.toll(&attack.target, attack.fallen)
             ),
