@@ -215,8 +215,8 @@ impl Call {
         })
     }
 
-    /// Waits for this call's turn at its war.
-    pub async fn hold(&self) -> Result<Held<War>, Failure> {
+    /// The war that this call is about.
+    pub async fn scope(&self) -> Result<Scope, Failure> {
         let guild = self.guild()?;
         let war = match self.war {
             Some(war) => war,
@@ -229,7 +229,12 @@ impl Call {
                 server.war_in(self.home)
             }
         };
-        let scope = Scope::war(guild, war);
+        Ok(Scope::war(guild, war))
+    }
+
+    /// Waits for this call's turn at its war.
+    pub async fn hold(&self) -> Result<Held<War>, Failure> {
+        let scope = self.scope().await?;
         self.touched.get_or_init(|| scope);
         Ok(self.app.wars.hold(scope).await?)
     }

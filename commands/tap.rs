@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::call::{Answered, Call, Failure};
 use super::slash::{
-    army::ArmyTap, battle::BattleTap, campaign::CampaignTap, dice::DiceTap, help::HelpTap,
-    log::LogTap, mass::MassTap, orders::OrdersTap,
+    archive::ArchiveTap, army::ArmyTap, battle::BattleTap, campaign::CampaignTap, dice::DiceTap,
+    help::HelpTap, log::LogTap, mass::MassTap, orders::OrdersTap, privacy::PrivacyTap,
 };
 
 /// Each subject has its own enum of taps, with `async fn run(self, call: &Call) -> Answered`.
@@ -37,6 +37,7 @@ macro_rules! taps {
 }
 
 taps! {
+    Archive(ArchiveTap),
     Army(ArmyTap),
     Battle(BattleTap),
     Campaign(CampaignTap),
@@ -45,6 +46,7 @@ taps! {
     Log(LogTap),
     Mass(MassTap),
     Orders(OrdersTap),
+    Privacy(PrivacyTap),
 }
 
 impl Tap {

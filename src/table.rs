@@ -115,7 +115,7 @@ impl<T: Clone> std::ops::Deref for Single<T> {
 
 impl<T: Clone + Default> Single<T> {
     pub fn edit(&mut self) -> &mut T {
-        if self.table.is_empty() {
+        if self.table.get(&0).is_none() {
             self.table.insert(0, T::default());
         }
         &mut self.table[0]

@@ -10,9 +10,10 @@ use quick_cache::{DefaultHashBuilder, Lifecycle, UnitWeighter};
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
 use crate::commands::host::metrics;
+use crate::rules::Id;
 use crate::store::{self, Commit, LogRecord, Scope, Store};
-use crate::war::Server;
 use crate::war::table::{Change, Tables};
+use crate::war::{Server, War};
 
 /// Beyond this many, the idlest scopes leave memory.
 const KEPT: usize = 256;
@@ -156,6 +157,33 @@ impl<S: Tables> Held<S> {
         }
         self.settle();
         Ok(())
+    }
+}
+
+impl Held<War> {
+    /// Entries numbered below `before`, newest first; with a `subject`, only those about it.
+    pub async fn log(
+        &self,
+        before: u64,
+        limit: usize,
+        subject: Option<Id>,
+    ) -> store::Result<Vec<LogRecord>> {
+        let mut found = Vec::new();
+        for span in self.log_spans() {
+            let below = before.min(span.end);
+            if span.start < below && found.len() < limit {
+                let entries = self
+                    .store
+                    .log(self.scope, below, limit - found.len(), subject)
+                    .await?;
+                found.extend(
+                    entries
+                        .into_iter()
+                        .take_while(|entry| entry.number >= span.start),
+                );
+            }
+        }
+        Ok(found)
     }
 }
 

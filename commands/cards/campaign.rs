@@ -10,7 +10,7 @@ use crate::rules::army::Scale;
 use crate::text::counted;
 use crate::war::{Settings, View};
 
-fn title(settings: &Settings) -> String {
+pub fn title(settings: &Settings) -> String {
     settings
         .campaign
         .as_deref()

@@ -17,7 +17,18 @@ use crate::war::{self, DEFAULT_WAR, Result, SettingsEdit, Step, WarListing, refu
 /// A war as a whole
 #[poise::command(
     slash_command,
-    subcommands("start", "status", "join", "settings", "rules", "channel", "bring")
+    subcommands(
+        "start",
+        "status",
+        "join",
+        "settings",
+        "rules",
+        "channel",
+        "bring",
+        "super::archive::export",
+        "super::archive::import",
+        "super::archive::delete"
+    )
 )]
 pub async fn campaign(_: Context<'_>) -> Answered {
     Ok(())

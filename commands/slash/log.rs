@@ -46,16 +46,11 @@ pub async fn log(
 
 /// The next entries below `before`, newest first.
 async fn batch(
-    call: &Call,
     held: &Held<War>,
     before: Option<u64>,
     subject: Option<Id>,
 ) -> Result<Vec<Entry>, Failure> {
-    let records = call
-        .app
-        .store
-        .log(held.scope(), before.unwrap_or(u64::MAX), BATCH, subject)
-        .await?;
+    let records = held.log(before.unwrap_or(u64::MAX), BATCH, subject).await?;
     Ok(records
         .iter()
         .map(|entry| record::decode(&entry.json))
@@ -70,7 +65,7 @@ async fn page(
 ) -> Result<Reply, Failure> {
     let (view, mut readable, mut before) = (call.view(held), Vec::new(), from);
     for _ in 0..MAX_BATCHES {
-        let entries = batch(call, held, before, subject).await?;
+        let entries = batch(held, before, subject).await?;
         before = entries.get(BATCH - 1).map(|entry| entry.number);
         readable.extend(entries.into_iter().filter(|entry| view.may_read(entry)));
         if before.is_none() || !readable.is_empty() {
@@ -109,7 +104,7 @@ async fn take_back(call: &Call, steps: usize, confirmed: Option<u64>) -> Result<
     }
     let (mut recent, mut before) = (Vec::new(), None);
     loop {
-        let entries = batch(call, &held, before, None).await?;
+        let entries = batch(&held, before, None).await?;
         before = entries.get(BATCH - 1).map(|entry| entry.number);
         recent.extend(entries.into_iter().filter(Entry::can_be_undone));
         if before.is_none() || viewer.has_enough_to_undo(&recent, steps) {
@@ -130,14 +125,20 @@ async fn take_back(call: &Call, steps: usize, confirmed: Option<u64>) -> Result<
         "-# Taken back by {}. The log keeps the dice.",
         cards::player(viewer.user)
     ));
-    call.step(
-        held,
-        Box::new(move |step| {
-            step.undo(entries)
-                .map(|()| Reply::from(shown).private_if(is_private))
-        }),
-    )
-    .await
+    let undoes_import = entries.iter().any(Entry::is_import);
+    let reply = call
+        .step(
+            held,
+            Box::new(move |step| {
+                step.undo(entries)
+                    .map(|()| Reply::from(shown).private_if(is_private))
+            }),
+        )
+        .await?;
+    if undoes_import {
+        super::archive::relist(call).await;
+    }
+    Ok(reply)
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

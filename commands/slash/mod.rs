@@ -1,5 +1,6 @@
 //! The slash commands, a module each, with the taps that their cards offer. They hold no rule.
 
+pub mod archive;
 pub mod army;
 pub mod battle;
 pub mod brigade;
@@ -13,6 +14,7 @@ pub mod log;
 pub mod macros;
 pub mod mass;
 pub mod orders;
+pub mod privacy;
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -43,6 +45,7 @@ pub fn all() -> Vec<Command> {
         macros::macros(),
         help::help(),
         help::rules(),
+        privacy::privacy(),
     ];
     let offer = |command, installs: &[_], contexts: &[_]| Command {
         install_context: Some(installs.to_vec()),

@@ -29,6 +29,7 @@ pub struct Entry {
     pub told: bool,
     pub subjects: Vec<Id>,
     /// Each changed record as it was. Empty for a step that cannot be undone.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub before: Vec<(String, Option<Box<RawValue>>)>,
     pub undone: bool,
 }

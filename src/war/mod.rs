@@ -3,6 +3,7 @@
 //! Every action is a method of [`Step`]. It returns what happened as data, or a [`Refusal`], after
 //! which the war is rolled back. Whatever is shown to anyone is read through a [`View`].
 
+mod archive;
 mod armies;
 mod battle;
 mod brigades;
@@ -26,10 +27,12 @@ mod step;
 mod tests;
 mod view;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use archive::{Import, MAX_EXPORT_BYTES, Packed, forgetting};
 pub use armies::{Identity, MAX_DESCRIPTION, MAX_PIECES, NewArmy};
 pub use battle::{Battle, Challenge, Fight, Member, PastFight, Started, Terms};
 pub use brigades::BrigadeEdit;
@@ -91,6 +94,8 @@ pub struct War {
     pub gazette: Single<Gazette>,
     /// The last two turns in which each player looked at their card.
     pub looks: Table<[u32; 2], u64>,
+    /// Runs of log entries, in order, that are of a war which an import or its undo has replaced.
+    pub hidden_log: Single<Vec<Range<u64>>>,
     pub counters: Single<Counters>,
     pub outbox: Table<Post, u64>,
 }
@@ -105,6 +110,7 @@ impl Tables for War {
             ("challenge", Subject, &mut self.challenges),
             ("drill", Subject, &mut self.drills),
             ("force", Subject, &mut self.forces),
+            (archive::HIDDEN_LOG, Game, &mut self.hidden_log.table),
             ("past", Game, &mut self.past_fights),
             ("rules", Game, &mut self.house_rules.table),
             ("settings", Game, &mut self.settings.table),

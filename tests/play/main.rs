@@ -1,6 +1,7 @@
 //! Whole games, played through the real commands on the real binary.
 
 mod army;
+mod archive;
 mod battle;
 mod brigade;
 mod delivery;

@@ -1,0 +1,79 @@
+//! Taking one user out of stored data. Their armies stay in the game, without a player.
+
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::json::edited;
+use crate::store::{Commit, LogRecord, Snapshot, record};
+use crate::war::Entry;
+
+/// Stands where a record must name somebody. It is nobody's id.
+const FORGOTTEN: u64 = 1;
+
+/// The commit that takes `user` out of a scope, its log and its undo history, if they are in it.
+pub fn forgetting(user: u64, snapshot: &Snapshot) -> Option<Commit> {
+    let id = user.to_string();
+    let changes = snapshot
+        .records
+        .iter()
+        .filter_map(|(key, json)| match key.contains(&id) {
+            true => Some((key.clone(), None)),
+            false => Some((key.clone(), Some(without(user, &id, json)?))),
+        });
+    let log = snapshot.log.iter().filter_map(|entry| {
+        let json = entry_without(user, &id, &entry.json)?;
+        Some(LogRecord {
+            json,
+            number: entry.number,
+            subjects: entry.subjects.clone(),
+        })
+    });
+    let commit = Commit {
+        scope: snapshot.scope,
+        expected_revision: snapshot.revision,
+        interaction: None,
+        changes: changes.collect(),
+        log: log.collect(),
+        wake_at: snapshot.wake_at,
+    };
+    (!commit.changes.is_empty() || !commit.log.is_empty()).then_some(commit)
+}
+
+/// Each before-image is edited by itself, since an edit loses the order of the fields, and the
+/// order of a rulebook's rows matters.
+fn entry_without(user: u64, id: &str, json: &str) -> Option<String> {
+    if !json.contains(id) {
+        return None;
+    }
+    let mut entry: Entry = record::decode(json).ok()?;
+    let mut before = std::mem::take(&mut entry.before);
+    before.retain(|(key, _)| !key.contains(id));
+    for image in before.iter_mut().filter_map(|(_, image)| image.as_mut()) {
+        if let Some(edited) = without(user, id, image.get()) {
+            *image = RawValue::from_string(edited).ok()?;
+        }
+    }
+    if let Some(edited) = without(user, id, &record::encode(&entry)) {
+        entry = record::decode(&edited).ok()?;
+    }
+    Some(record::encode(&Entry { before, ..entry }))
+}
+
+fn without(user: u64, id: &str, json: &str) -> Option<String> {
+    if !json.contains(id) {
+        return None;
+    }
+    let mention = format!("<@{id}>");
+    edited(json, |value| match value {
+        Value::Object(fields) => {
+            fields.remove(id);
+            if let Some(player) = fields.get_mut("player").filter(|player| **player == user) {
+                player.take();
+            }
+        }
+        Value::Array(items) => items.retain(|item| *item != user),
+        Value::String(text) => *text = text.replace(&mention, "a former player"),
+        number if *number == user => *number = FORGOTTEN.into(),
+        _ => {}
+    })
+}

@@ -1,0 +1,257 @@
+//! A war leaving and arriving: export, import, and taking a user out of what is stored.
+
+mod check;
+mod file;
+mod forget;
+mod json;
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use itertools::Itertools;
+use jiff::Timestamp;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+pub use file::{Export, MAX_EXPORT_BYTES, Packed};
+pub use forget::forgetting;
+
+use crate::table::{Keeping, Records, Tables};
+use super::{Counters, Entry, Refusal, Result, Step, War, refuse};
+use crate::store::{LogRecord, StoreError, record};
+use crate::text::{clip, thousands};
+
+/// The table of [`War::hidden_log`], which means nothing outside its own war.
+pub(super) const HIDDEN_LOG: &str = "hidden";
+const MAX_RECORD_BYTES: usize = 1 << 20;
+/// Of all log entries together.
+const MAX_MENTIONS: usize = 2_000_000;
+/// An import cannot take a war's log past this many entries, as each one stays stored.
+const MAX_LOG: u64 = 1_000_000;
+
+impl War {
+    /// The keys and JSON of the game itself, without the bookkeeping.
+    fn game_records(&mut self) -> Vec<(String, String)> {
+        let tables = self.tables().into_iter();
+        let game =
+            tables.filter(|(kind, keeping, _)| *keeping != Keeping::Aside && *kind != HIDDEN_LOG);
+        game.flat_map(|(kind, _, table)| {
+            let records = table.records().into_iter();
+            records.map(move |(id, json)| (format!("{kind}/{id}"), json))
+        })
+        .collect()
+    }
+
+    /// The runs of entry numbers that tell this war's story, newest first.
+    pub fn log_spans(&self) -> Vec<Range<u64>> {
+        let starts = self.hidden_log.iter().rev().map(|gap| gap.end).chain([0]);
+        let ends = self.hidden_log.iter().rev().map(|gap| gap.start);
+        let spans = starts.zip([u64::MAX].into_iter().chain(ends));
+        spans.map(|(start, end)| start..end).collect()
+    }
+
+    /// What a deleted war leaves of its `records`: a count of its ids, so that its old buttons
+    /// never mean something new.
+    pub fn remains(records: &[(String, String)]) -> Vec<(String, String)> {
+        const KEY: &str = "counters/0";
+        let stored = records.iter().find(|(key, _)| key == KEY);
+        let old: Option<Counters> = stored.and_then(|(_, json)| record::decode(json).ok());
+        let counters = Counters {
+            last_id: old.unwrap_or_default().last_id + 1,
+            last_entry: 0,
+        };
+        vec![(KEY.to_owned(), record::encode(&counters))]
+    }
+
+    /// `log` is newest first.
+    pub fn export(mut self, log: Vec<LogRecord>, now: Timestamp) -> Result<Export, StoreError> {
+        let records = self.game_records().into_iter();
+        let records = records.map(|(key, json)| Ok((key, record::decode::<Box<RawValue>>(&json)?)));
+        let entries = log.into_iter().rev().map(|stored| {
+            let entry = record::decode(&stored.json)?;
+            // Undo does not reach back past an import, so the before-images stay behind.
+            Ok(Entry {
+                before: Vec::new(),
+                ..entry
+            })
+        });
+        Ok(Export::new(
+            now,
+            self.counters.last_id,
+            records.collect::<Result<_, StoreError>>()?,
+            entries.collect::<Result<_, StoreError>>()?,
+        ))
+    }
+}
+
+impl Entry {
+    pub fn is_import(&self) -> bool {
+        self.before
+            .iter()
+            .any(|(key, _)| key.split('/').next() == Some(HIDDEN_LOG))
+    }
+}
+
+/// A war from a file, found fit to play.
+#[derive(Debug)]
+pub struct Import {
+    war: War,
+    log: Vec<Entry>,
+    pub exported: Timestamp,
+}
+
+impl Import {
+    pub fn read(bytes: &[u8]) -> Result<Self> {
+        let Export {
+            exported,
+            last_id,
+            records,
+            log,
+            ..
+        } = Export::unpack(bytes)?;
+        let mistake = |key: &str, what: &str| {
+            Refusal(format!(
+                "That file has a mistake in {}: {}.",
+                clip(key, 60),
+                clip(what, 300)
+            ))
+        };
+        let mut war = War::default();
+        for (key, json) in &records {
+            if json.get().len() > MAX_RECORD_BYTES {
+                return Err(mistake(key, "it is too large"));
+            }
+            let put = war.put_all([(key.as_str(), Some(record::encode(json).as_str()))]);
+            put.map_err(|error| match error {
+                // The place that serde names is within the record, and not the file.
+                StoreError::Damaged(what) => mistake(
+                    key,
+                    what.rsplit_once(" at line ")
+                        .map_or(&what, |(what, _)| what),
+                ),
+                other => mistake(key, &other.to_string()),
+            })?;
+        }
+        let kept = war.game_records().into_iter().into_group_map();
+        for (key, given) in &records {
+            let kept = kept
+                .get(key)
+                .and_then(|json| record::decode::<Value>(&json[0]).ok());
+            let kept = kept.ok_or_else(|| mistake(key, "it is no part of an export"))?;
+            let given = serde_json::from_str(given.get())
+                .map_err(|error| mistake(key, &error.to_string()))?;
+            if let Some(field) = json::lost_field(&given, &kept) {
+                return Err(mistake(key, &format!("there is no field \"{field}\"")));
+            }
+        }
+        war.counters.edit().last_id = last_id;
+        check::war(&war).map_err(|(key, problem)| mistake(&key, &problem.to_string()))?;
+        check_log(&log)?;
+        Ok(Self { war, log, exported })
+    }
+
+    pub fn entries(&self) -> usize {
+        self.log.len()
+    }
+}
+
+fn check_log(log: &[Entry]) -> Result<()> {
+    let mentions: usize = log.iter().map(|entry| entry.subjects.len()).sum();
+    if log.len() > file::MAX_ENTRIES || mentions > MAX_MENTIONS {
+        return refuse(format!(
+            "That file's log is too long: {} entries is the most.",
+            thousands(file::MAX_ENTRIES as u32)
+        ));
+    }
+    let numbers = [0].into_iter().chain(log.iter().map(|entry| entry.number));
+    match numbers
+        .tuple_windows()
+        .find(|(before, number)| number <= before)
+    {
+        Some((_, number)) => refuse(format!(
+            "That file has a mistake in its log: entry {number} is out of order."
+        )),
+        None => Ok(()),
+    }
+}
+
+impl Step<'_> {
+    /// Puts the imported war in the place of this one, as one step that can be undone.
+    pub fn import(&mut self, Import { mut war, log, .. }: Import) -> Result<()> {
+        self.actor.require_gm("import a war")?;
+        if self.war.counters.last_entry + log.len() as u64 > MAX_LOG {
+            return refuse(
+                "This war's log has no room for another import. Use /campaign delete first.",
+            );
+        }
+        // Roles belong to a server, and whoever imports must stay a GM in order to undo.
+        let settings = war.settings.edit();
+        settings.gm_roles.clone_from(&self.war.settings.gm_roles);
+        settings.gms.extend(&self.war.settings.gms);
+
+        let old = self.war.game_records();
+        let new = rehome(war.game_records(), &old, self.actor.channel);
+        let removed = old.iter().map(|(key, _)| (key.as_str(), None));
+        let added = new
+            .iter()
+            .map(|(key, json)| (key.as_str(), Some(json.as_str())));
+        self.war
+            .put_all(removed.chain(added))
+            .map_err(|error| Refusal(error.to_string()))?;
+        self.war.drafts.retain(|_| false);
+        let counters = self.war.counters.edit();
+        counters.last_id = counters.last_id.max(war.counters.last_id);
+        self.adopt_log(log);
+        Ok(())
+    }
+
+    /// The new entries follow the old, which are hidden. An undo shows those and hides these.
+    fn adopt_log(&mut self, log: Vec<Entry>) {
+        let first = self.war.counters.last_entry + 1;
+        let adopted = first..first + log.len() as u64;
+        self.war.counters.edit().last_entry = adopted.end - 1;
+        let renumbered = |(entry, number)| Entry {
+            number,
+            before: Vec::new(),
+            ..entry
+        };
+        self.rewritten
+            .extend(log.into_iter().zip(adopted.clone()).map(renumbered));
+
+        let hidden = &mut self.war.hidden_log;
+        hidden.edit().push(adopted);
+        // This makes the present value the before-image, which is what an undo puts back.
+        hidden.table.forget_changes();
+        hidden.edit().clear();
+        hidden.edit().push(0..first);
+    }
+}
+
+/// Moves into `here` whatever lies in a channel that the `old` records do not use. A file could
+/// otherwise have the bot post in another server.
+fn rehome(
+    mut records: Vec<(String, String)>,
+    old: &[(String, String)],
+    here: u64,
+) -> Vec<(String, String)> {
+    let mut known = BTreeSet::new();
+    for (_, json) in old {
+        json::edited(json, |value| {
+            known.extend(value.get("channel").and_then(Value::as_u64))
+        });
+    }
+    for (_, json) in &mut records {
+        let moved = json::edited(json, |value| {
+            let channel = value.get_mut("channel");
+            if let Some(channel) =
+                channel.filter(|id| id.as_u64().is_some_and(|id| !known.contains(&id)))
+            {
+                *channel = here.into();
+            }
+        });
+        if let Some(moved) = moved {
+            *json = moved;
+        }
+    }
+    records
+}

@@ -1,0 +1,203 @@
+//! Export, import, deleting a war, and removing a user's data.
+
+use serde_json::{Value, json};
+use tercio::commands::table::{Reply, user_id};
+
+use crate::game::{Game, assert_refused, assert_says};
+
+/// Ann's Swedes and Bob's Imperials, one round into a battle.
+async fn in_battle() -> Game {
+    let mut game = Game::with_two_armies().await;
+    game.play("as gm\n/battle start attacker:Swedes defender:Imperials\n/battle round")
+        .await;
+    game
+}
+
+pub async fn export(game: &mut Game) -> Vec<u8> {
+    let reply = game.play("/campaign export").await;
+    assert!(reply.ephemeral());
+    reply.files().next().unwrap().bytes.to_vec()
+}
+
+pub async fn import(game: &mut Game, file: impl Into<Vec<u8>>) -> Reply {
+    game.table.attach("war.json", file.into());
+    game.play("/campaign import file:war.json").await
+}
+
+async fn exported_json(game: &mut Game) -> Value {
+    serde_json::from_slice(&export(game).await).unwrap()
+}
+
+async fn sheets(game: &mut Game) -> Vec<String> {
+    let lines = "/army show army:Swedes\n/army show army:Imperials\n/battle status";
+    let replies = game.table.script(lines).await.unwrap();
+    replies.iter().map(Reply::text).collect()
+}
+
+#[tokio::test]
+async fn a_war_moves_to_another_server_and_goes_on() {
+    let mut game = in_battle().await;
+    let (before, file) = (sheets(&mut game).await, exported_json(&mut game).await);
+    game.table.play("as gm manage guild=2").await.unwrap();
+    assert_says(&import(&mut game, file.to_string()).await, "Imported");
+
+    assert_eq!(sheets(&mut game).await, before);
+    let moved = exported_json(&mut game).await;
+    let (import, earlier) = moved["log"].as_array().unwrap().split_last().unwrap();
+    assert_eq!(earlier, file["log"].as_array().unwrap());
+    assert_eq!(import["title"], "Imported a war");
+    let channel = |file: &Value| file["records"]["battle/3"]["channel"].as_u64().unwrap();
+    assert_ne!(channel(&moved), channel(&file));
+    assert_says(&game.play("/battle round").await, "ound 2");
+}
+
+#[tokio::test]
+async fn undo_brings_back_the_old_war_with_its_own_log() {
+    let mut game = in_battle().await;
+    let file = export(&mut game).await;
+    game.play("as gm manage guild=2\n/army create name:Danes")
+        .await;
+    import(&mut game, file).await;
+    game.refused("/army show army:Danes", "no army").await;
+    assert!(!game.play("/log").await.text().contains("Danes"));
+
+    game.play("click Undo the import").await;
+    game.refused("/army show army:Swedes", "no army").await;
+    let log = game.play("/log army:Danes").await.text();
+    assert!(log.contains("Danes") && !log.contains("Swedes"), "{log}");
+    assert_says(&game.play("/undo").await, "Danes");
+}
+
+#[tokio::test]
+async fn only_a_gm_moves_or_deletes_a_war() {
+    let mut game = in_battle().await;
+    let file = export(&mut game).await;
+    game.refused("as ann\n/campaign export", "Only a GM").await;
+    game.refused("/campaign delete", "Only a GM").await;
+    assert_refused(&import(&mut game, file).await, "Only a GM");
+}
+
+#[tokio::test]
+async fn a_file_reads_the_same_however_it_was_saved() {
+    let mut game = in_battle().await;
+    let (before, file) = (sheets(&mut game).await, export(&mut game).await);
+    let windows = format!(
+        "\u{FEFF}{}",
+        String::from_utf8(file).unwrap().replace('\n', "\r\n")
+    );
+    let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for saved in [windows.into_bytes(), utf16] {
+        game.play("/campaign delete\nclick Delete").await;
+        assert_says(&import(&mut game, saved).await, "Imported");
+        assert_eq!(sheets(&mut game).await, before);
+    }
+}
+
+#[tokio::test]
+async fn a_bad_file_is_refused_with_its_cause_and_changes_nothing() {
+    let mut game = in_battle().await;
+    let file = exported_json(&mut game).await;
+    let spoilt = [
+        ("/version", json!(99), "newer Tercio"),
+        ("/last_id", json!(1), "army/2: id must be from 1 to 1"),
+        (
+            "/records/army~11/health",
+            json!(-1),
+            "army/1: invalid value",
+        ),
+        (
+            "/records/army~11/health",
+            json!(9999),
+            "army/1: health must be from 0",
+        ),
+        (
+            "/records/army~11/units/0/kind",
+            json!("heavy_infantri"),
+            "Did you mean",
+        ),
+        ("/records/army~12/name", json!("SWEDES"), "is used twice"),
+        (
+            "/records/army~12/commander",
+            json!({"nmae": "Tilly"}),
+            "no field \"nmae\"",
+        ),
+        (
+            "/records/battle~13/fight/field/parts/0/army",
+            json!(9),
+            "army 9 is not in the file",
+        ),
+        ("/log/1/number", json!(1), "out of order"),
+    ];
+    for (path, value, cause) in spoilt {
+        let mut file = file.clone();
+        *file.pointer_mut(path).expect(path) = value;
+        assert_refused(&import(&mut game, file.to_string()).await, cause);
+    }
+    let whole = export(&mut game).await;
+    assert_refused(&import(&mut game, &whole[..500]).await, "cut short");
+    assert_refused(&import(&mut game, "[".repeat(100_000)).await, "not a war");
+    assert_refused(&import(&mut game, b"\x89PNG\r\n").await, "UTF-8");
+
+    let after = exported_json(&mut game).await;
+    assert_eq!(
+        [&after["records"], &after["log"]],
+        [&file["records"], &file["log"]]
+    );
+}
+
+#[tokio::test]
+async fn deleting_asks_first_and_takes_only_that_war() {
+    let mut game = in_battle().await;
+    game.play("in breda\n/campaign start name:Breda\n/army create name:Dutch")
+        .await;
+    let question = game.play("/campaign delete").await;
+    game.play("/army create name:Spanish").await;
+    let late = game
+        .table
+        .click_on(&question.messages[0], "Delete")
+        .await
+        .unwrap();
+    assert_refused(&late, "has changed");
+
+    let question = game.play("/campaign delete").await;
+    assert_says(&game.play("click Delete").await, "Breda is deleted");
+    let again = game
+        .table
+        .click_on(&question.messages[0], "Delete")
+        .await
+        .unwrap();
+    assert_refused(&again, "has changed");
+    game.crash().await;
+    assert_says(&game.play("/army list").await, "Swedes");
+    game.play("/campaign start name:Breda").await;
+    assert!(!game.play("/log").await.text().contains("Dutch"));
+}
+
+#[tokio::test]
+async fn a_user_is_removed_from_one_server_or_from_all() {
+    let mut game = in_battle().await;
+    let ann = user_id("ann").to_string();
+    let names_ann = async |game: &mut Game, server| {
+        game.table
+            .script(&format!("as gm manage guild={server}"))
+            .await
+            .unwrap();
+        String::from_utf8(export(game).await)
+            .unwrap()
+            .contains(&ann)
+    };
+    game.play("as ann guild=2\n/army create name:Finns\n/macro save name:axe dice:1d8")
+        .await;
+    game.play("as ann guild=1\n/privacy\nclick Remove me from this server\nclick Remove")
+        .await;
+    assert!(!names_ann(&mut game, 1).await);
+    game.play("/undo").await;
+    assert!(!names_ann(&mut game, 1).await, "an undo brought her back");
+    assert_says(&game.play("/army list").await, "Swedes");
+    assert!(names_ann(&mut game, 2).await);
+
+    game.play("as ann guild=1\n/privacy\nclick Remove all my data\nclick Remove")
+        .await;
+    assert!(!game.play("/macro list").await.text().contains("axe"));
+    assert!(!names_ann(&mut game, 2).await);
+}
