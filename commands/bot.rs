@@ -123,7 +123,7 @@ impl Bot {
             client: self.app.client.clone(),
             http: self.client.http.clone(),
         };
-        let timers = tokio::spawn(timers::run(self.app.clone(), courier));
+        let timers = tokio::spawn(timers::run(self.app.clone(), courier, self.shards));
         let result = tokio::select! {
             ended = self.client.start_shard_range(range, total) => ended.map_err(explain),
             error = self.app.store.broken() => Err(error.into()),

@@ -55,6 +55,9 @@ impl Failure {
             Self::Store(StoreError::Damaged(_)) => {
                 "A stored record here is damaged, and is left as it is. Ask the bot's host to restore a backup."
             }
+            Self::Store(StoreError::Unconfirmed(_)) => {
+                "The bot lost its storage while saving, so that may or may not have counted. Look at /log in a minute."
+            }
             Self::Store(StoreError::Full) => {
                 "The bot's disk is full, so nothing was saved. Tell the bot's host."
             }

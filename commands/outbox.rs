@@ -22,6 +22,9 @@ use crate::war::{Obstacle, Post, Step, Undelivered, War};
 /// Discord allows 50 requests a second, apart from answers to interactions.
 static PACE: LazyLock<DefaultDirectRateLimiter> =
     LazyLock::new(|| RateLimiter::direct(Quota::per_second(NonZero::new(24).unwrap())));
+/// How long other processes leave a post to the one that is sending it. After that, its nonce
+/// keeps a second try from being a second post.
+const CLAIM: Duration = Duration::from_secs(15);
 const MAX_THREAD_NAME: usize = 100;
 
 /// Posts `reply` in a channel once the step is committed. A private one is never posted.
@@ -71,7 +74,15 @@ enum Sent {
 
 /// Takes one step with the next post of a war. The war is not held while Discord is awaited.
 pub async fn send_next(app: &App, courier: &Courier, scope: Scope) -> Result<(), Failure> {
-    let held = app.wars.hold(scope).await?;
+    let mut held = app.wars.hold(scope).await?;
+    if app.store.is_shared() {
+        // The commit fails if another process has claimed the post first.
+        let is_claimed = held.edit().claim_next_post(Timestamp::now(), CLAIM);
+        held.commit(None).await?;
+        if !is_claimed {
+            return Ok(());
+        }
+    }
     let Some(post) = held.next_post().cloned() else {
         return Ok(());
     };

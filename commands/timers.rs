@@ -13,6 +13,7 @@ use tokio::task::JoinSet;
 use super::app::App;
 use super::call::Failure;
 use super::courier::Courier;
+use super::host::{Shards, metrics};
 use super::outbox;
 use crate::store::{Scope, StoreError};
 
@@ -43,7 +44,7 @@ impl Timers {
     }
 }
 
-pub async fn run(app: Arc<App>, courier: Courier) -> Infallible {
+pub async fn run(app: Arc<App>, courier: Courier, shards: Shards) -> Infallible {
     let slots = Arc::new(Semaphore::new(AT_ONCE));
     let (mut tasks, mut attended) = (JoinSet::new(), HashMap::new());
     let mut seconds = tokio::time::interval_at(next_second(), Duration::from_secs(1));
@@ -55,7 +56,8 @@ pub async fn run(app: Arc<App>, courier: Courier) -> Infallible {
         };
         while tasks.try_join_next().is_some() {}
         attended.retain(|_, task: &mut tokio::task::AbortHandle| !task.is_finished());
-        for scope in scopes.into_iter().filter(|scope| scope.is_war()) {
+        let is_ours = |scope: &Scope| scope.is_war() && shards.serves(scope.guild);
+        for scope in scopes.into_iter().filter(is_ours) {
             let task = || tasks.spawn(attend(app.clone(), courier.clone(), slots.clone(), scope));
             attended.entry(scope).or_insert_with(task);
         }
@@ -100,6 +102,7 @@ async fn attend(app: Arc<App>, courier: Courier, slots: Arc<Semaphore>, scope: S
 async fn work(app: &Arc<App>, courier: &Courier, scope: Scope) -> Result<bool, Failure> {
     let _working = app.working().await;
     let held = app.wars.hold(scope).await?;
+    metrics::note_outbox(&held);
     let now = Timestamp::now();
     if held.next_post().is_some_and(|post| post.not_before <= now) {
         drop(held);

@@ -1,7 +1,8 @@
 //! The opt-in endpoint: `/health` for a supervisor, and `/metrics` for Prometheus.
 
+use std::collections::BTreeSet;
 use std::net::SocketAddr;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Instant;
 
 use anyhow::Context;
@@ -18,7 +19,9 @@ use serenity::all::{ConnectionStage, ShardId, ShardManager};
 use tokio::net::TcpListener;
 
 use super::Shards;
-use crate::commands::app::App;
+use crate::commands::app::{App, Held};
+use crate::store::Scope;
+use crate::war::War;
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
@@ -32,6 +35,9 @@ struct Metrics {
     commands: Family<Label, Histogram>,
     commits: Histogram,
     shards: Family<Label, Gauge>,
+    outbox: Gauge,
+    /// The wars that had posts waiting when last seen.
+    posting: Mutex<BTreeSet<Scope>>,
 }
 
 impl Metrics {
@@ -58,12 +64,20 @@ impl Metrics {
             "1 while a shard is connected",
             shards.clone(),
         );
+        let outbox = Gauge::default();
+        registry.register("outbox_posts", "Posts waiting to be sent", outbox.clone());
         Self {
             registry,
             commands,
             commits,
             shards,
+            outbox,
+            posting: Mutex::default(),
         }
+    }
+
+    fn posting(&self) -> MutexGuard<'_, BTreeSet<Scope>> {
+        self.posting.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -79,6 +93,15 @@ pub fn note_command(name: &str, started: Instant) {
 pub fn note_commit(started: Instant) {
     if let Some(metrics) = METRICS.get() {
         metrics.commits.observe(started.elapsed().as_secs_f64());
+    }
+}
+
+pub fn note_outbox(war: &Held<War>) {
+    if let Some(metrics) = METRICS.get() {
+        match war.waiting_posts() {
+            0 => metrics.posting().remove(&war.scope()),
+            _ => metrics.posting().insert(war.scope()),
+        };
     }
 }
 
@@ -136,6 +159,14 @@ async fn scrape(State(watched): State<Arc<Watched>>) -> impl IntoResponse {
             .get_or_create(&[("shard", shard.to_string())])
             .set(connected.into());
     }
+    let (posting, mut posts) = (metrics.posting().clone(), 0);
+    for scope in posting {
+        if let Ok(war) = watched.app.wars.hold(scope).await {
+            note_outbox(&war);
+            posts += war.waiting_posts();
+        }
+    }
+    metrics.outbox.set(posts as i64);
     let mut text = String::new();
     prometheus_client::encoding::text::encode(&mut text, &metrics.registry)
         .expect("a String takes any text");

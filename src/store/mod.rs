@@ -126,6 +126,9 @@ pub enum StoreError {
     Newer(u32),
     #[error("a stored record is damaged: {0}")]
     Damaged(String),
+    /// The change may have been saved, or not.
+    #[error("the connection was lost during a commit: {0}")]
+    Unconfirmed(String),
     #[error("the disk is full")]
     Full,
     #[error("the store is unavailable: {0}")]
@@ -172,6 +175,9 @@ pub trait Store: Send + Sync {
 
     /// Replaces all that the scope holds, revision included, in one durable step.
     async fn replace(&self, snapshot: Snapshot) -> Result<()>;
+
+    /// Whether other processes may be using it too.
+    fn is_shared(&self) -> bool;
 
     /// Whether a copy of `scope` that this process holds at `revision` may still be used.
     /// It may not once another process has written to the scope.

@@ -44,6 +44,21 @@ impl War {
         }
     }
 
+    /// Takes the next post if it is due, so that it is due for nobody else for a while.
+    pub fn claim_next_post(&mut self, now: Timestamp, while_sending: Duration) -> bool {
+        let due = self
+            .next_post_key()
+            .filter(|key| self.outbox[*key].not_before <= now);
+        if let Some(key) = due {
+            self.outbox[key].not_before = now.checked_add(while_sending).unwrap_or(now);
+        }
+        due.is_some()
+    }
+
+    pub fn waiting_posts(&self) -> usize {
+        self.outbox.len()
+    }
+
     pub fn put_off_next_post(&mut self, now: Timestamp, wait: Duration) {
         if let Some(key) = self.next_post_key() {
             let post = &mut self.outbox[key];

@@ -1,5 +1,7 @@
 //! The real binary, connected to the local table's loopback Discord.
 
+use std::ffi::OsStr;
+use std::io::Write;
 use std::process::{Child, Command, Stdio};
 
 use tempfile::TempDir;
@@ -13,7 +15,8 @@ pub const CHECK_TROOPS: &str = "2 light infantry, 3 heavy infantry, light cavalr
 pub struct Game {
     pub discord: Loopback,
     pub table: Table,
-    bot: Child,
+    bot: Option<Process>,
+    settings: Vec<(String, String)>,
     pub data: TempDir,
 }
 
@@ -27,40 +30,77 @@ pub fn tercio(data: &std::path::Path) -> Command {
     command
 }
 
-fn launch(discord: &Loopback, data: &TempDir) -> Child {
-    let mut command = tercio(data.path());
-    command
-        .arg("run")
-        .env("DISCORD_TOKEN", discord.token())
-        .env("DISCORD_API_URL", discord.origin());
-    command
-        .env("RUST_LOG", "tercio=warn")
-        .stdout(Stdio::null())
-        .spawn()
-        .unwrap()
+/// `tercio run`, which is killed when this is dropped.
+pub struct Process(Child);
+
+impl Process {
+    pub fn launch(
+        discord: &Loopback,
+        data: &std::path::Path,
+        settings: &[(impl AsRef<OsStr>, impl AsRef<OsStr>)],
+    ) -> Self {
+        let mut command = tercio(data);
+        command
+            .arg("run")
+            .env("DISCORD_TOKEN", discord.token())
+            .env("DISCORD_API_URL", discord.origin())
+            .env("RUST_LOG", "tercio=warn")
+            .envs(settings.iter().map(|(name, value)| (name, value)));
+        Self(command.stdout(Stdio::null()).spawn().unwrap())
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+/// Says what a run has left out. The test harness would swallow `eprintln!`.
+pub fn skipped(what: &str) {
+    writeln!(std::io::stderr(), "skipped {what}").unwrap();
 }
 
 impl Game {
     /// It begins as `gm`, who has Manage Server, in `general` of server 1.
     pub async fn start() -> Self {
-        let (discord, data) = (Loopback::start().await.unwrap(), TempDir::new().unwrap());
-        let game = Self {
+        Self::start_in(TempDir::new().unwrap(), &[]).await
+    }
+
+    /// `settings` are further environment variables.
+    pub async fn start_in(data: TempDir, settings: &[(&str, &str)]) -> Self {
+        let discord = Loopback::start().await.unwrap();
+        let owned = |&(name, value): &(&str, &str)| (name.to_owned(), value.to_owned());
+        let mut game = Self {
             table: discord.table(),
-            bot: launch(&discord, &data),
+            bot: None,
+            settings: settings.iter().map(owned).collect(),
             discord,
             data,
         };
-        game.discord.ready().await.unwrap();
+        game.restart().await;
         game
+    }
+
+    /// `kill -9`
+    pub fn kill(&mut self) {
+        self.bot = None;
+    }
+
+    pub async fn restart(&mut self) {
+        self.bot = Some(Process::launch(
+            &self.discord,
+            self.data.path(),
+            &self.settings,
+        ));
+        tokio::time::sleep(std::time::Duration::from_millis(20)).await;
+        self.discord.ready().await.unwrap();
     }
 
     /// `kill -9`, then a fresh start on the same data.
     pub async fn crash(&mut self) {
-        self.bot.kill().unwrap();
-        self.bot.wait().unwrap();
-        self.bot = launch(&self.discord, &self.data);
-        tokio::time::sleep(std::time::Duration::from_millis(20)).await;
-        self.discord.ready().await.unwrap();
+        self.kill();
+        self.restart().await;
     }
 
     /// Plays the lines, and gives the last reply.
@@ -115,7 +155,7 @@ pub fn assert_says(reply: &Reply, words: &str) {
 impl Drop for Game {
     /// Every game must also keep within Discord's rules.
     fn drop(&mut self) {
-        let _ = self.bot.kill().and_then(|()| self.bot.wait());
+        self.kill();
         if !std::thread::panicking() {
             assert_eq!(self.discord.violations(), [""; 0]);
             assert!(!self.discord.pings().iter().any(|ping| ping == "@everyone"));

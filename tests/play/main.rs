@@ -15,3 +15,6 @@ mod process;
 mod schema;
 mod table;
 mod taps;
+mod faults;
+mod game;
+mod hosting;

@@ -74,7 +74,7 @@ impl Store for PostgresStore {
 
     async fn commit(&self, commit: Commit) -> Result<()> {
         let scope = commit.scope;
-        in_time(async {
+        let db = in_time(async {
             let mut db = self.begin_writing().await?;
             if let Some(id) = commit.interaction {
                 sql::note_interaction(&mut db, scope, id).await?;
@@ -84,9 +84,11 @@ impl Store for PostgresStore {
             let changes = changes.map(|(name, json)| (name.as_str(), json.as_deref()));
             sql::change_records(&mut db, scope, changes.collect()).await?;
             sql::add_log(&mut db, scope, &commit.log).await?;
-            Ok(db.commit().await?)
+            Ok(db)
         })
-        .await
+        .await?;
+        let confirmed = in_time(async { Ok(db.commit().await?) }).await;
+        confirmed.map_err(|error| StoreError::Unconfirmed(error.to_string()))
     }
 
     async fn log(
@@ -142,6 +144,10 @@ impl Store for PostgresStore {
         sql::change_records(&mut db, scope, records.collect()).await?;
         sql::add_log(&mut db, scope, &snapshot.log).await?;
         Ok(db.commit().await?)
+    }
+
+    fn is_shared(&self) -> bool {
+        true
     }
 
     async fn is_current(&self, scope: Scope, revision: u64) -> Result<bool> {

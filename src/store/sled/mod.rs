@@ -140,6 +140,10 @@ impl Store for SledStore {
     }
 
     /// The folder's lock keeps every other process out.
+    fn is_shared(&self) -> bool {
+        false
+    }
+
     async fn is_current(&self, _: Scope, _: u64) -> Result<bool> {
         Ok(true)
     }
