@@ -4,6 +4,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
 use std::time::Duration;
 
+use futures::future::join_all;
 use itertools::Itertools;
 use sqlx::ConnectOptions;
 use sqlx::postgres::PgConnectOptions;
@@ -182,15 +183,11 @@ async fn overlapping_processes_share_their_wars_and_post_once() {
     // Each result goes to the outbox, and waits there for a second try that either may make.
     old.discord.fail_next(5, 404, "callback");
     old.discord.fail_next(1, 429, "POST /channels");
-    for number in 0..5 {
-        old.table
-            .play(&format!("/army create name:Host {number}"))
-            .await
-            .unwrap_err();
-    }
+    let raise = async |number| old.discord.table().play(&format!("/army create name:Host {number}")).await;
+    assert!(join_all((0..5).map(raise)).await.iter().all(Result::is_err));
     let posts = || [old.discord.posts(), new.discord.posts()].concat();
     for _ in 0..300 {
-        if posts().iter().any(|post| post.text().contains("Host 4")) {
+        if posts().len() >= 5 {
             break;
         }
         tokio::time::sleep(Duration::from_millis(100)).await;

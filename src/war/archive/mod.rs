@@ -189,6 +189,12 @@ impl Step<'_> {
         settings.gm_roles.clone_from(&self.war.settings.gm_roles);
         settings.gms.extend(&self.war.settings.gms);
 
+        // The log is about to be numbered anew.
+        if let Some(entry) = war.gazette.entry {
+            let place = log.iter().position(|logged| logged.number == entry);
+            war.gazette.edit().entry = place.map(|place| self.war.counters.last_entry + 1 + place as u64);
+        }
+
         let old = self.war.game_records();
         let new = rehome(war.game_records(), &old, self.actor.channel);
         let removed = old.iter().map(|(key, _)| (key.as_str(), None));

@@ -3,6 +3,7 @@
 
 mod armies;
 mod battles;
+mod campaign;
 mod mass;
 
 use std::collections::HashSet;
@@ -21,6 +22,8 @@ type Found = Result<(), (String, Problem)>;
 const MAX_ID: i64 = 1_000_000_000;
 /// Of rounds, turns and the like.
 const COUNT: RangeInclusive<i64> = 0..=1_000_000;
+/// Of one table.
+const MAX_ROWS: usize = 2 * MAX_PIECES;
 const MAX_LIST: usize = 1000;
 /// For a name that the bot puts together from others.
 const MAX_LABEL: usize = 200;
@@ -42,7 +45,8 @@ pub fn war(war: &War) -> Found {
     identities(war)?;
     armies::all(war)?;
     mass::all(war)?;
-    battles::all(war)
+    battles::all(war)?;
+    campaign::all(war)
 }
 
 fn each<T: Clone, K: Ord + Clone + std::fmt::Display>(
@@ -50,7 +54,7 @@ fn each<T: Clone, K: Ord + Clone + std::fmt::Display>(
     table: &Table<T, K>,
     mut check: impl FnMut(&K, &T) -> Checked,
 ) -> Found {
-    let sized = at_most("the number of its kind", table.len(), MAX_PIECES);
+    let sized = at_most("the number of its kind", table.len(), MAX_ROWS);
     sized.map_err(|problem| (kind.to_owned(), problem))?;
     (table.iter()).try_for_each(|(key, row)| {
         check(key, row).map_err(|problem| (format!("{kind}/{key}"), problem))
@@ -124,5 +128,6 @@ fn identities(war: &War) -> Found {
     }
     each("battle", &war.battles, |id, _| claim(*id))?;
     each("challenge", &war.challenges, |id, _| claim(*id))?;
+    each("faction", &war.campaign.factions, |id, _| claim(*id))?;
     each("past", &war.past_fights, |id, _| claim(*id))
 }
