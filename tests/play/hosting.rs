@@ -183,7 +183,12 @@ async fn overlapping_processes_share_their_wars_and_post_once() {
     // Each result goes to the outbox, and waits there for a second try that either may make.
     old.discord.fail_next(5, 404, "callback");
     old.discord.fail_next(1, 429, "POST /channels");
-    let raise = async |number| old.discord.table().play(&format!("/army create name:Host {number}")).await;
+    let raise = async |number| {
+        old.discord
+            .table()
+            .play(&format!("/army create name:Host {number}"))
+            .await
+    };
     assert!(join_all((0..5).map(raise)).await.iter().all(Result::is_err));
     let posts = || [old.discord.posts(), new.discord.posts()].concat();
     for _ in 0..300 {

@@ -16,9 +16,9 @@ use serde_json::value::RawValue;
 pub use file::{Export, MAX_EXPORT_BYTES, Packed};
 pub use forget::forgetting;
 
-use crate::table::{Keeping, Records, Tables};
 use super::{Counters, Entry, Refusal, Result, Step, War, refuse};
 use crate::store::{LogRecord, StoreError, record};
+use crate::table::{Keeping, Records, Tables};
 use crate::text::{clip, thousands};
 
 /// The table of [`War::hidden_log`], which means nothing outside its own war.
@@ -192,7 +192,8 @@ impl Step<'_> {
         // The log is about to be numbered anew.
         if let Some(entry) = war.gazette.entry {
             let place = log.iter().position(|logged| logged.number == entry);
-            war.gazette.edit().entry = place.map(|place| self.war.counters.last_entry + 1 + place as u64);
+            war.gazette.edit().entry =
+                place.map(|place| self.war.counters.last_entry + 1 + place as u64);
         }
 
         let old = self.war.game_records();

@@ -84,7 +84,11 @@ fn commander(commander: &Commander, rules: &Rulebook) -> Checked {
     ranges!(commander.abilities; int, wis, cha => -100..=100;);
     ranges!(commander; renown => COUNT;);
     // A garrison's commander has no name.
-    at_most("the length of the commander's name", commander.name.chars().count(), MAX_LABEL)?;
+    at_most(
+        "the length of the commander's name",
+        commander.name.chars().count(),
+        MAX_LABEL,
+    )?;
     (commander.description.iter())
         .try_for_each(|text| words("description", text, MAX_DESCRIPTION))?;
     (commander.speciality.iter()).try_for_each(|key| listed("speciality", key, &rules.specialities))

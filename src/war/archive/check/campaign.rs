@@ -2,7 +2,9 @@
 
 use super::armies::{HEALTH, army, army_at};
 use super::battles::ground;
-use super::{COUNT, Checked, Found, MAX_LABEL, MAX_LIST, at_most, each, ranges, require, user, words};
+use super::{
+    COUNT, Checked, Found, MAX_LABEL, MAX_LIST, at_most, each, ranges, require, user, words,
+};
 use crate::rules::Id;
 use crate::rules::book::within;
 use crate::rules::campaign::{Clash, Course, Faction, Goal, Holding, Post, Stance, Victory};
@@ -12,12 +14,24 @@ use crate::war::War;
 pub(super) fn all(war: &War) -> Found {
     let campaign = &war.campaign;
     // The others count their weeks against this one's.
-    each("course", &campaign.course.table, |_, given| course(given, war))?;
-    each("faction", &campaign.factions, |_, given| faction(given, war))?;
-    each("station", &campaign.posts, |id, given| army_at(war, *id).and_then(|_| station(given, war)))?;
-    each("place", &campaign.places, |hex, given| place(*hex, given, war))?;
-    each("clash", &campaign.clashes, |battle, given| clash(*battle, given, war))?;
-    each("foraged", &campaign.foraged, |hex, week| on_map(war, *hex).and_then(|()| past_week(war, *week)))?;
+    each("course", &campaign.course.table, |_, given| {
+        course(given, war)
+    })?;
+    each("faction", &campaign.factions, |_, given| {
+        faction(given, war)
+    })?;
+    each("station", &campaign.posts, |id, given| {
+        army_at(war, *id).and_then(|_| station(given, war))
+    })?;
+    each("place", &campaign.places, |hex, given| {
+        place(*hex, given, war)
+    })?;
+    each("clash", &campaign.clashes, |battle, given| {
+        clash(*battle, given, war)
+    })?;
+    each("foraged", &campaign.foraged, |hex, week| {
+        on_map(war, *hex).and_then(|()| past_week(war, *week))
+    })?;
     each("diary", &campaign.diaries, |_, diary| {
         at_most("its length", diary.len(), MAX_LIST)?;
         diary.iter().try_for_each(|dispatch| {
@@ -30,19 +44,34 @@ pub(super) fn all(war: &War) -> Found {
         places.try_for_each(|place| place_at(war, place.hex))
     })?;
     each("army", &war.armies, |id, _| {
-        let is_garrison = campaign.clashes.values().any(|clash| clash.garrison == Some(*id));
+        let is_garrison = campaign
+            .clashes
+            .values()
+            .any(|clash| clash.garrison == Some(*id));
         let is_placed = is_garrison || campaign.posts.get(id).is_some();
-        require(is_placed || !war.settings.is_campaign(), "its station", "is not in the file")
+        require(
+            is_placed || !war.settings.is_campaign(),
+            "its station",
+            "is not in the file",
+        )
     })
 }
 
 fn faction_at(war: &War, id: Id) -> Checked {
-    require(war.campaign.factions.get(&id).is_some(), format!("faction {id}"), "is not in the file")
+    require(
+        war.campaign.factions.get(&id).is_some(),
+        format!("faction {id}"),
+        "is not in the file",
+    )
 }
 
 fn place_at(war: &War, hex: Hex) -> Checked {
     let is_there = war.campaign.places.get(&hex).is_some();
-    require(is_there, format!("the place at {hex}"), "is not in the file")
+    require(
+        is_there,
+        format!("the place at {hex}"),
+        "is not in the file",
+    )
 }
 
 /// Without a map, a hex is only the number of a place.
@@ -78,10 +107,18 @@ fn course(course: &Course, war: &War) -> Checked {
     }
     let mut winners = course.conclusion.iter().flat_map(|end| &end.winners);
     winners.try_for_each(|id| faction_at(war, *id))?;
-    at_most("the number of pacts", course.pacts.len() + course.offers.len(), MAX_LIST)?;
+    at_most(
+        "the number of pacts",
+        course.pacts.len() + course.offers.len(),
+        MAX_LIST,
+    )?;
     for pact in course.pacts.iter().chain(&course.offers) {
-        pact.between.iter().try_for_each(|id| faction_at(war, *id))?;
-        pact.refusable_by.iter().try_for_each(|id| user("refusable_by", id))?;
+        pact.between
+            .iter()
+            .try_for_each(|id| faction_at(war, *id))?;
+        pact.refusable_by
+            .iter()
+            .try_for_each(|id| user("refusable_by", id))?;
         if let Stance::Truce(turn) = pact.stance {
             within("the end of a truce", turn, COUNT)?;
         }
@@ -101,7 +138,11 @@ fn station(post: &Post, war: &War) -> Checked {
     way.try_for_each(|hex| on_map(war, *hex))?;
     if let Some(map) = war.map.as_ref() {
         let mut way = post.route.iter().chain([&post.at]);
-        require(way.all(|hex| map.is_land(*hex)), "its hex and route", "must be on land")?;
+        require(
+            way.all(|hex| map.is_land(*hex)),
+            "its hex and route",
+            "must be on land",
+        )?;
     }
     let ordered = post.order.iter().filter_map(|order| order.goal);
     for goal in ordered.chain(post.mission.iter().filter_map(|mission| mission.goal)) {
@@ -116,27 +157,49 @@ fn station(post: &Post, war: &War) -> Checked {
 }
 
 fn place(hex: Hex, place: &Holding, war: &War) -> Checked {
-    let is_drawn = war.map.as_ref().is_none_or(|map| map.place_at(hex).is_some());
+    let is_drawn = war
+        .map
+        .as_ref()
+        .is_none_or(|map| map.place_at(hex).is_some());
     require(is_drawn, "it", "is not on the map")?;
     words("name", &place.name, MAX_LABEL / 2)?;
     ranges!(place; walls => 0..=10_000; stores, looted_until => COUNT;);
     within("garrison_in", place.garrison_in.unwrap_or(0), COUNT)?;
-    place.holder.iter().try_for_each(|id| faction_at(war, *id))?;
-    place.garrison.iter().try_for_each(|garrison| army(garrison, war.rules()))?;
+    place
+        .holder
+        .iter()
+        .try_for_each(|id| faction_at(war, *id))?;
+    place
+        .garrison
+        .iter()
+        .try_for_each(|garrison| army(garrison, war.rules()))?;
     place.siege.iter().try_for_each(|siege| {
         ranges!(siege; next_parley, failed_parleys => COUNT;);
-        siege.mines.iter().try_for_each(|mines| within("mines", *mines, 0..=10_000))?;
+        siege
+            .mines
+            .iter()
+            .try_for_each(|mines| within("mines", *mines, 0..=10_000))?;
         faction_at(war, siege.faction)?;
         past_week(war, siege.since)
     })
 }
 
 fn clash(battle: Id, clash: &Clash, war: &War) -> Checked {
-    let fight = war.battles.get(&battle).and_then(|battle| battle.fight.field());
-    require(fight.is_some(), format!("field battle {battle}"), "is not in the file")?;
+    let fight = war
+        .battles
+        .get(&battle)
+        .and_then(|battle| battle.fight.field());
+    require(
+        fight.is_some(),
+        format!("field battle {battle}"),
+        "is not in the file",
+    )?;
     on_map(war, clash.at)?;
     ground(&clash.ground)?;
     let mut armies = clash.sides.iter().flatten().chain(&clash.garrison);
     armies.try_for_each(|id| army_at(war, *id).map(drop))?;
-    clash.garrison.iter().try_for_each(|_| place_at(war, clash.at))
+    clash
+        .garrison
+        .iter()
+        .try_for_each(|_| place_at(war, clash.at))
 }

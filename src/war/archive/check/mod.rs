@@ -11,8 +11,8 @@ use std::ops::RangeInclusive;
 
 use crate::rules::Id;
 use crate::rules::book::{Problem, within};
-use crate::text::{clip, fold};
 use crate::table::Table;
+use crate::text::{clip, fold};
 use crate::war::{MAX_NAME, MAX_PIECES, Settings, War};
 
 type Checked = Result<(), Problem>;
