@@ -35,12 +35,9 @@ pub fn post(step: &mut Step, channel: u64, reply: &Reply) {
 /// Opens a thread for a battle under its channel, moves the battle there and posts `reply` in it.
 /// Where there can be no thread, the battle stays in the channel.
 pub fn post_in_new_thread(step: &mut Step, battle: Id, reply: &Reply) {
-    queue(
-        step.war,
-        step.war.battles[battle].channel,
-        Some(battle),
-        reply,
-    );
+    if let Some(channel) = step.war.channel_of(battle) {
+        queue(step.war, channel, Some(battle), reply);
+    }
 }
 
 fn queue(war: &mut War, channel: u64, thread_for: Option<Id>, reply: &Reply) {
@@ -88,7 +85,7 @@ pub async fn send_next(app: &App, courier: &Courier, scope: Scope) -> Result<(),
     };
     let thread = post
         .thread_for
-        .map(|id| held.battles.get(&id).map(|battle| battle.name.clone()));
+        .map(|id| held.name_of(id).map(str::to_owned));
     drop(held);
 
     PACE.until_ready().await;

@@ -7,6 +7,7 @@ use super::call::{Answered, Call, Failure};
 use super::slash::{
     archive::ArchiveTap, army::ArmyTap, battle::BattleTap, campaign::CampaignTap, dice::DiceTap,
     help::HelpTap, log::LogTap, mass::MassTap, orders::OrdersTap, privacy::PrivacyTap,
+    staging::PactTap, turn::TurnTap,
 };
 
 /// Each subject has its own enum of taps, with `async fn run(self, call: &Call) -> Answered`.
@@ -47,6 +48,8 @@ taps! {
     Mass(MassTap),
     Orders(OrdersTap),
     Privacy(PrivacyTap),
+    Pact(PactTap),
+    Turn(TurnTap),
 }
 
 impl Tap {

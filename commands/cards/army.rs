@@ -8,6 +8,7 @@ use crate::commands::reply::{Button, Card, Choice, Input, Menu, Modal, Reply, To
 use crate::commands::slash::army::ArmyTap;
 use crate::commands::slash::battle::BattleTap;
 use crate::commands::slash::orders::OrdersTap;
+use crate::commands::slash::turn::TurnTap;
 use crate::rules::Id;
 use crate::rules::army::{Army, Enlisted, Raised, Rested, Troop, TroopKind, Verdict};
 use crate::rules::book::{Entry, Rulebook, Stat, offered};
@@ -106,6 +107,12 @@ fn sheet(view: View, army: &Army, news: &str) -> Card {
                 .map_or_else(String::new, |text| format!("> {}", escape(text))),
         )
         .line(state)
+        .field(
+            "Position",
+            view.station(army)
+                .map(|station| super::turn::position(view, station))
+                .unwrap_or_default(),
+        )
         .field("Health", health(army.health, army.max_health));
     for stat in Stat::ALL {
         card = match stat {
@@ -119,6 +126,14 @@ fn sheet(view: View, army: &Army, news: &str) -> Card {
         (!army.by_hand.is_empty()).then(|| format!("\nSet by hand: {}", army.by_hand.join(", ")));
     card.stat("Cost", gp(army.cost(rules)))
         .stat("Treasury", gp(army.treasury))
+        .stat(
+            "Stipend",
+            if view.settings().is_campaign() {
+                format!("{} a month", gp(army.stipend))
+            } else {
+                String::new()
+            },
+        )
         .stat(
             "Renown",
             format!(
@@ -220,7 +235,11 @@ fn builder(view: View, army: &Army, card: Card) -> Reply {
             .chosen(has)
     });
     let fight = (!view.settings().is_campaign() && !army.is_destroyed())
-        .then(|| Button::primary("Fight", BattleTap::Opponents(id)));
+        .then(|| Button::primary("Fight", BattleTap::Opponents(id)))
+        .or_else(|| {
+            view.has_turns()
+                .then(|| Button::primary("My turn", TurnTap::Show))
+        });
     reply
         .menu(Menu::new(
             format!("Recruit ({} left)", gp(army.treasury)),
@@ -241,6 +260,23 @@ fn builder(view: View, army: &Army, card: Card) -> Reply {
                 .into_iter()
                 .chain([details, Button::new("Standing plan", OrdersTap::Plans(id))]),
         )
+}
+
+/// The sheet, or under fog, all that the viewer knows of an army that is not of their side.
+pub fn named(view: View, name: Option<String>) -> Result<Reply> {
+    match name
+        .as_deref()
+        .and_then(|name| view.sighted(name))
+        .filter(|_| view.army(name.clone()).is_err())
+    {
+        Some(seen) => Ok(Reply::from(
+            Card::new(Tone::Army, escape(&seen.name))
+                .line(super::turn::sighting(view, seen))
+                .footer("The fog hides the rest."),
+        )
+        .private()),
+        None => show(view, view.army(name)?.id, ""),
+    }
 }
 
 pub fn show(view: View, id: Id, news: &str) -> Result<Reply> {
@@ -481,9 +517,13 @@ pub fn list(view: View, page: usize) -> Reply {
     }
     for army in page.slice(view.armies()) {
         let fights = view.battle_of(army.id).map(|_| "in battle".to_owned());
+        let at = view
+            .station(army)
+            .map(|station| escape(&view.board().whereabouts(station.at)));
         let about = [player(army.player)]
             .into_iter()
             .chain(army.faction.as_deref().map(escape))
+            .chain(at)
             .chain(fights)
             .join(" · ");
         card = card.field(
@@ -495,6 +535,14 @@ pub fn list(view: View, page: usize) -> Reply {
             ),
         );
     }
+    let seen = view
+        .sightings()
+        .map(|(_, seen)| seen)
+        .sorted_by_key(|seen| !seen.in_sight);
+    let card = card.field(
+        "Seen by your side",
+        super::turn::some(seen.map(|seen| super::turn::sighting(view, seen)), 20),
+    );
     let turns = page
         .turns()
         .map(|(label, page)| Button::new(label, ArmyTap::List(page)));

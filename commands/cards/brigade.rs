@@ -72,8 +72,10 @@ pub fn show(view: View, id: Id, news: &str) -> Result<Reply> {
             ),
         )
         .field("Battalions", battalions.into_iter().join("\n"));
-    Ok(Reply::from(card).buttons([Button::primary(
-        "Roll command dice",
-        OrdersTap::Roll(id, brigade.next_roll()),
-    )]))
+    Ok(Reply::from(card)
+        .private_if(view.is_fogged())
+        .buttons([Button::primary(
+            "Roll command dice",
+            OrdersTap::Roll(id, brigade.next_roll()),
+        )]))
 }

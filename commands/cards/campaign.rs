@@ -6,6 +6,8 @@ use super::player;
 use crate::commands::reply::{Button, Card, Choice, Menu, Reply, Tone, escape, mention};
 use crate::commands::slash::army::ArmyTap;
 use crate::commands::slash::campaign::CampaignTap;
+use crate::commands::slash::turn::TurnTap;
+use crate::rules::Id;
 use crate::rules::army::Scale;
 use crate::text::counted;
 use crate::war::{Settings, View};
@@ -17,14 +19,27 @@ pub fn title(settings: &Settings) -> String {
         .map_or_else(|| "This server's war".to_owned(), escape)
 }
 
-/// The menus and buttons that bring a player in.
+/// An army that a player could take over.
+pub fn offer(view: View, id: Id, name: &str) -> Choice {
+    let faction = view.board().army(id).faction.as_deref();
+    Choice::new(name, id).note(faction.unwrap_or_default())
+}
+
+/// The menus and buttons that bring a player in. They are public, so under fog they name no army.
 pub fn with_ways_to_join(view: View, reply: Reply) -> Reply {
     let factions = view
-        .settings()
-        .factions
-        .iter()
+        .faction_names()
         .map(|faction| Choice::new(faction, faction));
-    let armies = view.unclaimed().map(|(id, name)| Choice::new(name, id));
+    let armies = view
+        .unclaimed()
+        .filter(|_| !view.is_fogged())
+        .map(|(id, name)| offer(view, id, name));
+    let turn = view.has_turns().then(|| {
+        [
+            Button::primary("Take an army", TurnTap::Enlist),
+            Button::new("My turn", TurnTap::Show),
+        ]
+    });
     let unplayed = view
         .viewer
         .is_gm
@@ -33,36 +48,56 @@ pub fn with_ways_to_join(view: View, reply: Reply) -> Reply {
         .menu(Menu::new("Join a faction", CampaignTap::Join, factions))
         .menu(Menu::new("Take over an army", CampaignTap::Claim, armies))
         .buttons(
-            [Button::primary("Raise an army", ArmyTap::Raise)]
-                .into_iter()
+            turn.into_iter()
+                .flatten()
+                .chain([Button::primary("Raise an army", ArmyTap::Raise)])
                 .chain(unplayed),
         )
 }
 
+/// `lacking` names the permissions that the bot does not have in the channel.
+pub fn started(view: View, is_sample: bool, lacking: &[&str]) -> Reply {
+    let next = match is_sample {
+        true => {
+            "Tap **Take an army** to join. Armies that nobody takes fight on their own. A GM sets the pace with `/turn deadline`."
+        }
+        false => {
+            "Add a map with `/map generate`, or name places with `/campaign place`. Then raise its armies with `/army create`."
+        }
+    };
+    let mut reply = status(
+        view,
+        &format!("The war begins, in this channel and its threads. {next}"),
+    );
+    if !lacking.is_empty() {
+        let advice = format!(
+            "It lacks **{}** here. Commands work all the same, but until it is granted, reports, reminders or battle threads may fail.",
+            crate::text::listed(lacking)
+        );
+        reply = reply.card(Card::new(Tone::Battle, "The bot needs a permission").line(advice));
+    }
+    reply
+}
+
 pub fn status(view: View, news: &str) -> Reply {
     let settings = view.settings();
-    let factions = settings
-        .factions
-        .iter()
-        .chain(settings.members.values())
-        .unique()
-        .map(|faction| {
-            let members = settings
-                .members
-                .iter()
-                .filter(|(_, joined)| *joined == faction)
-                .map(|(user, _)| mention(*user))
-                .join(" ");
-            format!(
-                "**{}** {}",
-                escape(faction),
-                if members.is_empty() {
-                    "has no players yet"
-                } else {
-                    &members
-                }
-            )
-        });
+    let factions = view.faction_names().map(|faction| {
+        let members = settings
+            .members
+            .iter()
+            .filter(|(_, joined)| crate::text::same(joined, faction))
+            .map(|(user, _)| mention(*user))
+            .join(" ");
+        format!(
+            "**{}** {}",
+            escape(faction),
+            if members.is_empty() {
+                "has no players yet"
+            } else {
+                &members
+            }
+        )
+    });
     let battles = view.battles().take(15).map(|battle| {
         format!(
             "{} · round {} · <#{}>",
@@ -88,7 +123,24 @@ pub fn status(view: View, news: &str) -> Reply {
         )
         .field("Factions", factions.into_iter().join("\n"))
         .field("Battles", battles.into_iter().join("\n"));
-    with_ways_to_join(view, card.into())
+    match &view.course().conclusion {
+        Some(_) => Reply::from(card).card(super::report::ending(view)),
+        None if view.has_turns() => with_ways_to_join(view, course(view, card).into()),
+        None => with_ways_to_join(view, card.into()),
+    }
+}
+
+fn course(view: View, card: Card) -> Card {
+    let board = view.board();
+    let pacts = view
+        .course()
+        .pacts
+        .iter()
+        .map(|pact| escape(&board.pact_phrase(pact)));
+    card.stat("Turn", view.turn())
+        .field("Places held", super::report::standings(view))
+        .field("Pacts", pacts.into_iter().join("\n"))
+        .field("Victory", escape(&board.victory_phrase()))
 }
 
 pub fn settings(view: View, news: &str) -> Reply {
@@ -131,6 +183,14 @@ pub fn settings(view: View, news: &str) -> Reply {
         .stat("Command dice", format!("{}+", settings.command_target))
         .stat("Fog", if settings.fog { "On" } else { "Off" })
         .stat(
+            "Battles",
+            match (settings.is_campaign(), settings.battles_by_plan) {
+                (false, _) => "",
+                (_, true) => "By standing plans",
+                (_, false) => "Fought by the players",
+            },
+        )
+        .stat(
             "Armour class",
             if settings.descending_ac {
                 "Descending"
@@ -158,8 +218,18 @@ pub fn joined(view: View, user: u64, faction: Option<&str>, army: Option<&str>) 
         player(Some(user)),
         side.into_iter().chain(leads).join(" and ")
     ));
-    Reply::from(card).buttons(
-        army.is_none()
-            .then(|| Button::primary("Raise an army", ArmyTap::Raise)),
-    )
+    let raise = army
+        .is_none()
+        .then(|| Button::primary("Raise an army", ArmyTap::Raise));
+    let turn = view.has_turns().then(|| {
+        Button::new(
+            if army.is_some() {
+                "My turn"
+            } else {
+                "Take an army"
+            },
+            TurnTap::Show,
+        )
+    });
+    Reply::from(card).buttons(raise.into_iter().chain(turn))
 }

@@ -9,6 +9,7 @@ use crate::commands::reply::{Button, Card, Reply, Tone, escape};
 use crate::commands::slash::army::ArmyTap;
 use crate::commands::slash::battle::BattleTap;
 use crate::commands::slash::orders::Deal;
+use crate::commands::slash::turn::TurnTap;
 use crate::rules::Id;
 use crate::rules::army::Verdict;
 use crate::rules::book::{Effect, Rulebook, Stat};
@@ -35,15 +36,43 @@ pub fn with_buttons(reply: Reply, id: Id, rounds: u32) -> Reply {
 pub fn status(view: View, report: &FieldReport, waiting: &str) -> Reply {
     let teller = Teller {
         rules: view.rules(),
+        is_fogged: view.is_fogged(),
         report,
     };
     let card = teller.line_up(Card::new(Tone::Battle, escape(&report.name)).line(waiting));
     with_buttons(card.into(), report.id, report.field.rounds)
 }
 
+/// Every round on a card of its own, as the log keeps it.
+pub fn told_in_full(view: View, battle: &FieldReport) -> Vec<Card> {
+    told(view, battle).logged.unwrap_or_default()
+}
+
 pub fn report(view: View, report: &FieldReport) -> Reply {
+    let mut reply = told(view, report);
+    let sequel = super::report::sequel(view, &report.sequel);
+    reply
+        .logged
+        .iter_mut()
+        .for_each(|cards| cards.extend(sequel.clone()));
+    reply.cards.extend(sequel);
+    match report.field.outcome {
+        None => with_buttons(reply, report.id, report.field.rounds),
+        Some(_) if view.has_turns() => reply.buttons([Button::primary("My turn", TurnTap::Show)]),
+        Some(_) => reply.buttons(
+            report
+                .armies
+                .iter()
+                .take(10)
+                .map(|army| Button::new(&army.name, ArmyTap::Sheet(army.id))),
+        ),
+    }
+}
+
+fn told(view: View, report: &FieldReport) -> Reply {
     let teller = Teller {
         rules: view.rules(),
+        is_fogged: view.is_fogged(),
         report,
     };
     // The opening, each round and the end are told on cards of their own.
@@ -69,21 +98,11 @@ pub fn report(view: View, report: &FieldReport) -> Reply {
     } else {
         told.clone()
     };
-    let reply = Reply {
+    Reply {
         cards: shown.into_iter().chain(end.clone()).collect(),
         ..Reply::default()
     }
-    .logging(told.into_iter().chain(end).collect());
-    match report.field.outcome {
-        None => with_buttons(reply, report.id, report.field.rounds),
-        Some(_) => reply.buttons(
-            report
-                .armies
-                .iter()
-                .take(10)
-                .map(|army| Button::new(&army.name, ArmyTap::Sheet(army.id))),
-        ),
-    }
+    .logging(told.into_iter().chain(end).collect())
 }
 
 fn left(fate: Fate) -> &'static str {
@@ -123,6 +142,7 @@ impl Sections {
 
 struct Teller<'a> {
     rules: &'a Rulebook,
+    is_fogged: bool,
     report: &'a FieldReport,
 }
 
@@ -608,7 +628,11 @@ impl Teller<'_> {
         let changes = changes
             .iter()
             .filter(|(_, by, _)| *by != 0)
-            .map(|(name, by, now)| format!("{name} {by:+}, now {now}"))
+            .map(|(name, by, now)| match *name {
+                // What an army has left to eat is not seen on the field.
+                "Supplies" if self.is_fogged => format!("{name} {by:+}"),
+                _ => format!("{name} {by:+}, now {now}"),
+            })
             .join(" · ");
         let lines = [
             (true, health(army.health, army.max_health)),

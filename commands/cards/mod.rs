@@ -4,13 +4,17 @@ pub mod army;
 pub mod battle;
 pub mod brigade;
 pub mod campaign;
+mod campaign_rules;
 pub mod dice;
 mod field;
 pub mod force;
 pub mod log;
 pub mod mass;
 pub mod orders;
+pub mod report;
 pub mod rules;
+pub mod siege;
+pub mod turn;
 
 use itertools::Itertools;
 

@@ -44,7 +44,13 @@ const TOPICS: &[Topic] = &[
 
 /// Every topic. A rule set adds its own list here.
 pub fn topics() -> impl Iterator<Item = &'static Topic> + Clone {
-    [TOPICS, super::mass::rules::TOPICS].into_iter().flatten()
+    [
+        TOPICS,
+        super::mass::rules::TOPICS,
+        super::campaign_rules::TOPICS,
+    ]
+    .into_iter()
+    .flatten()
 }
 
 /// Words of the game that lead to a topic.
@@ -396,6 +402,7 @@ fn card(rules: &Rulebook, typed: &str) -> Option<Card> {
         titled(
             INDEX
                 .iter()
+                .chain(super::campaign_rules::INDEX)
                 .find(|(_, words)| words.iter().any(|word| same(word, typed)))?
                 .0,
         )

@@ -10,7 +10,8 @@ use crate::commands::reply::{Card, Reply, Tone, escape};
 use crate::rules::Id;
 use crate::rules::army::Recipe;
 use crate::rules::book::Stat;
-use crate::war::{ArmyEdit, Identity, Kind, NewArmy, Result, Step, Which};
+use crate::rules::campaign::Verb;
+use crate::war::{ArmyEdit, Identity, Kind, NewArmy, Result, Step, TypedOrder, Which};
 
 /// Raise and keep armies
 #[poise::command(
@@ -113,9 +114,7 @@ async fn show(
     #[autocomplete = "complete::army"]
     army: Option<String>,
 ) -> Answered {
-    Call::from(ctx)
-        .look(|view| card::show(view, view.army(army)?.id, ""))
-        .await
+    Call::from(ctx).look(|view| card::named(view, army)).await
 }
 
 /// All the armies of this war
@@ -260,6 +259,13 @@ async fn split(
 ) -> Answered {
     Call::from(ctx)
         .act(move |step| {
+            if step.view().acts_by_orders() && player.is_none() {
+                let order = TypedOrder {
+                    name,
+                    ..TypedOrder::new(Verb::Split, Some(troops))
+                };
+                return super::turn::seal(step, army.into(), &order);
+            }
             let (whole, part) = step.split(army, &troops, name.as_deref())?;
             let whole = step.view().army(whole)?;
             let news = format!(
@@ -301,6 +307,13 @@ async fn merge(
 ) -> Answered {
     Call::from(ctx)
         .act(move |step| {
+            if step.view().acts_by_orders() {
+                return super::turn::seal(
+                    step,
+                    army.into(),
+                    &TypedOrder::new(Verb::Merge, Some(with)),
+                );
+            }
             let (id, junior) = step.merge(army, with)?;
             card::changed(
                 step.view(),

@@ -1,12 +1,14 @@
 //! `/campaign`: a war as a whole, its channels, settings and players.
 
 use serde::{Deserialize, Serialize};
-use serenity::all::{CreateAutocompleteResponse, Role, User};
+use serenity::all::{CreateAutocompleteResponse, Permissions, Role, User};
 
 use super::house_rules::{self, rules};
-use super::{complete, person, picked_id};
+use super::{complete, person, picked_id, staging};
+use crate::commands::bot::PERMISSIONS;
 use crate::commands::call::{Answered, Call, Context, Failure};
 use crate::commands::cards::{self, campaign as card};
+use crate::commands::outbox;
 use crate::commands::reply::{Card, Reply, Tone, escape};
 use crate::rules::Id;
 use crate::rules::army::Scale;
@@ -27,7 +29,12 @@ use crate::war::{self, DEFAULT_WAR, Result, SettingsEdit, Step, WarListing, refu
         "bring",
         "super::archive::export",
         "super::archive::import",
-        "super::archive::delete"
+        "super::archive::delete",
+        "staging::place",
+        "staging::deploy",
+        "staging::pact",
+        "staging::victory",
+        "staging::end"
     )
 )]
 pub async fn campaign(_: Context<'_>) -> Answered {
@@ -39,13 +46,21 @@ pub async fn campaign(_: Context<'_>) -> Answered {
 async fn start(
     ctx: Context<'_>,
     #[description = "The war's name"] name: String,
+    #[description = "Set up a small war that is ready to play, with a map and armies to claim"]
+    sample: Option<bool>,
     #[description = "Hide each faction's armies and orders from the others. On unless you say"] fog: Option<bool>,
 ) -> Answered {
     let call = Call::from(ctx);
-    call.answer(begin(&call, &name, fog != Some(false))).await
+    call.answer(begin(
+        &call,
+        &name,
+        sample == Some(true),
+        fog != Some(false),
+    ))
+    .await
 }
 
-async fn begin(call: &Call, name: &str, fog: bool) -> Result<Reply, Failure> {
+async fn begin(call: &Call, name: &str, sample: bool, fog: bool) -> Result<Reply, Failure> {
     let (guild, wars) = (call.guild()?, &call.app.wars);
     let mut server = call.app.servers.hold(Scope::server(guild)).await?;
     let present = wars
@@ -53,7 +68,7 @@ async fn begin(call: &Call, name: &str, fog: bool) -> Result<Reply, Failure> {
         .await?;
     call.view(&present).viewer.require_gm("start a campaign")?;
     let (name, settings) = (war::name("war's name", name)?, (*present.settings).clone());
-    if let Some(running) = &settings.campaign {
+    if let Some(running) = settings.campaign.as_ref().filter(|_| present.has_turns()) {
         return Err(Failure::refused(format!(
             "This channel plays {running}. Start the new war in another channel, or free this one with /campaign channel war:default."
         )));
@@ -71,11 +86,19 @@ async fn begin(call: &Call, name: &str, fog: bool) -> Result<Reply, Failure> {
         name: name.clone(),
         ..WarListing::default()
     };
+    let lacking = match call.permissions.administrator() {
+        true => Permissions::empty(),
+        false => PERMISSIONS - call.permissions,
+    };
     let action = move |step: &mut Step| {
         step.start_campaign(name, fog, &settings);
-        Ok(card::status(
+        if sample {
+            step.stage_sample()?;
+        }
+        Ok(card::started(
             step.view(),
-            "The war begins, in this channel and its threads. Name its factions with `/campaign settings`.",
+            sample,
+            &lacking.get_permission_names(),
         ))
     };
     let reply = call.step(held, Box::new(action)).await?;
@@ -109,6 +132,9 @@ async fn join(
     let caller = call.user;
     call.act(move |step| {
         if faction.is_none() && army.is_none() {
+            if step.view().has_turns() {
+                return cards::turn::newcomer(step.view());
+            }
             return Ok(card::status(
                 step.view(),
                 "Pick a faction or an army below, or raise your own.",
@@ -128,6 +154,28 @@ async fn join(
 
 fn sign_up(step: &mut Step, user: u64, faction: Option<&str>, army: Option<Id>) -> Result<Reply> {
     let faction = step.join(user, faction, army)?;
+    step.muster();
+    if step.view().is_fogged() && step.view().has_turns() {
+        // The channel learns the side, and only the player learns the army.
+        let (news, channel) = (
+            card::joined(step.view(), user, faction.as_deref(), None),
+            step.view().gazette().channel,
+        );
+        let Some(id) = army else {
+            return Ok(news);
+        };
+        outbox::post(
+            step,
+            channel,
+            &Reply {
+                rows: Vec::new(),
+                ..news
+            },
+        );
+        let name = &step.view().army(id)?.name;
+        let taken = card::joined(step.view(), user, faction.as_deref(), Some(name)).cards;
+        return Ok(cards::turn::army(step.view(), id, &taken[0].text)?.logging(taken));
+    }
     let army = army.map(|id| step.view().army(id)).transpose()?;
     Ok(card::joined(
         step.view(),

@@ -1,7 +1,7 @@
 //! Autocomplete. It reads a war through the caller's view, like everything else.
 
 use itertools::Itertools;
-use serenity::all::{AutocompleteChoice, CreateAutocompleteResponse as Suggestions};
+use serenity::all::{AutocompleteChoice, CreateAutocompleteResponse as Suggestions, ResolvedValue};
 
 use crate::commands::call::{Call, Context};
 use crate::commands::cards;
@@ -119,18 +119,28 @@ pub async fn any_battle(ctx: Context<'_>, typed: &str) -> Suggestions {
 
 pub async fn faction(ctx: Context<'_>, typed: &str) -> Suggestions {
     from_view(ctx, |view| {
-        let named = view.armies().filter_map(|army| army.faction.as_ref());
-        matching(
-            typed,
-            view.settings()
-                .factions
-                .iter()
-                .chain(named)
-                .unique()
-                .map(String::as_str),
-        )
+        let named = view.armies().filter_map(|army| army.faction.as_deref());
+        matching(typed, view.faction_names().chain(named).unique())
     })
     .await
+}
+
+pub async fn place(ctx: Context<'_>, typed: &str) -> Suggestions {
+    from_view(ctx, |view| {
+        matching(typed, view.places().map(|(_, place)| place.name.as_str()))
+    })
+    .await
+}
+
+/// What has been typed so far in another option of the same command.
+pub fn sibling(ctx: Context<'_>, option: &str) -> Option<String> {
+    let Context::Application(slash) = ctx else {
+        return None;
+    };
+    slash.args.iter().find_map(|arg| match arg.value {
+        ResolvedValue::String(typed) if arg.name == option => Some(typed.to_owned()),
+        _ => None,
+    })
 }
 
 pub async fn religion(ctx: Context<'_>, typed: &str) -> Suggestions {

@@ -10,7 +10,7 @@ use crate::commands::cards::{self, log as card};
 use crate::commands::reply::Reply;
 use crate::rules::Id;
 use crate::store::record;
-use crate::war::{Entry, Kind, War};
+use crate::war::{Entry, Kind, MAX_UNDO, War};
 
 /// Entries read from the store at a time.
 const BATCH: usize = 20;
@@ -87,6 +87,36 @@ pub async fn undo(
     let call = Call::from(ctx);
     call.answer(take_back(&call, steps.unwrap_or(1) as usize, None))
         .await
+}
+
+/// GM: take back the last turn and all since. Its orders stay sealed as they were
+#[poise::command(slash_command, rename = "undo")]
+pub async fn undo_turn(ctx: Context<'_>) -> Answered {
+    let call = Call::from(ctx);
+    call.answer(async {
+        let held = call.hold().await?;
+        let turn = call.view(&held).last_turn_entry()?;
+        let (mut steps, mut before) = (0, None);
+        while before.is_none_or(|before| before > turn) && steps <= MAX_UNDO {
+            let entries = batch(&call, &held, before, None).await?;
+            before = Some(entries.last().map_or(0, |entry| entry.number));
+            steps += entries
+                .iter()
+                .filter(|entry| entry.number >= turn && entry.can_be_undone())
+                .count();
+        }
+        drop(held);
+        match steps {
+            0 => Err(Failure::refused(
+                "The log no longer holds that turn, so it cannot be undone.",
+            )),
+            1..=MAX_UNDO => take_back(&call, steps, None).await,
+            _ => Err(Failure::refused(format!(
+                "More than {MAX_UNDO} steps have followed that turn. Use /undo for those first."
+            ))),
+        }
+    })
+    .await
 }
 
 /// `confirmed` is the last entry of the log when the GM was asked.

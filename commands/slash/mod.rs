@@ -15,6 +15,9 @@ pub mod macros;
 pub mod mass;
 pub mod orders;
 pub mod privacy;
+mod siege;
+pub mod staging;
+pub mod turn;
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -38,6 +41,8 @@ pub fn all() -> Vec<Command> {
         log::log(),
         log::undo(),
         orders::orders(),
+        siege::siege(),
+        turn::turn(),
     ];
     let anywhere = [
         dice::roll(),

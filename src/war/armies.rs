@@ -136,7 +136,10 @@ impl Step<'_> {
             self.actor
                 .require_gm(&format!("set {value} by hand in a campaign"))?;
         }
-        self.raise(&recipe, player, &new.identity)
+        let mut raised = self.raise(&recipe, player, &new.identity)?;
+        self.muster();
+        raised.army = self.war.armies[raised.army.id].clone();
+        Ok(raised)
     }
 
     /// Raises an army with no questions about who may.
@@ -194,7 +197,8 @@ impl Step<'_> {
         if let Some(typed) = &identity.faction {
             army.faction = optional(typed, |typed| settings.faction(typed))?;
         }
-        if settings.is_campaign() && army.faction != faction {
+        // Naming a first faction is as good as joining it.
+        if settings.is_campaign() && faction.is_some() && army.faction != faction {
             self.actor.require_gm(
                 "choose an army's faction in a campaign; a player takes one with /campaign join",
             )?;
@@ -264,6 +268,10 @@ impl Step<'_> {
 
     pub fn disband(&mut self, which: impl Into<Which>) -> Result<Army> {
         let id = self.command_at_peace(which)?;
+        if self.war.has_turns() && !self.war.armies[id].is_band(self.war.rules()) {
+            self.actor
+                .require_gm("disband an army in a campaign, unless it has shrunk to a band")?;
+        }
         Ok(self.remove_army(id))
     }
 
@@ -290,6 +298,7 @@ impl Step<'_> {
             Some(list) => self.split(which, list, None)?.1,
             None => self.command(which, ARMY)?,
         };
+        self.check_handover(id, player)?;
         let army = &self.war.armies[id];
         let has_kin = |player| {
             self.war
@@ -315,6 +324,11 @@ impl Step<'_> {
         name: Option<&str>,
     ) -> Result<(Id, Id)> {
         let (rules, id) = (self.rules(), self.command_at_peace(which)?);
+        if self.view().acts_by_orders() {
+            return refuse(
+                "In a campaign, splitting is an order for the turn. Give it with /turn order do:split, and hand the detachment over next turn.",
+            );
+        }
         let troops = parse_troops(&rules, list)?;
         let name = name.map_or_else(
             || Ok(self.numbered_name(&self.war.armies[id].name)),
@@ -323,6 +337,7 @@ impl Step<'_> {
         let (part_id, officer) = (self.new_piece_id()?, commander_name(&mut self.dice));
         let part = self.war.armies[id].split(&rules, &troops, part_id, name, officer)?;
         self.war.armies.insert(part_id, part);
+        self.post_beside(part_id, id);
         Ok((id, part_id))
     }
 
@@ -344,6 +359,7 @@ impl Step<'_> {
         };
         let (rules, junior) = (self.rules(), self.remove_army(junior));
         self.war.armies[senior].merge(&rules, &junior)?;
+        self.bequeath(junior.id, senior);
         Ok((senior, junior))
     }
 

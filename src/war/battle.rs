@@ -195,6 +195,30 @@ impl<'a> View<'a> {
     }
 }
 
+impl super::War {
+    /// Of a battle under way or past.
+    pub fn name_of(&self, battle: Id) -> Option<&str> {
+        let past = || {
+            self.past_fights
+                .get(&battle)
+                .map(|fight| fight.name.as_str())
+        };
+        self.battles
+            .get(&battle)
+            .map(|battle| battle.name.as_str())
+            .or_else(past)
+    }
+
+    /// Of a battle under way or past.
+    pub fn channel_of(&self, battle: Id) -> Option<u64> {
+        let past = || self.past_fights.get(&battle).map(|fight| fight.channel);
+        self.battles
+            .get(&battle)
+            .map(|battle| battle.channel)
+            .or_else(past)
+    }
+}
+
 impl Step<'_> {
     pub fn start_battle(
         &mut self,

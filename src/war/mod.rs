@@ -36,7 +36,9 @@ pub use archive::{Import, MAX_EXPORT_BYTES, Packed, forgetting};
 pub use armies::{Identity, MAX_DESCRIPTION, MAX_PIECES, NewArmy};
 pub use battle::{Battle, Challenge, Fight, Member, PastFight, Started, Terms};
 pub use brigades::BrigadeEdit;
-pub use campaign::{Gazette, Overture, Parleyed, PlaceEdit, Resolved, Ruling, Station, TypedOrder};
+pub use campaign::{
+    Gazette, MAX_WORDS, Overture, Parleyed, PlaceEdit, Resolved, Ruling, Station, TypedOrder,
+};
 pub use edit::{ArmyEdit, Edited};
 pub use field::FieldReport;
 pub use forces::ForceEdit;

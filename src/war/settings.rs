@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Kind, Refusal, Result, Step, name, refuse};
 use crate::rules::Id;
-use crate::rules::army::Scale;
+use crate::rules::army::{Army, Scale};
 use crate::text::{clip, fold, listed, same};
 
 const MAX_FACTIONS: usize = 20;
@@ -69,7 +69,7 @@ impl Settings {
         let known = self
             .factions
             .iter()
-            .find(|faction| same(faction, typed))
+            .find(|faction| same(faction, typed) || same(faction, &format!("the {typed}")))
             .cloned();
         known.ok_or_else(|| {
             Refusal(format!(
@@ -235,7 +235,19 @@ impl Step<'_> {
 
     /// An army that a player could take over.
     pub fn unclaimed(&self, typed: &str) -> Result<Id> {
-        match self.view().unclaimed().find(|(_, name)| same(name, typed)) {
+        // A newcomer who was told an army's name may take it.
+        let is_newcomer = self
+            .actor
+            .user
+            .is_some_and(|user| !self.war.settings.members.contains_key(&user));
+        let view = super::View::new(
+            self.war,
+            super::Viewer {
+                is_gm: self.actor.is_gm || is_newcomer,
+                ..self.actor
+            },
+        );
+        match view.unclaimed().find(|(_, name)| same(name, typed)) {
             Some((id, _)) => Ok(id),
             None => {
                 let army = self.view().find(typed.to_owned(), &[Kind::Army])?;
@@ -249,11 +261,24 @@ impl Step<'_> {
 }
 
 impl<'a> super::View<'a> {
-    /// The armies that wait for a player.
+    /// The armies that wait for a player. Under fog, those of the viewer's own faction, or for a
+    /// newcomer, those on offer.
     pub fn unclaimed(self) -> impl Iterator<Item = (Id, &'a str)> {
+        let is_newcomer = self
+            .viewer
+            .user
+            .is_some_and(|user| !self.settings().members.contains_key(&user));
+        let is_known = move |army: &&Army| {
+            self.sees((*army).into()) || (is_newcomer && self.gazette().on_offer.contains(&army.id))
+        };
         let free = self
-            .armies()
-            .filter(|army| army.player.is_none() && !army.is_destroyed());
+            .war
+            .armies
+            .values()
+            .filter(is_known)
+            .filter(move |army| {
+                army.player.is_none() && !army.is_destroyed() && !self.war.is_garrison(army.id)
+            });
         free.map(|army| (army.id, army.name.as_str()))
     }
 }

@@ -224,7 +224,10 @@ impl<'a> View<'a> {
                     .into_iter()
                     .find(|piece| kinds.contains(&piece.kind) && self.sees(*piece))
                     .ok_or_else(|| {
-                        let hint = suggestion(&name, self.pieces(kinds).map(|piece| piece.name));
+                        if let Some(seen) = self.sighted(&name) {
+ return Refusal(format!("{} is not of your side, and the fog hides its numbers. /army show tells what you know of it.", seen.name));
+}
+let hint = suggestion(&name, self.pieces(kinds).map(|piece| piece.name));
                         Refusal(format!(
                             "There is no {} called \"{}\" here.{hint}",
                             what(),

@@ -52,6 +52,7 @@ impl<'a> Captain<'a> {
             Self::press_siege,
             Self::attack,
             Self::relieve,
+            Self::seize,
             Self::pursue_objective,
             Self::conquer,
             Self::seek_enemy,
@@ -70,8 +71,13 @@ impl<'a> Captain<'a> {
         self.board.distance(self.post.at, hex)
     }
 
+    /// Of its own Health and that of its comrades in the same hex.
     fn share(&self, percent: u32) -> u32 {
-        percent_of(self.army.health, percent)
+        let comrades = self
+            .board
+            .armies_at(self.post.at)
+            .filter(|id| self.board.post(*id).faction == self.post.faction);
+        percent_of(comrades.map(|id| self.board.army(id).health).sum(), percent)
     }
 
     fn numbers(&self) -> &'a super::numbers::CaptainNumbers {
@@ -226,6 +232,23 @@ impl<'a> Captain<'a> {
             .map(|hex| Order::at(Verb::March, hex))
     }
 
+    /// An undefended place in plain sight is worth a step out of its way.
+    fn seize(&self) -> Option<Order> {
+        let range = self.board.rules.campaign.sight.hexes;
+        let lies_open = |hex, place: &Holding| {
+            self.distance(hex) <= range
+                && self.board.is_prize(self.post.faction, place)
+                && place.garrison.is_none()
+                && self.enemy_health_at(hex) == 0
+        };
+        let hex = self
+            .board
+            .map
+            .filter(|_| !self.army.is_band(self.board.rules))
+            .and(self.nearest_place(lies_open))?;
+        Some(Order::at(Verb::March, hex))
+    }
+
     fn pursue_objective(&self) -> Option<Order> {
         let mission = self.post.mission.as_ref()?;
         let goal = mission.goal?;
@@ -245,6 +268,12 @@ impl<'a> Captain<'a> {
                 .board
                 .sighting(self.post.faction, other)
                 .map(|_| Order::at(Verb::March, hex)),
+            (_, Goal::Army(friend))
+                if scene != self.post.at
+                    && self.board.sighting(self.post.faction, friend).is_none() =>
+            {
+                Some(Order::on(Verb::March, friend))
+            }
             (Aim::Reach, _) => Some(Order::at(Verb::March, hex)),
             (Aim::Fortify, _) => Some(Order::at(Verb::Fortify, scene)),
             (Aim::Reinforce, _) => Some(Order::at(Verb::Rest, scene)),
@@ -252,9 +281,16 @@ impl<'a> Captain<'a> {
                 .filter(|order| self.is_possible(order))
                 .or(Some(Order::at(Verb::Forage, scene))),
             (Aim::Raid, Goal::Hex(_)) => Some(Order::at(Verb::Loot, hex))
-                .filter(|order| self.is_possible(order))
+                .filter(|order| self.is_possible(order) && !self.is_homeland(hex))
                 .or(Some(Order::at(Verb::Forage, hex))),
         }
+    }
+
+    /// Held by its faction, and not by conquest.
+    fn is_homeland(&self, hex: Hex) -> bool {
+        self.board
+            .place(hex)
+            .is_some_and(|place| place.holder == Some(self.post.faction) && place.captor.is_none())
     }
 
     fn take(&self, hex: Hex) -> Order {

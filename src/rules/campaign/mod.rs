@@ -148,6 +148,15 @@ impl Post {
         (self.dug_in, self.hidden) = (false, false);
     }
 
+    /// The post of a detachment that is split from this army.
+    pub fn detached(&self) -> Self {
+        Self {
+            dug_in: self.dug_in,
+            mission: self.mission.clone(),
+            ..Self::new(self.faction, self.at)
+        }
+    }
+
     pub fn change_sides(&mut self, faction: Id) {
         *self = Self::new(faction, self.at);
     }

@@ -45,7 +45,10 @@ impl Change {
         let mut morale = 0;
         if self.morale != 0 {
             let old = army.morale(rules);
-            army.shift_morale(rules, self.morale as i32);
+            army.shift_morale(
+                rules,
+                self.morale.clamp(i16::MIN.into(), i16::MAX.into()) as i32,
+            );
             morale = i64::from(army.morale(rules)) - i64::from(old);
         }
         Self {

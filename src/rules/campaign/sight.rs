@@ -29,16 +29,19 @@ pub struct Sighting {
 impl Sighting {
     /// `about 4,000 soldiers`
     pub fn size(&self, rules: &Rulebook) -> String {
-        let soldiers = |health: u32| {
-            thousands(i64::from(health) * i64::from(rules.raising.soldiers_per_health))
-        };
-        match self.health {
-            0 => format!(
-                "under {} soldiers",
-                soldiers(rules.campaign.sight.rough_health)
-            ),
-            health => format!("about {} soldiers", soldiers(health)),
-        }
+        size(rules, self.health)
+    }
+}
+
+fn size(rules: &Rulebook, rough_health: u32) -> String {
+    let soldiers =
+        |health: u32| thousands(i64::from(health) * i64::from(rules.raising.soldiers_per_health));
+    match rough_health {
+        0 => format!(
+            "under {} soldiers",
+            soldiers(rules.campaign.sight.rough_health)
+        ),
+        health => format!("about {} soldiers", soldiers(health)),
     }
 }
 
@@ -126,14 +129,20 @@ impl<'a> Board<'a> {
         }
     }
 
+    fn rough_health(self, health: u32) -> u32 {
+        let step = self.rules.campaign.sight.rough_health;
+        (health + step / 2) / step * step
+    }
+
+    /// How large so much Health looks from outside.
+    pub fn rough_size(self, health: u32) -> String {
+        size(self.rules, self.rough_health(health))
+    }
+
     /// An army as it looks from outside.
     pub fn glimpse(self, id: Id) -> Sighting {
-        let (army, post, step) = (
-            self.army(id),
-            self.post(id),
-            self.rules.campaign.sight.rough_health,
-        );
-        let health = (army.health + step / 2) / step * step;
+        let (army, post) = (self.army(id), self.post(id));
+        let health = self.rough_health(army.health);
         Sighting {
             name: army.name.clone(),
             faction: post.faction,

@@ -100,21 +100,26 @@ impl Theatre<'_> {
             return true;
         }
         let step = self.rules.raising.rest_morale;
-        match (Change {
-            supplies,
-            morale: (-army.morale_shift).clamp(-step, step).into(),
-            ..Change::NONE
-        }) {
-            Change::NONE => {}
-            change => self.befall(
+        let morale = (-army.morale_shift).clamp(-step, step).into();
+        if eats > 0 {
+            self.befall(
                 id,
-                if eats > 0 {
-                    "The week's rations"
-                } else {
-                    "Fed in quarters"
+                "The week's rations",
+                Change {
+                    supplies,
+                    ..Change::NONE
                 },
-                change,
-            ),
+            );
+        }
+        if morale != 0 {
+            self.befall(
+                id,
+                "Spirits settle",
+                Change {
+                    morale,
+                    ..Change::NONE
+                },
+            );
         }
         false
     }

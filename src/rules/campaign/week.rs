@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 
 use super::objective::Deed;
-use super::{Clash, Order, Post, Theatre, Verb};
+use super::{Clash, Order, Theatre, Verb};
 use crate::rules::army::{commander_name, parse_troops};
 use crate::rules::{Id, WEEKS_PER_MONTH};
 
@@ -94,15 +94,7 @@ impl Theatre<'_> {
                 Err(error) => {
                     self.tell(
                         id,
-                        format!(
-                            "Its order lapsed. {}",
-                            error
-                                .0
-                                .split_inclusive(". ")
-                                .next()
-                                .unwrap_or_default()
-                                .trim_end_matches([' ', '.'])
-                        ),
+                        format!("Its order lapsed. {}", error.0.trim_end_matches('.')),
                     );
                     self.campaign.posts[id].drop_order();
                     (Order::here(Verb::Rest), Vec::new())
@@ -191,12 +183,7 @@ impl Theatre<'_> {
             };
             match parse_troops(self.rules, &order.words).and_then(split) {
                 Ok(part) => {
-                    let post = &self.campaign.posts[id];
-                    let post = Post {
-                        dug_in: post.dug_in,
-                        mission: post.mission.clone(),
-                        ..Post::new(post.faction, post.at)
-                    };
+                    let post = self.campaign.posts[id].detached();
                     self.armies.insert(part_id, part);
                     self.campaign.posts.insert(part_id, post);
                     self.tell(id, format!("Detached {name}"));

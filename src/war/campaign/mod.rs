@@ -15,12 +15,12 @@ pub use fog::Station;
 pub use pacts::{Overture, Parleyed};
 pub use staging::PlaceEdit;
 pub use turn::{Resolved, Ruling};
-pub use typed::TypedOrder;
+pub use typed::{MAX_WORDS, TypedOrder};
 
 use super::{Battle, Kind, Result, Step, War, refuse};
 use crate::rules::Id;
 use crate::rules::army::Army;
-use crate::rules::campaign::{Board, Clash, ClashKind, Report, Theatre};
+use crate::rules::campaign::{Board, Clash, ClashKind, Post, Report, Theatre};
 use crate::rules::field::{FieldBattle, Side};
 use crate::text::same;
 
@@ -31,6 +31,8 @@ pub struct Gazette {
     pub channel: u64,
     /// The last turn's entry in the log.
     pub entry: Option<u64>,
+    /// The sample's armies, which a newcomer may choose among before joining a faction.
+    pub on_offer: Vec<Id>,
 }
 
 impl War {
@@ -47,6 +49,13 @@ impl War {
     /// A campaign that has started and is not over.
     pub fn has_turns(&self) -> bool {
         self.settings.is_campaign() && !self.campaign.is_over()
+    }
+
+    pub(super) fn is_garrison(&self, army: Id) -> bool {
+        self.campaign
+            .clashes
+            .values()
+            .any(|clash| clash.garrison == Some(army))
     }
 
     fn require_turns(&self) -> Result<()> {
@@ -109,13 +118,6 @@ impl Step<'_> {
         if !self.war.settings.is_campaign() {
             return;
         }
-        let is_garrison = |id: Id| {
-            self.war
-                .campaign
-                .clashes
-                .values()
-                .any(|clash| clash.garrison == Some(id))
-        };
         let looks = |army: &Army| {
             (
                 army.name.clone(),
@@ -127,7 +129,7 @@ impl Step<'_> {
             )
         };
         let changed = self.war.armies.touched().filter(|(id, before)| {
-            before.map(looks) != self.war.armies.get(id).map(looks) && !is_garrison(**id)
+            before.map(looks) != self.war.armies.get(id).map(looks) && !self.war.is_garrison(**id)
         });
         let changed: Vec<Id> = changed.map(|(id, _)| *id).collect();
         let moved = changed.iter().filter(|id| self.follow(**id)).count();
@@ -166,7 +168,10 @@ impl Step<'_> {
         };
         let (player, named) = (
             army.player,
-            army.faction.clone().unwrap_or_else(|| self.free_company()),
+            army.faction
+                .clone()
+                .or_else(|| army.player.and(self.smallest_faction()))
+                .unwrap_or_else(|| self.free_company()),
         );
         let is_renamed = self.war.campaign.factions.values().any(|faction| {
             faction
@@ -181,6 +186,9 @@ impl Step<'_> {
             .unwrap_or_else(|| self.in_theatre(|theatre| theatre.faction(&named)).0);
         let spelled = self.war.campaign.factions[faction].name.clone();
         self.war.armies[id].faction = Some(spelled.clone());
+        if self.war.settings.faction(&spelled).is_err() {
+            self.war.settings.edit().factions.push(spelled.clone());
+        }
         match post {
             None => {
                 self.in_theatre(|theatre| theatre.deploy(id, faction, None))
@@ -198,6 +206,50 @@ impl Step<'_> {
             }
         }
         post != Some(faction) || is_renamed
+    }
+
+    /// Of the listed factions, the one with the fewest players.
+    fn smallest_faction(&self) -> Option<String> {
+        let settings = &self.war.settings;
+        settings
+            .factions
+            .iter()
+            .min_by_key(|faction| {
+                settings
+                    .members
+                    .values()
+                    .filter(|joined| joined == faction)
+                    .count()
+            })
+            .cloned()
+    }
+
+    /// Stands a detachment that a GM has split off beside its army.
+    pub(super) fn post_beside(&mut self, part: Id, army: Id) {
+        if let Some(post) = self.war.campaign.posts.get(&army).map(Post::detached) {
+            self.war.campaign.posts.insert(part, post);
+            self.survey();
+        }
+    }
+
+    /// Hands the places that an army took to the one that a GM has merged it into.
+    pub(super) fn bequeath(&mut self, junior: Id, senior: Id) {
+        self.in_theatre(|theatre| theatre.strike_off(junior, Some(senior)));
+        self.survey();
+    }
+
+    /// In a campaign, a player cannot bring an enemy over, or shed an army so as to raise a second.
+    pub(super) fn check_handover(&self, army: Id, player: Option<u64>) -> Result<()> {
+        let joined = player.map(|player| self.war.settings.members.get(&player));
+        match joined.filter(|_| self.war.has_turns()) {
+            None if self.war.has_turns() => self
+                .actor
+                .require_gm("leave an army without a player in a campaign"),
+            Some(Some(faction)) if Some(faction) != self.war.armies[army].faction.as_ref() => self
+                .actor
+                .require_gm("hand an army to a player of another faction"),
+            _ => Ok(()),
+        }
     }
 
     /// A faction for an army that has none. It is not named for the army, which may be a secret.

@@ -22,15 +22,19 @@ pub enum Parleyed {
 
 impl View<'_> {
     pub fn faction_named(self, typed: &str) -> Result<Id> {
-        self.war.campaign.faction_named(typed).ok_or_else(|| {
-            let names = self.factions().map(|(_, name)| name);
-            let hint = suggestion(typed, names.clone());
-            Refusal(format!(
-                "No faction called \"{}\" has an army or a place.{hint} Those that do: {}.",
-                clip(typed, 60),
-                listed(names.take(20))
-            ))
-        })
+        self.war
+            .campaign
+            .faction_named(typed)
+            .or_else(|| self.war.campaign.faction_named(&format!("the {typed}")))
+            .ok_or_else(|| {
+                let names = self.factions().map(|(_, name)| name);
+                let hint = suggestion(typed, names.clone());
+                Refusal(format!(
+                    "No faction called \"{}\" has an army or a place.{hint} Those that do: {}.",
+                    clip(typed, 60),
+                    listed(names.take(20))
+                ))
+            })
     }
 
     /// The players of a faction.

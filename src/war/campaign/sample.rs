@@ -37,6 +37,11 @@ impl Step<'_> {
             toml::from_str(include_str!("../../../data/sample.toml")).expect("data/ is valid");
         *self.war.map.edit() = Some(sample.map);
         self.map_changed(true);
+        self.war.settings.edit().factions = sample
+            .factions
+            .iter()
+            .map(|faction| faction.name.clone())
+            .collect();
         for faction in &sample.factions {
             let held = PlaceEdit {
                 holder: Some(faction.name.clone()),
@@ -53,6 +58,10 @@ impl Step<'_> {
                 .iter()
                 .try_for_each(|host| self.raise_sample_army(faction, host))?;
         }
+        self.in_theatre(|theatre| {
+            theatre.survey();
+            theatre.review_objectives();
+        });
         self.set_victory(Victory::MostPlaces(sample.last_turn))
     }
 
@@ -73,7 +82,12 @@ impl Step<'_> {
         let army = &mut self.war.armies[id];
         army.by_hand.clear();
         army.pick_assets(&rules, &mut self.dice);
-        self.muster();
-        self.deploy(id, &host.at).map(drop)
+        self.war.gazette.edit().on_offer.push(id);
+        let (hex, side) = (
+            self.view().hex(&host.at)?,
+            self.view().faction_named(&faction.name)?,
+        );
+        self.in_theatre(|theatre| theatre.deploy(id, side, Some(hex)));
+        Ok(())
     }
 }

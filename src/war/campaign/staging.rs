@@ -195,14 +195,6 @@ impl Step<'_> {
             Victory::Hold(places) if places.is_empty() => {
                 return refuse("Name the places to hold, with commas, in the places option.");
             }
-            Victory::Hold(places) => {
-                if let Some(hex) = places
-                    .iter()
-                    .find(|hex| self.war.campaign.places.get(hex).is_none())
-                {
-                    return refuse(format!("There is no place at {hex} to hold."));
-                }
-            }
             _ => {}
         }
         self.war.campaign.course.edit().victory = victory;

@@ -5,11 +5,11 @@ use itertools::Itertools;
 use super::TypedOrder;
 use crate::dice::Dice;
 use crate::rules::Id;
-use crate::rules::campaign::{Change, Clash, Order, Post, Report, Verb};
+use crate::rules::campaign::{Change, Clash, Dispatch, Order, Post, Report, Verb};
 use crate::rules::map::Hex;
 use crate::text::listed;
 use crate::war::refusal::line;
-use crate::war::{Actor, FieldReport, Fought, Refusal, Result, Step, View, War, Which, refuse};
+use crate::war::{Actor, FieldReport, Fight, Refusal, Result, Step, View, War, Which, refuse};
 
 const MAX_RULING: usize = 500;
 
@@ -83,6 +83,53 @@ impl<'a> View<'a> {
                     .words
                     .as_str(),
             ))
+        })
+    }
+
+    /// Whether splitting and merging are orders for the turn, as they are for a player in a campaign.
+    pub fn acts_by_orders(self) -> bool {
+        self.has_turns() && !self.viewer.is_gm
+    }
+
+    /// Where no army is named, the viewer's only one at a siege that could take this order.
+    pub fn fit_for(self, verb: Verb, which: Which) -> Which {
+        let board = self.board();
+        let at_sieges = self.stations().filter(|station| {
+            self.viewer.may_command(station.army.into())
+                && board
+                    .place(station.at)
+                    .is_some_and(|place| place.siege.is_some())
+        });
+        let fit = at_sieges
+            .map(|station| station.army.id)
+            .filter(|id| board.check(*id, &Order::here(verb)).is_ok());
+        match (which, fit.exactly_one()) {
+            (Which::Only, Ok(id)) => Which::Id(id),
+            (which, _) => which,
+        }
+    }
+
+    /// The one besieged place whose garrison the viewer could order out.
+    pub fn only_besieged(self) -> Result<Hex> {
+        let own = self.places().filter(|(_, place)| {
+            place.siege.is_some()
+                && (self.viewer.is_gm || (self.faction.is_some() && place.holder == self.faction))
+        });
+        match own.collect_vec()[..] {
+            [(hex, _)] => Ok(hex),
+            [] => refuse("No place of yours is besieged, so there is nobody to sally against."),
+            ref all => refuse(format!(
+                "Which place? Name one: {}",
+                listed(all.iter().take(20).map(|(_, place)| &place.name))
+            )),
+        }
+    }
+
+    /// The log entry of the last turn, for a GM who would undo it.
+    pub fn last_turn_entry(self) -> Result<u64> {
+        self.viewer.require_gm("undo a turn")?;
+        self.gazette().entry.ok_or_else(|| {
+            Refusal("No turn has been resolved here. /undo takes back any other step.".into())
         })
     }
 
@@ -213,8 +260,8 @@ impl Step<'_> {
         }
     }
 
-    /// Answers a free-text order. Returns the army, and the order's words.
-    pub fn rule(&mut self, which: Which, ruling: &Ruling) -> Result<(Id, String)> {
+    /// Answers a free-text order. Returns the army, the order's words and the answer.
+    pub fn rule(&mut self, which: Which, ruling: &Ruling) -> Result<(Id, String, Dispatch)> {
         self.actor.require_gm("rule on an order")?;
         self.war.require_turns()?;
         let waiting = self.view().petitions().map(|(id, _)| id).collect_vec();
@@ -243,14 +290,14 @@ impl Step<'_> {
         let words = line("ruling", &ruling.words, MAX_RULING)?;
         self.subjects.insert(id);
         self.war.campaign.posts[id].order = None;
-        self.in_theatre(|theatre| {
+        let ((), mut report) = self.in_theatre(|theatre| {
             theatre.befall(
                 id,
                 format!("The GM rules: {}", words.trim_end_matches('.')),
                 ruling.change,
             )
         });
-        Ok((id, asked))
+        Ok((id, asked, report.private.remove(0).2))
     }
 
     /// Resolves the turn now, whoever is ready. A timer is a GM.
@@ -258,6 +305,14 @@ impl Step<'_> {
         self.actor
             .require_gm("advance the turn; it also resolves when every player is ready")?;
         self.resolve_turn()
+    }
+
+    /// [`Self::advance_turn`], after which the reports come to the GM's channel, unless that is a thread.
+    pub fn advance_turn_here(&mut self, in_thread: bool) -> Result<Resolved> {
+        if !in_thread {
+            self.war.gazette.edit().channel = self.actor.channel;
+        }
+        self.advance_turn()
     }
 
     /// Resolves the turn if nobody is awaited.
@@ -306,18 +361,24 @@ impl Step<'_> {
     }
 
     fn battles_on_the_board(&self) -> Vec<Id> {
+        let is_posted = |id: Id| self.war.campaign.posts.get(&id).is_some();
         let battles = self
             .war
             .battles
             .values()
-            .filter(|battle| battle.fight.field().is_some());
+            .filter(|battle| battle.fight.members().any(|member| is_posted(member.id)));
         battles.map(|battle| battle.id).collect()
     }
 
-    fn fight_out(&mut self, battle: Id) -> Option<FieldReport> {
-        match self.fight(battle, u32::MAX) {
-            Fought::Field(report) => Some(report),
-            Fought::Mass(_) => None,
+    /// Finishes a field battle by standing plans. One under the quick rules is called off as it stands.
+    fn fight_out(&mut self, id: Id) -> Option<FieldReport> {
+        let battle = self.war.battles[id].clone();
+        match &battle.fight {
+            Fight::Field(_) => Some(self.fight_field(battle, u32::MAX)),
+            Fight::Mass(fight) => {
+                self.call_off_mass(&battle, fight.clone(), None);
+                None
+            }
         }
     }
 

@@ -9,7 +9,7 @@ use crate::text::{clip, fold, same, suggestion};
 use crate::war::refusal::line;
 use crate::war::{Refusal, Result, View, name, refuse};
 
-const MAX_WORDS: usize = 500;
+pub const MAX_WORDS: usize = 500;
 
 const SYNONYMS: [(&str, Verb); 14] = [
     ("move", Verb::March),
@@ -181,6 +181,16 @@ impl<'a> View<'a> {
             let hexes = if self.map().is_some() { ", a hex of the map such as C7," } else { "" };
             Refusal(format!("Your side knows nothing called \"{}\".{hint} Name a place{hexes} or an army that you have seen.", clip(typed, 60)))
         })
+    }
+
+    /// A hex that holds a place.
+    pub fn place(self, typed: &str) -> Result<Hex> {
+        match self.hex(typed)? {
+            hex if self.board().place(hex).is_none() => refuse(format!(
+                "There is no place at {hex}. /map show has them all."
+            )),
+            hex => Ok(hex),
+        }
     }
 
     /// A place by its name, or a hex by its label. `Breda (C7)` is read as the cards write it.

@@ -1,0 +1,608 @@
+//! A player's card for the turn, and the GM's.
+
+use itertools::Itertools;
+
+use super::army::gp;
+use super::{bold, health, player};
+use crate::commands::reply::{
+    Button, Card, Choice, Input, Menu, Modal, Reply, Tone, escape, mention,
+};
+use crate::commands::slash::army::ArmyTap;
+use crate::commands::slash::battle::BattleTap;
+use crate::commands::slash::campaign::CampaignTap;
+use crate::commands::slash::staging::PactTap;
+use crate::commands::slash::turn::TurnTap;
+use crate::rules::campaign::{Goal, Itinerary, Order, Post, Sighting, Verb};
+use crate::rules::{Id, WEEKS_PER_MONTH};
+use crate::text::counted;
+use crate::war::{MAX_WORDS, Result, Station, View, Which};
+
+/// The longest list on a card. The map and `/army list` have the rest.
+const LISTED: usize = 8;
+const ROUTE_HEXES: usize = 12;
+
+/// The first few of many lines.
+pub fn some(lines: impl Iterator<Item = String>, most: usize) -> String {
+    let mut lines = lines.collect_vec();
+    if let Some(more) = lines.len().checked_sub(most).filter(|more| *more > 1) {
+        lines.truncate(most);
+        lines.push(format!("and {more} more"));
+    }
+    lines.join("\n")
+}
+
+pub fn sighting(view: View, seen: &Sighting) -> String {
+    let board = view.board();
+    let notes = [
+        (seen.dug_in, ", dug in".to_owned()),
+        (!seen.in_sight, format!(", in turn {}", seen.week)),
+    ];
+    let notes = notes
+        .into_iter()
+        .filter(|(holds, _)| *holds)
+        .map(|(_, note)| note)
+        .join("");
+    format!(
+        "{} ({}): {} {}{notes}",
+        bold(&seen.name),
+        escape(board.faction_name(seen.faction)),
+        seen.size(view.rules()),
+        escape(&board.whereabouts(seen.at))
+    )
+}
+
+pub fn station(view: View, station: Station) -> String {
+    let (army, board) = (station.army, view.board());
+    format!(
+        "{} ({}): Health {} {}",
+        bold(&army.name),
+        escape(board.faction_name(station.faction)),
+        army.health,
+        escape(&board.whereabouts(station.at))
+    )
+}
+
+pub fn position(view: View, station: Station) -> String {
+    let board = view.board();
+    let ground = view.map().map(|map| map.ground(station.at).describe());
+    let state = station.post.into_iter().flat_map(|post| {
+        let states = [
+            (board.is_quartered(post), "fed in quarters"),
+            (board.is_besieged(post), "besieged"),
+            (board.is_sheltered(post), "behind the walls"),
+            (post.dug_in && !board.is_sheltered(post), "dug in"),
+            (post.hidden, "hidden"),
+        ];
+        states
+            .into_iter()
+            .filter(|(holds, _)| *holds)
+            .map(|(_, state)| state.to_owned())
+    });
+    [escape(&board.spot(station.at))]
+        .into_iter()
+        .chain(ground)
+        .chain(state)
+        .join(" · ")
+}
+
+fn arrival(view: View, itinerary: &Itinerary) -> Option<String> {
+    match itinerary.halts.len() as u32 {
+        0 => None,
+        1 => Some("Arrives this turn".to_owned()),
+        weeks => Some(format!(
+            "Arrives in turn {}, after {weeks} weeks",
+            view.turn() + weeks - 1
+        )),
+    }
+}
+
+/// What an order does, in a few words.
+fn gist(view: View, id: Id, order: &Order) -> String {
+    let (board, numbers) = (view.board(), &view.rules().campaign.orders);
+    let post = board.post(id);
+    match order.verb {
+        Verb::March if order.army().is_some() => {
+            "Follows it, and fights any enemy that it meets".into()
+        }
+        Verb::March => "Stops to fight any enemy that it meets".into(),
+        Verb::Forage => format!(
+            "Supplies {} and more for Skirmish; less on land picked over",
+            numbers.forage
+        ),
+        Verb::Rest => format!(
+            "Health +{} in a friendly settlement, where it can recruit",
+            view.rules().raising.rest_health
+        ),
+        Verb::Fortify if board.refuge(post).is_some() => {
+            format!("Walls +{}, and shelters behind them", numbers.fortify_walls)
+        }
+        Verb::Fortify => format!(
+            "In the open, enemy Shock rolls lose {} dice",
+            numbers.earthworks
+        ),
+        Verb::Ambush => "Hidden until an enemy enters".into(),
+        Verb::Harass => "Skirmish against Skirmish, from the next hex".into(),
+        Verb::Besiege => format!(
+            "Batters the walls with {} a week",
+            counted(board.siege_dice(id), "die", "dice")
+        ),
+        Verb::Assault => "A battle, in which each point of wall takes a Shock die".into(),
+        Verb::Sap => "One Shock roll that ignores the walls and draws no reply".into(),
+        Verb::Sally => "Attacks the besiegers, with the garrison".into(),
+        Verb::Parley if order.army().is_some() => format!(
+            "Opposed rolls for a truce of {}",
+            counted(numbers.truce_weeks, "week", "weeks")
+        ),
+        Verb::Parley => format!(
+            "{} + Renown against the walls, to open the gates",
+            numbers.parley
+        ),
+        Verb::Loot => format!(
+            "Gold and Supplies now, then nothing for {}",
+            counted(numbers.looted_weeks, "week", "weeks")
+        ),
+        Verb::Split => "The detachment takes its share of Health, Supplies and gold".into(),
+        Verb::Merge => "Joins it, under the senior commander".into(),
+        Verb::Other => "The army waits until the GM has ruled".into(),
+    }
+}
+
+/// The order read back, with its route and arrival.
+fn order_text(view: View, station: Station, post: &Post) -> String {
+    let (board, id) = (view.board(), station.army.id);
+    let Some(order) = &post.order else {
+        return match station.army.player {
+            Some(_) => "None yet, so it will rest.".into(),
+            None => format!(
+                "Its captain's: {}.",
+                escape(&board.phrase(id, &board.intent(id)))
+            ),
+        };
+    };
+    let itinerary = view.itinerary(station);
+    let mut lines = vec![format!(
+        "{}{}",
+        bold(&board.phrase(id, order)),
+        if post.ordered { "" } else { " (standing)" }
+    )];
+    if view.map().is_some() && !itinerary.route.is_empty() {
+        let rest = if itinerary.route.len() > ROUTE_HEXES {
+            " …"
+        } else {
+            ""
+        };
+        lines.push(format!(
+            "Route: {}{rest}",
+            itinerary.route.iter().take(ROUTE_HEXES).join(" → ")
+        ));
+    }
+    let halt = itinerary
+        .halts
+        .first()
+        .filter(|_| itinerary.halts.len() > 1)
+        .map(|hex| format!("; this week to {}", escape(&board.spot(*hex))));
+    let then = if matches!(order.verb, Verb::March | Verb::Merge) {
+        ""
+    } else {
+        ", and begins the week after"
+    };
+    lines.extend(
+        arrival(view, &itinerary)
+            .map(|arrival| format!("{arrival}{then}{}.", halt.unwrap_or_default())),
+    );
+    lines.push(format!("-# {}.", escape(&gist(view, id, order))));
+    lines.join("\n")
+}
+
+fn order_menu(view: View, id: Id) -> Menu {
+    let board = view.board();
+    let choice = |order: Order| {
+        let arrival = board
+            .itinerary(id, &order)
+            .ok()
+            .map(|itinerary| arrival(view, &itinerary))?;
+        let holder = order
+            .goal
+            .and_then(|goal| {
+                if let Goal::Hex(hex) = goal {
+                    board.place(hex)
+                } else {
+                    None
+                }
+            })
+            .map(|place| super::siege::holder(view, place));
+        let note = arrival.map_or_else(
+            || gist(view, id, &order),
+            |arrival| [arrival].into_iter().chain(holder).join(" · "),
+        );
+        Some(
+            Choice::new(
+                board.phrase(id, &order),
+                serde_json::to_string(&order).ok()?,
+            )
+            .note(note),
+        )
+    };
+    Menu::new(
+        "Give an order",
+        TurnTap::Order(id, view.turn()),
+        board.menu(id, Menu::MOST).into_iter().filter_map(choice),
+    )
+}
+
+fn dispatches(view: View, station: Station) -> String {
+    let weeks = view.dispatches(station).chunk_by(|dispatch| dispatch.week);
+    let weeks = weeks
+        .into_iter()
+        .map(|(week, lines)| {
+            (
+                week,
+                lines
+                    .map(|line| format!("- {}", escape(&line.to_string())))
+                    .join("\n"),
+            )
+        })
+        .collect_vec();
+    let is_several = weeks.len() > 1;
+    weeks
+        .into_iter()
+        .map(|(week, lines)| {
+            if is_several {
+                format!("Turn {week}\n{lines}")
+            } else {
+                lines
+            }
+        })
+        .join("\n")
+}
+
+fn stores(view: View, station: Station, card: Card) -> Card {
+    let (army, rules) = (station.army, view.rules());
+    let food = army.weeks_of_supply(rules).map_or_else(
+        || "it eats nothing".to_owned(),
+        |weeks| counted(weeks, "week", "weeks"),
+    );
+    let pay_day = view.turn().next_multiple_of(WEEKS_PER_MONTH);
+    let pay = match view.board().weeks_of_pay(army.id) {
+        None => "Covered by its stipend".to_owned(),
+        Some(weeks) => format!("{}, then unpaid", counted(weeks, "week", "weeks")),
+    };
+    card.stat("Health", health(army.health, army.max_health))
+        .stat("Morale", army.morale(rules))
+        .stat("Supplies", format!("{} ({food})", army.supplies))
+        .stat(
+            "Pay",
+            format!(
+                "{pay}\n{} in hand, pay day in turn {pay_day}",
+                gp(army.treasury)
+            ),
+        )
+}
+
+/// What the army's side sees, the nearest first.
+fn surroundings(view: View, own: Station, card: Card) -> Card {
+    let (board, id) = (view.board(), own.army.id);
+    let side = view.through(id).unwrap_or(view);
+    let near = |hex| board.distance(own.at, hex);
+    let seen = side
+        .sightings()
+        .map(|(_, seen)| seen)
+        .sorted_by_key(|seen| near(seen.at))
+        .collect_vec();
+    let lines = |in_sight| {
+        seen.iter()
+            .filter(move |seen| seen.in_sight == in_sight)
+            .map(|seen| sighting(view, seen))
+    };
+    let others = side
+        .stations()
+        .filter(|other| other.army.id != id)
+        .sorted_by_key(|other| near(other.at));
+    let (friends, strangers): (Vec<_>, Vec<_>) =
+        others.partition(|other| board.campaign.are_friends(own.faction, other.faction));
+    let in_sight = some(
+        lines(true).chain(strangers.into_iter().map(|other| station(view, other))),
+        LISTED,
+    );
+    let friend = |other: Station| {
+        let order = other
+            .post
+            .and_then(|post| post.order.as_ref())
+            .map(|order| format!(" · {}", escape(&board.phrase(other.army.id, order))));
+        format!(
+            "{} {}{}",
+            bold(&other.army.name),
+            escape(&board.whereabouts(other.at)),
+            order.unwrap_or_default()
+        )
+    };
+    card.field(
+        "In sight",
+        if in_sight.is_empty() {
+            "No enemy."
+        } else {
+            &in_sight
+        },
+    )
+    .field("Last seen", some(lines(false), LISTED / 2))
+    .field(
+        "Your side",
+        some(friends.into_iter().map(friend), LISTED / 2),
+    )
+}
+
+fn waiting(view: View, card: Card) -> Card {
+    card.field(
+        "Waiting for",
+        some(
+            view.awaited()
+                .chunks(LISTED)
+                .map(|users| users.iter().copied().map(mention).join(" ")),
+            4,
+        ),
+    )
+}
+
+/// An army's card. `news` is what has just been done.
+pub fn army(view: View, which: impl Into<Which>, news: &str) -> Result<Reply> {
+    let (own, post) = view.posted(which)?;
+    let (id, turn, board) = (own.id, view.turn(), view.board());
+    let station = Station {
+        army: own,
+        faction: post.faction,
+        at: post.at,
+        post: Some(post),
+    };
+    let battle = view.battle_of(id);
+    let objective =
+        own.objective
+            .as_ref()
+            .zip(post.mission.as_ref())
+            .map(|(objective, mission)| {
+                format!("{}\n-# {}.", escape(&objective.to_string()), mission.task())
+            });
+    let siege = board
+        .place(post.at)
+        .filter(|place| place.siege.is_some())
+        .map(|place| super::siege::line(view, post.at, place));
+    let card = Card::new(Tone::Army, format!("Turn {turn}: {}", escape(&own.name)))
+        .line(news)
+        .line(position(view, station))
+        .line(battle.map_or_else(String::new, |battle| {
+            format!(
+                "**In battle:** {} in <#{}>. Orders wait until it is over.",
+                escape(&battle.name),
+                battle.channel
+            )
+        }))
+        .field(
+            if post.ready { "Order (ready)" } else { "Order" },
+            order_text(view, station, post),
+        )
+        .field("Since you last looked", dispatches(view, station))
+        .field("Siege", siege.unwrap_or_default());
+    let card = stores(view, station, surroundings(view, station, card))
+        .field("Objective", objective.unwrap_or_default());
+    let mut reply = Reply::from(waiting(view, card)).private();
+    let mut buttons = Vec::new();
+    match battle {
+        Some(battle) => buttons.push(Button::primary("Battle", BattleTap::Status(battle.id))),
+        None => {
+            reply = reply.menu(order_menu(view, id));
+            let ready = if post.ready {
+                Button::new("Not ready", TurnTap::Ready(id, turn, false))
+            } else {
+                Button::primary("Ready", TurnTap::Ready(id, turn, true))
+            };
+            buttons.extend(own.player.map(|_| ready));
+            buttons.push(Button::new("Another order", TurnTap::Write(id, turn)));
+        }
+    }
+    buttons.push(Button::new("Army", ArmyTap::Sheet(id)));
+    buttons.extend(
+        view.refusable_truce()
+            .map(|truce| Button::danger("Refuse the truce", PactTap::Refuse(truce.between[0]))),
+    );
+    buttons.extend(
+        view.viewer
+            .is_gm
+            .then(|| Button::new("GM's desk", TurnTap::Desk)),
+    );
+    let others = view
+        .stations()
+        .filter(|other| other.army.id != id && view.viewer.plays(other.army.into()));
+    Ok(reply
+        .menu(army_menu(view, "Your other armies", others))
+        .buttons(buttons))
+}
+
+fn army_menu<'a>(view: View, placeholder: &str, armies: impl Iterator<Item = Station<'a>>) -> Menu {
+    let choice = |station: Station| {
+        let order = if station.post.is_some_and(|post| post.order.is_some()) {
+            "has an order"
+        } else {
+            "no order"
+        };
+        Choice::new(&station.army.name, station.army.id)
+            .note(format!("{} · {order}", view.board().spot(station.at)))
+    };
+    Menu::new(placeholder, TurnTap::Army, armies.map(choice))
+}
+
+/// The army's card after an order, of which the log keeps only the order.
+pub fn ordered(view: View, id: Id) -> Result<Reply> {
+    let (own, post) = view.posted(id)?;
+    let (news, what) = match &post.order {
+        Some(order) => (
+            "Sealed. You can change it until the turn resolves.",
+            view.board().phrase(id, order),
+        ),
+        None => ("The order is withdrawn.", "Withdrawn".to_owned()),
+    };
+    let logged = Card::new(
+        Tone::Army,
+        format!("{}: order for turn {}", escape(&own.name), view.turn()),
+    )
+    .line(escape(&what));
+    Ok(army(view, id, news)?.logging(vec![logged]))
+}
+
+pub fn readied(view: View, armies: &[Id], ready: bool) -> Result<Reply> {
+    let news = if ready {
+        "Ready. The turn resolves when everyone is."
+    } else {
+        "Not ready."
+    };
+    let logged = Card::new(
+        Tone::Army,
+        format!(
+            "{} for turn {}",
+            if ready { "Ready" } else { "Not ready" },
+            view.turn()
+        ),
+    );
+    Ok(army(view, armies[0], news)?.logging(vec![logged]))
+}
+
+/// The card for whoever asks: their first army that owes an order, the GM's desk, or the way into the war.
+pub fn own(view: View) -> Result<Reply> {
+    if view.course().conclusion.is_some() {
+        return Ok(Reply::from(super::report::ending(view)).private());
+    }
+    view.require_turns()?;
+    let own = view
+        .stations()
+        .filter(|station| view.viewer.plays(station.army.into()));
+    match own.min_by_key(|station| station.post.is_some_and(|post| post.ordered)) {
+        Some(station) => army(view, station.army.id, ""),
+        None if view.viewer.is_gm => desk(view, ""),
+        None => newcomer(view),
+    }
+}
+
+/// The ways into the war.
+pub fn newcomer(view: View) -> Result<Reply> {
+    view.require_turns()?;
+    let beaten = view
+        .viewer
+        .user
+        .and_then(|user| view.course().beaten.get(&user));
+    let card = Card::new(Tone::Army, format!("Turn {}", view.turn())).line(match beaten {
+        Some(beaten) => format!(
+            "{} in turn {}. You can come back at once, with a new army or one that has no player.",
+            escape(&beaten.epitaph),
+            beaten.week
+        ),
+        None => "Take over an army that has no player, or raise your own.".to_owned(),
+    });
+    let free = view
+        .unclaimed()
+        .map(|(id, name)| super::campaign::offer(view, id, name));
+    let raise = Button::primary(
+        if beaten.is_some() {
+            "Raise a new army"
+        } else {
+            "Raise an army"
+        },
+        ArmyTap::Raise,
+    );
+    let factions = view
+        .faction_names()
+        .filter(|_| view.faction.is_none())
+        .map(|name| Choice::new(name, name));
+    Ok(Reply::from(card)
+        .menu(Menu::new("Take over an army", CampaignTap::Claim, free))
+        .menu(Menu::new("Join a faction", CampaignTap::Join, factions))
+        .buttons([raise])
+        .private())
+}
+
+/// Every army's order, and all that waits for the GM.
+pub fn desk(view: View, news: &str) -> Result<Reply> {
+    view.viewer.require_gm("see every order")?;
+    view.require_turns()?;
+    let (board, turn) = (view.board(), view.turn());
+    let armies = view
+        .stations()
+        .sorted_by_key(|station| station.army.player.is_none());
+    let line = |station: Station| {
+        let (army, state) = (
+            station.army,
+            station.post.map_or("", |post| {
+                if post.ready {
+                    " · ready"
+                } else if post.order.is_none() && station.army.player.is_some() {
+                    " · no order"
+                } else {
+                    ""
+                }
+            }),
+        );
+        format!(
+            "{} {} · {}{state}\n-# {}",
+            bold(&army.name),
+            escape(&board.whereabouts(station.at)),
+            player(army.player),
+            escape(&board.phrase(army.id, &board.intent(army.id)))
+        )
+    };
+    let name = |id: Id| board.army(id).name.as_str();
+    let petitions = view
+        .petitions()
+        .map(|(id, words)| format!("{}: {}", bold(name(id)), escape(words)));
+    let rest = view.stations().count().saturating_sub(Menu::MOST);
+    let card = Card::new(Tone::Plain, format!("Turn {turn}: the GM's desk"))
+        .line(news)
+        .line(armies.clone().take(Menu::MOST).map(line).join("\n"))
+        .line(if rest > 0 {
+            format!("and {rest} more: name one with `/turn show army:`")
+        } else {
+            String::new()
+        })
+        .field("For your ruling", some(petitions, LISTED / 2));
+    let rulings = view
+        .petitions()
+        .map(|(id, words)| Choice::new(name(id), id).note(words));
+    Ok(Reply::from(waiting(view, card))
+        .menu(Menu::new("Rule on an order", TurnTap::AskRuling, rulings))
+        .menu(army_menu(view, "Show an army's turn", armies))
+        .buttons([
+            Button::new("Preview", TurnTap::Preview),
+            Button::primary("Advance", TurnTap::Advance(turn)),
+        ])
+        .private())
+}
+
+fn input(label: &str, required: bool) -> Input {
+    Input {
+        label: label.to_owned(),
+        value: String::new(),
+        max_length: MAX_WORDS as u16,
+        required,
+    }
+}
+
+pub fn order_form(id: Id, turn: u32) -> Reply {
+    let inputs = vec![
+        input("Order: march, split, other, cancel…", true),
+        input("Target: place, hex, army, troops or words", false),
+    ];
+    Modal {
+        title: format!("Order for turn {turn}"),
+        tap: TurnTap::Written(id, turn).into(),
+        inputs,
+    }
+    .into()
+}
+
+pub fn ruling_form(id: Id) -> Reply {
+    let changes = ["Health", "Morale", "Supplies", "Gold"]
+        .map(|what| input(&format!("{what}, such as +2 or -2"), false));
+    let inputs = [input("Ruling", true)].into_iter().chain(changes).collect();
+    Modal {
+        title: "Rule on an order".to_owned(),
+        tap: TurnTap::Rule(id).into(),
+        inputs,
+    }
+    .into()
+}
