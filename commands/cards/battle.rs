@@ -128,7 +128,9 @@ fn waiting_for(view: View, battle: &Battle) -> String {
         .map(|piece| format!("{} ({})", bold(piece.name), player(piece.player)))
         .collect_vec();
     let round = battle.fight.rounds() + 1;
-    if awaited.is_empty() {
+    if awaited.is_empty() && battle.fight.mass().is_some_and(|fight| fight.mid_round) {
+        format!("Round {round} is under way.")
+    } else if awaited.is_empty() {
         format!("Round {round} is next.")
     } else {
         format!("Round {round} waits for {}.", listed(awaited))
@@ -201,6 +203,14 @@ pub fn past(fight: &PastFight) -> Reply {
         .into()
 }
 
+fn mean(value: f64) -> String {
+    if value < 1000.0 {
+        format!("{value:.1}")
+    } else {
+        thousands(value.round() as i64)
+    }
+}
+
 /// `names` are the attacker's and the defender's, and `unit` is what they lose.
 pub fn forecast(
     names: &[String; 2],
@@ -226,7 +236,7 @@ pub fn forecast(
     let losses = names
         .iter()
         .zip(forecast.losses)
-        .map(|(name, lost)| format!("{lost:.1} {unit} for {}", bold(name)));
+        .map(|(name, lost)| format!("{} {unit} for {}", mean(lost), bold(name)));
     let card = Card::new(
         Tone::Battle,
         format!("Forecast: {} vs {}", escape(&names[0]), escape(&names[1])),
@@ -235,7 +245,7 @@ pub fn forecast(
     .stat("Win", percent(chances[0]))
     .stat("Draw", percent(chances[1]))
     .stat("Lose", percent(chances[2]))
-    .field("Rounds", format!("{:.1} on average", forecast.rounds))
+    .field("Rounds", format!("{} on average", mean(forecast.rounds)))
     .field("Losses", losses.into_iter().join("\n"))
     .footer(basis)
     .image(CHART);

@@ -118,7 +118,9 @@ pub fn with_buttons(reply: Reply, id: Id, fight: &Fight) -> Reply {
 }
 
 pub fn status(view: View, report: &MassReport, waiting: &str) -> Reply {
-    let card = Card::new(Tone::Battle, escape(&report.name)).line(waiting);
+    let card = Card::new(Tone::Battle, escape(&report.name))
+        .line(waiting)
+        .line(verdict(report));
     with_buttons(line_up(view, card, report).into(), report.id, &report.fight)
 }
 
@@ -170,7 +172,13 @@ pub fn report(view: View, report: &MassReport) -> Reply {
     let shown = head
         .clone()
         .line(last_round.map_or(String::new(), |at| teller.lines(&fought.events[at..])));
-    let reply = Reply::from(finish(shown).line("-# `/log` has the dice of the earlier rounds."));
+    let kept = if untold > 0 {
+        format!("first {}", fought.narrated)
+    } else {
+        "earlier".to_owned()
+    };
+    let reply =
+        Reply::from(finish(shown).line(format!("-# `/log` has the dice of the {kept} rounds.")));
     with_buttons(
         reply.logging(vec![finish(head.line(told).line(rest))]),
         report.id,

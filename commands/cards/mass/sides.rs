@@ -60,7 +60,7 @@ pub fn line_up(view: View, mut card: Card, report: &MassReport) -> Card {
         .footer(footer(fight))
 }
 
-/// Its strength on one line and, while it fights, what it fights with on the next.
+/// Its strength and, while it fights, what it fights with.
 fn group_lines(view: View, fight: &Fight, index: usize) -> String {
     let group = &fight.groups[index];
     if group.began.0 == 0 {
@@ -77,16 +77,17 @@ fn group_lines(view: View, fight: &Fight, index: usize) -> String {
         thousands(began)
     );
     let details = match fight.outcome() {
-        _ if group.withdrawn => vec!["withdrawn".to_owned()],
+        _ if group.withdrawn => "withdrawn".to_owned(),
         None if group.is_standing() => arms(view, fight, index),
-        _ => Vec::new(),
+        _ => String::new(),
     };
-    format!("{head}\n{} {}", bar(left, began), details.join(" · "))
+    format!("{head}\n{} {details}", bar(left, began))
         .trim_end()
         .to_owned()
 }
 
-fn arms(view: View, fight: &Fight, index: usize) -> Vec<String> {
+/// What stands beside the bar, and then what would not fit there on a phone.
+fn arms(view: View, fight: &Fight, index: usize) -> String {
     let (group, rules, numbers) = (&fight.groups[index], fight.terms.rules, &view.rules().mass);
     let enemies = fight
         .side(group.side.enemy())
@@ -96,7 +97,7 @@ fn arms(view: View, fight: &Fight, index: usize) -> Vec<String> {
         .foe
         .filter(|_| has_choice)
         .map(|foe| format!("at {}", escape(&fight.groups[foe].name)));
-    let details = if rules == RuleSet::WarRoll && group.melee.is_none() {
+    let (beside, below) = if rules == RuleSet::WarRoll && group.melee.is_none() {
         let has_numbers = group
             .foe
             .is_some_and(|foe| fight.outnumbers(numbers, index, foe));
@@ -108,17 +109,23 @@ fn arms(view: View, fight: &Fight, index: usize) -> Vec<String> {
                 .die(group.profile.hd, fight.terms.long_chain),
             advantages,
         );
-        vec![Some(dice), has_numbers.then(|| "numbers".to_owned())]
+        (
+            dice + if has_numbers { " · numbers" } else { "" },
+            vec![target],
+        )
     } else {
         let (attack, damage) = group.strength(numbers, rules);
-        vec![
-            (!group.by_hand && fight.takes_turns(group)).then(|| format!("{attack:+}, {damage}")),
-            Some(format!("AC {}", armour_class(view, group.profile.ac))),
-            (!group.counts_hit_points()).then(|| pool_of(group, rules)),
-            group.size.map(|size| size.name().to_owned()),
-        ]
+        let pool = (!group.counts_hit_points()).then(|| pool_of(group, rules));
+        let attacks =
+            (!group.by_hand && fight.takes_turns(group)).then(|| format!("{attack:+}, {damage}"));
+        let armour = format!("AC {}", armour_class(view, group.profile.ac));
+        (
+            pool.or(group.size.map(|size| size.name().to_owned()))
+                .unwrap_or_default(),
+            vec![attacks, Some(armour), target],
+        )
     };
-    details.into_iter().flatten().chain(target).collect()
+    format!("{beside}\n{}", below.into_iter().flatten().join(" · "))
 }
 
 /// A side's advantages, conditions and deeds.
