@@ -6,7 +6,7 @@ use crate::dice::Dice;
 use crate::rules::field::{FORECAST_BATTLES, Forecast, Side};
 
 /// The work after which no further fight is begun, in dice or their like.
-const MOST_EFFORT: u64 = 8_000_000;
+const MOST_EFFORT: u64 = 20_000_000;
 /// A War Roll whose smaller side is over this many times the multiplier is too long to sample.
 const MOST_PER_MULTIPLE: u32 = 2_000;
 
