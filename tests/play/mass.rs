@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use tercio::commands::table::Reply;
 
+use crate::archive::{export, import};
 use crate::game::{Game, assert_refused, assert_says};
 
 const SOLDIER: &str = r#"stats:"Soldier: +1 Sword (1d6), HP 3, AC 11, HD 1d6, Saves +1""#;
@@ -366,6 +367,25 @@ async fn the_most_crowded_fight_keeps_within_discords_limits() {
         "at most 20",
     )
     .await;
+}
+
+#[tokio::test]
+async fn long_fights_and_wounded_survivors_can_be_imported() {
+    let mut game = Game::start().await;
+    let script = "/force create name:Orcs count:2 hp:4
+        /battle quick attacker:Orcs defender:9 guards
+        /battle strike damage:1 target:Orcs
+        /battle end
+        /battle quick attacker:Orcs defender:9 guards
+        /battle wade character:Ulf luck:1 side:defender attention:high
+        /battle rejoin";
+    game.play(script).await;
+    let status = game.play("/battle status").await.text();
+    let mut file: serde_json::Value = serde_json::from_slice(&export(&mut game).await).unwrap();
+    file["records"]["past/3"]["rounds"] = 1_600_000.into();
+    game.table.play("as gm manage guild=2").await.unwrap();
+    assert_says(&import(&mut game, file.to_string()).await, "Imported");
+    assert_eq!(game.play("/battle status").await.text(), status);
 }
 
 #[tokio::test]

@@ -324,7 +324,7 @@ impl Fight {
         self.rearrange(|groups| groups.retain(|group| group.melee != Some(key)));
         let rejoin = |(name, survivors): (String, u32)| {
             let parent = self.groups.iter_mut().find(|group| group.name == name)?;
-            parent.pool += parent.points_of(survivors.into());
+            parent.pool = (parent.pool + parent.points_of(survivors.into())).min(parent.began.0);
             Some(Event::Rejoined { name, survivors })
         };
         returning.into_iter().filter_map(rejoin).collect()

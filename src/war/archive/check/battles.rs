@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::armies::{HEALTH, SHIFT, army_at, orders};
 use super::{
-    COUNT, Checked, Found, MAX_LABEL, MAX_LIST, at_most, each, keyed, mass, piece_at, ranges,
-    require, words,
+    COUNT, Checked, Found, MAX_LABEL, MAX_LIST, MAX_ROUNDS, at_most, each, keyed, mass, piece_at,
+    ranges, require, words,
 };
 use crate::rules::book::within;
 use crate::rules::field::{FieldBattle, Ground, MAX_PARTS, Side};
@@ -33,7 +33,7 @@ pub(super) fn all(war: &War) -> Found {
         keyed(*id, given.id).and_then(|()| challenge(given, war))
     })?;
     each("past", &war.past_fights, |_, fight| {
-        ranges!(fight; rounds => COUNT;);
+        ranges!(fight; rounds => 0..=MAX_ROUNDS;);
         words("name", &fight.name, MAX_BATTLE_NAME)
     })
 }

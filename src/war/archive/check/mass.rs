@@ -6,7 +6,8 @@ use itertools::Itertools;
 
 use super::armies::army_at;
 use super::{
-    COUNT, Checked, Found, MAX_LABEL, MAX_LIST, at_most, each, keyed, ranges, require, user, words,
+    COUNT, Checked, Found, MAX_LABEL, MAX_LIST, MAX_ROUNDS, at_most, each, keyed, ranges, require,
+    user, words,
 };
 use crate::rules::book::{Problem, within};
 use crate::rules::field::Side;
@@ -46,7 +47,7 @@ pub(super) fn terms(terms: &MassTerms, war: &War) -> Checked {
 
 pub(super) fn fight(fight: &Fight, war: &War) -> Checked {
     ranges!(fight.terms; multiplier => 1..=MAX_MEMBERS.into(););
-    ranges!(fight; rounds => fight.mid_round.into()..=*COUNT.end(); runs => COUNT;);
+    ranges!(fight; rounds => fight.mid_round.into()..=MAX_ROUNDS; runs => COUNT;);
     require(
         fight.called.is_none(),
         "called",

@@ -24,6 +24,8 @@ const MAX_ID: i64 = 1_000_000_000;
 const COUNT: RangeInclusive<i64> = 0..=1_000_000;
 /// Of one table.
 const MAX_ROWS: usize = 2 * MAX_PIECES;
+/// A War Roll of a million a side takes more rounds than that.
+const MAX_ROUNDS: i64 = 4_000_000_000;
 const MAX_LIST: usize = 1000;
 /// For a name that the bot puts together from others.
 const MAX_LABEL: usize = 200;
