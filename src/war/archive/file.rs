@@ -155,3 +155,58 @@ fn gunzip(bytes: &[u8]) -> Result<Vec<u8>> {
         Err(error) => refuse(format!("That file is damaged or cut short: {error}.")),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with_entries(count: u64) -> Export {
+        let entry = |number: u64| Entry {
+            number,
+            at: Timestamp::UNIX_EPOCH,
+            actor: None,
+            title: "A round".into(),
+            text: number.wrapping_mul(0x9E37_79B9_7F4A_7C15).to_string(),
+            secret: false,
+            told: true,
+            subjects: Vec::new(),
+            before: Vec::new(),
+            undone: false,
+        };
+        Export::new(
+            Timestamp::UNIX_EPOCH,
+            0,
+            BTreeMap::new(),
+            (1..=count).map(entry).collect(),
+        )
+    }
+
+    #[test]
+    fn a_large_war_is_zipped_before_any_of_its_log_is_left_out() {
+        for (count, extension, is_whole) in [
+            (5, "json", true),
+            (100, "json.gz", true),
+            (900, "json.gz", false),
+        ] {
+            let packed = with_entries(count).pack(4000).unwrap();
+            assert!(packed.bytes.len() <= 4000);
+            assert_eq!(
+                (packed.extension, packed.left_out == 0),
+                (extension, is_whole)
+            );
+            let numbers = Export::unpack(&packed.bytes)
+                .unwrap()
+                .log
+                .into_iter()
+                .map(|entry| entry.number);
+            assert!(numbers.eq(packed.left_out as u64 + 1..=count));
+        }
+    }
+
+    #[test]
+    fn a_cut_zip_is_named_as_one() {
+        let packed = with_entries(100).pack(4000).unwrap();
+        let refusal = Export::unpack(&packed.bytes[..500]).unwrap_err();
+        assert!(refusal.0.contains("cut short"), "{refusal}");
+    }
+}

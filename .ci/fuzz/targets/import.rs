@@ -1,0 +1,20 @@
+//! A file is refused in words, or it is a war whose own export can be imported in turn.
+//! `tests/fixtures/war.json` makes a good seed.
+#![no_main]
+
+use tercio::dice::Generator;
+use tercio::war::{Actor, Import, MAX_EXPORT_BYTES, Step, War};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let import = match Import::read(bytes) {
+        Ok(import) => import,
+        Err(refusal) => return assert!(refusal.0.chars().count() < 1000),
+    };
+    let (mut war, mut dice, now) = (War::default(), Generator::seeded(1), import.exported);
+    let mut step = Step::new(&mut war, &Actor::default(), &mut dice, now);
+    step.import(import).unwrap();
+    let (_, mut log) = step.finish(false, Default::default);
+    log.reverse();
+    let packed = war.export(log, now).unwrap().pack(MAX_EXPORT_BYTES);
+    Import::read(&packed.unwrap().bytes).unwrap();
+});
