@@ -45,6 +45,8 @@ pub struct Played {
     reply: Reply,
     changes: Vec<Change>,
     log: Vec<LogRecord>,
+    /// The war's waking time before the action.
+    was_due: Option<i64>,
 }
 
 impl App {
@@ -90,6 +92,7 @@ impl App {
         action: Action,
     ) -> Result<Played, Failure> {
         let (mut dice, number) = (self.dice(), held.scope().war);
+        let was_due = held.wake_at();
         let mut step = Step::new(held.edit(), actor, &mut dice, Timestamp::now());
         match action(&mut step) {
             Ok(reply) => {
@@ -104,6 +107,7 @@ impl App {
                     reply,
                     changes,
                     log,
+                    was_due,
                 })
             }
             Err(refusal) => {
@@ -118,6 +122,7 @@ impl App {
 impl Played {
     /// Gives up the reply only once the change is durable.
     pub(super) async fn commit(mut self, interaction: Option<u64>) -> Result<Reply, Failure> {
+        self.held.write_ahead(&mut self.log, self.was_due).await?;
         self.held
             .commit_with(interaction, self.changes, self.log)
             .await?;

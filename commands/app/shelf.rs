@@ -13,10 +13,14 @@ use crate::commands::host::metrics;
 use crate::rules::Id;
 use crate::store::{self, Commit, LogRecord, Scope, Store};
 use crate::war::table::{Change, Tables};
-use crate::war::{Server, War};
+use crate::war::{MAX_UNDO, Server, War};
 
 /// Beyond this many, the idlest scopes leave memory.
 const KEPT: usize = 256;
+
+/// The most log entries read or written at once, so that other wars never wait long for the store.
+/// An undo and the entries that it rewrites must fit in one slice.
+const SLICE: usize = MAX_UNDO + 1;
 
 #[derive(Default)]
 struct Copy<S> {
@@ -170,12 +174,11 @@ impl Held<War> {
     ) -> store::Result<Vec<LogRecord>> {
         let mut found = Vec::new();
         for span in self.log_spans() {
-            let below = before.min(span.end);
-            if span.start < below && found.len() < limit {
-                let entries = self
-                    .store
-                    .log(self.scope, below, limit - found.len(), subject)
-                    .await?;
+            let mut below = before.min(span.end);
+            while span.start < below && found.len() < limit {
+                let wanted = SLICE.min(limit - found.len());
+                let entries = self.store.log(self.scope, below, wanted, subject).await?;
+                below = entries.get(wanted - 1).map_or(0, |entry| entry.number);
                 found.extend(
                     entries
                         .into_iter()
@@ -184,6 +187,28 @@ impl Held<War> {
             }
         }
         Ok(found)
+    }
+
+    /// Stores most of an import's log in slices. Entries beyond a war's last are never read, so
+    /// they count only once the step's own commit has moved that on.
+    pub(super) async fn write_ahead(
+        &mut self,
+        log: &mut Vec<LogRecord>,
+        wake_at: Option<i64>,
+    ) -> store::Result<()> {
+        while log.len() > SLICE {
+            let slice = Commit {
+                scope: self.scope,
+                expected_revision: self.copy.revision,
+                interaction: None,
+                changes: Vec::new(),
+                log: log.drain(..SLICE).collect(),
+                wake_at,
+            };
+            self.store.commit(slice).await?;
+            self.copy.revision += 1;
+        }
+        Ok(())
     }
 }
 

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serenity::all::Attachment;
+use tokio::sync::Semaphore;
 
 use super::log::LogTap;
 use crate::commands::call::{Answered, Call, Context, Failure};
@@ -19,6 +20,9 @@ use crate::war::{Import, MAX_EXPORT_BYTES, Packed, Step, War};
 const MAX_IMPORT_BYTES: u32 = 25 << 20;
 const BESIDE_THE_FILE: usize = 16 << 10;
 
+/// A large war takes hundreds of megabytes while it is moved, so only a few move at once.
+static TRANSFERS: Semaphore = Semaphore::const_new(2);
+
 /// GM: get this whole war and its log as a file, secrets included
 #[poise::command(slash_command)]
 pub async fn export(ctx: Context<'_>) -> Answered {
@@ -27,8 +31,11 @@ pub async fn export(ctx: Context<'_>) -> Answered {
 }
 
 async fn hand_over(call: &Call) -> Result<Reply, Failure> {
+    call.view(&*call.hold().await?)
+        .viewer
+        .require_gm("export the war")?;
+    let _turn = TRANSFERS.acquire().await;
     let held = call.hold().await?;
-    call.view(&held).viewer.require_gm("export the war")?;
     let (war, log) = ((*held).clone(), held.log(u64::MAX, usize::MAX, None).await?);
     drop(held);
     let (name, now) = (file_stem(&war), Timestamp::now());
@@ -86,6 +93,7 @@ async fn take_in(call: &Call, file: &Attachment) -> Result<Reply, Failure> {
     call.view(&*call.hold().await?)
         .viewer
         .require_gm("import a war")?;
+    let _turn = TRANSFERS.acquire().await;
     let bytes = upload::download(file, MAX_IMPORT_BYTES).await?;
     let import = call.heavy(move || Import::read(&bytes)).await?;
     let import = import.map_err(|why| Failure::refused(format!("{why} Nothing was changed.")))?;

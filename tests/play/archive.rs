@@ -69,6 +69,25 @@ async fn undo_brings_back_the_old_war_with_its_own_log() {
 }
 
 #[tokio::test]
+async fn a_long_log_arrives_whole() {
+    let mut game = in_battle().await;
+    let mut file = exported_json(&mut game).await;
+    let entry = |number| {
+        let mut entry = file["log"][0].clone();
+        (entry["number"], entry["title"]) = (json!(number), json!(format!("Step {number}")));
+        entry
+    };
+    file["log"] = (1..=1200).map(entry).collect();
+    game.table.play("as gm manage guild=2").await.unwrap();
+    import(&mut game, file.to_string()).await;
+    let log = exported_json(&mut game).await["log"].take();
+    assert_eq!(
+        log.as_array().unwrap()[..1200],
+        file["log"].as_array().unwrap()[..]
+    );
+}
+
+#[tokio::test]
 async fn only_a_gm_moves_or_deletes_a_war() {
     let mut game = in_battle().await;
     let file = export(&mut game).await;

@@ -46,7 +46,7 @@ impl War {
     pub fn log_spans(&self) -> Vec<Range<u64>> {
         let starts = self.hidden_log.iter().rev().map(|gap| gap.end).chain([0]);
         let ends = self.hidden_log.iter().rev().map(|gap| gap.start);
-        let spans = starts.zip([u64::MAX].into_iter().chain(ends));
+        let spans = starts.zip([self.counters.last_entry + 1].into_iter().chain(ends));
         spans.map(|(start, end)| start..end).collect()
     }
 
