@@ -127,7 +127,7 @@ fn unreadable(error: serde_json::Error) -> Refusal {
     let what = if error.is_eof() {
         "is cut short"
     } else {
-        "is damaged"
+        "is not the JSON of an export"
     };
     Refusal(format!(
         "That file {what}: {}.",

@@ -5,7 +5,7 @@ mod file;
 mod forget;
 mod json;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use itertools::Itertools;
@@ -109,41 +109,7 @@ impl Import {
             log,
             ..
         } = Export::unpack(bytes)?;
-        let mistake = |key: &str, what: &str| {
-            Refusal(format!(
-                "That file has a mistake in {}: {}.",
-                clip(key, 60),
-                clip(what, 300)
-            ))
-        };
-        let mut war = War::default();
-        for (key, json) in &records {
-            if json.get().len() > MAX_RECORD_BYTES {
-                return Err(mistake(key, "it is too large"));
-            }
-            let put = war.put_all([(key.as_str(), Some(record::encode(json).as_str()))]);
-            put.map_err(|error| match error {
-                // The place that serde names is within the record, and not the file.
-                StoreError::Damaged(what) => mistake(
-                    key,
-                    what.rsplit_once(" at line ")
-                        .map_or(&what, |(what, _)| what),
-                ),
-                other => mistake(key, &other.to_string()),
-            })?;
-        }
-        let kept = war.game_records().into_iter().into_group_map();
-        for (key, given) in &records {
-            let kept = kept
-                .get(key)
-                .and_then(|json| record::decode::<Value>(&json[0]).ok());
-            let kept = kept.ok_or_else(|| mistake(key, "it is no part of an export"))?;
-            let given = serde_json::from_str(given.get())
-                .map_err(|error| mistake(key, &error.to_string()))?;
-            if let Some(field) = json::lost_field(&given, &kept) {
-                return Err(mistake(key, &format!("there is no field \"{field}\"")));
-            }
-        }
+        let mut war = war_of(&records)?;
         war.counters.edit().last_id = last_id;
         check::war(&war).map_err(|(key, problem)| mistake(&key, &problem.to_string()))?;
         check_log(&log)?;
@@ -153,6 +119,38 @@ impl Import {
     pub fn entries(&self) -> usize {
         self.log.len()
     }
+}
+
+fn war_of(records: &BTreeMap<String, Box<RawValue>>) -> Result<War> {
+    let mut war = War::default();
+    for (key, json) in records {
+        if json.get().len() > MAX_RECORD_BYTES {
+            return Err(mistake(key, "it is too large"));
+        }
+        let put = war.put_all([(key.as_str(), Some(record::encode(json).as_str()))]);
+        put.map_err(|error| match error {
+            // The place that serde names is within the record, and not the file.
+            StoreError::Damaged(what) => mistake(
+                key,
+                what.rsplit_once(" at line ")
+                    .map_or(&what, |(what, _)| what),
+            ),
+            other => mistake(key, &other.to_string()),
+        })?;
+    }
+    let kept: BTreeMap<_, _> = war.game_records().into_iter().collect();
+    for (key, given) in records {
+        let kept = kept
+            .get(key)
+            .and_then(|json| record::decode::<Value>(json).ok());
+        let kept = kept.ok_or_else(|| mistake(key, "it is no part of an export"))?;
+        let given =
+            serde_json::from_str(given.get()).map_err(|error| mistake(key, &error.to_string()))?;
+        if let Some(field) = json::lost_field(&given, &kept) {
+            return Err(mistake(key, &format!("there is no field \"{field}\"")));
+        }
+    }
+    Ok(war)
 }
 
 fn check_log(log: &[Entry]) -> Result<()> {
@@ -261,4 +259,13 @@ fn rehome(
         }
     }
     records
+}
+
+fn mistake(key: &str, what: &str) -> Refusal {
+    let stop = if what.ends_with(['.', '?']) { "" } else { "." };
+    Refusal(format!(
+        "That file has a mistake in {}: {}{stop}",
+        clip(key, 60),
+        clip(what, 300)
+    ))
 }

@@ -46,7 +46,7 @@ fn listed<T>(what: &str, key: &str, table: &IndexMap<String, T>) -> Checked {
     let complaint = format!("is not in the war's rules.{hint}");
     Err(Problem::new(
         format!("the {what} \"{}\"", clip(key, 60)),
-        complaint.trim_end_matches('.'),
+        complaint,
     ))
 }
 
@@ -84,11 +84,9 @@ fn commander(commander: &Commander, rules: &Rulebook) -> Checked {
     ranges!(commander.abilities; int, wis, cha => -100..=100;);
     ranges!(commander; renown => COUNT;);
     // A garrison's commander has no name.
-    at_most(
-        "the length of the commander's name",
-        commander.name.chars().count(),
-        MAX_LABEL,
-    )?;
+    if !commander.name.is_empty() {
+        words("the commander's name", &commander.name, MAX_LABEL)?;
+    }
     (commander.description.iter())
         .try_for_each(|text| words("description", text, MAX_DESCRIPTION))?;
     (commander.speciality.iter()).try_for_each(|key| listed("speciality", key, &rules.specialities))

@@ -28,8 +28,7 @@ pub(super) fn all(war: &War) -> Found {
 
 fn force(force: &Force) -> Checked {
     ranges!(force; count, whole => MEMBERS; fallen, wounds => 0..=1_000_000_000;);
-    (force.stats.check())
-        .map_err(|error| Problem::new("stats:", error.to_string().trim_end_matches('.')))
+    (force.stats.check()).map_err(|error| Problem::new("stats:", error.to_string()))
 }
 
 pub(super) fn terms(terms: &MassTerms, war: &War) -> Checked {
