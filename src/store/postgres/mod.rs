@@ -189,6 +189,7 @@ impl From<sqlx::Error> for StoreError {
             sqlx::Error::Database(cause) if cause.code().as_deref() == Some(DISK_FULL) => {
                 Self::Full
             }
+            sqlx::Error::Database(cause) => Self::Unavailable(cause.message().into()),
             sqlx::Error::PoolTimedOut => Self::Unavailable("PostgreSQL does not answer".into()),
             _ => Self::Unavailable(error.to_string()),
         }
