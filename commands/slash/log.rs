@@ -98,7 +98,7 @@ pub async fn undo_turn(ctx: Context<'_>) -> Answered {
         let turn = call.view(&held).last_turn_entry()?;
         let (mut steps, mut before) = (0, None);
         while before.is_none_or(|before| before > turn) && steps <= MAX_UNDO {
-            let entries = batch(&call, &held, before, None).await?;
+            let entries = batch(&held, before, None).await?;
             before = Some(entries.last().map_or(0, |entry| entry.number));
             steps += entries
                 .iter()
