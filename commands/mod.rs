@@ -7,7 +7,7 @@ mod cards;
 pub mod cli;
 mod courier;
 mod host;
-pub mod outbox;
+mod outbox;
 mod reply;
 mod send;
 pub mod slash;

@@ -229,7 +229,8 @@ fn notice(campaign: Option<String>, undelivered: &Undelivered) -> Reply {
     let channel = format!("<#{}>", undelivered.channel);
     let advice = match undelivered.obstacle {
         Obstacle::ChannelGone => format!(
-            "The channel {channel} was deleted. If it was the war's own, use `/campaign channel` in another."
+            "The channel {channel} was deleted. If it was the war's own, use `/campaign channel` \
+             and then `/turn deadline here:true` in another."
         ),
         Obstacle::NoPermission => format!(
             "The bot has lost permission to post in {channel}. It needs View Channel, Send Messages, \

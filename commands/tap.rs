@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::call::{Answered, Call, Failure};
 use super::slash::{
-    archive::ArchiveTap, army::ArmyTap, battle::BattleTap, campaign::CampaignTap, dice::DiceTap,
-    help::HelpTap, log::LogTap, mass::MassTap, orders::OrdersTap, privacy::PrivacyTap,
-    staging::PactTap, turn::TurnTap,
+    archive::ArchiveTap, army::ArmyTap, battle::BattleTap, campaign::CampaignTap,
+    deadline::DeadlineTap, dice::DiceTap, help::HelpTap, log::LogTap, map::MapTap, mass::MassTap,
+    orders::OrdersTap, privacy::PrivacyTap, staging::PactTap, turn::TurnTap,
 };
 
 /// Each subject has its own enum of taps, with `async fn run(self, call: &Call) -> Answered`.
@@ -42,9 +42,11 @@ taps! {
     Army(ArmyTap),
     Battle(BattleTap),
     Campaign(CampaignTap),
+    Deadline(DeadlineTap),
     Dice(DiceTap),
     Help(HelpTap),
     Log(LogTap),
+    Map(MapTap),
     Mass(MassTap),
     Orders(OrdersTap),
     Privacy(PrivacyTap),

@@ -15,7 +15,9 @@ use super::call::Failure;
 use super::courier::Courier;
 use super::host::{Shards, metrics};
 use super::outbox;
+use super::slash::deadline;
 use crate::store::{Scope, StoreError};
+use crate::war::Actor;
 
 /// Wars that are attended at once, so that a restart after a long stop does not load them all.
 const AT_ONCE: usize = 32;
@@ -104,10 +106,18 @@ async fn work(app: &Arc<App>, courier: &Courier, scope: Scope) -> Result<bool, F
     let held = app.wars.hold(scope).await?;
     metrics::note_outbox(&held);
     let now = Timestamp::now();
+    // Posts come first, so that a reminder is never sent after its deadline has rung.
     if held.next_post().is_some_and(|post| post.not_before <= now) {
         drop(held);
         outbox::send_next(app, courier, scope).await?;
         return Ok(true);
     }
-    Ok(false)
+    if held.next_alarm().is_none_or(|alarm| alarm > now) {
+        return Ok(false);
+    }
+    let shared = app.clone();
+    let ring = move || shared.play(held, &Actor::default(), Box::new(deadline::ring));
+    let queue = scope.guild.wrapping_add(scope.war.into());
+    app.workshop.run(queue, ring).await??.commit(None).await?;
+    Ok(true)
 }

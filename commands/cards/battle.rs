@@ -133,7 +133,13 @@ fn waiting_for(view: View, battle: &Battle) -> String {
     } else if awaited.is_empty() {
         format!("Round {round} is next.")
     } else {
-        format!("Round {round} waits for {}.", listed(awaited))
+        let due =
+            super::deadline::due(view, Some(battle.id)).map(|due| format!(" Deadline: {due}."));
+        format!(
+            "Round {round} waits for {}.{}",
+            listed(awaited),
+            due.unwrap_or_default()
+        )
     }
 }
 

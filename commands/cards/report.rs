@@ -72,8 +72,14 @@ pub fn turn(view: View, resolved: &Resolved) -> Reply {
         .field("Places held", standings(view));
     let reply = match view.has_turns() {
         true => {
-            Reply::from(card.field("Next", format!("Turn {} is open for orders.", view.turn())))
-                .buttons([Button::primary("My turn", TurnTap::Show)])
+            let card = card
+                .field("Next", format!("Turn {} is open for orders.", view.turn()))
+                .field(
+                    "Deadline",
+                    super::deadline::due(view, None).unwrap_or_default(),
+                );
+            let buttons = [Button::primary("My turn", TurnTap::Show)];
+            Reply::from(card).buttons(buttons.into_iter().chain(super::map::button(view)))
         }
         false => Reply::from(card).card(ending(view)),
     };

@@ -333,6 +333,10 @@ fn surroundings(view: View, own: Station, card: Card) -> Card {
 
 fn waiting(view: View, card: Card) -> Card {
     card.field(
+        "Deadline",
+        super::deadline::due(view, None).unwrap_or_default(),
+    )
+    .field(
         "Waiting for",
         some(
             view.awaited()
@@ -398,6 +402,7 @@ pub fn army(view: View, which: impl Into<Which>, news: &str) -> Result<Reply> {
             buttons.push(Button::new("Another order", TurnTap::Write(id, turn)));
         }
     }
+    buttons.extend(super::map::button(view));
     buttons.push(Button::new("Army", ArmyTap::Sheet(id)));
     buttons.extend(
         view.refusable_truce()
@@ -566,10 +571,14 @@ pub fn desk(view: View, news: &str) -> Result<Reply> {
     Ok(Reply::from(waiting(view, card))
         .menu(Menu::new("Rule on an order", TurnTap::AskRuling, rulings))
         .menu(army_menu(view, "Show an army's turn", armies))
-        .buttons([
-            Button::new("Preview", TurnTap::Preview),
-            Button::primary("Advance", TurnTap::Advance(turn)),
-        ])
+        .buttons(
+            [
+                Button::new("Preview", TurnTap::Preview),
+                Button::primary("Advance", TurnTap::Advance(turn)),
+            ]
+            .into_iter()
+            .chain(super::map::button(view)),
+        )
         .private())
 }
 

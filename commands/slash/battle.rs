@@ -27,6 +27,7 @@ use crate::war::{Fought, Kind, NewCharacter, Result, Setup, Step, Terms, View, W
         "round",
         "status",
         "forecast",
+        "super::deadline::round_deadline",
         "join",
         "modifier",
         "withdraw",

@@ -27,6 +27,7 @@ use crate::war::{self, DEFAULT_WAR, Result, SettingsEdit, Step, WarListing, refu
         "rules",
         "channel",
         "bring",
+        "super::chronicle::chronicle",
         "super::archive::export",
         "super::archive::import",
         "super::archive::delete",

@@ -5,13 +5,16 @@ pub mod army;
 pub mod battle;
 pub mod brigade;
 pub mod campaign;
+mod chronicle;
 mod complete;
+pub mod deadline;
 pub mod dice;
 pub mod force;
 pub mod help;
 mod house_rules;
 pub mod log;
 pub mod macros;
+pub mod map;
 pub mod mass;
 pub mod orders;
 pub mod privacy;
@@ -40,6 +43,7 @@ pub fn all() -> Vec<Command> {
         force::force(),
         log::log(),
         log::undo(),
+        map::map(),
         orders::orders(),
         siege::siege(),
         turn::turn(),

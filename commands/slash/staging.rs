@@ -13,7 +13,7 @@ use crate::rules::map::PlaceKind;
 use crate::war::{Overture, Parleyed, PlaceEdit, View, refuse};
 
 #[derive(Clone, Copy, poise::ChoiceParameter)]
-enum KindChoice {
+pub enum KindChoice {
     #[name = "major"]
     Major,
     #[name = "minor"]

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serenity::all::CreateAutocompleteResponse as Suggestions;
 
-use super::{complete, picked_id};
+use super::{complete, deadline, picked_id};
 use crate::commands::call::{Answered, Call, Context};
 use crate::commands::cards::{self, report, turn as card};
 use crate::commands::outbox;
@@ -24,6 +24,9 @@ use crate::war::{Refusal, Resolved, Result, Ruling, Step, TypedOrder, Which};
         "advance",
         "preview",
         "rule",
+        "deadline::turn_deadline",
+        "deadline::pause",
+        "deadline::quiet",
         "super::log::undo_turn"
     )
 )]

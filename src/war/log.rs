@@ -69,6 +69,7 @@ impl Step<'_> {
         shown: impl FnOnce() -> (String, String),
     ) -> (Vec<Change>, Vec<LogRecord>) {
         self.muster();
+        self.keep_time();
         let mut changes = self.war.take_changes();
         let mut entries = std::mem::take(&mut self.rewritten);
         let game = || {

@@ -8,6 +8,7 @@ mod armies;
 mod battle;
 mod brigades;
 mod campaign;
+mod deadlines;
 mod edit;
 mod field;
 mod forces;
@@ -37,8 +38,10 @@ pub use armies::{Identity, MAX_DESCRIPTION, MAX_PIECES, NewArmy};
 pub use battle::{Battle, Challenge, Fight, Member, PastFight, Started, Terms};
 pub use brigades::BrigadeEdit;
 pub use campaign::{
-    Gazette, MAX_WORDS, Overture, Parleyed, PlaceEdit, Resolved, Ruling, Station, TypedOrder,
+    Annal, Chronicle, Gazette, MAX_WORDS, Overture, Parleyed, PlaceEdit, Resolved, Ruling, Station,
+    TypedOrder,
 };
+pub use deadlines::{Clock, DeadlineEdit, Deadlines, MAX_UNATTENDED, Rung, Timed, Wait};
 pub use edit::{ArmyEdit, Edited};
 pub use field::FieldReport;
 pub use forces::ForceEdit;
@@ -60,6 +63,7 @@ pub use view::{Kind, Piece, View, Viewer, Which};
 
 pub use crate::table;
 
+use crate::draw::map::Overlay;
 use crate::rules::Id;
 use crate::rules::army::Army;
 use crate::rules::book::Rulebook;
@@ -100,6 +104,12 @@ pub struct War {
     pub hidden_log: Single<Vec<Range<u64>>>,
     pub counters: Single<Counters>,
     pub outbox: Table<Post, u64>,
+    pub deadlines: Single<Deadlines>,
+    pub clocks: Table<Clock>,
+    /// By turn.
+    pub annals: Table<Annal>,
+    /// The GM's map as some turns began, by turn.
+    pub sketches: Table<Overlay>,
 }
 
 impl Tables for War {
@@ -125,6 +135,10 @@ impl Tables for War {
             ("clash", Game, &mut self.campaign.clashes),
             ("foraged", Game, &mut self.campaign.foraged),
             ("gazette", Game, &mut self.gazette.table),
+            ("annal", Game, &mut self.annals),
+            ("sketch", Game, &mut self.sketches),
+            ("deadlines", Aside, &mut self.deadlines.table),
+            ("clock", Aside, &mut self.clocks),
             ("look", Aside, &mut self.looks),
             ("counters", Aside, &mut self.counters.table),
             ("draft", Aside, &mut self.drafts),
@@ -134,7 +148,8 @@ impl Tables for War {
     }
 
     fn wake_at(&self) -> Option<i64> {
-        let wake = self.next_post().map(|post| post.not_before)?;
+        let post = self.next_post().map(|post| post.not_before);
+        let wake = post.into_iter().chain(self.next_alarm()).min()?;
         Some(wake.as_second() + i64::from(wake.subsec_nanosecond() > 0))
     }
 }

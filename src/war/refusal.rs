@@ -2,8 +2,10 @@
 
 use crate::rules::army::ArmyError;
 use crate::rules::campaign::OrderError;
+use crate::rules::map::MapError;
 use crate::rules::mass::MassError;
 use crate::rules::orders::OrdersError;
+use crate::rules::schedule::ScheduleError;
 
 pub const MAX_NAME: usize = 60;
 
@@ -28,7 +30,14 @@ macro_rules! refusals {
         }
     )*};
 }
-refusals!(ArmyError, MassError, OrderError, OrdersError);
+refusals!(
+    MapError,
+    ScheduleError,
+    ArmyError,
+    MassError,
+    OrderError,
+    OrdersError
+);
 
 /// One line of at most `limit` characters, without those that are invisible or turn the text around it.
 pub fn line(what: &str, typed: &str, limit: usize) -> Result<String> {

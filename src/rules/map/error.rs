@@ -22,6 +22,10 @@ pub enum MapError {
     NameTaken(String, Hex),
     #[error("{0} already holds {1}, and a hex has room for one place.")]
     HexTaken(Hex, String),
+    #[error("A place stands on one hex. Give just that hex.")]
+    OneHex,
+    #[error("There is no place at {0} yet. Give the new one a name, in the place option.")]
+    Unnamed(Hex),
     #[error(
         "\"{0}\" will not do as a name. Use 1 to {MAX_NAME} characters, without , ; : | # or \
          double quotes, and no word that reads as a hex."

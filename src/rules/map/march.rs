@@ -1,9 +1,11 @@
 //! What it costs to enter a hex, and the cheapest way between two.
 
-use pathfinding::prelude::astar;
+use std::collections::HashSet;
+
+use pathfinding::prelude::{astar, bfs_reach};
 use serde::{Deserialize, Serialize};
 
-use super::{Hex, Map, PlaceKind, Terrain};
+use super::{Hex, Map, Place, PlaceKind, Terrain};
 use crate::rules::book::{Problem, within};
 
 /// The numbers of `data/map.toml`.
@@ -88,6 +90,18 @@ impl Map {
             penalty += penalties.river;
         }
         Some(pace.rules.step + penalty.saturating_mul(pace.percent) / 100)
+    }
+
+    /// Two places with no way between them, if there are any.
+    pub fn cut_off(&self) -> Option<(&Place, &Place)> {
+        let first = self.places.first()?;
+        let reached: HashSet<Hex> = bfs_reach(first.hex, |hex| self.exits(*hex)).collect();
+        Some((
+            first,
+            self.places
+                .iter()
+                .find(|place| !reached.contains(&place.hex))?,
+        ))
     }
 
     /// The cheapest way, or `None` if water cuts it off.

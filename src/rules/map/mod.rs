@@ -1,5 +1,6 @@
 //! The map: what is where. Who holds a place, and its walls and garrison, belong to the campaign.
 
+mod edit;
 mod error;
 mod generate;
 mod hex;
@@ -13,6 +14,7 @@ use std::collections::{HashMap, VecDeque};
 use serde::{Deserialize, Serialize};
 
 use crate::text::{fold, same};
+pub use edit::MapEdit;
 pub use error::MapError;
 use error::excerpt;
 pub use hex::Hex;

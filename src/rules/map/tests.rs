@@ -218,3 +218,73 @@ fn generated_maps_are_playable_at_every_size() {
         assert_eq!(map.to_string().parse(), Ok(map));
     }
 }
+
+#[test]
+fn hexes_are_selected_singly_in_lines_and_in_blocks() {
+    let select = |typed| vale().select(typed).map(|hexes| hexes.iter().join(" "));
+    assert_eq!(select("den bosch").unwrap(), "E1");
+    assert_eq!(select("a1, B2;a1").unwrap(), "A1 B2");
+    assert_eq!(select("A1 - A3-E1").unwrap(), "A1 A2 A3 B2 C2 D1 E1");
+    assert_eq!(select("B2:A1").unwrap(), "B2 A1 A2 B1");
+    for bad in ["", "A1-", "-A1", "A1:Z9", "Paris"] {
+        assert!(select(bad).is_err(), "{bad}");
+    }
+}
+
+#[test]
+fn an_edit_founds_renames_moves_or_removes_a_place() {
+    let map = vale();
+    let places = |at: &str, name: &str, remove_place| {
+        let place = (!name.is_empty()).then(|| name.to_owned());
+        let edit = MapEdit {
+            place,
+            remove_place,
+            ..MapEdit::default()
+        };
+        let map = map.edited(&map.select(at).unwrap(), &edit)?;
+        let listed = map
+            .places()
+            .iter()
+            .map(|place| format!("{} {} {}", place.kind.name(), place.name, place.hex));
+        Ok(listed
+            .filter(|place| !place.contains("Maas"))
+            .sorted()
+            .join(", "))
+    };
+    assert_eq!(
+        places("A2", "Hulst", false).unwrap(),
+        "major Breda A1, minor Den Bosch E1, minor Hulst A2"
+    );
+    assert_eq!(
+        places("A1", "Hulst", false).unwrap(),
+        "major Hulst A1, minor Den Bosch E1"
+    );
+    assert_eq!(
+        places("A2", "breda", false).unwrap(),
+        "major Breda A2, minor Den Bosch E1"
+    );
+    assert_eq!(places("A1:B2", "", true).unwrap(), "minor Den Bosch E1");
+    assert_eq!(places("A1 A2", "Hulst", false), Err(MapError::OneHex));
+    assert!(matches!(
+        places("E1", "Breda", false),
+        Err(MapError::NameTaken(..))
+    ));
+}
+
+#[test]
+fn flooding_takes_roads_with_it_but_never_a_place() {
+    let flood = MapEdit {
+        terrain: Some(Terrain::Water),
+        ..MapEdit::default()
+    };
+    let map = vale()
+        .edited(&vale().select("C1-C4").unwrap(), &flood)
+        .unwrap();
+    assert_eq!(map.ground(hex("C1")), Terrain::Water.into());
+    assert_eq!(map.cut_off().unwrap().1.name, "Den Bosch");
+    assert_eq!(vale().cut_off(), None);
+    assert!(matches!(
+        map.edited(&[hex("A1")], &flood),
+        Err(MapError::InWater(..))
+    ));
+}

@@ -19,24 +19,24 @@ pub use zone::Zone;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum ScheduleError {
-    #[error("That is not a length of time. Give whole units, such as `48h`, `2 days` or `1d 12h`.")]
+    #[error("That is not a length of time. Give whole units, such as 48h, 2 days or 1d 12h.")]
     Interval,
     #[error("A length of time runs from 1 second to {} days.", Interval::MAX_DAYS)]
     IntervalRange,
     #[error(
-        "Give days and an hour, such as `mon thu 20:00`, `weekdays 8pm` or `daily noon`. A time \
-         zone goes in `zone`."
+        "Give days and an hour, such as \"mon thu 20:00\" or \"weekdays 8pm\". A time \
+         zone has its own option."
     )]
     Calendar,
     #[error(
-        "A week has room for {} deadlines. For more, use `every`.",
+        "A week has room for {} deadlines. For more, use the every option.",
         Calendar::MAX_SLOTS
     )]
     CalendarFull,
-    #[error("Give two different hours, such as `22:00-08:00` or `11pm to 7am`.")]
+    #[error("Give two different hours, such as 22:00-08:00 or 11pm to 7am.")]
     QuietHours,
     #[error(
-        "That is not a time zone. Give a name or a city, such as `{0}`, or an offset such as `UTC+2`."
+        "That is not a time zone. Give a name or a city, such as {0}, or an offset such as UTC+2."
     )]
     Zone(String),
 }
@@ -78,19 +78,24 @@ impl Schedule {
         })
     }
 
-    /// The deadline after `last`, whose turn ended at `now`. It always leaves fair time to play,
-    /// so deadlines that were missed are skipped.
-    pub fn next(&self, last: &Countdown, now: Timestamp) -> Option<Countdown> {
-        let mut next = match self.cadence.as_ref()? {
-            Cadence::Every(interval) => {
-                self.on_the_beat(*interval, last, now).or(self.first(now))?
+    /// The deadline of a turn or round that begins `now`, which leaves fair time to play it.
+    pub fn begin(&self, now: Timestamp) -> Option<Countdown> {
+        match self.cadence.as_ref()? {
+            Cadence::Every(_) => self.first(now),
+            Cadence::At(calendar) => {
+                Some(Countdown::new(now, calendar.well_after(now, &self.zone)))
             }
-            Cadence::At(calendar) => Countdown::new(now, calendar.well_after(now, &self.zone)),
-        };
-        if last.is_paused() {
-            next.pause(now);
         }
-        Some(next)
+    }
+
+    /// The deadline after `last`, whose turn ended at `now`. Any that were missed are skipped.
+    pub fn next(&self, last: &Countdown, now: Timestamp) -> Option<Countdown> {
+        match self.cadence {
+            Some(Cadence::Every(interval)) => {
+                self.on_the_beat(interval, last, now).or(self.begin(now))
+            }
+            _ => self.begin(now),
+        }
     }
 
     /// A turn that ended about on time keeps the rhythm, so that 20:00 stays 20:00.

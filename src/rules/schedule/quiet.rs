@@ -27,6 +27,10 @@ impl QuietHours {
         }
     }
 
+    pub fn in_zone(self, zone: Zone) -> Self {
+        Self { zone, ..self }
+    }
+
     /// The quiet spell that `instant` falls in.
     pub(super) fn spell_at(&self, instant: Timestamp) -> Option<Range<Timestamp>> {
         let overnight = i64::from(self.until < self.from).days();

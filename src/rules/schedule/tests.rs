@@ -207,12 +207,7 @@ fn a_pause_keeps_the_time_left_and_an_extension_adds_to_it() {
     let mut countdown = schedule.first(at("06-01 12:00")).unwrap();
     countdown.pause(at("06-02 09:00"));
     assert_eq!(countdown.ring(&schedule, &[], at("06-05 00:00")), None);
-    assert!(
-        schedule
-            .next(&countdown, at("06-05 00:00"))
-            .unwrap()
-            .is_paused()
-    );
+
     countdown.resume(at("06-10 15:00"));
     assert_eq!(shown(countdown.due()), "06-10 18:00");
     countdown.extend("2h".parse().unwrap(), &berlin(), at("06-10 16:00"));

@@ -1,5 +1,7 @@
 //! A campaign within its war: the turn, the GM's staging, pacts, and what each viewer knows.
 
+mod atlas;
+mod chronicle;
 mod fog;
 mod pacts;
 mod sample;
@@ -11,6 +13,7 @@ mod typed;
 
 use serde::{Deserialize, Serialize};
 
+pub use chronicle::{Annal, Chronicle};
 pub use fog::Station;
 pub use pacts::{Overture, Parleyed};
 pub use staging::PlaceEdit;
@@ -73,6 +76,7 @@ impl Step<'_> {
     /// Changes the campaign by its rules, and returns the news of it too.
     fn in_theatre<T>(&mut self, act: impl FnOnce(&mut Theatre) -> T) -> (T, Report) {
         let (rules, war) = (self.rules(), &mut *self.war);
+        let turn = war.campaign.turn();
         let others = war.pieces().filter(|piece| piece.kind != Kind::Army);
         let mut theatre = Theatre {
             reserved_names: others.map(|piece| piece.name.to_owned()).collect(),
@@ -92,6 +96,7 @@ impl Step<'_> {
         if last_id != war.counters.last_id {
             war.counters.edit().last_id = last_id;
         }
+        war.record_news(turn, &report);
         (done, report)
     }
 

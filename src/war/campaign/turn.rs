@@ -47,7 +47,9 @@ impl War {
     /// Whether the turn need not wait: it has players, all are ready, and no order awaits a ruling.
     pub fn all_are_ready(&self) -> bool {
         let is_awaited = |(id, post): (Id, &Post)| {
-            (!post.ready && self.armies[id].player.is_some()) || is_petition(post)
+            let player = self.armies[id].player;
+            (!post.ready && player.is_some_and(|player| !self.deadlines.is_away(player)))
+                || is_petition(post)
         };
         self.board().posts().any(|(_, post)| post.ready)
             && !self.board().posts().any(is_awaited)
@@ -309,10 +311,16 @@ impl Step<'_> {
 
     /// [`Self::advance_turn`], after which the reports come to the GM's channel, unless that is a thread.
     pub fn advance_turn_here(&mut self, in_thread: bool) -> Result<Resolved> {
-        if !in_thread {
-            self.war.gazette.edit().channel = self.actor.channel;
+        if !in_thread && self.actor.is_gm {
+            self.report_here()?;
         }
         self.advance_turn()
+    }
+
+    pub fn report_here(&mut self) -> Result<()> {
+        self.actor.require_gm("say where the turn's reports go")?;
+        self.war.gazette.edit().channel = self.actor.channel;
+        Ok(())
     }
 
     /// Resolves the turn if nobody is awaited.
@@ -331,6 +339,7 @@ impl Step<'_> {
         };
         (self.is_resolving, self.revealed, self.acted_for) = (true, true, None);
         self.war.gazette.edit().entry = Some(self.war.counters.last_entry + 1);
+        self.record_orders();
         for id in self.battles_on_the_board() {
             resolved.overdue.extend(self.fight_out(id));
         }
@@ -357,6 +366,8 @@ impl Step<'_> {
         });
         resolved.report.extend(report);
         self.is_resolving = false;
+        // The report tells the next deadline.
+        self.keep_time();
         Ok(resolved)
     }
 

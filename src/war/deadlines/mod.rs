@@ -1,0 +1,352 @@
+//! Deadlines for turns and battle rounds. The clocks follow the war: after every step, whatever is
+//! waiting for players has a countdown, and a turn or round that is new, or undone, has a fresh one.
+
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{Fought, Refusal, Resolved, Result, Step, View, War, refuse};
+use crate::rules::Id;
+use crate::rules::schedule::{
+    Alarm, Cadence, Countdown, Debtor, Interval, QuietHours, Reminder, Schedule, Zone,
+};
+
+/// A player who lets this many turn deadlines pass in a row no longer holds up an early finish.
+const MISSES_TO_BE_AWAY: u32 = 2;
+/// A war that nobody has touched for this many turn deadlines pauses itself.
+pub const MAX_UNATTENDED: u32 = 100;
+/// The key of the turn's clock. A battle's is its id, and ids begin at 1.
+const TURN: Id = 0;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Deadlines {
+    pub turns: Schedule,
+    pub rounds: Schedule,
+    pub paused: bool,
+    pub quiet: BTreeMap<u64, QuietHours>,
+    /// The turn deadlines that each player has let pass since they last did anything.
+    pub missed: BTreeMap<u64, u32>,
+    /// The turn deadlines since anyone did.
+    unattended: u32,
+}
+
+impl Deadlines {
+    pub fn is_away(&self, user: u64) -> bool {
+        self.missed
+            .get(&user)
+            .is_some_and(|missed| *missed >= MISSES_TO_BE_AWAY)
+    }
+
+    pub fn schedule(&self, of: Timed) -> &Schedule {
+        match of {
+            Timed::Turns => &self.turns,
+            Timed::Rounds => &self.rounds,
+        }
+    }
+
+    fn debtors(&self, users: &[u64]) -> Vec<Debtor<'_>> {
+        users
+            .iter()
+            .map(|&user| Debtor {
+                user,
+                quiet: self.quiet.get(&user),
+            })
+            .collect()
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Timed {
+    Turns,
+    Rounds,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Clock {
+    /// The number of the turn or round that it counts down to.
+    stage: u32,
+    countdown: Countdown,
+    alarm: Option<Timestamp>,
+}
+
+/// A turn or round that waits for players.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Wait {
+    /// `None` for the turn.
+    pub battle: Option<Id>,
+    pub stage: u32,
+    pub channel: u64,
+    pub owing: Vec<u64>,
+}
+
+impl Wait {
+    fn key(&self) -> Id {
+        self.battle.unwrap_or(TURN)
+    }
+
+    pub fn timed(&self) -> Timed {
+        self.battle.map_or(Timed::Turns, |_| Timed::Rounds)
+    }
+}
+
+/// What a clock did when it rang.
+pub enum Rung {
+    Reminder {
+        wait: Wait,
+        pings: Vec<u64>,
+        is_last: bool,
+    },
+    Turn(Resolved),
+    Round(Wait, Fought),
+    /// Nobody is playing, so the war has paused.
+    Deserted,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct DeadlineEdit {
+    /// For the turn or round under way alone.
+    pub within: Option<Interval>,
+    pub extend: Option<Interval>,
+    pub cadence: Option<Cadence>,
+    pub zone: Option<Zone>,
+    pub grace: Option<Option<Interval>>,
+    pub reminder: Option<Reminder>,
+    pub off: bool,
+}
+
+impl War {
+    pub fn next_alarm(&self) -> Option<Timestamp> {
+        self.clocks.values().filter_map(|clock| clock.alarm).min()
+    }
+}
+
+impl<'a> View<'a> {
+    pub fn deadlines(self) -> &'a Deadlines {
+        &self.war.deadlines
+    }
+
+    /// Of a battle's next round, or with `None`, of the turn.
+    pub fn countdown(self, battle: Option<Id>) -> Option<&'a Countdown> {
+        Some(&self.war.clocks.get(&battle.unwrap_or(TURN))?.countdown)
+    }
+
+    fn waits(self) -> Vec<Wait> {
+        let turn = self.has_turns().then(|| Wait {
+            battle: None,
+            stage: self.turn(),
+            channel: self.gazette().channel,
+            owing: self.war.debtors(),
+        });
+        let played = self.battles().filter(|battle| {
+            self.standing(battle)
+                .any(|(piece, _)| piece.player.is_some())
+        });
+        let rounds = played.map(|battle| Wait {
+            battle: Some(battle.id),
+            stage: battle.fight.rounds() + 1,
+            channel: battle.channel,
+            owing: self
+                .holdouts(battle)
+                .filter_map(|piece| piece.player)
+                .unique()
+                .collect(),
+        });
+        turn.into_iter().chain(rounds).collect()
+    }
+}
+
+impl Step<'_> {
+    /// Sets the clocks by the state of the war.
+    pub fn keep_time(&mut self) {
+        let deadlines = &*self.war.deadlines;
+        if let Some(user) = self.actor.user
+            && (deadlines.unattended > 0 || deadlines.missed.contains_key(&user))
+        {
+            let deadlines = self.war.deadlines.edit();
+            deadlines.unattended = 0;
+            deadlines.missed.remove(&user);
+        }
+        let Deadlines { turns, rounds, .. } = &*self.war.deadlines;
+        if self.war.clocks.is_empty() && turns.cadence.is_none() && rounds.cadence.is_none() {
+            return;
+        }
+        let waits = self.view().waits();
+        let clocks: BTreeMap<_, _> = waits
+            .iter()
+            .filter_map(|wait| Some((wait.key(), self.clock_for(wait)?)))
+            .collect();
+        let keys = self.war.clocks.iter().map(|(key, _)| *key);
+        for stopped in keys.filter(|key| !clocks.contains_key(key)).collect_vec() {
+            self.war.clocks.remove(&stopped);
+        }
+        clocks
+            .into_iter()
+            .for_each(|(key, clock)| self.war.clocks.insert(key, clock));
+    }
+
+    fn clock_for(&self, wait: &Wait) -> Option<Clock> {
+        let deadlines = &*self.war.deadlines;
+        let schedule = deadlines.schedule(wait.timed());
+        let mut countdown = match self.war.clocks.get(&wait.key()) {
+            Some(clock) if clock.stage == wait.stage => clock.countdown.clone(),
+            Some(clock) => schedule.next(&clock.countdown, self.now)?,
+            None => schedule.begin(self.now)?,
+        };
+        match deadlines.paused {
+            true => countdown.pause(self.now),
+            false => countdown.resume(self.now),
+        }
+        let alarm = countdown.next_alarm(schedule, &deadlines.debtors(&wait.owing), self.now);
+        Some(Clock {
+            stage: wait.stage,
+            countdown,
+            alarm,
+        })
+    }
+
+    /// Rings the clock that has been due longest, so that each turn or round is a step of its own.
+    pub fn ring(&mut self) -> Result<Option<Rung>> {
+        let alarm = |wait: &Wait| self.war.clocks.get(&wait.key())?.alarm;
+        let waits = self.view().waits().into_iter();
+        let Some(wait) = waits.filter(|wait| alarm(wait).is_some()).min_by_key(alarm) else {
+            return Ok(None);
+        };
+        let War {
+            deadlines, clocks, ..
+        } = &mut *self.war;
+        let (schedule, debtors) = (
+            deadlines.schedule(wait.timed()),
+            deadlines.debtors(&wait.owing),
+        );
+        let rung = match (
+            clocks[wait.key()]
+                .countdown
+                .ring(schedule, &debtors, self.now),
+            wait.battle,
+        ) {
+            (None, _) => return Ok(None),
+            (Some(Alarm::Reminder(pings)), _) => Rung::Reminder {
+                wait,
+                pings,
+                is_last: false,
+            },
+            (Some(Alarm::LastCall(pings)), _) => Rung::Reminder {
+                wait,
+                pings,
+                is_last: true,
+            },
+            (Some(Alarm::Expired), Some(battle)) => Rung::Round(wait, self.fight(battle, 1)),
+            (Some(Alarm::Expired), None) => return self.close_turn(&wait),
+        };
+        self.keep_time();
+        Ok(Some(rung))
+    }
+
+    fn close_turn(&mut self, wait: &Wait) -> Result<Option<Rung>> {
+        let can_advance = self.war.can_advance().is_ok();
+        let deadlines = self.war.deadlines.edit();
+        deadlines.unattended += 1;
+        if deadlines.unattended > MAX_UNATTENDED {
+            deadlines.paused = true;
+            self.war.clocks.remove(&TURN);
+            return Ok(Some(Rung::Deserted));
+        }
+        if !can_advance {
+            self.war.clocks.remove(&TURN);
+            return Ok(None);
+        }
+        wait.owing
+            .iter()
+            .for_each(|user| *deadlines.missed.entry(*user).or_default() += 1);
+        Ok(Some(Rung::Turn(self.advance_turn()?)))
+    }
+
+    /// `battle` is the one that `within` and `extend` are for, when the edit is for rounds.
+    pub fn set_deadline(
+        &mut self,
+        of: Timed,
+        battle: Option<Id>,
+        edit: DeadlineEdit,
+    ) -> Result<()> {
+        self.actor.require_gm("set deadlines")?;
+        if of == Timed::Turns {
+            self.view().require_turns()?;
+        }
+        let sets_time = edit.within.is_some() || edit.cadence.is_some();
+        if edit.off && (sets_time || edit.extend.is_some()) {
+            return refuse("Either turn the deadline off or set one, but not both at once.");
+        }
+        let deadlines = self.war.deadlines.edit();
+        deadlines.paused &= !sets_time;
+        let schedule = match of {
+            Timed::Turns => &mut deadlines.turns,
+            Timed::Rounds => &mut deadlines.rounds,
+        };
+        let moves_slots = edit.zone.is_some() && matches!(schedule.cadence, Some(Cadence::At(_)));
+        let restarts = edit.off || edit.cadence.is_some() || moves_slots;
+        *schedule = Schedule {
+            cadence: edit
+                .cadence
+                .or(schedule.cadence.take())
+                .filter(|_| !edit.off),
+            zone: edit.zone.unwrap_or(schedule.zone.clone()),
+            grace: edit.grace.unwrap_or(schedule.grace),
+            reminder: edit.reminder.unwrap_or(schedule.reminder),
+        };
+        let (schedule, now) = (schedule.clone(), self.now);
+        for wait in self.view().waits().iter().filter(|wait| wait.timed() == of) {
+            let countdown = match edit.within.filter(|_| wait.battle == battle) {
+                Some(within) => Some(Countdown::new(now, within.after(now, 1, &schedule.zone))),
+                None if restarts => schedule.first(now),
+                None => continue,
+            };
+            match countdown {
+                Some(countdown) => self.war.clocks.insert(
+                    wait.key(),
+                    Clock {
+                        stage: wait.stage,
+                        countdown,
+                        alarm: None,
+                    },
+                ),
+                None => drop(self.war.clocks.remove(&wait.key())),
+            }
+        }
+        if let Some(by) = edit.extend {
+            let nothing = || {
+                Refusal("No deadline is running. Set one with the in, every or at option.".into())
+            };
+            let clock = self
+                .war
+                .clocks
+                .get_mut(&battle.unwrap_or(TURN))
+                .ok_or_else(nothing)?;
+            clock.countdown.extend(by, &schedule.zone, now);
+        }
+        self.keep_time();
+        if edit.within.is_some() && self.view().countdown(battle).is_none() {
+            return refuse("That battle has no player to wait for. Fight it with /battle round.");
+        }
+        Ok(())
+    }
+
+    /// Stops or restarts every clock of the war.
+    pub fn pause(&mut self, paused: bool) -> Result<()> {
+        self.actor.require_gm("pause or resume the deadlines")?;
+        self.war.deadlines.edit().paused = paused;
+        self.keep_time();
+        Ok(())
+    }
+
+    pub fn set_quiet_hours(&mut self, user: u64, hours: Option<QuietHours>) {
+        let quiet = &mut self.war.deadlines.edit().quiet;
+        quiet.remove(&user);
+        quiet.extend(hours.map(|hours| (user, hours)));
+    }
+}
