@@ -89,10 +89,7 @@ fn arrival(view: View, itinerary: &Itinerary) -> Option<String> {
     match itinerary.halts.len() as u32 {
         0 => None,
         1 => Some("Arrives this turn".to_owned()),
-        weeks => Some(format!(
-            "Arrives in turn {}, after {weeks} weeks",
-            view.turn() + weeks - 1
-        )),
+        weeks => Some(format!("Arrives in turn {}", view.turn() + weeks - 1)),
     }
 }
 
@@ -180,7 +177,7 @@ fn order_text(view: View, station: Station, post: &Post) -> String {
         .halts
         .first()
         .filter(|_| itinerary.halts.len() > 1)
-        .map(|hex| format!("; this week to {}", escape(&board.spot(*hex))));
+        .map(|hex| format!(". This week it reaches {}", escape(&board.spot(*hex))));
     let then = if matches!(order.verb, Verb::March | Verb::Merge) {
         ""
     } else {
@@ -267,9 +264,7 @@ fn stores(view: View, station: Station, card: Card) -> Card {
         None => "Covered by its stipend".to_owned(),
         Some(weeks) => format!("{}, then unpaid", counted(weeks, "week", "weeks")),
     };
-    card.stat("Health", health(army.health, army.max_health))
-        .stat("Morale", army.morale(rules))
-        .stat("Supplies", format!("{} ({food})", army.supplies))
+    card.stat("Supplies", format!("{} ({food})", army.supplies))
         .stat(
             "Pay",
             format!(
@@ -372,6 +367,11 @@ pub fn army(view: View, which: impl Into<Which>, news: &str) -> Result<Reply> {
     let card = Card::new(Tone::Army, format!("Turn {turn}: {}", escape(&own.name)))
         .line(news)
         .line(position(view, station))
+        .line(format!(
+            "Health {} · Morale {}",
+            health(own.health, own.max_health),
+            own.morale(view.rules())
+        ))
         .line(battle.map_or_else(String::new, |battle| {
             format!(
                 "**In battle:** {} in <#{}>. Orders wait until it is over.",

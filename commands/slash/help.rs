@@ -27,6 +27,7 @@ fn welcome(in_server: bool) -> Reply {
             "2. Tap **Fight** and pick an enemy, or type `/battle start`.",
             "3. Each round, tap **Advised** to give orders and fight. To choose your own, use `/orders assign` and `/battle round`.",
         ].join("\n"))
+        .field("In a campaign", "`/turn show` is your card: pick an order from its menu, then tap **Ready**.")
         .field("Dice", "`/roll dice:4d6kh3` rolls and `/odds` gives the chances, here or in a DM.")
         .field("For the GM", "`/battle quick` settles any mass fight in one line. `/campaign start sample:true` begins a war with a map. `/undo` mends mistakes.");
     with_commands(card).buttons(

@@ -12,7 +12,7 @@ use crate::commands::reply::{Card, Reply, Tone, escape};
 use crate::rules::Id;
 use crate::rules::campaign::{Change, Order, Verb};
 use crate::text::{clip, fold};
-use crate::war::{Refusal, Resolved, Result, Ruling, Step, TypedOrder, Which};
+use crate::war::{FieldReport, Refusal, Resolved, Result, Ruling, Step, TypedOrder, Which};
 
 /// A campaign's turn
 #[poise::command(
@@ -172,8 +172,7 @@ pub fn publish(step: &mut Step, resolved: &Resolved) -> Result<Reply> {
 
 /// A battle that has a player in it gets a thread. One that was overdue is finished in its own.
 fn post_battles(step: &mut Step, resolved: &Resolved) {
-    let is_played =
-        |battle: &&crate::war::FieldReport| battle.armies.iter().any(|army| army.player.is_some());
+    let is_played = |battle: &&FieldReport| battle.armies.iter().any(|army| army.player.is_some());
     for battle in resolved.overdue.iter().filter(is_played) {
         let (reply, channel) = (
             report::battle(step.view(), battle),

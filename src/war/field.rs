@@ -141,7 +141,9 @@ impl Step<'_> {
             Some(outcome) => self.close_battle(&battle, outcome.winner()),
             None => self.keep_battle(&battle),
         }
-        let sequel = field.outcome.map(|_| self.leave_field(&battle, &field));
+        let sequel = field
+            .outcome
+            .map(|_| self.leave_field(&battle, &field, &events));
         FieldReport {
             sequel: sequel.unwrap_or_default(),
             id: battle.id,

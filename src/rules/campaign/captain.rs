@@ -1,7 +1,8 @@
 //! What an army without a player does with its week. It knows no more than its faction sees.
 
+use super::numbers::CaptainNumbers;
 use super::{Board, Change, Goal, Holding, Order, Post, Sighting, Theatre, Verb};
-use crate::rules::army::{Aim, Army, Troop, TroopKind};
+use crate::rules::army::{Aim, Army, MAX_UNITS, Troop, TroopKind};
 use crate::rules::book::Stat;
 use crate::rules::map::Hex;
 use crate::rules::{Id, percent_of, scaled};
@@ -80,7 +81,7 @@ impl<'a> Captain<'a> {
         percent_of(comrades.map(|id| self.board.army(id).health).sum(), percent)
     }
 
-    fn numbers(&self) -> &'a super::numbers::CaptainNumbers {
+    fn numbers(&self) -> &'a CaptainNumbers {
         &self.board.rules.campaign.captains
     }
 
@@ -340,7 +341,7 @@ fn next_recruit(board: Board, army: &Army) -> Option<Troop> {
     (is_fed
         && price <= army.treasury
         && army.cost(rules) + price <= army.stipend
-        && army.units.len() < crate::rules::army::MAX_UNITS as usize)
+        && army.units.len() < MAX_UNITS as usize)
         .then_some(troop)
 }
 

@@ -9,9 +9,12 @@ use serde::{Deserialize, Serialize};
 use super::march::Arrivals;
 use super::objective::Deed;
 use super::week::Orders;
-use super::{Board, Theatre, Topic, Verb};
+use super::{Board, Change, Order, THE_FIELD, Theatre, Topic, Verb};
 use crate::rules::Id;
-use crate::rules::field::{FieldBattle, Ground, MAX_PARTS, Outcome, Side};
+use crate::rules::army::{Army, Commander, Verdict};
+use crate::rules::field::{
+    Consequences, Event, FieldBattle, Ground, MAX_PARTS, Outcome, Part, Side,
+};
 use crate::rules::map::Hex;
 use crate::text::{counted, listed};
 
@@ -276,58 +279,27 @@ impl Theatre<'_> {
         Some(id)
     }
 
-    /// Carries a finished battle over to the board.
-    pub fn conclude(&mut self, clash: &Clash, name: &str, field: &FieldBattle) {
+    /// Carries a finished battle over to the board. `events` are those of its last step.
+    pub fn conclude(&mut self, clash: &Clash, name: &str, field: &FieldBattle, events: &[Event]) {
         let outcome = field.outcome.unwrap_or(Outcome::Draw);
         self.announce(Topic::Battle, self.verdict(name, field, outcome));
         self.return_garrison(clash, outcome);
-        let parts = field
-            .parts
-            .iter()
-            .filter(|part| self.campaign.posts.get(&part.army).is_some())
-            .collect_vec();
-        for part in &parts {
-            let (verb, won) = (
-                outcome.winner().map_or(
-                    "Drew",
-                    |winner| if winner == part.side { "Won" } else { "Lost" },
-                ),
-                outcome.winner() == Some(part.side),
-            );
-            let health = i64::from(self.armies[part.army].health) - i64::from(part.starting_health);
-            self.record(
-                part.army,
-                format!("{verb} the {name}"),
-                super::Change {
-                    health,
-                    ..super::Change::NONE
-                },
-            );
-            if won {
-                self.achieve(part.army, Deed::Conquest);
-            }
-            let post = &mut self.campaign.posts[part.army];
-            if post
-                .order
-                .as_ref()
-                .and_then(super::Order::army)
-                .is_some_and(|enemy| field.position(enemy).is_some())
-            {
-                post.drop_order();
+        for event in events {
+            if let Event::Aftermath { part, consequences } = event {
+                self.take_stock(field, &field.parts[*part], name, consequences);
             }
         }
-        let hexes_of = |side| {
-            parts
-                .iter()
-                .filter(|part| part.side == side)
-                .map(|part| self.campaign.posts[part.army].at)
-                .collect_vec()
-        };
-        let hexes = Side::BOTH.map(hexes_of);
-        for part in &parts {
+        let posted = field
+            .parts
+            .iter()
+            .filter_map(|part| Some((part, self.campaign.posts.get(&part.army)?.at)))
+            .collect_vec();
+        for (part, at) in &posted {
             // A battle that a GM opened between distant armies moves neither.
             let is_in_the_way = clash.garrison.is_some()
-                || hexes[part.side.enemy().index()].contains(&self.campaign.posts[part.army].at);
+                || posted
+                    .iter()
+                    .any(|(other, there)| other.side != part.side && there == at);
             if self.armies[part.army].is_destroyed() {
                 self.fall_in_public(part.army, "is destroyed");
             } else if clash.gives_ground(outcome) == Some(part.side) && is_in_the_way {
@@ -335,13 +307,47 @@ impl Theatre<'_> {
             }
         }
         let board = self.board();
-        let holds = |id: &Id| {
+        self.occupy(
             board
                 .armies_at(clash.at)
-                .all(|other| !board.would_fight(*id, other))
-        };
-        self.occupy(board.armies_at(clash.at).filter(holds).collect_vec());
+                .filter(|id| board.is_unopposed(*id))
+                .collect_vec(),
+        );
         self.lift_sieges();
+    }
+
+    /// Tells an army how its battle went. An order against an enemy in it has been carried out.
+    fn take_stock(&mut self, field: &FieldBattle, part: &Part, name: &str, result: &Consequences) {
+        let Some(post) = self.campaign.posts.get_mut(&part.army) else {
+            return;
+        };
+        if post
+            .order
+            .as_ref()
+            .and_then(Order::army)
+            .is_some_and(|enemy| field.position(enemy).is_some())
+        {
+            post.drop_order();
+        }
+        let verb = match result.verdict {
+            Verdict::Won => "Won",
+            Verdict::Drew => "Fought",
+            Verdict::Lost => "Lost",
+        };
+        let health = i64::from(result.healed) - i64::from(result.health_lost);
+        self.record(
+            part.army,
+            format!("{verb} the {name}"),
+            Change {
+                health,
+                morale: result.morale.into(),
+                supplies: result.supplies.into(),
+                gold: 0,
+            },
+        );
+        if result.verdict == Verdict::Won {
+            self.achieve(part.army, Deed::Conquest);
+        }
     }
 
     fn verdict(&self, name: &str, field: &FieldBattle, outcome: Outcome) -> String {
@@ -378,10 +384,10 @@ impl Theatre<'_> {
         let is_lost = garrison.is_destroyed()
             || (clash.kind == ClashKind::Assault && outcome.winner() == Some(Side::Attacker));
         // It keeps no record, Renown or plunder, and so stays plain and small.
-        place.garrison = Some(crate::rules::army::Army {
+        place.garrison = Some(Army {
             id: 0,
             supplies: 0,
-            commander: Default::default(),
+            commander: Commander::default(),
             ..garrison
         });
         if is_lost {
@@ -412,7 +418,7 @@ impl Theatre<'_> {
         };
         let retreat = match self.map {
             Some(map) => map.exits(post.at).filter(is_free).max_by_key(appeal),
-            None => Some(super::THE_FIELD),
+            None => Some(THE_FIELD),
         };
         let Some(hex) = retreat else {
             return self.fall_in_public(id, "is surrounded, and surrenders");

@@ -125,6 +125,12 @@ impl<'a> Board<'a> {
             && !self.is_sheltered(b)
     }
 
+    /// Whether it has nobody to fight where it stands.
+    pub(super) fn is_unopposed(self, id: Id) -> bool {
+        self.armies_at(self.post(id).at)
+            .all(|other| !self.would_fight(id, other))
+    }
+
     /// Behind walls with an enemy outside, so that it must fight its way out.
     pub(super) fn is_shut_in(self, id: Id) -> bool {
         let post = self.post(id);

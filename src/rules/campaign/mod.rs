@@ -18,8 +18,6 @@ mod order;
 mod setup;
 mod siege;
 mod sight;
-#[cfg(test)]
-mod tests;
 mod theatre;
 mod upkeep;
 mod victory;

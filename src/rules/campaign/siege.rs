@@ -9,13 +9,13 @@ use super::news::Throw;
 use super::objective::Deed;
 use super::week::{Orders, told_to};
 use super::{Board, Change, Holding, Theatre, Topic, Verb};
-use crate::rules::army::MAX_GOLD;
+use crate::rules::army::{Army, MAX_GOLD};
 use crate::rules::book::{Arm, Effect, Moment, Stat};
 use crate::rules::field::MishapRoll;
 use crate::rules::map::Hex;
 use crate::rules::orders::Pool;
 use crate::rules::{Apportion, Id, percent_of, scaled};
-use crate::text::counted;
+use crate::text::{counted, thousands};
 
 /// It lasts for as long as an enemy army stays outside the place.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -130,10 +130,7 @@ impl Theatre<'_> {
             .into_iter()
             .for_each(|loser| self.tell_faction(loser, &format!("{name} is lost")));
         let gain = if tribute > 0 {
-            format!(
-                ", which adds {} gp to its stipend",
-                crate::text::thousands(tribute)
-            )
+            format!(", which adds {} gp to its stipend", thousands(tribute))
         } else {
             String::new()
         };
@@ -451,9 +448,7 @@ impl Theatre<'_> {
             .places()
             .filter(|(_, place)| place.siege.is_some());
         for hex in besieged.map(|(hex, _)| hex).collect_vec() {
-            let gives_up = |army: &crate::rules::army::Army| {
-                army.is_destroyed() || army.morale(self.rules) == 0
-            };
+            let gives_up = |army: &Army| army.is_destroyed() || army.morale(self.rules) == 0;
             if self.campaign.places[hex]
                 .garrison
                 .as_ref()
@@ -474,13 +469,8 @@ impl Theatre<'_> {
                 );
             }
             let board = self.board();
-            let is_unopposed = |id: &Id| {
-                board
-                    .armies_at(hex)
-                    .all(|other| !board.would_fight(*id, other))
-            };
             if let Some(id) = board
-                .strongest(board.besiegers(hex).filter(is_unopposed))
+                .strongest(board.besiegers(hex).filter(|id| board.is_unopposed(*id)))
                 .filter(|_| !board.is_defended(hex))
             {
                 self.capture(hex, id, "surrenders to");

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::objective::Deed;
 use super::{Clash, Order, Theatre, Verb};
 use crate::rules::army::{commander_name, parse_troops};
+use crate::rules::map::Hex;
 use crate::rules::{Id, WEEKS_PER_MONTH};
 
 pub(super) type Orders = BTreeMap<Id, Order>;
@@ -48,6 +49,7 @@ impl Theatre<'_> {
         self.harass(&free, &engaged);
         self.live_off_the_land(&free);
         self.press_sieges(&free);
+        free.retain(|id, _| self.campaign.posts.get(id).is_some());
         self.parley_with_armies(&free);
         clashes.extend(self.assaults(&free, &clashes));
         self.split(&free);
@@ -199,45 +201,39 @@ impl Theatre<'_> {
         }
     }
 
-    /// Leaves each army the order that stands for next week. `done` were carried out in this one.
+    /// `done` holds the orders that were carried out this week.
     fn renew_orders(&mut self, done: &Orders) {
         for id in self.ids() {
             self.achieve(id, Deed::Presence);
-            let (board, is_done) = (self.board(), done.contains_key(&id));
-            let (post, is_played) = (board.post(id), board.army(id).player.is_some());
-            let can_besiege = || board.check(id, &Order::here(Verb::Besiege)).is_ok();
-            let standing = post.order.clone().and_then(|order| match order.verb {
-                Verb::Other => Some(order),
-                _ if !post.route.is_empty() => Some(order),
-                Verb::March => order
-                    .army()
-                    .and_then(|other| self.campaign.posts.get(&other))
-                    .filter(|other| other.at != post.at && !is_done)
-                    .map(|_| order),
-                Verb::Sally => None,
-                verb if verb.invests() && order.army().is_none() && !can_besiege() => None,
-                _ if !is_done => Some(order),
-                verb if verb.invests() && order.army().is_none() => {
-                    Some(Order::at(Verb::Besiege, post.at))
-                }
-                Verb::Forage | Verb::Rest | Verb::Fortify | Verb::Ambush | Verb::Harass
-                    if is_played =>
-                {
-                    Some(order)
-                }
-                _ => None,
-            });
+            let standing = self.standing_order(id, done.contains_key(&id));
             let post = &mut self.campaign.posts[id];
             (post.order, post.ordered, post.ready) = (standing, false, false);
         }
     }
 
+    /// What is left of an army's order for next week. One without a player goes back to its captain.
+    fn standing_order(&self, id: Id, is_done: bool) -> Option<Order> {
+        let (board, post) = (self.board(), self.board().post(id));
+        let order = post.order.clone()?;
+        let is_at_walls = order.verb.invests() && order.army().is_none();
+        let stands = match order.verb {
+            Verb::Other => true,
+            _ if !post.route.is_empty() => true,
+            Verb::March => order.army().is_some() && !is_done,
+            Verb::Sally => false,
+            _ if is_at_walls && board.check(id, &Order::here(Verb::Besiege)).is_err() => false,
+            _ if !is_done => true,
+            _ if is_at_walls => return Some(Order::at(Verb::Besiege, post.at)),
+            Verb::Forage | Verb::Rest | Verb::Fortify | Verb::Ambush | Verb::Harass => {
+                board.army(id).player.is_some()
+            }
+            _ => false,
+        };
+        stands.then_some(order)
+    }
+
     /// The armies with one kind of order, by the hex where they stand.
-    pub(super) fn gathered(
-        &self,
-        orders: &Orders,
-        verbs: &[Verb],
-    ) -> BTreeMap<crate::rules::map::Hex, Vec<Id>> {
+    pub(super) fn gathered(&self, orders: &Orders, verbs: &[Verb]) -> BTreeMap<Hex, Vec<Id>> {
         let armies = orders
             .iter()
             .filter(|(_, order)| verbs.contains(&order.verb) && order.army().is_none());

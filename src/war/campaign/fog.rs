@@ -14,7 +14,7 @@ use crate::rules::campaign::{
 };
 use crate::rules::map::{Hex, Map};
 use crate::text::{fold, same};
-use crate::war::{Refusal, Result, View, Viewer, War};
+use crate::war::{Kind, Refusal, Result, View, Viewer, War, Which};
 
 /// An army that the viewer knows in full.
 #[derive(Clone, Copy)]
@@ -56,7 +56,7 @@ impl<'a> View<'a> {
 
     /// What an army's own side knows, for a viewer who may command it.
     pub fn through(self, army: Id) -> Result<Self> {
-        let army = self.commanded(army, &[crate::war::Kind::Army])?;
+        let army = self.commanded(army, &[Kind::Army])?;
         let faction = self
             .war
             .campaign
@@ -207,9 +207,9 @@ impl<'a> View<'a> {
     }
 
     /// The army and post of one that the viewer may give orders.
-    pub fn posted(self, which: impl Into<crate::war::Which>) -> Result<(&'a Army, &'a Post)> {
+    pub fn posted(self, which: impl Into<Which>) -> Result<(&'a Army, &'a Post)> {
         self.require_turns()?;
-        let army = &self.war.armies[self.commanded(which, &[crate::war::Kind::Army])?.id];
+        let army = &self.war.armies[self.commanded(which, &[Kind::Army])?.id];
         let post = self.war.campaign.posts.get(&army.id);
         Ok((
             army,

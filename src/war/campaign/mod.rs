@@ -24,7 +24,7 @@ use super::{Battle, Kind, Result, Step, War, refuse};
 use crate::rules::Id;
 use crate::rules::army::Army;
 use crate::rules::campaign::{Board, Clash, ClashKind, Post, Report, Theatre};
-use crate::rules::field::{FieldBattle, Side};
+use crate::rules::field::{Event, FieldBattle, Side};
 use crate::text::same;
 
 /// Where and when the last turn was resolved.
@@ -267,7 +267,12 @@ impl Step<'_> {
     }
 
     /// Carries a finished field battle over to the board.
-    pub(super) fn leave_field(&mut self, battle: &Battle, field: &FieldBattle) -> Report {
+    pub(super) fn leave_field(
+        &mut self,
+        battle: &Battle,
+        field: &FieldBattle,
+        events: &[Event],
+    ) -> Report {
         let posted = field
             .parts
             .iter()
@@ -295,7 +300,7 @@ impl Step<'_> {
         };
         let is_resolving = self.is_resolving;
         let conclude = |theatre: &mut Theatre| {
-            theatre.conclude(&clash, &battle.name, field);
+            theatre.conclude(&clash, &battle.name, field, events);
             // A turn does this once, at its end.
             if !is_resolving {
                 theatre.survey();

@@ -6,7 +6,7 @@ use crate::rules::Id;
 use crate::rules::campaign::{Conclusion, Order, Post, THE_FIELD, Verb, Victory};
 use crate::rules::map::{Hex, MAX_PLACES, MAX_SIDE, PlaceKind};
 use crate::text::same;
-use crate::war::{Refusal, Result, Step, Which, name, refuse};
+use crate::war::{Kind, Refusal, Result, Step, Which, name, refuse};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct PlaceEdit {
@@ -158,7 +158,7 @@ impl Step<'_> {
         if self.war.map.as_ref().is_some_and(|map| !map.is_land(hex)) {
             return refuse(format!("{hex} is open water. Name a hex of land."));
         }
-        self.command(id, &[crate::war::Kind::Army])?;
+        self.command(id, &[Kind::Army])?;
         self.put(id, hex);
         self.in_theatre(|theatre| theatre.lift_sieges());
         self.survey();

@@ -9,7 +9,9 @@ use crate::rules::campaign::{Change, Clash, Dispatch, Order, Post, Report, Verb}
 use crate::rules::map::Hex;
 use crate::text::listed;
 use crate::war::refusal::line;
-use crate::war::{Actor, FieldReport, Fight, Refusal, Result, Step, View, War, Which, refuse};
+use crate::war::{
+    Actor, FieldReport, Fight, Kind, Refusal, Result, Step, View, War, Which, refuse,
+};
 
 const MAX_RULING: usize = 500;
 
@@ -166,7 +168,7 @@ impl Step<'_> {
     /// An army on the board that the actor may act for, and that is in no battle.
     fn command_posted(&mut self, which: impl Into<Which>) -> Result<Id> {
         let id = self.view().posted(which)?.0.id;
-        self.command(id, &[crate::war::Kind::Army])?;
+        self.command(id, &[Kind::Army])?;
         self.require_at_peace(id)?;
         Ok(id)
     }

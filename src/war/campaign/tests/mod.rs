@@ -1,0 +1,219 @@
+//! The campaign's rules, played on a small map with loaded dice.
+
+mod entries;
+mod marches;
+mod orders;
+mod sieges;
+mod wars;
+
+use jiff::Timestamp;
+
+use super::{PlaceEdit, Resolved, TypedOrder};
+use crate::dice::Dice;
+use crate::rules::Id;
+use crate::rules::army::tests::{CHECK_TROOPS, troops};
+use crate::rules::army::{Army, Objective, Recipe};
+use crate::rules::campaign::{Holding, Post};
+use crate::war::{Actor, Identity, Result, Settings, Step, View, Viewer, War};
+
+const MAP: &str = "
+    A   B   C   D   E   F   G   H   I   J   K   L
+1   f   f   f   f   f   f   f   f   f   f   f   f
+2   .=  .=  .=  .=  .=  .=  .=  .=  .=  .=  .=  .=
+3   s   s   s   s   s   s   s   s   s   s   w   w
+4   w   w   w   w   w   w   w   w   w   w   w   .
+
+major Westburg A2
+minor Mill B1
+minor Tollen J1
+major Eastburg L2
+";
+
+/// Each die shows its highest face, which brings no disease or mishap, unless it is set here.
+#[derive(Default)]
+struct Loaded(Vec<(u32, u32)>);
+
+impl Dice for Loaded {
+    fn die(&mut self, sides: u32) -> u32 {
+        self.0
+            .iter()
+            .rev()
+            .find(|(die, _)| *die == sides)
+            .map_or(sides, |(_, face)| *face)
+    }
+}
+
+/// Red holds Westburg and Mill, and Blue holds Eastburg. Battles are fought at once.
+struct Trial {
+    war: War,
+    dice: Loaded,
+}
+
+impl Trial {
+    fn new() -> Self {
+        let mut trial = Self::with_no_map();
+        let mut step = trial.step();
+        *step.war.map.edit() = Some(MAP.parse().unwrap());
+        step.map_changed(true);
+        for (place, holder) in [("Westburg", "Red"), ("Mill", "Red"), ("Eastburg", "Blue")] {
+            step.edit_place(
+                place,
+                &PlaceEdit {
+                    holder: Some(holder.into()),
+                    ..PlaceEdit::default()
+                },
+            )
+            .unwrap();
+        }
+        trial
+    }
+
+    fn with_no_map() -> Self {
+        let mut trial = Self {
+            war: War::default(),
+            dice: Loaded::default(),
+        };
+        trial
+            .step()
+            .start_campaign("Trial".into(), true, &Settings::default());
+        trial.war.settings.edit().battles_by_plan = true;
+        trial
+    }
+
+    fn step(&mut self) -> Step<'_> {
+        Step::new(
+            &mut self.war,
+            &Actor::default(),
+            &mut self.dice,
+            Timestamp::UNIX_EPOCH,
+        )
+    }
+
+    fn step_as(&mut self, army: Id) -> Step<'_> {
+        let actor = Actor {
+            user: self.army(army).player,
+            ..Actor::default()
+        };
+        Step::new(&mut self.war, &actor, &mut self.dice, Timestamp::UNIX_EPOCH)
+    }
+
+    fn view_of(&self, army: Id) -> View<'_> {
+        View::new(
+            &self.war,
+            Viewer {
+                user: self.army(army).player,
+                is_gm: false,
+                channel: 0,
+            },
+        )
+    }
+
+    fn load(&mut self, sides: u32, face: u32) {
+        self.dice.0.push((sides, face));
+    }
+
+    /// The army of the published check, with 46 Health and 25 Supplies, under a player of its own.
+    fn raise(&mut self, faction: &str, at: &str) -> Id {
+        self.raise_with(faction, at, CHECK_TROOPS)
+    }
+
+    fn raise_with(&mut self, faction: &str, at: &str, list: &str) -> Id {
+        let recipe = Recipe {
+            int: Some(0),
+            wis: Some(0),
+            cha: Some(0),
+            renown: Some(0),
+            speciality: Some(None),
+            funds: Some(50_000),
+            troops: Some(troops(list)),
+            ..Recipe::default()
+        };
+        let number = self.war.counters.last_id + 1;
+        let identity = Identity {
+            name: Some(format!("{faction} {number}")),
+            faction: Some(faction.into()),
+            ..Identity::default()
+        };
+        let loaded = std::mem::take(&mut self.dice);
+        let mut step = self.step();
+        let id = step
+            .raise(&recipe, Some(number.into()), &identity)
+            .unwrap()
+            .army
+            .id;
+        // The map has no such place, so the objective is never met by chance.
+        step.war.armies[id].objective =
+            Some(Objective::parse("reach a strategic location").unwrap());
+        step.muster();
+        step.deploy(id, at).unwrap();
+        self.dice = loaded;
+        id
+    }
+
+    fn try_order(&mut self, army: Id, what: &str) -> Result<Id> {
+        self.step().give_typed_order(
+            army,
+            &TypedOrder {
+                what: what.into(),
+                ..TypedOrder::default()
+            },
+        )
+    }
+
+    fn order(&mut self, army: Id, what: &str) {
+        self.try_order(army, what).unwrap();
+    }
+
+    fn order_on(&mut self, army: Id, verb: &str, other: Id) {
+        self.order(army, &format!("{verb} {}", self.army(other).name));
+    }
+
+    #[track_caller]
+    fn refuses(&mut self, army: Id, what: &str, cause: &str) {
+        let refusal = self.try_order(army, what).unwrap_err().0;
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+
+    fn week(&mut self) -> Resolved {
+        self.step().advance_turn().unwrap()
+    }
+
+    fn weeks(&mut self, count: u32) {
+        (0..count).for_each(|_| drop(self.week()));
+    }
+
+    fn army(&self, id: Id) -> &Army {
+        &self.war.armies[id]
+    }
+
+    fn morale(&self, id: Id) -> u32 {
+        self.army(id).morale(self.war.rules())
+    }
+
+    fn post(&self, id: Id) -> &Post {
+        &self.war.campaign.posts[id]
+    }
+
+    fn at(&self, id: Id) -> String {
+        self.post(id).at.to_string()
+    }
+
+    fn place(&mut self, name: &str) -> &mut Holding {
+        let hex = self.war.campaign.place_named(name).unwrap();
+        &mut self.war.campaign.places[hex]
+    }
+
+    fn holder(&mut self, place: &str) -> Option<String> {
+        let holder = self.place(place).holder?;
+        Some(self.war.board().faction_name(holder).to_owned())
+    }
+}
+
+/// A Red army at `at`, and a Blue one far out of its way.
+fn lone(at: &str) -> (Trial, Id) {
+    let mut trial = Trial::new();
+    let red = trial.raise("Red", at);
+    let blue = trial.raise("Blue", "L4");
+    trial.war.armies[blue].supplies = 1_000;
+    (trial, red)
+}

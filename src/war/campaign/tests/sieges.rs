@@ -1,0 +1,155 @@
+use super::{Trial, lone};
+use crate::rules::Id;
+use crate::rules::field::{Outcome, Side};
+
+fn besieging() -> (Trial, Id) {
+    let (mut trial, red) = lone("Eastburg");
+    trial.war.armies[red].supplies = 1_000;
+    trial.order(red, "besiege");
+    (trial, red)
+}
+
+#[test]
+fn a_garrison_starves_once_its_stores_are_gone_and_gives_up_at_morale_0() {
+    let (mut trial, red) = besieging();
+    trial.load(4, 1);
+    trial.weeks(8);
+    let place = trial.place("Eastburg").clone();
+    assert_eq!(
+        (place.walls, place.stores, place.garrison.unwrap().health),
+        (14, 0, 44)
+    );
+    trial.weeks(9);
+    assert_eq!(trial.holder("Eastburg").unwrap(), "Blue");
+    trial.week();
+    assert_eq!(
+        (
+            trial.holder("Eastburg").unwrap().as_str(),
+            trial.army(red).stipend
+        ),
+        ("Red", 52_000)
+    );
+    trial.weeks(5);
+    assert!(trial.place("Eastburg").garrison.is_some());
+}
+
+#[test]
+fn an_assault_faces_the_walls_and_takes_the_place_if_it_wins() {
+    let (mut trial, red) = besieging();
+    trial.war.settings.edit().battles_by_plan = false;
+    trial.week();
+    trial.order(red, "assault");
+    let battle = trial.week().battles.remove(0);
+    assert_eq!(
+        (battle.name.as_str(), battle.field.ground.walls),
+        ("Storm of Eastburg", [0, 28])
+    );
+    trial
+        .step()
+        .end_battle(battle.id, Some(Side::Attacker))
+        .unwrap();
+    assert_eq!(
+        (
+            trial.holder("Eastburg").unwrap().as_str(),
+            trial.war.armies.len()
+        ),
+        ("Red", 2)
+    );
+}
+
+#[test]
+fn a_parley_is_heard_once_a_month_with_a_bane_for_each_failure() {
+    let (mut trial, red) = besieging();
+    trial.load(6, 3);
+    trial.place("Eastburg").walls = 18;
+    trial.load(20, 18);
+    trial.order(red, "parley");
+    trial.week();
+    trial.refuses(red, "parley", "until turn 5");
+    trial.weeks(3);
+    trial.load(20, 20);
+    trial.order(red, "parley");
+    let told = trial
+        .week()
+        .report
+        .private
+        .iter()
+        .map(|(.., line)| line.to_string())
+        .find(|line| line.starts_with("Parleyed"));
+    assert_eq!(
+        told.unwrap(),
+        "Parleyed with Eastburg, 1d20 (20) - Bane 3 = 17 against 19: the gates stay shut."
+    );
+}
+
+#[test]
+fn a_sally_that_wins_lifts_the_siege_and_one_that_loses_goes_back_in() {
+    for (winner, is_besieged) in [(Side::Attacker, false), (Side::Defender, true)] {
+        let (mut trial, red) = besieging();
+        trial.war.settings.edit().battles_by_plan = false;
+        trial.week();
+        let hex = trial.post(red).at;
+        assert!(trial.step_as(red).order_sally(hex, true).is_err());
+        trial.step().order_sally(hex, true).unwrap();
+        let battle = trial.week().battles[0].id;
+        trial.step().end_battle(battle, Some(winner)).unwrap();
+        let place = trial.place("Eastburg");
+        assert_eq!(
+            (place.siege.is_some(), place.garrison.is_some()),
+            (is_besieged, true)
+        );
+    }
+}
+
+#[test]
+fn a_relieving_army_fights_the_besieger() {
+    let (mut trial, _) = besieging();
+    let relief = trial.raise_with("Blue", "I2", "12 light infantry, 6 heavy cavalry");
+    trial.week();
+    trial.order(relief, "march Eastburg");
+    assert_eq!(
+        trial.week().battles[0].field.outcome,
+        Some(Outcome::Victory(Side::Attacker))
+    );
+    assert!(trial.place("Eastburg").siege.is_none());
+}
+
+#[test]
+fn an_army_that_fortifies_shelters_behind_the_walls_and_must_fight_its_way_out() {
+    let (mut trial, red) = lone("I2");
+    let blue = trial.raise_with("Blue", "Eastburg", "4 heavy infantry, sappers");
+    trial.order(blue, "fortify");
+    trial.order(red, "besiege Eastburg");
+    assert!(trial.week().battles.is_empty());
+    assert_eq!(
+        (trial.place("Eastburg").walls, trial.army(blue).supplies),
+        (35, 23)
+    );
+    trial.refuses(blue, "forage", "shut in");
+    trial.order(blue, "sap");
+    trial.week();
+    assert_eq!(trial.army(red).health, 46 - 12);
+    trial.order(blue, "march I2");
+    assert_eq!(trial.week().battles[0].name, "Sally from Eastburg");
+}
+
+#[test]
+fn walls_rise_to_double_at_most() {
+    let (mut trial, red) = lone("Mill");
+    trial.order(red, "fortify");
+    trial.weeks(3);
+    assert_eq!(trial.place("Mill").walls, 20);
+}
+
+#[test]
+fn a_band_can_neither_besiege_nor_take_a_place() {
+    let (mut trial, red) = lone("Tollen");
+    trial.war.armies[red].health = 5;
+    trial.refuses(red, "besiege Eastburg", "only a band");
+    trial.order(red, "loot");
+    trial.week();
+    assert_eq!(
+        (trial.holder("Tollen"), trial.army(red).treasury),
+        (None, 44_500)
+    );
+}

@@ -1,0 +1,249 @@
+//! Whole wars between armies without players, on generated maps.
+
+use itertools::Itertools;
+use jiff::Timestamp;
+
+use crate::dice::{Dice, Generator};
+use crate::rules::Id;
+use crate::rules::campaign::{Topic, Victory};
+use crate::rules::map::Map;
+use crate::table::Tables;
+use crate::war::{Actor, Resolved, Settings, Step, War};
+
+const TURNS: u32 = 52;
+const ARMIES: usize = 8;
+
+fn step<'a>(war: &'a mut War, dice: &'a mut Generator) -> Step<'a> {
+    Step::new(war, &Actor::default(), dice, Timestamp::UNIX_EPOCH)
+}
+
+/// Two or three factions of rolled armies. Only a GM could end it, so it runs all its turns.
+fn new_war(seed: u64, dice: &mut Generator) -> War {
+    let mut war = War::default();
+    let mut step = step(&mut war, dice);
+    step.start_campaign("Trial".into(), true, &Settings::default());
+    *step.war.map.edit() = Some(Map::generate(seed, 16, 12).unwrap());
+    step.map_changed(true);
+    step.set_victory(Victory::ByTheGm).unwrap();
+    for faction in ["Red", "Blue", "Green"][..2 + seed as usize % 2]
+        .iter()
+        .cycle()
+        .take(ARMIES)
+    {
+        let id = step.raise_unplayed(None).unwrap().army.id;
+        step.war.armies[id].faction = Some((*faction).into());
+        step.muster();
+    }
+    war.take_changes();
+    war
+}
+
+/// All the gold and all the Supplies in the field.
+fn wealth(war: &War) -> [i64; 2] {
+    war.armies.values().fold([0; 2], |[gold, supplies], army| {
+        [
+            gold + i64::from(army.treasury),
+            supplies + i64::from(army.supplies),
+        ]
+    })
+}
+
+fn check(war: &War, before: [i64; 2], resolved: &Resolved) {
+    let booked = resolved
+        .report
+        .private
+        .iter()
+        .fold(before, |[gold, supplies], (.., line)| {
+            [gold + line.change.gold, supplies + line.change.supplies]
+        });
+    assert_eq!(wealth(war), booked, "gold and Supplies are accounted for");
+    assert_eq!(war.campaign.turn(), resolved.turn + 1);
+    assert!(
+        war.battles.is_empty() && war.campaign.clashes.is_empty(),
+        "nothing holds up the next turn"
+    );
+    let board = war.board();
+    assert!(
+        board
+            .posts()
+            .map(|(id, _)| id)
+            .eq(war.armies.values().map(|army| army.id))
+    );
+    for (id, post) in board.posts() {
+        let army = board.army(id);
+        assert!((1..=army.max_health).contains(&army.health) && army.morale_shift <= 4);
+        assert!(board.map.unwrap().is_land(post.at));
+        assert!(army.assets_cost(board.rules) <= army.commander.renown);
+        assert_eq!(board.check(id, &board.intent(id)), Ok(()));
+    }
+    for (hex, place) in board.places() {
+        assert!(place.walls <= 60 && place.stores <= 8);
+        assert!(place.siege.is_none() || board.besiegers(hex).next().is_some());
+        assert!(
+            place
+                .captor
+                .is_none_or(|id| Some(board.post(id).faction) == place.holder)
+        );
+    }
+}
+
+#[derive(Debug, Default)]
+struct Tally {
+    wars_with_battles: u64,
+    /// A place went from one faction to another.
+    wars_with_conquests: u64,
+    battles: usize,
+    sieges: usize,
+    armies: usize,
+    /// Melted away in a week of hunger.
+    starved: usize,
+}
+
+fn play(seeds: std::ops::Range<u64>) -> Tally {
+    let mut tally = Tally::default();
+    for seed in seeds {
+        let mut dice = Generator::seeded(seed);
+        let mut war = new_war(seed, &mut dice);
+        let holders = |war: &War| {
+            war.board()
+                .places()
+                .map(|(_, place)| place.holder)
+                .collect_vec()
+        };
+        let (mut battles, mut conquests, mut armies) = (0, 0, Vec::<Id>::new());
+        for _ in 0..TURNS {
+            let (before, held) = (wealth(&war), holders(&war));
+            armies.extend(war.armies.values().map(|army| army.id));
+            let resolved = step(&mut war, &mut dice).advance_turn().unwrap();
+            check(&war, before, &resolved);
+            battles += resolved.battles.len();
+            conquests += held
+                .into_iter()
+                .zip(holders(&war))
+                .filter(|(old, new)| old.is_some() && old != new)
+                .count();
+            let told = |words: &'static str| {
+                resolved
+                    .report
+                    .private
+                    .iter()
+                    .filter(move |(.., line)| line.text.contains(words))
+                    .map(|(id, ..)| *id)
+            };
+            tally.starved += told("melted away")
+                .filter(|id| told("Went hungry").contains(id))
+                .count();
+            tally.sieges += resolved
+                .report
+                .public
+                .iter()
+                .filter(|(topic, line)| *topic == Topic::Siege && line.contains("besieged"))
+                .count();
+        }
+        assert_eq!(
+            War::from_records(&records(&mut war)).map(|mut read| records(&mut read)),
+            Ok(records(&mut war))
+        );
+        tally.wars_with_battles += u64::from(battles > 0);
+        tally.wars_with_conquests += u64::from(conquests > 0);
+        tally.battles += battles;
+        tally.armies += armies.into_iter().unique().count();
+    }
+    tally
+}
+
+fn records(war: &mut War) -> Vec<(String, String)> {
+    let tables = war.tables().into_iter();
+    tables
+        .flat_map(|(kind, _, table)| {
+            table
+                .records()
+                .into_iter()
+                .map(move |(key, json)| (format!("{kind}/{key}"), json))
+        })
+        .collect()
+}
+
+fn assert_lively(wars: u64) {
+    let tally = play(0..wars);
+    println!("{wars} wars of {TURNS} turns: {tally:?}");
+    assert!(
+        tally.wars_with_battles * 4 >= wars * 3 && tally.wars_with_conquests * 2 > wars,
+        "{tally:?}"
+    );
+    assert!(tally.starved * 10 < tally.armies, "{tally:?}");
+}
+
+#[test]
+fn a_few_wars_keep_the_invariants() {
+    assert_lively(8);
+}
+
+#[test]
+#[ignore = "plays 10,400 turns"]
+fn two_hundred_wars_keep_the_invariants() {
+    assert_lively(200);
+}
+
+/// Every army takes a random order from its menu, and the orders come in one way round or the other.
+#[test]
+fn a_turn_does_not_depend_on_when_its_orders_came_in() {
+    for seed in 0..4 {
+        let mut dice = Generator::seeded(seed);
+        let mut war = new_war(seed, &mut dice);
+        for _ in 0..20 {
+            let board = war.board();
+            let menus = board
+                .posts()
+                .map(|(id, _)| (id, board.menu(id, 25)))
+                .collect_vec();
+            let orders = menus
+                .into_iter()
+                .map(|(id, mut menu)| (id, menu.swap_remove(dice.pick(menu.len()))))
+                .collect_vec();
+            let turn_dice = dice.fork();
+            let [forward, backward] =
+                [orders.clone(), orders.into_iter().rev().collect()].map(|orders| {
+                    let (mut war, mut dice) = (war.clone(), turn_dice.clone());
+                    let (before, mut step) = (wealth(&war), step(&mut war, &mut dice));
+                    orders
+                        .into_iter()
+                        .for_each(|(id, order)| _ = step.give_order(id, Some(order)).unwrap());
+                    let resolved = step.advance_turn().unwrap();
+                    let changes = resolved
+                        .report
+                        .private
+                        .iter()
+                        .map(|(.., line)| line.change.gold)
+                        .sum::<i64>();
+                    assert_eq!(wealth(&war)[0], before[0] + changes);
+                    war
+                });
+            assert!(
+                forward == backward,
+                "seed {seed}, turn {}",
+                war.campaign.turn()
+            );
+            war = forward;
+        }
+    }
+}
+
+#[test]
+fn the_sample_war_plays_itself_to_a_victory() {
+    let (mut war, mut dice) = (War::default(), Generator::seeded(1));
+    let mut step = step(&mut war, &mut dice);
+    step.start_campaign("Sample".into(), true, &Settings::default());
+    step.stage_sample().unwrap();
+    assert_eq!(
+        (
+            step.view().factions().count(),
+            step.view().unclaimed().count()
+        ),
+        (2, 6)
+    );
+    let turns = std::iter::from_fn(|| step.advance_turn().ok())
+        .take(100)
+        .count();
+    assert!(turns <= 26 && war.campaign.is_over());
+}

@@ -1,0 +1,206 @@
+//! A campaign from its start to its end, through `/campaign`, `/turn` and `/siege`.
+
+use crate::game::{CHECK_TROOPS, Game, PLAIN, assert_says};
+
+/// The sample war, in which Ann has the Royal Army and Bob the Blue Brigade.
+async fn sample() -> Game {
+    let mut game = Game::start().await;
+    game.play("/campaign start name:River War sample:true\nas ann\nclick Take an army\nselect Royal Army\nas bob\n/campaign join army:blue brigade").await;
+    game
+}
+
+#[tokio::test]
+async fn a_turn_takes_three_taps_and_resolves_when_all_are_ready() {
+    let mut game = sample().await;
+    let card = game
+        .play("as ann\nclick My turn\nselect Besiege Bergmond (H7)")
+        .await;
+    assert!(card.ephemeral());
+    assert!(
+        card.field("Order")
+            .unwrap()
+            .contains("Route: D5 → E6 → F6 → G7 → H7\nArrives in turn 2"),
+        "{}",
+        card.text()
+    );
+    assert_says(
+        &game.play("click Ready").await,
+        "The turn resolves when everyone is",
+    );
+    let report = game
+        .play("as bob\n/turn order do:forage\nclick Ready")
+        .await;
+    assert!(!report.ephemeral());
+    assert_says(&report, "Turn 1 report");
+    assert!(
+        game.play("click My turn")
+            .await
+            .field("Since you last looked")
+            .unwrap()
+            .contains("Foraged")
+    );
+    let stale = game
+        .table
+        .click_on(&card.messages[0], "Ready")
+        .await
+        .unwrap();
+    assert_says(&stale, "it is now turn 2");
+}
+
+#[tokio::test]
+async fn an_order_is_checked_on_entry() {
+    let mut game = sample().await;
+    game.refused("as ann\n/turn order do:forge", "Did you mean forage?")
+        .await;
+    game.refused(
+        "/turn order do:march target:Bergmund",
+        "Did you mean Bergmond?",
+    )
+    .await;
+    game.refused("/turn order do:march target:A1", "Open water")
+        .await;
+    game.refused("/turn order do:besiege target:Richeroy", "not an enemy's")
+        .await;
+    game.refused("/turn order do:split target:9 tercios", "not 9")
+        .await;
+    game.refused("/turn order do:rest army:Old Tercios", "not yours")
+        .await;
+    game.refused("/turn advance", "Only a GM").await;
+    game.refused("/army give player:@bob", "another faction")
+        .await;
+    assert_says(
+        &game.play("/turn order do:March to richeroy").await,
+        "March to Richeroy (E3)",
+    );
+    assert_eq!(
+        game.play("? /turn order do:merge target:old")
+            .await
+            .suggestions(),
+        ["Old Tercios"]
+    );
+    game.refused("in elsewhere\n/turn show", "no campaign has started")
+        .await;
+}
+
+#[tokio::test]
+async fn a_gm_previews_a_turn_and_undoes_it_with_the_orders_kept() {
+    let mut game = sample().await;
+    let before = game
+        .play("as ann\n/turn order do:march target:Richeroy\n/turn show")
+        .await
+        .text();
+    let previews = game
+        .table
+        .script("as gm\n/turn preview\n/turn preview")
+        .await
+        .unwrap();
+    assert!(previews[0].ephemeral() && previews[0].text().contains("Marched to"));
+    assert_ne!(previews[0].text(), previews[1].text());
+    game.play("/turn advance\nas ann\n/turn order do:forage\nas gm\n/turn undo\nclick Undo")
+        .await;
+    assert_eq!(game.play("as ann\n/turn show").await.text(), before);
+}
+
+#[tokio::test]
+async fn a_battle_opens_in_a_thread_or_is_fought_by_plans_as_the_gm_chooses() {
+    for (battles, words) in [
+        ("players", "battle is joined"),
+        ("plans", "fought by standing plans"),
+    ] {
+        let mut game = sample().await;
+        game.play(&format!("as gm\n/campaign settings battles:{battles}\n/campaign deploy army:Royal Army at:Kaltingen\n/turn advance")).await;
+        let post = game.discord.post_with(words).await.unwrap();
+        assert!(format!("{:?}", post.channel).contains("Battle of Kaltingen"));
+        assert_eq!(post.pings.len(), 2);
+        if battles == "players" {
+            game.refused("as ann\n/turn ready", "in a battle").await;
+            assert_says(
+                &game.play("as gm\n/turn advance").await,
+                "Battle of Kaltingen: ",
+            );
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_war_with_no_map_has_places_sieges_and_a_victor() {
+    let mut game = Game::start().await;
+    game.play("/campaign start name:Flanders").await;
+    game.refused("/turn advance", "two armies").await;
+    game.play(&format!(
+        "/army create name:Spinola faction:Spain player:@ann troops:{CHECK_TROOPS}, sappers {PLAIN}
+        /army create name:Nassau faction:States player:@bob
+        /campaign place name:Breda kind:major holder:States
+        /campaign victory places:Breda
+        /campaign place name:Breda holder:none
+        /siege open army:Spinola place:breda"
+    ))
+    .await;
+    let status = game.play("as ann\n/siege status").await;
+    assert_eq!(
+        (status.field("Walls"), status.field("Stores")),
+        (Some("30"), Some("8 weeks"))
+    );
+    game.play("/siege sap\nas gm\n/turn advance").await;
+    assert_says(&game.play("as ann\n/turn show").await, "Sprang a mine");
+    game.refused("/siege sap", "no mine").await;
+    game.refused("/siege sally", "No place of yours").await;
+    game.play("/siege assault\nas gm\n/turn advance").await;
+    let end = game
+        .play("/battle end battle:Storm of Breda winner:attacker")
+        .await;
+    assert_says(&end, "Breda falls to Spain");
+    assert_says(&end, "victory for Spain");
+    game.refused("/turn advance", "over").await;
+}
+
+#[tokio::test]
+async fn a_free_text_order_gets_a_ruling_that_only_its_player_reads() {
+    let mut game = sample().await;
+    let desk = game
+        .play("as ann\n/turn order do:other target:Bribe the ferryman\nas gm\n/turn show")
+        .await;
+    assert!(
+        desk.field("For your ruling")
+            .unwrap()
+            .contains("Bribe the ferryman")
+    );
+    assert!(
+        game.play("/turn rule ruling:He takes it gold:-200")
+            .await
+            .ephemeral()
+    );
+    assert_says(
+        &game.play("as ann\n/turn show").await,
+        "The GM rules: He takes it: -200 gp.",
+    );
+}
+
+#[tokio::test]
+async fn a_beaten_player_comes_back_with_a_new_army() {
+    let mut game = sample().await;
+    game.refused("as ann\n/army create", "may have 1 army")
+        .await;
+    game.play("as gm\n/army edit army:Royal Army health:0\n/turn advance")
+        .await;
+    assert_says(
+        &game.play("as ann\n/turn show").await,
+        "Royal Army has melted away",
+    );
+    let raised = game.play("click Raise a new army").await;
+    assert_says(&raised, "The Crown");
+    assert!(raised.field("Position").unwrap().contains("Valmont"));
+}
+
+#[tokio::test]
+async fn an_alliance_needs_both_sides() {
+    let mut game = sample().await;
+    game.play("as ann\n/campaign pact with:league terms:alliance")
+        .await;
+    game.refused("click Accept", "Only a GM").await;
+    assert_says(&game.play("as bob\nclick Accept").await, "are allies");
+    assert_says(&game.play("/army show army:Royal Army").await, "Valmont");
+    game.play("/campaign pact with:The Crown terms:war").await;
+    game.refused("/army show army:Royal Army", "no army called")
+        .await;
+}

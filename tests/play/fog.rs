@@ -1,0 +1,214 @@
+//! Fog: a marker is planted in each secret, and an enemy calls up all that he can.
+
+use itertools::Itertools;
+use tercio::commands::table::{Reply, user_id};
+
+use crate::game::{CHECK_TROOPS, Game, PLAIN, assert_says};
+use crate::schema;
+
+/// Every marker holds one of these.
+const MARKERS: [&str; 5] = ["zqx", "987,654", "987654", "76543", "76,543"];
+
+/// Commands that would end Bob's part in the war, or take back what he did.
+const NOT_FOR_BOB: [&str; 4] = ["/privacy", "/army give", "/battle withdraw", "/turn ready"];
+
+/// Bob has the League's Blue Brigade. Ann's army and one without a player lie far off, for the Crown.
+async fn planted() -> Game {
+    let mut game = Game::start().await;
+    game.play(&format!(
+        "/campaign start name:Fog sample:true
+        /army create name:Zqxarmy commander:Zqxgeneral religion:Zqxfaith faction:The Crown player:@ann troops:{CHECK_TROOPS} {PLAIN}
+        /army edit army:Zqxarmy description:Zqxtale treasury:987654 supplies:76543
+        /army create name:Zqxreserve faction:The Crown
+        /turn order army:Zqxreserve do:ambush
+        as bob
+        /campaign join army:Blue Brigade"
+    ))
+    .await;
+    game
+}
+
+/// Every command as bare as it can be, every autocomplete, and every option aimed at a near miss.
+async fn pry(game: &mut Game) -> String {
+    let mut suggested = Vec::new();
+    game.table.play("as bob").await.unwrap();
+    for command in schema::commands().iter().filter(|command| {
+        !NOT_FOR_BOB
+            .iter()
+            .any(|name| command.name.starts_with(name))
+    }) {
+        // What the table itself refuses, such as words for a number, never reaches the bot.
+        let _ = game.table.play(&command.name).await;
+        for option in &command.options {
+            let reply = game
+                .table
+                .play(&format!("? {} {}:", command.name, option.name))
+                .await;
+            suggested.extend(reply.iter().flat_map(Reply::suggestions).map(str::to_owned));
+            if [
+                "army", "force", "attacker", "defender", "target", "with", "battle",
+            ]
+            .contains(&option.name.as_str())
+            {
+                let required = command
+                    .options
+                    .iter()
+                    .filter(|other| other.required && other.name != option.name);
+                let filler = |name: &str| {
+                    if name == "do" {
+                        "march"
+                    } else {
+                        "Blue Brigade"
+                    }
+                };
+                let rest = required
+                    .map(|other| format!("{}:{}", other.name, filler(&other.name)))
+                    .join(" ");
+                let _ = game
+                    .table
+                    .play(&format!("{} {}:Zqarmy {rest}", command.name, option.name))
+                    .await;
+            }
+        }
+    }
+    let mut page = game.play("/log").await;
+    while page.buttons().contains(&"Older") {
+        page = game.play("click Older").await;
+    }
+    suggested.join("\n")
+}
+
+/// All that has been shown to Bob or to the channel, with the names of its threads and its files.
+fn seen_by_bob(game: &Game) -> String {
+    let messages = game.discord.messages().into_iter();
+    let seen =
+        messages.filter(|message| message.viewer.is_none_or(|viewer| viewer == user_id("bob")));
+    let texts = seen.map(|message| {
+        let files = message
+            .files
+            .iter()
+            .filter_map(|file| std::str::from_utf8(&file.bytes).ok())
+            .join("\n");
+        format!("{:?}\n{}\n{files}", message.channel, message.text())
+    });
+    texts.into_iter().join("\n")
+}
+
+#[track_caller]
+fn assert_no_marker(text: &str) {
+    let leaks = text
+        .lines()
+        .filter(|line| {
+            MARKERS
+                .iter()
+                .any(|marker| line.to_lowercase().contains(marker))
+        })
+        .collect_vec();
+    assert_eq!(leaks, [""; 0]);
+}
+
+#[tokio::test]
+async fn no_secret_reaches_an_enemy_until_the_war_ends() {
+    let mut game = planted().await;
+    game.play(
+        "as ann
+        /orders roll
+        /army recruit troops:light infantry
+        /turn order do:other target:Zqxplot
+        as gm
+        /turn rule ruling:Zqxruling
+        /turn preview
+        /campaign status
+        /army list
+        /army show army:Zqxarmy
+        /battle forecast attacker:Zqxarmy defender:Blue Brigade
+        /siege status place:Valmont
+        /map show
+        as ann
+        /turn order do:split target:light cavalry name:Zqxscouts
+        as gm
+        /turn advance
+        /army edit army:Zqxscouts commander:Zqxofficer
+        /undo
+        /turn undo
+        /turn advance
+        as ann
+        /turn order army:Zqxarmy do:other target:Zqxscheme
+        /undo
+        /turn order army:Zqxscouts do:march target:A9
+        /turn ready",
+    )
+    .await;
+    assert_says(&game.play("/turn show army:Zqxarmy").await, "987,154");
+
+    assert_no_marker(&pry(&mut game).await);
+    assert_no_marker(&seen_by_bob(&game));
+
+    // An army that he cannot see is refused in the same words as one that does not exist.
+    for line in [
+        "/army show army:",
+        "/turn order do:harass target:",
+        "/log army:",
+        "/campaign join army:",
+        "/battle forecast defender:",
+    ] {
+        let real = game.play(&format!("{line}Zqxreserve")).await.text();
+        assert_eq!(
+            real,
+            game.play(&format!("{line}Zqxnothing"))
+                .await
+                .text()
+                .replace("Zqxnothing", "Zqxreserve")
+        );
+    }
+
+    game.play("as gm\n/campaign end").await;
+    assert_says(
+        &game.play("as bob\n/army show army:Zqxarmy").await,
+        "Zqxgeneral",
+    );
+}
+
+#[tokio::test]
+async fn what_an_enemy_sees_does_not_change_with_an_unseen_army_or_a_sealed_order() {
+    let mut game = planted().await;
+    game.play("as gm\n/campaign deploy army:Zqxreserve at:J4")
+        .await;
+    let look = async |game: &mut Game| {
+        let replies = game.table.script("as bob\n/turn show\n/army list\n/map show\n/siege status\n/campaign status\n/army show army:Zqxreserve").await.unwrap();
+        replies
+            .iter()
+            .map(|reply| {
+                (
+                    reply.text(),
+                    reply.files().map(|file| file.bytes.clone()).collect_vec(),
+                )
+            })
+            .collect_vec()
+    };
+    let before = look(&mut game).await;
+    assert!(
+        before[0].0.contains("Zqxreserve"),
+        "an army in sight is seen"
+    );
+    game.play("as gm\n/campaign deploy army:Zqxarmy at:B8\n/turn order army:Zqxreserve do:march target:Lindenau\n/army edit army:Zqxreserve treasury:987654\nas ann\n/turn order do:besiege target:Kaltingen").await;
+    assert!(look(&mut game).await == before);
+}
+
+#[tokio::test]
+async fn battle_orders_stay_sealed_until_the_round_is_fought() {
+    let mut game = planted().await;
+    game.play("as gm\n/army edit army:Zqxarmy name:Swedes\n/campaign deploy army:Swedes at:Kaltingen\n/turn advance").await;
+    game.discord.post_with("battle is joined").await.unwrap();
+    let given = game.play("in general/Battle of Kaltingen\nas ann\n/orders assign dice:1 1 1 orders:rally, rally, rally").await;
+    assert!(given.ephemeral() && given.text().contains("rally"));
+    game.play("/battle round").await;
+    game.table
+        .script("as bob\n/battle status\n/orders advise\n/log\n/log battle:Battle of Kaltingen")
+        .await
+        .unwrap();
+    let is_about_ann = |line: &&str| line.contains("Light Infantry 1") && line.contains("rally");
+    assert_eq!(seen_by_bob(&game).lines().find(is_about_ann), None);
+    assert_says(&game.play("/battle round").await, "rally");
+    assert_no_marker(&seen_by_bob(&game));
+}
