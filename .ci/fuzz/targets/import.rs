@@ -1,5 +1,5 @@
-//! A file is refused in words, or it is a war whose own export can be imported in turn.
-//! `tests/fixtures/war.json` makes a good seed.
+//! A file is refused in words, or it is a war that can be played on, and whose own export can be
+//! imported in turn. `tests/fixtures/war.json` makes a good seed.
 #![no_main]
 
 use tercio::dice::Generator;
@@ -15,6 +15,13 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     step.import(import).unwrap();
     let (_, mut log) = step.finish(false, Default::default);
     log.reverse();
-    let packed = war.export(log, now).unwrap().pack(MAX_EXPORT_BYTES);
+    let packed = war.clone().export(log, now).unwrap().pack(MAX_EXPORT_BYTES);
     Import::read(&packed.unwrap().bytes).unwrap();
+
+    let mut step = Step::new(&mut war, &Actor::default(), &mut dice, now);
+    let battles: Vec<_> = step.view().battles().map(|battle| battle.id).collect();
+    // The bot rolls a refused step back, so play ends at the first.
+    if battles.into_iter().all(|id| step.next_round(id, 2).is_ok()) {
+        drop(step.advance_turn());
+    }
 });
