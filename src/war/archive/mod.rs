@@ -4,6 +4,8 @@ mod check;
 mod file;
 mod forget;
 mod json;
+#[cfg(test)]
+mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;

@@ -1,0 +1,34 @@
+//! The checks on an import must pass whatever play can reach.
+
+use jiff::Timestamp;
+
+use super::*;
+use crate::dice::Generator;
+use crate::war::{Actor, Settings};
+
+fn take_step<T>(war: &mut War, dice: &mut Generator, act: impl FnOnce(&mut Step) -> T) -> T {
+    let mut step = Step::new(war, &Actor::default(), dice, Timestamp::UNIX_EPOCH);
+    let done = act(&mut step);
+    step.finish(false, Default::default);
+    done
+}
+
+#[test]
+fn every_turn_of_the_sample_war_comes_through_a_file_unchanged() {
+    for seed in 0..4 {
+        let (mut war, mut dice) = (War::default(), Generator::seeded(seed));
+        take_step(&mut war, &mut dice, |step| {
+            step.start_campaign("Sample".into(), true, &Settings::default());
+            step.stage_sample().unwrap();
+        });
+        while take_step(&mut war, &mut dice, |step| step.advance_turn().is_ok()) {
+            let export = war.clone().export(Vec::new(), Timestamp::UNIX_EPOCH);
+            let file = export.unwrap().pack(MAX_EXPORT_BYTES).unwrap();
+            let (mut moved, import) = (War::default(), Import::read(&file.bytes).unwrap());
+            take_step(&mut moved, &mut dice, |step| step.import(import).unwrap());
+            // The log was left behind.
+            moved.gazette.edit().entry = war.gazette.entry;
+            assert_eq!(moved.game_records(), war.game_records());
+        }
+    }
+}
