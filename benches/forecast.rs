@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use tercio::dice::{Dice, Generator};
+use tercio::dice::{Counted, Dice, Generator};
 use tercio::rules::army::{Army, Recipe, parse_assets, parse_troops, raise};
 use tercio::rules::book::Rulebook;
 use tercio::rules::field::{FORECAST_BATTLES, FieldBattle, Ground, Side};
@@ -20,15 +20,6 @@ const PAIRS: [(&str, &str, &str); 5] = [
         "none",
     ),
 ];
-
-struct Counting(Generator, u64);
-
-impl Dice for Counting {
-    fn die(&mut self, sides: u32) -> u32 {
-        self.1 += 1;
-        self.0.die(sides)
-    }
-}
 
 fn army(id: u32, troops: &str, assets: &str) -> Army {
     let rules = Rulebook::standard();
@@ -61,7 +52,8 @@ fn main() {
     for (name, troops, assets) in PAIRS {
         let armies = [1, 2].map(|id| army(id, troops, assets));
         let battle = FieldBattle::new(armies.iter().zip(Side::BOTH), 4, Ground::default());
-        let mut counting = Counting(Generator::seeded(1), 0);
+        let mut generator = Generator::seeded(1);
+        let mut counting = Counted::new(&mut generator);
         battle.forecast(
             Rulebook::standard(),
             &armies,
@@ -82,12 +74,14 @@ fn main() {
                 )
             }));
             bare = bare.min(time(|| {
-                (0..counting.1).map(|_| u64::from(dice.die(6))).sum::<u64>()
+                (0..counting.drawn())
+                    .map(|_| u64::from(dice.die(6)))
+                    .sum::<u64>()
             }));
         }
         println!(
             "{name:<20} {:>12} {forecast:>10.1?} {bare:>10.1?} {:>6.2}",
-            counting.1,
+            counting.drawn(),
             forecast.as_secs_f64() / bare.as_secs_f64()
         );
     }

@@ -8,8 +8,8 @@ use crate::commands::reply::{Button, Card, Choice, Menu, Reply, Tone, escape};
 use crate::commands::slash::battle::BattleTap;
 use crate::draw::chart::{Bar, Chart};
 use crate::rules::Id;
-use crate::rules::field::{FORECAST_BATTLES, Forecast, Side};
-use crate::text::{counted, listed, thousands};
+use crate::rules::field::{Forecast, Side};
+use crate::text::{counted, listed};
 use crate::war::{
     Battle, Challenge, Ending, FIGHTERS, Fight, Fought, MassReport, PastFight, Progress, Result,
     Started, View,
@@ -243,6 +243,11 @@ pub fn forecast(
         .iter()
         .zip(forecast.losses)
         .map(|(name, lost)| format!("{} {unit} for {}", mean(lost), bold(name)));
+    let sample = counted(forecast.battles, "battle", "battles");
+    let margin = match forecast.margin() * 100.0 {
+        ..=0.5 => "half a point".to_owned(),
+        points => counted(points.ceil() as u32, "point", "points"),
+    };
     let card = Card::new(
         Tone::Battle,
         format!("Forecast: {} vs {}", escape(&names[0]), escape(&names[1])),
@@ -253,14 +258,9 @@ pub fn forecast(
     .stat("Lose", percent(chances[2]))
     .field("Rounds", format!("{} on average", mean(forecast.rounds)))
     .field("Losses", losses.into_iter().join("\n"))
-    .footer(basis)
+    .footer(format!(
+        "{basis}. From {sample}, so within {margin}. Nothing was changed."
+    ))
     .image(CHART);
     Ok(Reply::from(card).file(CHART, chart.png().map_err(anyhow::Error::from)?))
-}
-
-pub fn field_forecast_basis() -> String {
-    format!(
-        "From {} battles with even orders, so within half a point. Nothing was changed.",
-        thousands(FORECAST_BATTLES)
-    )
 }

@@ -273,7 +273,7 @@ impl Matchup {
                     listed(own.map(|(_, army)| &army.name))
                 });
                 let forecast = field.forecast(rules, &armies, opening, FORECAST_BATTLES, dice);
-                card::forecast(&names, &forecast, "Health", &card::field_forecast_basis())
+                card::forecast(&names, &forecast, "Health", "Even orders")
             }
             Self::Mass(fight) => {
                 let names = Side::BOTH.map(|side| cards::mass::troops(&fight, side));

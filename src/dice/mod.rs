@@ -26,5 +26,5 @@ pub use formula::{Formula, Rolled};
 pub use odds::{Method, Odds};
 pub use roll::{Face, Fate, Outcome};
 pub use show::{Escape, Thrown};
-pub use source::{Dice, Fixed, Generator};
+pub use source::{Counted, Dice, Fixed, Generator};
 pub use tree::{Condition, Request, Roll};

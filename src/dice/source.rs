@@ -89,6 +89,36 @@ static WAYS: [[[u64; HANDFUL + 1]; HANDFUL + 1]; 5] = {
     tables
 };
 
+/// Other dice, with a count of how many were drawn.
+pub struct Counted<'a, D: ?Sized> {
+    dice: &'a mut D,
+    drawn: u64,
+}
+
+impl<'a, D: ?Sized> Counted<'a, D> {
+    pub fn new(dice: &'a mut D) -> Self {
+        Self { dice, drawn: 0 }
+    }
+
+    pub fn drawn(&self) -> u64 {
+        self.drawn
+    }
+}
+
+impl<D: Dice + ?Sized> Dice for Counted<'_, D> {
+    #[inline]
+    fn die(&mut self, sides: u32) -> u32 {
+        self.drawn += 1;
+        self.dice.die(sides)
+    }
+
+    #[inline]
+    fn d6_hits(&mut self, count: u32, target: u32) -> u32 {
+        self.drawn += u64::from(count);
+        self.dice.d6_hits(count, target)
+    }
+}
+
 /// Dice that fall as listed.
 #[derive(Debug, Clone)]
 pub struct Fixed(VecDeque<u32>);

@@ -96,7 +96,7 @@ impl Step<'_> {
                 title,
                 text,
                 secret,
-                told: self.revealed || self.dice.rolled,
+                told: self.revealed || self.dice.drawn() > 0,
                 subjects: self.subjects.into_iter().collect(),
                 before: before.collect(),
                 undone: false,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::{Entry, Kind, Result, View, Viewer, War, Which, refuse};
-use crate::dice::Dice;
+use crate::dice::{Counted, Dice};
 use crate::rules::Id;
 use crate::rules::book::Rulebook;
 
@@ -20,28 +20,11 @@ pub struct Actor {
     pub channel: u64,
 }
 
-/// Dice that remember whether they were rolled, as a player cannot undo a roll.
-pub struct Watched<'a> {
-    dice: &'a mut dyn Dice,
-    pub(super) rolled: bool,
-}
-
-impl Dice for Watched<'_> {
-    fn die(&mut self, sides: u32) -> u32 {
-        self.rolled = true;
-        self.dice.die(sides)
-    }
-
-    fn d6_hits(&mut self, count: u32, target: u32) -> u32 {
-        self.rolled = true;
-        self.dice.d6_hits(count, target)
-    }
-}
-
 pub struct Step<'a> {
     pub war: &'a mut War,
     pub actor: Viewer,
-    pub dice: Watched<'a>,
+    /// Counted, as a player cannot undo a roll.
+    pub dice: Counted<'a, dyn Dice + 'a>,
     pub now: Timestamp,
     /// The player whose piece a GM has moved.
     pub acted_for: Option<u64>,
@@ -62,10 +45,7 @@ impl<'a> Step<'a> {
         Self {
             actor: Viewer::of(actor, &war.settings),
             war,
-            dice: Watched {
-                dice,
-                rolled: false,
-            },
+            dice: Counted::new(dice),
             now,
             acted_for: None,
             subjects: BTreeSet::new(),

@@ -15,7 +15,7 @@ pub const CHECK_TROOPS: &str = "2 light infantry, 3 heavy infantry, light cavalr
 pub struct Game {
     pub discord: Loopback,
     pub table: Table,
-    bot: Option<Process>,
+    pub bot: Option<Process>,
     settings: Vec<(String, String)>,
     pub data: TempDir,
 }
@@ -31,7 +31,7 @@ pub fn tercio(data: &std::path::Path) -> Command {
 }
 
 /// `tercio run`, which is killed when this is dropped.
-pub struct Process(Child);
+pub struct Process(pub Child);
 
 impl Process {
     pub fn launch(

@@ -146,7 +146,7 @@ async fn every_odd_command_is_answered_without_a_fault_or_a_stray_ping() {
         (0..=255u8).cycle().take(5_000).collect::<Vec<_>>(),
     );
     game.table.attach("deep.json", "[".repeat(50_000));
-    game.play("as eve role=Umpire\n/help\nas gm\n/battle start attacker:Swedes defender:Imperials\nin war\n/campaign start name:Sample ").await;
+    game.play("as eve role=Umpire\n/help\nas gm\n/battle start attacker:Swedes defender:Imperials\nin war\n/campaign start name:Sample sample:true").await;
     let (mut last, mut answered) = (None, 0);
     while answered < count {
         let tapped = last

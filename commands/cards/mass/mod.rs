@@ -273,10 +273,6 @@ pub fn field_deed(view: View, modifiers: &[(Id, Modifier)]) -> Reply {
 }
 
 pub fn forecast_basis(fight: &Fight, odds: &Odds) -> String {
-    let margin = match odds.margin() * 100.0 {
-        ..=0.5 => "half a point".to_owned(),
-        points => counted(points.ceil() as u32, "point", "points"),
-    };
     let multiplied = match odds.multiplier {
         1 => String::new(),
         by if by == fight.terms.multiplier => format!(", losses ×{}", thousands(by)),
@@ -286,9 +282,5 @@ pub fn forecast_basis(fight: &Fight, odds: &Odds) -> String {
             fight.terms.multiplier
         ),
     };
-    format!(
-        "{}{multiplied}. From {}, so within {margin}. Nothing was changed.",
-        fight.terms.rules.name(),
-        counted(odds.fights, "fight", "fights")
-    )
+    format!("{}{multiplied}", fight.terms.rules.name())
 }

@@ -2,22 +2,34 @@
 
 use super::engine::Field;
 use super::{FieldBattle, Side};
-use crate::dice::Dice;
+use crate::dice::{Counted, Dice};
 use crate::rules::army::Army;
 use crate::rules::book::Rulebook;
 
 /// The standard error of a chance is then at most 0.16 points, so half a point is three of them.
 pub const FORECAST_BATTLES: u32 = 100_000;
 
+/// No further battle is begun after this many dice, which armies of 100 units stay under.
+const MOST_DICE: u64 = 2_000_000_000;
+
 /// Every pair is the attacker's value and then the defender's.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Forecast {
+    /// How many it rests on: fewer than were asked for, when they are huge.
+    pub battles: u32,
     pub wins: [f64; 2],
     pub draws: f64,
     /// The mean number of the last round.
     pub rounds: f64,
     /// Mean Health lost from here on, before any healing.
     pub losses: [f64; 2],
+}
+
+impl Forecast {
+    /// How far a chance may be off, as a fraction: three standard errors at their largest.
+    pub fn margin(&self) -> f64 {
+        (1.5 / f64::from(self.battles).sqrt()).min(1.0)
+    }
 }
 
 impl FieldBattle {
@@ -28,14 +40,17 @@ impl FieldBattle {
         rules: &Rulebook,
         armies: &[Army],
         opening: Option<Option<Side>>,
-        battles: u32,
+        most: u32,
         dice: &mut impl Dice,
     ) -> Forecast {
-        let mut field = Field::silent(rules, self, armies, dice);
+        let mut dice = Counted::new(dice);
+        let mut field = Field::silent(rules, self, armies, &mut dice);
         field.armies.iter_mut().for_each(|army| army.orders = None);
         let start = field.armies.clone();
         let (mut wins, mut rounds, mut losses) = ([0u32; 2], 0u64, [0u64; 2]);
-        for _ in 0..battles {
+        let mut battles = 0;
+        while battles < most && field.dice.drawn() < MOST_DICE {
+            battles += 1;
             if let Some(ambusher) = opening {
                 field.open(ambusher);
             }
@@ -56,6 +71,7 @@ impl FieldBattle {
         }
         let mean = |sum: u64| sum as f64 / f64::from(battles);
         Forecast {
+            battles,
             wins: wins.map(|wins| mean(wins.into())),
             draws: mean((battles - wins[0] - wins[1]).into()),
             rounds: mean(rounds),

@@ -14,16 +14,9 @@ const MOST_PER_MULTIPLE: u32 = 2_000;
 pub struct Odds {
     /// The losses are of [`Fight::strength`], and a fight that stalls is a draw.
     pub forecast: Forecast,
-    pub fights: u32,
+
     /// The multiplier that was used, which for a huge War Roll is more than the fight's own.
     pub multiplier: u32,
-}
-
-impl Odds {
-    /// How far a chance may be off, as a fraction: three standard errors at their largest.
-    pub fn margin(&self) -> f64 {
-        (1.5 / f64::from(self.fights).sqrt()).min(1.0)
-    }
 }
 
 impl Fight {
@@ -59,6 +52,7 @@ impl Fight {
         }
         let mean = |sum: f64| sum / f64::from(fights);
         let forecast = Forecast {
+            battles: fights,
             wins: sums.wins.map(mean),
             draws: mean(sums.draws),
             rounds: mean(sums.rounds),
@@ -66,7 +60,6 @@ impl Fight {
         };
         Odds {
             forecast,
-            fights,
             multiplier: start.terms.multiplier,
         }
     }

@@ -503,7 +503,7 @@ fn war_roll_forecasts_match_the_exact_values() {
         let odds = fight(RuleSet::WarRoll, attackers, defenders)
             .forecast(numbers(), &mut Generator::seeded(4));
         assert!(
-            odds.margin() < 0.005 && (odds.forecast.wins[0] - wins).abs() < 0.005,
+            odds.forecast.margin() < 0.005 && (odds.forecast.wins[0] - wins).abs() < 0.005,
             "{odds:?} against {wins}"
         );
         assert!(
