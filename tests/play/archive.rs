@@ -165,6 +165,17 @@ async fn a_bad_file_is_refused_with_its_cause_and_changes_nothing() {
 }
 
 #[tokio::test]
+async fn a_group_with_more_points_than_members_fights_on() {
+    let mut game = Game::start().await;
+    game.play("/battle quick attacker:40 men 2HD defender:35 orcs 1HD rules:swarm")
+        .await;
+    let mut file = exported_json(&mut game).await;
+    file["records"]["battle/3"]["fight"]["mass"]["groups"][0]["worth"] = json!([1, 9]);
+    assert_says(&import(&mut game, file.to_string()).await, "Imported");
+    assert!(!game.play("/battle round").await.ephemeral());
+}
+
+#[tokio::test]
 async fn deleting_asks_first_and_takes_only_that_war() {
     let mut game = in_battle().await;
     game.play("in breda\n/campaign start name:Breda\n/army create name:Dutch")

@@ -150,7 +150,9 @@ impl Fight {
         };
         match self.terms.rules {
             RuleSet::Swarm | RuleSet::WarRoll => {
-                force.wounds = (group.points_of(group.members().into()) - group.pool) as u32
+                // An edited export can hold more points than its members are worth.
+                let whole = group.points_of(group.members().into());
+                force.wounds = whole.saturating_sub(group.pool) as u32
             }
             RuleSet::Creature => force.battered_to = Some(group.pool as u32),
             RuleSet::Hd => {}
