@@ -9,6 +9,7 @@ use crate::commands::slash::battle::BattleTap;
 use crate::draw::chart::{Bar, Chart};
 use crate::rules::Id;
 use crate::rules::field::{Forecast, Side};
+use crate::text::thousands;
 use crate::text::{counted, listed};
 use crate::war::{
     Battle, Challenge, Ending, FIGHTERS, Fight, Fought, MassReport, PastFight, Progress, Result,
