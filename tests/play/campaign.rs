@@ -39,6 +39,7 @@ async fn a_turn_takes_three_taps_and_resolves_when_all_are_ready() {
             .unwrap()
             .contains("Foraged")
     );
+    game.table.play("as ann").await.unwrap();
     let stale = game
         .table
         .click_on(&card.messages[0], "Ready")

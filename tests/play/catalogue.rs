@@ -97,7 +97,7 @@ pub const CASES: &[Case] = cases! {
         Player: [SWARM] "/battle strike damage:2d6 target:Orcs",
         Player: [SWARM] "/battle save group:Militia difficulty:12",
         Player: [SWARM] "/battle target group:Militia target:Orcs",
-        Anyone: [WAR_ROLL] "/battle wade character:Ulf luck:9 charisma:12 side:attacker table:true",
+        Player: [WAR_ROLL] "/battle wade character:Ulf luck:9 charisma:12 side:attacker table:true",
         Player: ["/battle start attacker:Militia defender:Orcs\n/battle wade character:Ulf luck:1 attention:high side:attacker table:true player:@ann"]
             "/battle rejoin character:Ulf",
         Gm: [FIELD] "/battle deed deed:leader side:attacker",
@@ -135,7 +135,7 @@ pub const CASES: &[Case] = cases! {
         Gm: "/campaign bring army:Bandits faction:The Crown",
         Gm: "/campaign place name:Bergmond walls:5",
         Gm: "/campaign deploy army:Royal Army at:Richeroy",
-        Gm: "/campaign pact with:The League terms:truce faction:The Crown",
+        Player: "/campaign pact with:The League terms:truce faction:The Crown",
         Gm: "/campaign victory condition:last standing",
         Anyone: ["/turn advance"] "/campaign chronicle",
         Gm: "/campaign end",

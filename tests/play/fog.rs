@@ -132,6 +132,7 @@ async fn no_secret_reaches_an_enemy_until_the_war_ends() {
         /undo
         /turn undo
         /turn advance
+        /army edit army:Zqxarmy treasury:987654 supplies:76543
         as ann
         /turn order army:Zqxarmy do:other target:Zqxscheme
         /undo
@@ -139,7 +140,7 @@ async fn no_secret_reaches_an_enemy_until_the_war_ends() {
         /turn ready",
     )
     .await;
-    assert_says(&game.play("/turn show army:Zqxarmy").await, "987,154");
+    assert_says(&game.play("/turn show army:Zqxarmy").await, "987,654");
 
     assert_no_marker(&pry(&mut game).await);
     assert_no_marker(&seen_by_bob(&game));

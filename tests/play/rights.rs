@@ -8,8 +8,9 @@ use tercio::commands::table::{Component, Reply};
 use crate::catalogue::{CASES, Case, SCENES, Who, attach_export, check_complete};
 use crate::game::{Game, is_refusal};
 
-/// The controls with which somebody who has no part in a war can change it, by bringing in their own.
-const OPEN_TO_ALL: &[&str] = &["ArmyRaise", "CampaignJoin", "CampaignClaim", "DiceAgain"];
+/// The controls with which somebody who has no part in a war can change it: they bring in, or
+/// take out, what is their own.
+const OPEN_TO_ALL: &[&str] = &["ArmyRaise", "CampaignJoin", "CampaignClaim", "DiceAgain", "PrivacyRemove"];
 
 struct Walk {
     game: Game,
