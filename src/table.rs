@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
 
 use crate::rules::Id;
 use crate::store::{StoreError, record};
@@ -123,11 +124,11 @@ impl<T: Clone + Default> Single<T> {
 }
 
 /// A record's JSON on both sides of a change; `None` where there was or is none.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone)]
 pub struct Change {
     /// Such as `army/12`.
     pub key: String,
-    pub before: Option<String>,
+    pub before: Option<Box<RawValue>>,
     pub after: Option<String>,
     pub keeping: Keeping,
 }
@@ -184,7 +185,7 @@ where
                 key: format!("{kind}/{key}"),
                 before: before
                     .filter(|_| keeping != Keeping::Aside)
-                    .map(|row| record::encode(&row)),
+                    .map(|row| record::encode_raw(&row)),
                 after: after.map(record::encode),
                 keeping,
             })

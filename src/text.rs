@@ -17,7 +17,12 @@ pub fn same(a: &str, b: &str) -> bool {
         let letters = text.chars().filter(|letter| !letter.is_whitespace());
         letters.flat_map(char::to_lowercase).map(plain)
     }
-    letters(a).eq(letters(b))
+    // Every name of a war is tried at each command, and the first byte that differs rules out most.
+    let differs = |(a, b): (u8, u8)| {
+        a.is_ascii_graphic() && b.is_ascii_graphic() && !a.eq_ignore_ascii_case(&b)
+    };
+    let mut pairs = a.bytes().zip(b.bytes());
+    !pairs.find(|(a, b)| a != b).is_some_and(differs) && letters(a).eq(letters(b))
 }
 
 /// The candidate that `typed` was most likely meant to be, if any is close.

@@ -96,8 +96,8 @@ impl App {
         let mut step = Step::new(held.edit(), actor, &mut dice, Timestamp::now());
         match action(&mut step) {
             Ok(reply) => {
-                let reply = reply.in_war(number).by_gm(actor.user, step.acted_for);
-                let (changes, log) = step.finish(reply.private, || reply.log_entry());
+                let mut reply = reply.in_war(number).by_gm(actor.user, step.acted_for);
+                let (changes, log) = step.finish(reply.private, || reply.take_log_entry());
                 if held.next_post().is_some() {
                     // The timers wait for their turn at the war, and so for the commit.
                     self.timers.wake(held.scope());

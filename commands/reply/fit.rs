@@ -21,11 +21,15 @@ const CONTINUED: &str = "\u{200B}";
 
 /// In UTF-16 units, the largest way in which Discord may count.
 fn length(text: &str) -> usize {
-    if text.is_ascii() {
-        text.len()
-    } else {
-        text.encode_utf16().count()
+    match text.is_ascii() {
+        true => text.len(),
+        false => text.encode_utf16().count(),
     }
+}
+
+/// No text has more UTF-16 units than bytes, which spares counting them.
+fn is_within(text: &str, limit: usize) -> bool {
+    text.len() <= limit || length(text) <= limit
 }
 
 /// Splits off as many whole lines as fit in `limit`, or else as many characters.
@@ -46,10 +50,11 @@ fn split_at_limit(text: &str, limit: usize) -> (&str, &str) {
 }
 
 /// For a label or a title, which only names what is told in full elsewhere.
-pub fn shorten(text: &str, limit: usize) -> String {
-    match length(text) <= limit {
-        true => text.to_owned(),
-        false => format!("{}…", split_at_limit(text, limit - 1).0),
+pub fn shorten(text: impl Into<String>, limit: usize) -> String {
+    let text = text.into();
+    match is_within(&text, limit) {
+        true => text,
+        false => format!("{}…", split_at_limit(&text, limit - 1).0),
     }
 }
 
@@ -76,8 +81,8 @@ impl Card {
             inline,
         } in std::mem::take(&mut self.fields)
         {
-            let mut name = shorten(&name, TITLE);
-            while length(&value) > FIELD {
+            let mut name = shorten(name, TITLE);
+            while !is_within(&value, FIELD) {
                 let (head, rest) = split_at_limit(&value, FIELD);
                 let name = std::mem::replace(&mut name, CONTINUED.to_owned());
                 self.fields.extend((!head.trim().is_empty()).then(|| Field {
@@ -97,7 +102,7 @@ impl Card {
     }
 
     fn fits(&self) -> bool {
-        self.fields.len() <= FIELDS && length(&self.text) <= TEXT
+        self.fields.len() <= FIELDS && is_within(&self.text, TEXT)
     }
 
     /// As much of its start as fits in `room`.

@@ -304,8 +304,8 @@ impl Reply {
     }
 
     /// The title and text of its entry in the log.
-    pub fn log_entry(&self) -> (String, String) {
-        match self.logged.as_deref().unwrap_or(&self.cards) {
+    pub fn take_log_entry(&mut self) -> (String, String) {
+        match self.logged.take().as_deref().unwrap_or(&self.cards) {
             [] => (self.content.clone(), String::new()),
             [first, rest @ ..] => (
                 first.title.clone(),

@@ -163,13 +163,13 @@ fn button(button: Button, war: Option<u32>) -> CreateButton {
         Style::Danger => ButtonStyle::Danger,
     };
     CreateButton::new(button.tap.custom_id(war))
-        .label(shorten(&button.label, 80))
+        .label(shorten(button.label, 80))
         .style(style)
 }
 
 fn menu(menu: Menu, war: Option<u32>) -> CreateSelectMenu {
     let option = |choice: Choice| {
-        let option = CreateSelectMenuOption::new(shorten(&choice.label, 100), choice.value);
+        let option = CreateSelectMenuOption::new(shorten(choice.label, 100), choice.value);
         let option = if choice.chosen {
             option.default_selection(true)
         } else {
@@ -178,7 +178,7 @@ fn menu(menu: Menu, war: Option<u32>) -> CreateSelectMenu {
         if choice.note.is_empty() {
             option
         } else {
-            option.description(shorten(&choice.note, 100))
+            option.description(shorten(choice.note, 100))
         }
     };
     let (least, most) = if menu.several {
@@ -190,7 +190,7 @@ fn menu(menu: Menu, war: Option<u32>) -> CreateSelectMenu {
         options: menu.choices.into_iter().map(option).collect(),
     };
     CreateSelectMenu::new(menu.tap.custom_id(war), kind)
-        .placeholder(shorten(&menu.placeholder, 150))
+        .placeholder(shorten(menu.placeholder, 150))
         .min_values(least)
         .max_values(most)
 }

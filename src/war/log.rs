@@ -82,11 +82,10 @@ impl Step<'_> {
             self.subjects.extend(
                 subjects.filter_map(|change| change.key.split_once('/')?.1.parse::<Id>().ok()),
             );
-            let image =
-                |json: &String| RawValue::from_string(json.clone()).expect("records are JSON");
+
             let before = game()
                 .filter(|_| !self.is_final)
-                .map(|change| (change.key.clone(), change.before.as_ref().map(image)));
+                .map(|change| (change.key.clone(), change.before.clone()));
             let (title, text) = shown();
             self.war.counters.edit().last_entry += 1;
             entries.push(Entry {

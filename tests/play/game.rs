@@ -58,7 +58,7 @@ impl Drop for Process {
 
 /// Says what a run has left out. The test harness would swallow `eprintln!`.
 pub fn skipped(what: &str) {
-    writeln!(std::io::stderr(), "skipped {what}").unwrap();
+    let _ = writeln!(std::io::stderr(), "skipped {what}");
 }
 
 impl Game {

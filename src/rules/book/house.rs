@@ -98,7 +98,7 @@ fn untangle(file: &str) -> String {
         let straight = line.matches('"').count();
         // Curly quotes between straight ones are part of the text.
         let quotes_text = straight > 0
-            && straight % 2 == 0
+            && straight.is_multiple_of(2)
             && line.find('"') < line.find(['“', '„']).or(Some(usize::MAX));
         let line = if quotes_text {
             line

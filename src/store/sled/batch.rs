@@ -31,14 +31,8 @@ impl Change {
 /// Writes that are applied together. It reads only the tree, so it holds one change for a scope.
 #[derive(Default)]
 pub struct Batch {
-    writes: BTreeMap<Key, Write>,
-}
-
-struct Write {
     /// `None` removes the key.
-    value: Option<IVec>,
-    /// The size of the key and value that were there.
-    replaced_bytes: u64,
+    writes: BTreeMap<Key, Option<IVec>>,
 }
 
 impl Batch {
@@ -57,7 +51,7 @@ impl Batch {
         let mut staging = Staging::new(tree);
         let expired = tree.range(keys::interactions(0)..keys::interactions(hour - 1));
         for key in expired.keys().take(SWEEP) {
-            staging.write(key?.to_vec(), None)?;
+            staging.write(key?.to_vec(), None);
         }
         Ok(staging.batch)
     }
@@ -70,30 +64,9 @@ impl Batch {
         self.writes.extend(other.writes);
     }
 
-    pub fn added_bytes(&self) -> u64 {
-        let sizes = (self.writes.iter()).map(|(key, write)| size(key, write.value.as_ref()));
-        sizes.sum()
+    pub fn into_writes(self) -> Writes {
+        self.writes.into_iter().collect()
     }
-
-    pub fn replaced_bytes(&self) -> u64 {
-        self.writes.values().map(|write| write.replaced_bytes).sum()
-    }
-
-    pub fn into_writes(self, live_bytes: u64) -> Writes {
-        let total = (
-            keys::LIVE_BYTES.to_vec(),
-            Some(IVec::from(&live_bytes.to_be_bytes())),
-        );
-        let writes = self
-            .writes
-            .into_iter()
-            .map(|(key, write)| (key, write.value));
-        writes.chain([total]).collect()
-    }
-}
-
-fn size(key: &[u8], value: Option<&IVec>) -> u64 {
-    value.map_or(0, |value| (key.len() + value.len()) as u64)
 }
 
 struct Staging<'a> {
@@ -113,14 +86,14 @@ impl<'a> Staging<'a> {
             if read::has_committed(self.tree, scope, id, hour)? {
                 return Err(StoreError::Duplicate);
             }
-            self.write(keys::interaction(hour, scope, id), Some(&[]))?;
+            self.write(keys::interaction(hour, scope, id), Some(&[]));
         }
         let old = read::head(self.tree, scope)?;
         if old.revision != commit.expected_revision {
             return Err(StoreError::Conflict);
         }
-        self.clear_timer(scope, old)?;
-        self.set_head(scope, old.revision + 1, commit.wake_at)?;
+        self.clear_timer(scope, old);
+        self.set_head(scope, old.revision + 1, commit.wake_at);
         for (name, json) in &commit.changes {
             let json = json.as_deref().map(str::as_bytes);
             self.write_pieces(&keys::record(scope, name), json)?;
@@ -129,10 +102,10 @@ impl<'a> Staging<'a> {
     }
 
     fn purge(&mut self, scope: Scope) -> Result<()> {
-        self.clear_timer(scope, read::head(self.tree, scope)?)?;
+        self.clear_timer(scope, read::head(self.tree, scope)?);
         for kind in [keys::head, keys::records, keys::log, keys::subjects] {
             for key in self.tree.scan_prefix(kind(scope)).keys() {
-                self.write(key?.to_vec(), None)?;
+                self.write(key?.to_vec(), None);
             }
         }
         Ok(())
@@ -141,26 +114,25 @@ impl<'a> Staging<'a> {
     fn replace(&mut self, snapshot: &Snapshot) -> Result<()> {
         let scope = snapshot.scope;
         self.purge(scope)?;
-        self.set_head(scope, snapshot.revision, snapshot.wake_at)?;
+        self.set_head(scope, snapshot.revision, snapshot.wake_at);
         for (name, json) in &snapshot.records {
             self.write_pieces(&keys::record(scope, name), Some(json.as_bytes()))?;
         }
         self.add_log(scope, &snapshot.log)
     }
 
-    fn clear_timer(&mut self, scope: Scope, head: Head) -> Result<()> {
+    fn clear_timer(&mut self, scope: Scope, head: Head) {
         if let Some(time) = head.wake_at {
-            self.write(keys::timer(time, scope), None)?;
+            self.write(keys::timer(time, scope), None);
         }
-        Ok(())
     }
 
-    fn set_head(&mut self, scope: Scope, revision: u64, wake_at: Option<i64>) -> Result<()> {
+    fn set_head(&mut self, scope: Scope, revision: u64, wake_at: Option<i64>) {
         if let Some(time) = wake_at {
-            self.write(keys::timer(time, scope), Some(&[]))?;
+            self.write(keys::timer(time, scope), Some(&[]));
         }
         let head = Head { revision, wake_at };
-        self.write(keys::head(scope), Some(&head.encode()))
+        self.write(keys::head(scope), Some(&head.encode()));
     }
 
     fn add_log(&mut self, scope: Scope, entries: &[LogRecord]) -> Result<()> {
@@ -169,7 +141,7 @@ impl<'a> Staging<'a> {
             self.write_pieces(&key, Some(&keys::encode_entry(entry)))?;
             for &subject in &entry.subjects {
                 let key = keys::numbered(&keys::subject(scope, subject), entry.number);
-                self.write(key, Some(&[]))?;
+                self.write(key, Some(&[]));
             }
         }
         Ok(())
@@ -184,7 +156,7 @@ impl<'a> Staging<'a> {
             if piece.is_none() && !self.holds(&key)? {
                 break;
             }
-            self.write(key, piece)?;
+            self.write(key, piece);
             rest = (rest.and_then(|rest| rest.get(keys::PIECE..))).filter(|rest| !rest.is_empty());
         }
         Ok(())
@@ -194,12 +166,7 @@ impl<'a> Staging<'a> {
         Ok(self.batch.writes.contains_key(key) || self.tree.contains_key(key)?)
     }
 
-    fn write(&mut self, key: Key, value: Option<&[u8]>) -> Result<()> {
-        let write = Write {
-            value: value.map(IVec::from),
-            replaced_bytes: size(&key, self.tree.get(&key)?.as_ref()),
-        };
-        self.batch.writes.insert(key, write);
-        Ok(())
+    fn write(&mut self, key: Key, value: Option<&[u8]>) {
+        self.batch.writes.insert(key, value.map(IVec::from));
     }
 }

@@ -32,14 +32,14 @@ impl Compaction {
             let Some((key, value)) = rest.next().transpose()? else {
                 return Ok(true);
             };
-            self.next.tree().insert(&key, value)?;
+            self.next.put(&key, Some(&value))?;
             self.copied_to = Bound::Excluded(key);
         }
         Ok(false)
     }
 
     /// Repeats a batch that the current generation has taken.
-    pub fn mirror(&self, writes: &Writes) -> Result<()> {
+    pub fn mirror(&mut self, writes: &Writes) -> Result<()> {
         self.next.apply(writes)
     }
 

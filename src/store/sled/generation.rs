@@ -9,20 +9,23 @@ use std::time::Duration;
 
 use backon::{BlockingRetryable, ConstantBuilder};
 use itertools::Itertools;
-use sled::{Db, Tree};
+use sled::{Db, IVec, Tree};
 
 use super::journal::{Journal, Writes};
 use super::{keys, read};
 use crate::store::{LAYOUT, Result, StoreError, files};
 
 /// sled's own cache. The wars in play are cached above the store, and the system caches the file.
-const CACHE_BYTES: u64 = 4 << 20;
+/// sled splits it 256 ways, and each part must hold a whole node of the log.
+const CACHE_BYTES: u64 = 16 << 20;
 
 pub struct Generation {
     place: Place,
     db: Db,
     file: File,
     pub journal: Journal,
+    /// The size of all keys and values. A crash can leave it out by what the journal held.
+    pub live_bytes: u64,
 }
 
 impl Generation {
@@ -69,12 +72,14 @@ impl Generation {
         if layout > LAYOUT {
             return Err(StoreError::Newer(layout));
         }
-        let (journal, unsynced) = Journal::open(&path.join("journal"))?;
+        let lap = read::number(&db, keys::JOURNAL_LAP)?.unwrap_or_default();
+        let (journal, unsynced) = Journal::open(&path.join("journal"), lap)?;
         // sled leaves its settings and the names of its files unsynced.
         files::open_for_sync(&path.join("conf"))?.sync_all()?;
         files::sync_folder(&path)?;
         let file = files::open_for_sync(&path.join("db"))?;
         let mut generation = Self {
+            live_bytes: read::number(&db, keys::LIVE_BYTES)?.unwrap_or_default(),
             place,
             db,
             file,
@@ -102,21 +107,32 @@ impl Generation {
         &self.db
     }
 
-    pub fn apply(&self, writes: &Writes) -> Result<()> {
-        for (key, value) in writes {
-            match value {
-                Some(value) => self.db.insert(key, value)?,
-                None => self.db.remove(key)?,
-            };
-        }
+    pub fn apply(&mut self, writes: &Writes) -> Result<()> {
+        writes
+            .iter()
+            .try_for_each(|(key, value)| self.put(key, value.as_ref()))
+    }
+
+    pub fn put(&mut self, key: &[u8], value: Option<&IVec>) -> Result<()> {
+        let old = match value {
+            Some(value) => self.db.insert(key, value)?,
+            None => self.db.remove(key)?,
+        };
+        let grown = self.live_bytes + keys::size(key, value.map(IVec::as_ref));
+        self.live_bytes = grown.saturating_sub(keys::size(key, old.as_deref()));
         Ok(())
     }
 
     /// Syncs sled's file, which leaves the journal with nothing to remember.
     pub fn checkpoint(&mut self) -> Result<()> {
+        self.db
+            .insert(keys::LIVE_BYTES, &self.live_bytes.to_be_bytes())?;
+        // sled recovers its writes in order, so it never has this one without all before it.
+        self.db
+            .insert(keys::JOURNAL_LAP, &self.journal.next_lap().to_be_bytes())?;
         self.db.flush()?;
         self.file.sync_data()?;
-        Ok(self.journal.clear()?)
+        Ok(self.journal.begin_next_lap()?)
     }
 
     pub fn file_bytes(&self) -> Result<u64> {

@@ -4,7 +4,9 @@
 //! `sync_file_range`, which does not survive a power cut. So sled takes plain writes, is synced
 //! now and then, and at start-up is given again whatever the journal holds.
 //!
-//! A frame is a checksum and a length, then that many bytes of keys and values.
+//! A frame is a checksum and a length, then that many bytes of keys and values. After each sync of
+//! sled the journal begins a new lap over its old frames, as a file that grows costs more to sync.
+//! The checksum covers the lap's number, which sled keeps, so a frame of an old lap is never read.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -19,22 +21,25 @@ pub type Writes = Vec<(Key, Option<IVec>)>;
 
 /// In place of a value's length.
 const REMOVED: u64 = u64::MAX;
+/// A file that one large batch has stretched past this is cut back.
+const KEPT_BYTES: u64 = 256 << 10;
 
 pub struct Journal {
     file: File,
+    lap: u64,
     bytes: u64,
 }
 
 impl Journal {
     /// Also returns the writes of every whole frame. A torn one was never acknowledged.
-    pub fn open(path: &Path) -> io::Result<(Self, Writes)> {
+    pub fn open(path: &Path, lap: u64) -> io::Result<(Self, Writes)> {
         let mut options = File::options();
         let mut file = options.read(true).write(true).create(true).open(path)?;
         let mut content = Vec::new();
         let bytes = file.read_to_end(&mut content)? as u64;
         let mut rest = &content[..];
-        let writes = std::iter::from_fn(|| take_frame(&mut rest)).flatten();
-        Ok((Self { file, bytes }, writes.collect()))
+        let writes = std::iter::from_fn(|| take_frame(&mut rest, lap)).flatten();
+        Ok((Self { file, lap, bytes }, writes.collect()))
     }
 
     pub fn bytes(&self) -> u64 {
@@ -42,7 +47,7 @@ impl Journal {
     }
 
     pub fn append(&mut self, writes: &Writes) -> io::Result<()> {
-        let frame = frame(writes);
+        let frame = frame(writes, self.lap);
         self.file.write_all(&frame)?;
         self.file.sync_data()?;
         self.bytes += frame.len() as u64;
@@ -56,26 +61,33 @@ impl Journal {
         self.file.sync_data()
     }
 
-    pub fn clear(&mut self) -> io::Result<()> {
-        self.bytes = 0;
-        self.roll_back()
+    pub fn next_lap(&self) -> u64 {
+        self.lap + 1
+    }
+
+    pub fn begin_next_lap(&mut self) -> io::Result<()> {
+        if self.bytes > KEPT_BYTES {
+            self.file.set_len(0)?;
+        }
+        (self.lap, self.bytes) = (self.next_lap(), 0);
+        self.file.rewind()
     }
 }
 
-fn frame(writes: &Writes) -> Vec<u8> {
-    let mut body = Vec::new();
+fn frame(writes: &Writes, lap: u64) -> Vec<u8> {
+    let mut body = Vec::with_capacity(8 << 10);
     for (key, value) in writes {
         put_field(&mut body, Some(key));
         put_field(&mut body, value.as_deref());
     }
-    let mut frame = checksum(&body).to_be_bytes().to_vec();
+    let mut frame = checksum(&body, lap).to_be_bytes().to_vec();
     put_field(&mut frame, Some(&body));
     frame
 }
 
-fn take_frame(rest: &mut &[u8]) -> Option<Writes> {
+fn take_frame(rest: &mut &[u8], lap: u64) -> Option<Writes> {
     let expected = u32::from_be_bytes(take_chunk(rest)?);
-    let mut body = take_field(rest)?.filter(|body| checksum(body) == expected)?;
+    let mut body = take_field(rest)?.filter(|body| checksum(body, lap) == expected)?;
     let mut writes = Vec::new();
     while !body.is_empty() {
         let key = take_field(&mut body)??.to_vec();
@@ -101,8 +113,9 @@ fn take_chunk<const N: usize>(rest: &mut &[u8]) -> Option<[u8; N]> {
     rest.split_off(..N)?.try_into().ok()
 }
 
-fn checksum(bytes: &[u8]) -> u32 {
+fn checksum(bytes: &[u8], lap: u64) -> u32 {
     let mut crc = flate2::Crc::new();
+    crc.update(&lap.to_be_bytes());
     crc.update(bytes);
     crc.sum()
 }
@@ -117,13 +130,18 @@ mod tests {
         let second: Writes = vec![(b"c".to_vec(), Some(b"3".into())), (b"a".to_vec(), None)];
         let file = tempfile::NamedTempFile::new().unwrap();
         let recovered = |tail: &[u8]| {
-            std::fs::write(&file, [&frame(&first), tail].concat()).unwrap();
-            Journal::open(file.path()).unwrap().1
+            std::fs::write(&file, [&frame(&first, 7), tail].concat()).unwrap();
+            Journal::open(file.path(), 7).unwrap().1
         };
 
-        let tail = frame(&second);
-        assert_eq!(recovered(&tail), [first.clone(), second].concat());
+        let tail = frame(&second, 7);
+        assert_eq!(recovered(&tail), [first.clone(), second.clone()].concat());
         assert_eq!(recovered(&[0; 100]), first);
+        assert_eq!(
+            recovered(&frame(&second, 6)),
+            first,
+            "a frame of the lap before"
+        );
         for at in 0..tail.len() {
             assert_eq!(recovered(&tail[..at]), first);
             let mut flipped = tail.clone();

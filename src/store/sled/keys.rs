@@ -18,10 +18,16 @@ pub type Key = Vec<u8>;
 
 pub const LAYOUT: &[u8] = b"mlayout";
 pub const LIVE_BYTES: &[u8] = b"mlive";
+pub const JOURNAL_LAP: &[u8] = b"mlap";
 
 /// Values are cut into pieces of this size. sled puts a node of over 128 KiB in a file of its
 /// own, which it never syncs; a node holds about 16 values, so none grows that large.
 pub const PIECE: usize = 4096;
+
+/// What a key adds to the live data.
+pub fn size(key: &[u8], value: Option<&[u8]>) -> u64 {
+    value.map_or(0, |value| (key.len() + value.len()) as u64)
+}
 
 fn join(parts: &[&[u8]]) -> Key {
     parts.concat()

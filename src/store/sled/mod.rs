@@ -63,7 +63,7 @@ impl SledStore {
             fault: SetOnce::new(),
         });
         let (jobs, queue) = mpsc::channel();
-        let writer = Writer::new(generation, shared.clone())?;
+        let writer = Writer::new(generation, shared.clone());
         let thread = std::thread::Builder::new().name("store".into());
         Ok(Self {
             shared,

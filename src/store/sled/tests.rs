@@ -18,25 +18,29 @@ fn names_in(folder: &Path) -> Vec<String> {
     names.sorted().collect()
 }
 
-fn apply(generation: &Generation, commit: Commit, hour: i64) -> Result<Writes, StoreError> {
-    let batch = Batch::of(&Change::Commit(commit), generation.tree(), hour)?.into_writes(0);
+fn apply(generation: &mut Generation, commit: Commit, hour: i64) -> Result<Writes, StoreError> {
+    let batch = Batch::of(&Change::Commit(commit), generation.tree(), hour)?.into_writes();
     generation.apply(&batch)?;
     Ok(batch)
 }
 
 fn with_many_wars(folder: &Path) -> Generation {
-    let generation = Generation::open_current(folder).unwrap();
+    let mut generation = Generation::open_current(folder).unwrap();
     let mut wars = Batch::default();
     for war in 1..=100 {
         let change = Change::Commit(founding(Scope::war(7, war)));
         wars.extend(Batch::of(&change, generation.tree(), 0).unwrap());
     }
-    generation.apply(&wars.into_writes(0)).unwrap();
+    generation.apply(&wars.into_writes()).unwrap();
     generation
 }
 
 fn contents(generation: &Generation) -> Vec<(sled::IVec, sled::IVec)> {
-    generation.tree().iter().try_collect().unwrap()
+    let own = [keys::JOURNAL_LAP, keys::LIVE_BYTES];
+    let all = generation.tree().iter();
+    all.filter_ok(|(key, _)| !own.contains(&key.as_ref()))
+        .try_collect()
+        .unwrap()
 }
 
 #[tokio::test]
@@ -70,13 +74,13 @@ async fn large_values_stay_in_the_one_file_that_is_synced() {
 #[test]
 fn an_interaction_is_remembered_through_the_next_hour() {
     let site = Site::sled();
-    let generation = Generation::open_current(site.folder.path()).unwrap();
+    let mut generation = Generation::open_current(site.folder.path()).unwrap();
     let tap = |revision| Commit {
         interaction: Some(9),
         ..commit(WAR, revision, &[])
     };
-    apply(&generation, tap(0), 10).unwrap();
-    let again = apply(&generation, tap(1), 11);
+    apply(&mut generation, tap(0), 10).unwrap();
+    let again = apply(&mut generation, tap(1), 11);
     assert_eq!(again.err(), Some(StoreError::Duplicate));
     assert!(Batch::sweep(generation.tree(), 11).unwrap().is_empty());
     assert!(!Batch::sweep(generation.tree(), 12).unwrap().is_empty());
@@ -87,7 +91,7 @@ fn a_half_applied_batch_is_finished_from_the_journal() {
     let site = Site::sled();
     let mut generation = Generation::open_current(site.folder.path()).unwrap();
     let batch = Batch::of(&Change::Commit(founding(WAR)), generation.tree(), 0);
-    let writes = batch.unwrap().into_writes(0);
+    let writes = batch.unwrap().into_writes();
     generation.journal.append(&writes).unwrap();
     generation.apply(&writes[..1].to_vec()).unwrap();
     drop(generation);
@@ -99,14 +103,31 @@ fn a_half_applied_batch_is_finished_from_the_journal() {
 }
 
 #[test]
+fn what_a_checkpoint_has_passed_is_not_applied_again() {
+    let site = Site::sled();
+    let mut generation = Generation::open_current(site.folder.path()).unwrap();
+    let write = |value: &[u8]| vec![(b"key".to_vec(), Some(value.into()))];
+    generation.journal.append(&write(b"old")).unwrap();
+    generation.apply(&write(b"new")).unwrap();
+    generation.checkpoint().unwrap();
+    drop(generation);
+
+    let reopened = Generation::open_current(site.folder.path()).unwrap();
+    assert_eq!(reopened.tree().get("key").unwrap().unwrap(), b"new");
+    assert_eq!(reopened.live_bytes, 6);
+}
+
+#[test]
 fn commits_made_during_a_compaction_reach_the_new_files() {
     let site = Site::sled();
-    let old = with_many_wars(site.folder.path());
+    let mut old = with_many_wars(site.folder.path());
     let mut compaction = Compaction::begin(&old).unwrap();
     assert!(!compaction.advance(old.tree()).unwrap());
     for war in [1, 100] {
         let change = commit(Scope::war(7, war), 1, &[("army/4", None), ("b", Some("2"))]);
-        compaction.mirror(&apply(&old, change, 0).unwrap()).unwrap();
+        compaction
+            .mirror(&apply(&mut old, change, 0).unwrap())
+            .unwrap();
     }
     while !compaction.advance(old.tree()).unwrap() {}
     compaction.into_generation().complete().unwrap();

@@ -11,12 +11,13 @@ use super::batch::{Batch, Change};
 use super::compaction::Compaction;
 use super::generation::Generation;
 use super::journal::Writes;
-use super::{Shared, keys, read, writer_stopped};
+use super::{Shared, keys, writer_stopped};
 use crate::store::{Result, StoreError};
 
 /// The most commits that share one sync.
 const GROUP: usize = 64;
-/// sled is synced whenever the journal passes this size.
+/// sled is synced whenever the journal passes this size. It must write well under one of its
+/// 512 KiB segments in between, as it reuses an old one once the next but one is begun.
 const CHECKPOINT_BYTES: u64 = 64 << 10;
 const TIDY_EVERY: Duration = Duration::from_secs(5);
 const RETRY_COMPACTION_AFTER: Duration = Duration::from_secs(600);
@@ -38,8 +39,7 @@ pub struct Job {
 pub struct Writer {
     current: Generation,
     shared: Arc<Shared>,
-    /// The size of all keys and values.
-    live_bytes: u64,
+
     wasteful_factor: u64,
     compaction: Option<Compaction>,
     tidy_at: Instant,
@@ -47,16 +47,15 @@ pub struct Writer {
 }
 
 impl Writer {
-    pub fn new(current: Generation, shared: Arc<Shared>) -> Result<Self> {
-        Ok(Self {
-            live_bytes: read::number(current.tree(), keys::LIVE_BYTES)?.unwrap_or(0),
+    pub fn new(current: Generation, shared: Arc<Shared>) -> Self {
+        Self {
             current,
             shared,
             wasteful_factor: WASTEFUL_FACTOR,
             compaction: None,
             tidy_at: Instant::now(),
             compact_from: Instant::now(),
-        })
+        }
     }
 
     /// Serves `queue` until it closes or the store breaks.
@@ -124,19 +123,20 @@ impl Writer {
         if batch.is_empty() {
             return Ok(());
         }
-        let added = batch.added_bytes();
-        if !self.has_room_for(added)? {
+        let writes = batch.into_writes();
+        let added = writes
+            .iter()
+            .map(|(key, value)| keys::size(key, value.as_deref()));
+        if !self.has_room_for(added.sum())? {
             return Err(StoreError::Full);
         }
-        let live_bytes = (self.live_bytes + added).saturating_sub(batch.replaced_bytes());
-        let writes = batch.into_writes(live_bytes);
         if let Err(error) = self.current.journal.append(&writes) {
             if let Err(fault) = self.current.journal.roll_back() {
                 let _ = self.shared.fault.set(fault.into());
             }
             return Err(error.into());
         }
-        self.live_bytes = live_bytes;
+
         self.apply(&writes);
         Ok(())
     }
@@ -147,7 +147,7 @@ impl Writer {
             let _ = self.shared.fault.set(fault);
         }
         drop(no_readers);
-        if let Some(compaction) = &self.compaction
+        if let Some(compaction) = &mut self.compaction
             && let Err(error) = compaction.mirror(writes)
         {
             self.abandon_compaction(&error);
@@ -193,17 +193,24 @@ impl Writer {
 
     fn should_compact(&self) -> Result<bool> {
         Ok(self.compact_from <= Instant::now()
-            && self.current.file_bytes()? > self.wasteful_factor * self.live_bytes + SLACK_BYTES
-            && self.has_room_for(self.live_bytes)?)
+            && self.current.file_bytes()?
+                > self.wasteful_factor * self.current.live_bytes + SLACK_BYTES
+            && self.has_room_for(self.current.live_bytes)?)
     }
 
     /// An error here is a fault of the store, since it leaves open which generation is current.
     fn switch_to(&mut self, next: Generation) -> Result<()> {
         let next = next.complete()?;
         let (from, to) = (self.current.file_bytes()?, next.file_bytes()?);
-        tracing::info!(from, to, live = self.live_bytes, "compacted the store");
+        tracing::info!(
+            from,
+            to,
+            live = self.current.live_bytes,
+            "compacted the store"
+        );
         // Data that packs badly must not be compacted over and over.
-        self.wasteful_factor = WASTEFUL_FACTOR.max(to / (self.live_bytes + SLACK_BYTES) + 3);
+        self.wasteful_factor =
+            WASTEFUL_FACTOR.max(to / (self.current.live_bytes + SLACK_BYTES) + 3);
         *self.shared.tree.write().map_err(|_| writer_stopped())? = next.tree().clone();
         if let Err(error) = std::mem::replace(&mut self.current, next).remove() {
             tracing::warn!(%error, "the old files stay until the next start");
