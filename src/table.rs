@@ -72,6 +72,15 @@ impl<T: Clone, K: Ord + Clone> Table<T, K> {
         gone.iter().for_each(|key| drop(self.remove(key)));
     }
 
+    /// Removes all but the `count` rows with the highest keys.
+    pub fn keep_last(&mut self, count: usize) {
+        while self.len() > count
+            && let Some(first) = self.rows.keys().next().cloned()
+        {
+            self.remove(&first);
+        }
+    }
+
     /// The rows that may have changed since the last commit, each as it was then.
     pub fn touched(&self) -> impl Iterator<Item = (&K, Option<&T>)> {
         self.before.iter().map(|(key, row)| (key, row.as_deref()))

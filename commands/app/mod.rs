@@ -15,6 +15,7 @@ pub use workshop::Workshop;
 
 use super::call::Failure;
 use super::reply::Reply;
+use super::slash::turn;
 use super::timers::Timers;
 use crate::dice::Generator;
 use crate::store::{LogRecord, Store};
@@ -96,6 +97,9 @@ impl App {
         let mut step = Step::new(held.edit(), actor, &mut dice, Timestamp::now());
         match action(&mut step) {
             Ok(reply) => {
+                if step.ended_war_afield {
+                    turn::announce_end(&mut step);
+                }
                 let mut reply = reply.in_war(number).by_gm(actor.user, step.acted_for);
                 let (changes, log) = step.finish(reply.private, || reply.take_log_entry());
                 if held.next_post().is_some() {

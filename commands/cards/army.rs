@@ -29,8 +29,9 @@ fn troop_line(rules: &Rulebook, troop: &Troop) -> String {
         TroopKind::Specialist => {
             let entry = &rules.specialists[&troop.key];
             let idle = entry.stack.filter(|stack| troop.count > *stack);
+            let each = if troop.count > 1 { " each" } else { "" };
             let idle = idle.map_or_else(String::new, |stack| format!(" (only {stack} can count)"));
-            format!("{} {}{idle}", troop.count, entry_line(rules, entry))
+            format!("{} {}{each}{idle}", troop.count, entry_line(rules, entry))
         }
     }
 }
@@ -109,7 +110,8 @@ fn sheet(view: View, army: &Army, news: &str) -> Card {
         .line(state)
         .field(
             "Position",
-            view.station(army)
+            view.shown()
+                .station(army)
                 .map(|station| super::turn::position(view, station))
                 .unwrap_or_default(),
         )
@@ -395,6 +397,8 @@ fn values(rules: &Rulebook, army: &Army) -> Vec<(String, String)> {
     let (commander, or_none) = (&army.commander, |text: Option<&str>| {
         escape(text.unwrap_or("none"))
     });
+    let all_or_none =
+        |all: Vec<String>| or_none((!all.is_empty()).then(|| all.join(", ")).as_deref());
     let abilities = commander.abilities;
     let named = [
         ("Name", escape(&army.name)),
@@ -421,13 +425,12 @@ fn values(rules: &Rulebook, army: &Army) -> Vec<(String, String)> {
         ),
         (
             "Assets",
-            escape(&format!(
-                "[{}]",
+            all_or_none(
                 army.assets
                     .iter()
-                    .map(|key| &rules.assets[key].name)
-                    .join(", ")
-            )),
+                    .map(|key| rules.assets[key].name.clone())
+                    .collect(),
+            ),
         ),
         (
             "Objective",
@@ -439,7 +442,11 @@ fn values(rules: &Rulebook, army: &Army) -> Vec<(String, String)> {
         ("Stipend", gp(army.stipend)),
         (
             "Disorder",
-            army.units.iter().map(|unit| unit.disorder).join(" "),
+            all_or_none(
+                army.disordered(rules)
+                    .map(|(name, disorder)| format!("{name} ({disorder})"))
+                    .collect(),
+            ),
         ),
     ];
     let stats = Stat::ALL.map(|stat| {
@@ -518,6 +525,7 @@ pub fn list(view: View, page: usize) -> Reply {
     for army in page.slice(view.armies()) {
         let fights = view.battle_of(army.id).map(|_| "in battle".to_owned());
         let at = view
+            .shown()
             .station(army)
             .map(|station| escape(&view.board().whereabouts(station.at)));
         let about = [player(army.player)]

@@ -12,8 +12,8 @@ use crate::rules::field::{Forecast, Side};
 use crate::text::thousands;
 use crate::text::{counted, listed};
 use crate::war::{
-    Battle, Challenge, Ending, FIGHTERS, Fight, Fought, MassReport, PastFight, Progress, Result,
-    Started, View,
+    Battle, Challenge, Ending, FIGHTERS, Fight, Fought, MassReport, Newcomer, PastFight, Progress,
+    Result, Started, View,
 };
 
 pub fn fought(view: View, fought: &Fought) -> Reply {
@@ -48,31 +48,56 @@ pub fn started(view: View, started: &Started) -> Reply {
     }
 }
 
+fn contender(view: View, id: Id) -> Option<String> {
+    let piece = view.find(id, FIGHTERS).ok()?;
+    let strength = match view.army(id) {
+        Ok(army) => health(army.health, army.max_health),
+        Err(_) => counted(view.force(id).ok()?.count, "member", "members"),
+    };
+    Some(format!(
+        "{} · {}\n{strength}",
+        bold(piece.name),
+        player(piece.player)
+    ))
+}
+
 pub fn challenge(view: View, challenge: &Challenge) -> Reply {
     let card = Card::new(Tone::Battle, escape(&challenge.name))
         .line("A challenge. The battle opens when the defender accepts.");
-    let side = |id: Id| {
-        let piece = view.find(id, FIGHTERS).ok()?;
-        let strength = match view.army(id) {
-            Ok(army) => health(army.health, army.max_health),
-            Err(_) => counted(view.force(id).ok()?.count, "member", "members"),
-        };
-        Some(format!(
-            "{} · {}\n{strength}",
-            bold(piece.name),
-            player(piece.player)
-        ))
-    };
     let sides = challenge.sides.into_iter().zip(["Attacker", "Defender"]);
     let card = sides.fold(
         card.line(mass::terms(view, &challenge.terms)),
-        |card, (id, title)| card.field(title, side(id).unwrap_or_default()),
+        |card, (id, title)| card.field(title, contender(view, id).unwrap_or_default()),
     );
     let buttons = [
         Button::primary("Accept", BattleTap::Accept(challenge.id)),
         Button::new("Decline", BattleTap::Decline(challenge.id)),
     ];
     Reply::from(card).buttons(buttons)
+}
+
+pub fn newcomer(view: View, newcomer: Newcomer, hosts: &[u64]) -> Result<Reply> {
+    let Newcomer {
+        battle,
+        rounds,
+        piece,
+        side,
+    } = newcomer;
+    let who = if hosts.is_empty() {
+        "A GM"
+    } else {
+        "A player who is asked, or a GM,"
+    };
+    let card = Card::new(Tone::Battle, escape(&view.battle(battle)?.name))
+        .line(format!("{who} can let it in before the next round."))
+        .field(
+            format!("Asks to join the {}", ["attack", "defence"][side.index()]),
+            contender(view, piece).unwrap_or_default(),
+        );
+    let accept = Button::primary("Accept", BattleTap::Admit(battle, rounds, piece, side));
+    Ok(Reply::from(card)
+        .buttons([accept])
+        .ping(hosts, "somebody asks to join your battle."))
 }
 
 pub fn declined(challenge: &Challenge) -> Reply {

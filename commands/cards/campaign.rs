@@ -25,32 +25,29 @@ pub fn offer(view: View, id: Id, name: &str) -> Choice {
     Choice::new(name, id).note(faction.unwrap_or_default())
 }
 
-/// The menus and buttons that bring a player in. They are public, so under fog they name no army.
+/// The controls that bring a player in. In a campaign they lead to a private card.
 pub fn with_ways_to_join(view: View, reply: Reply) -> Reply {
     let factions = view
         .faction_names()
         .map(|faction| Choice::new(faction, faction));
-    let armies = view
-        .unclaimed()
-        .filter(|_| !view.is_fogged())
-        .map(|(id, name)| offer(view, id, name));
-    let turn = view.has_turns().then(|| {
-        [
-            Button::primary("Take an army", TurnTap::Enlist),
-            Button::new("My turn", TurnTap::Show),
-        ]
-    });
+    let armies = view.unclaimed().map(|(id, name)| offer(view, id, name));
     let unplayed = view
         .viewer
         .is_gm
         .then(|| Button::new("Raise one for the GM", ArmyTap::RaiseUnplayed));
+    if view.has_turns() {
+        let own = [
+            Button::primary("Take an army", TurnTap::Enlist),
+            Button::new("My turn", TurnTap::Show),
+        ];
+        return reply.buttons(own.into_iter().chain(unplayed));
+    }
     reply
         .menu(Menu::new("Join a faction", CampaignTap::Join, factions))
         .menu(Menu::new("Take over an army", CampaignTap::Claim, armies))
         .buttons(
-            turn.into_iter()
-                .flatten()
-                .chain([Button::primary("Raise an army", ArmyTap::Raise)])
+            [Button::primary("Raise an army", ArmyTap::Raise)]
+                .into_iter()
                 .chain(unplayed),
         )
 }
@@ -116,7 +113,7 @@ pub fn status(view: View, news: &str) -> Reply {
         .stat(
             "Armies",
             if view.is_fogged() {
-                "Hidden by fog".to_owned()
+                String::new()
             } else {
                 view.armies().count().to_string()
             },
@@ -138,6 +135,10 @@ fn course(view: View, card: Card) -> Card {
         .iter()
         .map(|pact| escape(&board.pact_phrase(pact)));
     card.stat("Turn", view.turn())
+        .field(
+            "Deadline",
+            super::deadline::due(view, None).unwrap_or_default(),
+        )
         .field("Places held", super::report::standings(view))
         .field("Pacts", pacts.into_iter().join("\n"))
         .field("Victory", escape(&board.victory_phrase()))
@@ -179,6 +180,14 @@ pub fn settings(view: View, news: &str) -> Reply {
         .stat(
             "Each player",
             counted(settings.armies_per_player, "army", "armies"),
+        )
+        .stat(
+            "New players",
+            if settings.by_invitation {
+                "By a GM"
+            } else {
+                "Welcome"
+            },
         )
         .stat("Command dice", format!("{}+", settings.command_target))
         .stat("Fog", if settings.fog { "On" } else { "Off" })

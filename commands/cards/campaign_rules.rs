@@ -27,8 +27,8 @@ pub const INDEX: &[(&str, &[&str])] = &[
     (
         "Turn orders",
         &[
-            "forage", "rest", "fortify", "ambush", "harass", "parley", "loot", "split", "merge",
-            "boon", "bane",
+            "forage", "rest", "fortify", "harass", "parley", "loot", "split", "merge", "boon",
+            "bane",
         ],
     ),
     (

@@ -39,8 +39,8 @@ pub fn settings(view: View, of: Timed, battle: Option<Id>) -> Reply {
         return card.line(advice).into();
     }
     let repeats = match &schedule.cadence {
-        Some(Cadence::Every(interval)) => format!("Every {interval}"),
-        Some(Cadence::At(calendar)) => calendar.to_string(),
+        Some(Cadence::Every(interval)) => format!("Every {interval}").replace("Every 1 ", "Every "),
+        Some(Cadence::At(calendar)) => format!("{calendar} (`{}`)", schedule.zone),
         None => "No".to_owned(),
     };
     let reminder = match schedule.reminder {
@@ -58,15 +58,15 @@ pub fn settings(view: View, of: Timed, battle: Option<Id>) -> Reply {
             Timed::Rounds => "A round is fought then, or as soon as all are ready.".to_owned(),
         })
         .field("Next", next.unwrap_or_default())
-        .stat("Repeats", repeats)
-        .stat("Zone", format!("`{}`", schedule.zone))
-        .stat(
+        .field("Repeats", repeats)
+        .field(
             "Grace",
             schedule
                 .grace
-                .map_or("None".to_owned(), |grace| grace.to_string()),
+                .map(|grace| grace.to_string())
+                .unwrap_or_default(),
         )
-        .stat("Reminder", reminder)
+        .field("Reminder", reminder)
         .footer("/turn quiet sets the hours in which you are never pinged.");
     Reply::from(card).buttons([pause_button(view)])
 }

@@ -93,7 +93,11 @@ fn told(view: View, report: &FieldReport) -> Reply {
             .map(|events| teller.chapter(events))
             .collect(),
     };
-    let shown = if told.len() > 1 {
+    let rounds = report
+        .events
+        .iter()
+        .filter(|event| matches!(event, Event::Round(_)));
+    let shown = if rounds.count() > 1 {
         vec![teller.summary(fighting)]
     } else {
         told.clone()
@@ -162,8 +166,8 @@ impl Teller<'_> {
     fn side(&self, side: Side) -> String {
         match (self.parts_of(side).exactly_one(), side) {
             (Ok(only), _) => self.name(only),
-            (Err(_), Side::Attacker) => "The attackers".to_owned(),
-            (Err(_), Side::Defender) => "The defenders".to_owned(),
+            (Err(_), Side::Attacker) => "Attackers".to_owned(),
+            (Err(_), Side::Defender) => "Defenders".to_owned(),
         }
     }
 
@@ -207,13 +211,9 @@ impl Teller<'_> {
                     modifier.amount
                 )
             });
-            let units = army
-                .unit_names(self.rules)
-                .into_iter()
-                .zip(&army.units)
-                .filter(|(_, unit)| unit.disorder > 0);
-            let disorder = units
-                .map(|(name, unit)| format!("{} ({})", escape(&name), unit.disorder))
+            let disorder = army
+                .disordered(self.rules)
+                .map(|(name, disorder)| format!("{} ({disorder})", escape(&name)))
                 .join(", ");
             let disorder = (!disorder.is_empty()).then(|| format!("Disorder: {disorder}"));
             let head = [
@@ -346,7 +346,7 @@ impl Teller<'_> {
     /// A pool's line, then in small print its dice, how it came to its size, and who had a hand in that.
     fn pool(
         &self,
-        side: Side,
+        (side, name): (Side, String),
         pool: &Pool,
         stat: Stat,
         notes: impl IntoIterator<Item = String>,
@@ -373,8 +373,7 @@ impl Teller<'_> {
             format!("Includes {named}")
         };
         let head = format!(
-            "{}: **{}** on {}",
-            self.side(side),
+            "{name}: **{}** on {}",
             counted(pool.hits, "hit", "hits"),
             counted(pool.count, "die", "dice")
         );
@@ -430,7 +429,7 @@ impl Teller<'_> {
                         sections.add(
                             "Skirmish",
                             self.pool(
-                                side,
+                                (side, self.side(side)),
                                 pool,
                                 Stat::Skirmish,
                                 orders("fire orders", tallies[side.index()].fire),
@@ -443,7 +442,10 @@ impl Teller<'_> {
                 Event::Shock { dice, pools, .. } => {
                     for (side, (dice, pool)) in Side::BOTH.into_iter().zip(dice.iter().zip(pools)) {
                         let notes = shock_notes(dice, tallies[side.index()].attack);
-                        sections.add("Shock", self.pool(side, pool, Stat::Shock, notes));
+                        sections.add(
+                            "Shock",
+                            self.pool((side, self.side(side)), pool, Stat::Shock, notes),
+                        );
                     }
                 }
                 Event::BreakTest {
@@ -460,27 +462,40 @@ impl Teller<'_> {
                 }
                 Event::Pursuit {
                     fleeing,
+                    parts,
                     pools,
                     withdrawal,
                     damage,
                 } => {
+                    let fled = listed(parts.iter().map(|part| self.name(*part)));
+                    let name = |side| {
+                        if side == *fleeing {
+                            fled.clone()
+                        } else {
+                            self.side(side)
+                        }
+                    };
                     for (side, pool) in Side::BOTH.into_iter().zip(pools) {
                         let moves =
                             tallies[side.index()].moves * self.rules.battle.pursuit_dice_per_move;
                         sections.add(
                             "Pursuit",
-                            self.pool(side, pool, Stat::Mobility, orders("move orders", moves)),
+                            self.pool(
+                                (side, name(side)),
+                                pool,
+                                Stat::Mobility,
+                                orders("move orders", moves),
+                            ),
                         );
                     }
-                    let halved = if *withdrawal {
-                        ", eased by an orderly withdrawal"
-                    } else {
-                        ""
+                    let result = match (damage, withdrawal) {
+                        (0, _) => format!("No damage to {fled}."),
+                        (_, true) => {
+                            format!("{damage} damage to {fled}, eased by an orderly withdrawal.")
+                        }
+                        (_, false) => format!("{damage} damage to {fled}."),
                     };
-                    sections.add(
-                        "Pursuit",
-                        format!("{damage} damage to {}{halved}.", self.side(*fleeing)),
-                    );
+                    sections.add("Pursuit", result);
                 }
                 Event::Left { .. } | Event::Damage { .. } => {}
                 other => sections.add(phase, self.incident(other)),
@@ -525,6 +540,12 @@ impl Teller<'_> {
     }
 
     fn headline(&self, events: &[Event]) -> String {
+        // An army that routs and is then cut down is told of once.
+        let fates = events.iter().filter_map(|event| match event {
+            Event::Left { part, fate } => Some((*part, *fate)),
+            _ => None,
+        });
+        let fates: std::collections::BTreeMap<_, _> = fates.collect();
         let lines = events.iter().filter_map(|event| match event {
             Event::Shock {
                 pools,
@@ -540,7 +561,7 @@ impl Teller<'_> {
                 "The round is tied at {}.",
                 counted(pools[0].hits, "hit", "hits")
             )),
-            Event::Left { .. } => Some(self.incident(event)),
+            Event::Left { part, fate } if fates[part] == *fate => Some(self.incident(event)),
             _ => None,
         });
         lines.into_iter().join("\n")
@@ -577,13 +598,18 @@ impl Teller<'_> {
 
     /// Several rounds on one card. The log has each in full.
     fn summary(&self, rounds: &[&[Event]]) -> Card {
+        let rounds = rounds
+            .iter()
+            .copied()
+            .filter(|events| matches!(events, [Event::Round(_), ..]))
+            .collect_vec();
         let last = self.report.field.rounds;
         let first = last + 1 - rounds.len() as u32;
         let card = Card::new(
             Tone::Battle,
             format!("Rounds {first} to {last}: {}", escape(&self.report.name)),
         );
-        let card = (first..).zip(rounds).fold(card, |card, (round, events)| {
+        let card = (first..).zip(&rounds).fold(card, |card, (round, events)| {
             card.line(format!("`{round}` {}", self.headline(events)))
         });
         card.field("Health", self.losses(rounds.iter().copied().flatten()))
@@ -662,13 +688,16 @@ impl Teller<'_> {
                 ),
             ),
             (
-                result.renown > 0,
+                result.renown > 0 && army.player.is_some(),
                 "More Renown: choose assets on the army's card.".to_owned(),
             ),
             (
                 result.verdict == Verdict::Won && result.renown == 0,
-                "No Renown: that takes an enemy of another faction or player, and not much weaker."
-                    .to_owned(),
+                match result.sparred {
+                    true => "No Renown for beating one's own side.",
+                    false => "No Renown for beating so weak an enemy.",
+                }
+                .to_owned(),
             ),
         ];
         lines

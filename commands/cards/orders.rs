@@ -217,11 +217,18 @@ pub fn advice(advice: &Advice) -> Reply {
         .map(|given| given.unit)
         .max()
         .unwrap_or(0);
+    let wishes = advice
+        .split
+        .iter()
+        .sorted_by_key(|given| given.unit)
+        .map(|given| given.wishes.iter().take(given.dice as usize).join(" "));
+    let wishes = wishes.filter(|wishes| !wishes.is_empty()).join(", ");
+    let orders = if wishes.is_empty() { "" } else { " orders:" };
     let card = Card::new(Tone::Army, format!("{}: advice", escape(&roster.name)))
         .line(format!("{basis} {aim}"))
         .field("Split", lines.into_iter().join("\n"))
         .footer(format!(
-            "/orders assign dice:{}",
+            "/orders assign dice:{}{orders}{wishes}",
             (0..=last).map(dice_of).join(" ")
         ));
     let can_follow = advice.goal.is_none() && !(roster.has_assigned() && roster.battle.is_some());

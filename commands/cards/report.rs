@@ -53,27 +53,39 @@ pub fn turn(view: View, resolved: &Resolved) -> Reply {
             )
         })
         .join("\n");
-    let is_quiet = resolved.report.public.is_empty() && open.is_empty();
+    let is_quiet =
+        resolved.report.public.is_empty() && resolved.meanwhile.is_empty() && open.is_empty();
     let card = Card::new(Tone::Triumph, format!("Turn {} report", resolved.turn))
         .line(if is_quiet {
             "No battle, and no place changed hands."
         } else {
             ""
         })
-        .field("Battle is joined", open);
-    let card = with_news(card, &resolved.report)
         .field(
-            "Armies",
-            some(
-                view.stations().map(|army| station(view, army)),
-                ARMIES_LISTED,
-            ),
+            "Since the last report",
+            resolved
+                .meanwhile
+                .iter()
+                .map(|line| escape(line))
+                .join("\n"),
         )
-        .field("Places held", standings(view));
+        .field("Battle is joined", open);
+    let card = with_news(card, &resolved.report).field(
+        "Armies",
+        some(
+            view.stations().map(|army| station(view, army)),
+            ARMIES_LISTED,
+        ),
+    );
     let reply = match view.has_turns() {
         true => {
+            let next = match view.course().is_past_last_turn() {
+                true => "That was the last turn. The war ends with its open battles.".to_owned(),
+                false => format!("Turn {} is open for orders.", view.turn()),
+            };
             let card = card
-                .field("Next", format!("Turn {} is open for orders.", view.turn()))
+                .field("Places held", standings(view))
+                .field("Next", next)
                 .field(
                     "Deadline",
                     super::deadline::due(view, None).unwrap_or_default(),
@@ -162,7 +174,7 @@ pub fn ending(view: View) -> Card {
         .map(|faction| escape(view.board().faction_name(*faction)))
         .collect_vec();
     let title = if winners.is_empty() {
-        "The war is over".to_owned()
+        "The war is over: no victor".to_owned()
     } else {
         format!("The war is over: victory for {}", listed(winners))
     };

@@ -87,7 +87,9 @@ const INDEX: &[(&str, &[&str])] = &[
             "morale",
             "rout",
             "pursuit",
+            "withdraw",
             "withdrawal",
+            "ambush",
         ],
     ),
     ("Aftermath", &["renown"]),
@@ -383,20 +385,26 @@ fn card(rules: &Rulebook, typed: &str) -> Option<Card> {
             .find(|(known, _)| same(known, title))
             .map(|(title, fill)| fill(rules, Card::new(Tone::Plain, *title)))
     };
-    let row = |name: &str, text: String| {
+    let row = |name: &str, retired: bool, text: String| {
         Card::new(Tone::Plain, escape(name))
+            .line(if retired {
+                "**Removed from this war.** Armies that have it keep it."
+            } else {
+                ""
+            })
             .line(text)
             .footer(ARMIES)
     };
     let soldier = || {
-        find(&rules.soldiers, typed).map(|(_, soldier)| row(&soldier.name, soldier_text(soldier)))
+        find(&rules.soldiers, typed)
+            .map(|(_, soldier)| row(&soldier.name, soldier.retired, soldier_text(soldier)))
     };
     let entries = [&rules.specialists, &rules.specialities, &rules.assets];
     let entry = || {
         entries
             .iter()
             .find_map(|rows| find(rows, typed))
-            .map(|(_, entry)| row(&entry.name, entry_text(rules, entry)))
+            .map(|(_, entry)| row(&entry.name, entry.retired, entry_text(rules, entry)))
     };
     let indexed = || {
         titled(

@@ -78,11 +78,15 @@ pub fn position(view: View, station: Station) -> String {
             .filter(|(holds, _)| *holds)
             .map(|(_, state)| state.to_owned())
     });
-    [escape(&board.spot(station.at))]
-        .into_iter()
-        .chain(ground)
-        .chain(state)
-        .join(" · ")
+    [if board.is_afield(station.at) {
+        "In the field".to_owned()
+    } else {
+        escape(&board.spot(station.at))
+    }]
+    .into_iter()
+    .chain(ground)
+    .chain(state)
+    .join(" · ")
 }
 
 fn arrival(view: View, itinerary: &Itinerary) -> Option<String> {
@@ -110,7 +114,7 @@ fn gist(view: View, id: Id, order: &Order) -> String {
             "Health +{} in a friendly settlement, where it can recruit",
             view.rules().raising.rest_health
         ),
-        Verb::Fortify if board.refuge(post).is_some() => {
+        Verb::Fortify if board.has_walls_for(post, order) => {
             format!("Walls +{}, and shelters behind them", numbers.fortify_walls)
         }
         Verb::Fortify => format!(

@@ -12,7 +12,7 @@ use tokio::time::{Instant, sleep};
 use super::Storage;
 use crate::store::backups::{Backups, DAY};
 use crate::store::dump::{self, Dump};
-use crate::store::{Scope, Store, StoreError};
+use crate::store::{self, Scope, Store, StoreError};
 use crate::text::counted;
 
 const POLL: Duration = Duration::from_millis(500);
@@ -23,6 +23,12 @@ const BOT_ANSWERS_WITHIN: Duration = Duration::from_secs(10);
 pub async fn backup(storage: &Storage, file: Option<PathBuf>) -> anyhow::Result<()> {
     if let Some(file) = file.as_ref().filter(|file| file.exists()) {
         bail!("{} already exists. Name a new file", file.display());
+    }
+    if storage.database_url.is_none() && !store::is_data_folder(&storage.data_dir) {
+        bail!(
+            "{} holds no Tercio data. Name the bot's folder with --data",
+            storage.data_dir.display()
+        );
     }
     let backups = storage.backups()?;
     let store = match storage.open().await {

@@ -32,7 +32,7 @@ fn is_within(text: &str, limit: usize) -> bool {
     text.len() <= limit || length(text) <= limit
 }
 
-/// Splits off as many whole lines as fit in `limit`, or else as many characters.
+/// Splits off as many whole lines as fit in `limit`, or else as many words or characters.
 fn split_at_limit(text: &str, limit: usize) -> (&str, &str) {
     let mut used = 0;
     let beyond = text.char_indices().find(|(_, letter)| {
@@ -42,6 +42,7 @@ fn split_at_limit(text: &str, limit: usize) -> (&str, &str) {
     match beyond {
         Some((end, _)) => text[..end]
             .rsplit_once('\n')
+            .or(text[..end].rsplit_once(' '))
             .map_or(text.split_at(end), |(head, _)| {
                 (head, &text[head.len() + 1..])
             }),

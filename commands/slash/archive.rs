@@ -8,13 +8,13 @@ use tokio::sync::Semaphore;
 
 use super::log::LogTap;
 use crate::commands::call::{Answered, Call, Context, Failure};
-use crate::commands::cards::{campaign as card, player};
+use crate::commands::cards::{campaign as card, deadline, player};
 use crate::commands::reply::{Button, Card, Reply, Tone, escape};
 use crate::commands::upload;
 use crate::rules::Id;
 use crate::store::{Scope, Snapshot, StoreError};
 use crate::text::{clip, counted};
-use crate::war::{Import, MAX_EXPORT_BYTES, Packed, Step, War};
+use crate::war::{self, DEFAULT_WAR, Import, MAX_EXPORT_BYTES, Packed, Step, War};
 
 /// Room for an export that was unzipped or saved again on the way.
 const MAX_IMPORT_BYTES: u32 = 25 << 20;
@@ -79,7 +79,7 @@ fn log_entries(count: usize) -> String {
     counted(count as i64, "entry", "entries")
 }
 
-/// GM: replace this channel's war with one from a file. /undo takes it back
+/// GM: have this channel play a war from a file, in place of its own. /undo takes it back
 #[poise::command(slash_command)]
 pub async fn import(
     ctx: Context<'_>,
@@ -97,40 +97,60 @@ async fn take_in(call: &Call, file: &Attachment) -> Result<Reply, Failure> {
     let bytes = upload::download(file, MAX_IMPORT_BYTES).await?;
     let import = call.heavy(move || Import::read(&bytes)).await?;
     let import = import.map_err(|why| Failure::refused(format!("{why} Nothing was changed.")))?;
-    let action = move |step: &mut Step| {
-        let (exported, entries) = (import.exported.as_second(), log_entries(import.entries()));
-        step.import(import)?;
-        let name = step
-            .war
-            .settings
-            .campaign
-            .as_deref()
-            .map_or("a war".into(), escape);
-        let note = Card::new(Tone::Triumph, format!("Imported {name}"))
-            .line(format!(
-                "GM {} put it in the place of this channel's war.",
-                player(step.actor.user)
-            ))
-            .stat("Exported", format!("<t:{exported}:f>"))
-            .stat("Log", entries);
-        let undo = LogTap::Undo(1, step.view().last_entry() + 1);
-        Ok(Reply::from(note).buttons([Button::new("Undo the import", undo)]))
-    };
-    let reply = call
-        .heavy_step(call.hold().await?, Box::new(action))
-        .await?;
+    let server = call.app.servers.hold(Scope::server(call.guild()?)).await?;
+    // A campaign that took the open war's place would be played in every channel.
+    if let Some(name) = import
+        .campaign()
+        .filter(|_| server.war_in(call.home) == DEFAULT_WAR)
+    {
+        let name = server.free_name(name);
+        let open = Scope::war(call.guild()?, DEFAULT_WAR);
+        let settings = (*call.app.wars.hold(open).await?.settings).clone();
+        let first = move |step: &mut Step| {
+            step.inherit_gms(&settings);
+            adopt(step, import)
+        };
+        return super::campaign::found(call, server, name, Box::new(first)).await;
+    }
+    drop(server);
+    let action = Box::new(move |step: &mut Step| adopt(step, import));
+    let reply = call.heavy_step(call.hold().await?, action).await?;
     relist(call).await;
     Ok(reply)
 }
 
-/// An import or its undo may have renamed the war, so its name in `/campaign channel` follows.
+fn adopt(step: &mut Step, import: Import) -> war::Result<Reply> {
+    let (exported, entries) = (import.exported.as_second(), log_entries(import.entries()));
+    let name = import.campaign().map_or("a war".into(), escape);
+    step.import(import)?;
+    step.keep_time();
+    let note = Card::new(Tone::Triumph, format!("Imported {name}"))
+        .line(format!(
+            "GM {} brought it in, and this channel now plays it.",
+            player(step.actor.user)
+        ))
+        .stat("Exported", format!("<t:{exported}:f>"))
+        .stat("Log", entries)
+        .field(
+            "Deadline",
+            deadline::due(step.view(), None).unwrap_or_default(),
+        );
+    let undo = LogTap::Undo(1, step.view().last_entry() + 1);
+    Ok(Reply::from(note).buttons([Button::new("Undo the import", undo)]))
+}
+
+/// An import or its undo may have renamed the war, so its name in `/campaign channel` follows. An
+/// undo that leaves nothing gives the channel back to the open war.
 pub async fn relist(call: &Call) {
     let renamed = async {
         let held = call.hold().await?;
         let (scope, name) = (held.scope(), held.settings.campaign.clone());
+        let is_empty = name.is_none() && held.pieces().next().is_none();
         drop(held);
         let mut server = call.app.servers.hold(Scope::server(scope.guild)).await?;
-        if let Some(name) = name.filter(|name| server.war_named(name).is_err())
+        if is_empty {
+            server.edit().wars.remove(&scope.war);
+        } else if let Some(name) = name.filter(|name| server.war_named(name).is_err())
             && let Some(listing) = server.edit().wars.get_mut(&scope.war)
         {
             listing.name = name;

@@ -455,7 +455,7 @@ async fn disband(
 
 pub fn ask_to_disband(step: &mut Step, which: Which, kind: Kind) -> Result<Reply> {
     let piece = step.view().commanded(which, &[kind])?;
-    step.require_at_peace(piece.id)?;
+    step.check_disbanding(piece.id)?;
     let question = Card::new(Tone::Battle, format!("Disband {}?", escape(piece.name)))
         .line("It leaves the war with all that it has.");
     Ok(Reply::confirm(

@@ -16,7 +16,9 @@ use crate::rules::book::{Rulebook, Stat};
 use crate::rules::field::{FORECAST_BATTLES, FieldBattle, Modifier, Side};
 use crate::rules::mass::Fight;
 use crate::text::listed;
-use crate::war::{Fought, Kind, NewCharacter, Result, Setup, Step, Terms, View, Which, refuse};
+use crate::war::{
+    Fought, Joined, Kind, NewCharacter, Newcomer, Result, Setup, Step, Terms, View, Which, refuse,
+};
 
 /// Fight battles
 #[poise::command(
@@ -331,10 +333,12 @@ async fn join(
                         "Stats, initiative and a player belong to a character. Name one too.",
                     );
                 }
-                None if step.view().mass_fight(battle.clone()).is_ok() => {
-                    Fought::Mass(step.join_fight(battle, army, side)?)
-                }
-                None => Fought::Field(step.join_field(battle, army, side)?),
+                None => match step.join_battle(battle.into(), army.into(), side)? {
+                    Joined::Arrived(arrived) => arrived,
+                    Joined::Asked(newcomer, hosts) => {
+                        return card::newcomer(step.view(), newcomer, &hosts);
+                    }
+                },
             };
             Ok(card::fought(step.view(), &joined))
         })
@@ -450,6 +454,7 @@ pub enum BattleTap {
     RolledEnemy(Id),
     Accept(Id),
     Decline(Id),
+    Admit(Id, u32, Id, Side),
     Status(Id),
     Round(Id, u32),
     Deal(Id, u32, Deal),
@@ -481,6 +486,15 @@ impl BattleTap {
                 }
                 Self::Accept(id) => accept(step, id),
                 Self::Decline(id) => Ok(card::declined(&step.decline(id)?).replacing()),
+                Self::Admit(battle, rounds, piece, side) => {
+                    let arrived = step.admit(Newcomer {
+                        battle,
+                        rounds,
+                        piece,
+                        side,
+                    })?;
+                    Ok(card::fought(step.view(), &arrived))
+                }
                 Self::Status(id) => card::status(view, view.battle(id)?),
                 Self::Round(id, rounds) => {
                     next_round(step, view.battle_at(id, rounds)?.id.into(), 1)

@@ -5,6 +5,7 @@ use serenity::all::{CreateAutocompleteResponse, Permissions, Role, User};
 
 use super::house_rules::{self, rules};
 use super::{complete, person, picked_id, staging};
+use crate::commands::app::{Action, Held};
 use crate::commands::bot::PERMISSIONS;
 use crate::commands::call::{Answered, Call, Context, Failure};
 use crate::commands::cards::{self, campaign as card};
@@ -14,7 +15,7 @@ use crate::rules::Id;
 use crate::rules::army::Scale;
 use crate::store::Scope;
 use crate::text::same;
-use crate::war::{self, DEFAULT_WAR, Result, SettingsEdit, Step, WarListing, refuse};
+use crate::war::{self, DEFAULT_WAR, Result, Server, SettingsEdit, Step, WarListing, refuse};
 
 /// A war as a whole
 #[poise::command(
@@ -63,7 +64,7 @@ async fn start(
 
 async fn begin(call: &Call, name: &str, sample: bool, fog: bool) -> Result<Reply, Failure> {
     let (guild, wars) = (call.guild()?, &call.app.wars);
-    let mut server = call.app.servers.hold(Scope::server(guild)).await?;
+    let server = call.app.servers.hold(Scope::server(guild)).await?;
     let present = wars
         .hold(Scope::war(guild, server.war_in(call.home)))
         .await?;
@@ -75,18 +76,7 @@ async fn begin(call: &Call, name: &str, sample: bool, fog: bool) -> Result<Reply
         )));
     }
     drop(present);
-    let mut number = server.room_for(&name)?;
-    // The war is committed before its listing, so a crash between the two can leave one unlisted.
-    let held = loop {
-        match wars.hold(Scope::war(guild, number)).await? {
-            held if held.is_unwritten() => break held,
-            _ => number += 1,
-        }
-    };
-    let listing = WarListing {
-        name: name.clone(),
-        ..WarListing::default()
-    };
+    let listed_as = name.clone();
     let lacking = match call.permissions.administrator() {
         true => Permissions::empty(),
         false => PERMISSIONS - call.permissions,
@@ -102,8 +92,37 @@ async fn begin(call: &Call, name: &str, sample: bool, fog: bool) -> Result<Reply
             &lacking.get_permission_names(),
         ))
     };
-    let reply = call.step(held, Box::new(action)).await?;
-    server.edit().wars.insert(number, listing);
+    found(call, server, listed_as, Box::new(action)).await
+}
+
+/// Makes a new war with `first` as its first step, and has this channel play it.
+pub async fn found(
+    call: &Call,
+    mut server: Held<Server>,
+    name: String,
+    first: Action,
+) -> Result<Reply, Failure> {
+    let mut number = server.room_for(&name)?;
+    // The war is committed before its listing, so a crash between the two can leave one unlisted.
+    let held = loop {
+        match call
+            .app
+            .wars
+            .hold(Scope::war(call.guild()?, number))
+            .await?
+        {
+            held if held.is_unwritten() => break held,
+            _ => number += 1,
+        }
+    };
+    let reply = call.heavy_step(held, first).await?;
+    server.edit().wars.insert(
+        number,
+        WarListing {
+            name,
+            ..WarListing::default()
+        },
+    );
     server.edit().bind(call.home, number);
     server.commit(None).await?;
     Ok(reply)
@@ -227,6 +246,7 @@ async fn settings(
     #[description = "Hide each faction's armies and orders from the others"] fog: Option<bool>,
     #[description = "Players fight a campaign's battles in threads, or standing plans fight them at once"]
     battles: Option<BattlesChoice>,
+    #[description = "Only a GM can sign up a new player"] by_invitation: Option<bool>,
 ) -> Answered {
     Call::from(ctx)
         .act(move |step| {
@@ -242,6 +262,7 @@ async fn settings(
                 descending_ac,
                 long_chain,
                 fog,
+                by_invitation,
                 battles_by_plan: battles.map(|choice| matches!(choice, BattlesChoice::Plans)),
             };
             if edit == SettingsEdit::default() {

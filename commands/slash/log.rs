@@ -10,7 +10,7 @@ use crate::commands::cards::{self, log as card};
 use crate::commands::reply::Reply;
 use crate::rules::Id;
 use crate::store::record;
-use crate::war::{Entry, Kind, MAX_UNDO, War};
+use crate::war::{Entry, MAX_UNDO, War};
 
 /// Entries read from the store at a time.
 const BATCH: usize = 20;
@@ -34,7 +34,7 @@ pub async fn log(
         let view = call.view(&held);
         let subject = match (army, battle) {
             (Some(_), Some(_)) => return Err(Failure::refused("Give either an army or a battle.")),
-            (Some(army), None) => Some(view.find(army, Kind::ALL)?.id),
+            (Some(army), None) => Some(view.logged_piece(&army)?),
             (None, battle) => battle
                 .map(|battle| view.logged_battle(&battle))
                 .transpose()?,

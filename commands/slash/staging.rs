@@ -229,6 +229,13 @@ fn parley(view: View, parleyed: &Parleyed) -> Reply {
                     "{from} proposes: {}",
                     escape(&board.pact_phrase(pact))
                 ))
+                .line(
+                    if pact.stance == Stance::Alliance && view.factions().count() == 2 {
+                        "With no enemy left, that would be the end of the war."
+                    } else {
+                        ""
+                    },
+                )
                 .line(format!("A player of {to}, or a GM, can accept."));
             Reply::from(card)
                 .buttons([Button::primary(

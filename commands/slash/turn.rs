@@ -170,6 +170,12 @@ pub fn publish(step: &mut Step, resolved: &Resolved) -> Result<Reply> {
     Ok(report)
 }
 
+pub fn announce_end(step: &mut Step) {
+    let view = step.view().public();
+    let (channel, ending) = (view.gazette().channel, report::ending(view));
+    outbox::post(step, channel, &ending.into());
+}
+
 /// A battle that has a player in it gets a thread. One that was overdue is finished in its own.
 fn post_battles(step: &mut Step, resolved: &Resolved) {
     let is_played = |battle: &&FieldReport| battle.armies.iter().any(|army| army.player.is_some());

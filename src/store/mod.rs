@@ -29,6 +29,11 @@ pub async fn open(data_dir: &Path, database_url: Option<&str>) -> Result<Arc<dyn
     })
 }
 
+/// Whether a sled store has ever been opened there.
+pub fn is_data_folder(folder: &Path) -> bool {
+    folder.join(sled::LOCK).exists()
+}
+
 async fn blocking<T: Send + 'static, E: From<StoreError> + Send + 'static>(
     work: impl FnOnce() -> Result<T, E> + Send + 'static,
 ) -> Result<T, E> {

@@ -80,6 +80,7 @@ impl Step<'_> {
 
     /// The parts of a split army count as one, and a GM is not bound by the limit.
     pub(super) fn check_allowance(&self, player: u64) -> Result<()> {
+        self.require_invitation(player)?;
         let armies = self
             .war
             .armies
@@ -266,12 +267,20 @@ impl Step<'_> {
         ))
     }
 
-    pub fn disband(&mut self, which: impl Into<Which>) -> Result<Army> {
-        let id = self.command_at_peace(which)?;
-        if self.war.has_turns() && !self.war.armies[id].is_band(self.war.rules()) {
+    /// For any piece that the actor commands.
+    pub fn check_disbanding(&self, id: Id) -> Result<()> {
+        self.require_at_peace(id)?;
+        let army = self.war.armies.get(&id);
+        if self.war.has_turns() && army.is_some_and(|army| !army.is_band(self.war.rules())) {
             self.actor
                 .require_gm("disband an army in a campaign, unless it has shrunk to a band")?;
         }
+        Ok(())
+    }
+
+    pub fn disband(&mut self, which: impl Into<Which>) -> Result<Army> {
+        let id = self.command(which, ARMY)?;
+        self.check_disbanding(id)?;
         Ok(self.remove_army(id))
     }
 

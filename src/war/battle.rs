@@ -379,14 +379,22 @@ impl Step<'_> {
             Terms::Mass(ref terms) => self.open_fight(challenge, terms).map(Fought::Mass),
             Terms::Field { ambusher } => {
                 let armies = [(sides[0], Side::Attacker), (sides[1], Side::Defender)];
-                Ok(Fought::Field(self.open_field_battle(
+                let opened = self.open_field_battle(
                     id,
                     challenge.name.clone(),
                     channel,
                     &armies,
                     Default::default(),
                     ambusher,
-                )))
+                );
+                let is_unawaited = |battle| self.view().holdouts(battle).next().is_none();
+                // A GM may want to set the scene first.
+                Ok(Fought::Field(
+                    match !self.actor.is_gm && self.war.battles.get(&id).is_some_and(is_unawaited) {
+                        true => self.fight_through(opened),
+                        false => opened,
+                    },
+                ))
             }
         }
     }
@@ -431,15 +439,6 @@ impl Step<'_> {
         );
         self.war.battles.remove(&battle.id);
         self.war.past_fights.insert(battle.id, past);
-        let oldest = self
-            .war
-            .past_fights
-            .iter()
-            .rev()
-            .nth(PAST_FIGHTS)
-            .map(|(id, _)| *id);
-        oldest
-            .into_iter()
-            .for_each(|id| drop(self.war.past_fights.remove(&id)));
+        self.war.past_fights.keep_last(PAST_FIGHTS);
     }
 }

@@ -168,6 +168,18 @@ impl Step<'_> {
         })
     }
 
+    /// Fights a battle that has just opened to its end, and tells it from its opening.
+    pub(super) fn fight_through(&mut self, opened: FieldReport) -> FieldReport {
+        let Some(battle) = self.war.battles.get(&opened.id).cloned() else {
+            return opened;
+        };
+        let fought = self.fight_field(battle, u32::MAX);
+        FieldReport {
+            events: [opened.events, fought.events].concat(),
+            ..fought
+        }
+    }
+
     pub(super) fn call_off_field(&mut self, battle: Battle, winner: Option<Side>) -> FieldReport {
         let rules = self.rules();
         self.on_field(battle, |field, armies, _| {

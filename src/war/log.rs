@@ -6,13 +6,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::table::{Change, Keeping, Tables};
-use super::{Refusal, Result, Step, View, Viewer, refuse};
+use super::{Kind, Piece, Refusal, Result, Step, View, Viewer, War, refuse};
 use crate::rules::Id;
 use crate::store::{LogRecord, record};
 use crate::text::{clip, counted, fold, same, suggestion};
 
 /// The most steps in one undo, which can be repeated.
 pub const MAX_UNDO: usize = 500;
+const BYGONES: usize = 200;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Entry {
@@ -60,6 +61,26 @@ impl Entry {
     }
 }
 
+impl War {
+    fn note_bygones(&mut self) {
+        let armies = self
+            .armies
+            .touched()
+            .filter_map(|(_, was)| was.map(Piece::from));
+        let forces = self
+            .forces
+            .touched()
+            .filter_map(|(_, was)| was.map(Piece::from));
+        let gone = armies
+            .chain(forces)
+            .filter(|was| self.piece(was.id).is_none());
+        for (id, name) in gone.map(|was| (was.id, was.name.to_owned())).collect_vec() {
+            self.bygones.insert(id, name);
+            self.bygones.keep_last(BYGONES);
+        }
+    }
+}
+
 impl Step<'_> {
     /// Closes the step: its changes, and the log entries to store with them. `shown` gives the
     /// title and text of its entry, which a step that changed only bookkeeping does without.
@@ -70,6 +91,7 @@ impl Step<'_> {
     ) -> (Vec<Change>, Vec<LogRecord>) {
         self.muster();
         self.keep_time();
+        self.war.note_bygones();
         let mut changes = self.war.take_changes();
         let mut entries = std::mem::take(&mut self.rewritten);
         let game = || {
@@ -151,7 +173,7 @@ impl Viewer {
             return match live.len() {
                 0 => refuse("There is nothing to undo."),
                 count if count < steps => refuse(format!(
-                    "There is only {} to undo.",
+                    "The log has only {} to undo.",
                     counted(count as u32, "step", "steps")
                 )),
                 _ => Ok(live.drain(..steps).collect()),
@@ -194,6 +216,21 @@ impl<'a> View<'a> {
         self.battles()
             .map(|battle| (battle.id, battle.name.as_str()))
             .chain(past)
+    }
+
+    pub fn logged_piece(self, name: &str) -> Result<Id> {
+        let bygones = self
+            .war
+            .bygones
+            .iter()
+            .rev()
+            .filter(|_| self.viewer.is_gm || !self.is_fogged());
+        let gone = { bygones }
+            .find(|(_, known)| same(known, name))
+            .map(|(id, _)| *id);
+        self.find(name.to_owned(), Kind::ALL)
+            .map(|piece| piece.id)
+            .or_else(|refusal| gone.ok_or(refusal))
     }
 
     pub fn logged_battle(self, name: &str) -> Result<Id> {

@@ -13,6 +13,7 @@ mod edit;
 mod field;
 mod forces;
 mod house_rules;
+mod joining;
 mod log;
 mod macros;
 mod mass;
@@ -46,6 +47,7 @@ pub use edit::{ArmyEdit, Edited};
 pub use field::FieldReport;
 pub use forces::ForceEdit;
 pub use house_rules::{HouseRules, Proposal};
+pub use joining::{Joined, Newcomer};
 pub use log::{Entry, MAX_UNDO};
 pub use macros::{Macro, Macros, Personal, no_such_macro};
 pub use mass::{
@@ -92,6 +94,8 @@ pub struct War {
     pub challenges: Table<Challenge>,
     pub battles: Table<Battle>,
     pub past_fights: Table<PastFight>,
+    /// The names of armies and forces that are no more, by which `/log` still finds them.
+    pub bygones: Table<String>,
     /// Orders that are being tapped in, by army or brigade.
     pub drafts: Table<Vec<Allotment>>,
     pub proposal: Single<Option<Proposal>>,
@@ -139,6 +143,7 @@ impl Tables for War {
             ("sketch", Game, &mut self.sketches),
             ("deadlines", Aside, &mut self.deadlines.table),
             ("clock", Aside, &mut self.clocks),
+            ("bygone", Aside, &mut self.bygones),
             ("look", Aside, &mut self.looks),
             ("counters", Aside, &mut self.counters.table),
             ("draft", Aside, &mut self.drafts),

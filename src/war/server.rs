@@ -70,6 +70,15 @@ impl Server {
         })
     }
 
+    /// `name`, or if a war has that, the same with a number after it.
+    pub fn free_name(&self, name: &str) -> String {
+        let numbered = (2..).map(|number| format!("{name} {number}"));
+        let mut names = [name.to_owned()].into_iter().chain(numbered);
+        names
+            .find(|name| self.war_named(name).is_err())
+            .unwrap_or_default()
+    }
+
     /// The least number that a new war called `name` could take.
     pub fn room_for(&self, name: &str) -> Result<u32> {
         if self.war_named(name).is_ok() {

@@ -25,6 +25,8 @@ pub struct Settings {
     pub factions: Vec<String>,
     /// Each player's faction.
     pub members: BTreeMap<u64, String>,
+    /// Only a GM can sign up a new player.
+    pub by_invitation: bool,
     pub gms: BTreeSet<u64>,
     pub gm_roles: BTreeSet<u64>,
     pub armies_per_player: u32,
@@ -45,6 +47,7 @@ impl Default for Settings {
             battles_by_plan: false,
             factions: Vec::new(),
             members: BTreeMap::new(),
+            by_invitation: false,
             gms: BTreeSet::new(),
             gm_roles: BTreeSet::new(),
             armies_per_player: 100,
@@ -95,6 +98,7 @@ pub struct SettingsEdit {
     pub descending_ac: Option<bool>,
     pub long_chain: Option<bool>,
     pub fog: Option<bool>,
+    pub by_invitation: Option<bool>,
     pub battles_by_plan: Option<bool>,
 }
 
@@ -107,11 +111,19 @@ impl Step<'_> {
             armies_per_player: 1,
             factions: Vec::new(),
             members: BTreeMap::new(),
+            by_invitation: false,
             ..from.clone()
         };
         self.war.gazette.edit().channel = self.actor.channel;
         self.actor.is_gm = true;
         self.is_final = true;
+    }
+
+    /// Gives this new, empty war the GMs of the war that it is founded from, the actor among them.
+    pub fn inherit_gms(&mut self, from: &Settings) {
+        let settings = self.war.settings.edit();
+        (settings.gms, settings.gm_roles) = (from.gms.clone(), from.gm_roles.clone());
+        self.actor.is_gm = true;
     }
 
     pub fn change_settings(&mut self, edit: &SettingsEdit) -> Result<()> {
@@ -123,6 +135,7 @@ impl Step<'_> {
             return refuse("Fog needs a campaign. Start one with /campaign start.");
         }
         let settings = self.war.settings.edit();
+        settings.by_invitation = edit.by_invitation.unwrap_or(settings.by_invitation);
         for (named, add, remove) in [
             (&mut settings.gms, edit.add_gm, edit.remove_gm),
             (
@@ -190,6 +203,16 @@ impl Step<'_> {
         Ok(())
     }
 
+    pub(super) fn require_invitation(&self, user: u64) -> Result<()> {
+        let settings = &self.war.settings;
+        match settings.by_invitation && !settings.members.contains_key(&user) {
+            true => self
+                .actor
+                .require_gm("sign up a new player in this war, with /campaign join player:"),
+            false => Ok(()),
+        }
+    }
+
     /// Joins a faction, takes over an army that has no player, or both. Returns the faction.
     pub fn join(
         &mut self,
@@ -201,6 +224,7 @@ impl Step<'_> {
             self.actor.require_gm("sign up another player")?;
             self.acted_for = Some(user);
         }
+        self.require_invitation(user)?;
         let typed = faction
             .map(|typed| self.war.settings.faction(typed))
             .transpose()?;

@@ -34,6 +34,8 @@ pub struct Step<'a> {
     pub revealed: bool,
     /// Nobody can undo it.
     pub is_final: bool,
+    /// A battle outside the war's own channel has ended the war.
+    pub ended_war_afield: bool,
     /// It is in the middle of resolving a turn.
     pub(super) is_resolving: bool,
     /// Earlier log entries that this step has changed.
@@ -51,6 +53,7 @@ impl<'a> Step<'a> {
             subjects: BTreeSet::new(),
             revealed: false,
             is_final: false,
+            ended_war_afield: false,
             is_resolving: false,
             rewritten: Vec::new(),
         }

@@ -306,6 +306,16 @@ let hint = suggestion(&name, self.pieces(kinds).map(|piece| piece.name));
                     ([only], _) | (_, Ok(only)) => Ok(only),
                     // A quick fight is often left where it stood once the table has its answer.
                     ([.., newest], _) if self.runs_quick_fight(newest) => Ok(newest),
+                    ([], _)
+                        if let Some(own) = self.battles().find(|battle| {
+                            self.members(battle).any(|piece| self.viewer.plays(piece))
+                        }) =>
+                    {
+                        refuse(format!(
+                            "Your battle, {}, is fought in another channel. Go there, or name it with the battle option.",
+                            own.name
+                        ))
+                    }
                     ([], _) => refuse(
                         "There is no battle in this channel. Open one with /battle start, or name one with the battle option.",
                     ),

@@ -231,3 +231,21 @@ async fn a_user_is_removed_from_one_server_or_from_all() {
     assert!(!game.play("/macro list").await.text().contains("axe"));
     assert!(!names_ann(&mut game, 2).await);
 }
+
+#[tokio::test]
+async fn a_campaign_arrives_in_one_channel_with_its_deadlines() {
+    let mut game = Game::start().await;
+    game.play(
+        "/campaign start name:River War sample:true\n/turn deadline every:2 days\n/turn advance",
+    )
+    .await;
+    let file = export(&mut game).await;
+    game.play("as gm manage guild=2\n/army create name:Danes")
+        .await;
+    assert!(import(&mut game, file).await.field("Deadline").is_some());
+    assert_says(&game.play("/turn deadline").await, "Every 2 days");
+    game.refused("/turn undo", "No turn has been resolved")
+        .await;
+    assert_says(&game.play("in elsewhere\n/army list").await, "Danes");
+    assert_says(&game.play("in general\n/undo\n/army list").await, "Danes");
+}

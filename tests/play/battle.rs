@@ -1,5 +1,7 @@
 //! Field battles.
 
+use itertools::Itertools;
+
 use crate::game::{Game, assert_refused, assert_says};
 
 const OPEN: &str = "as ann\n/battle start attacker:swedes defender:IMPERIALS\nas bob\nclick Accept";
@@ -166,16 +168,21 @@ async fn allies_late_arrivals_ambushes_and_modifiers() {
 
     assert_says(
         &game.play("as cat\n/battle join side:attacker").await,
+        "Asks to join the attack",
+    );
+    game.refused("click Accept", "Only a player who was asked")
+        .await;
+    game.refused("as ann\nclick Accept", "Only a player who was asked")
+        .await;
+    assert_says(
+        &game.play("as bob\nclick Accept").await,
         "3 armies are on the field",
     );
-    assert_says(&game.play("/orders roll").await, "its share of");
+    assert_says(&game.play("as cat\n/orders roll").await, "its share of");
     game.refused("as ann\n/orders roll", "already rolled").await;
     game.refused("/orders assign force:Swedes 2", "is not yours")
         .await;
-    assert_says(
-        &game.play("as gm\n/battle round").await,
-        "The attackers: **",
-    );
+    assert_says(&game.play("as gm\n/battle round").await, "Attackers: **");
 }
 
 #[tokio::test]
@@ -243,4 +250,61 @@ async fn a_forecast_changes_nothing() {
         (Some("over 99.9%"), 1)
     );
     assert_eq!(game.play("/log").await.text(), before);
+}
+
+#[tokio::test]
+async fn plans_that_were_left_beforehand_fight_the_whole_battle() {
+    let mut game = Game::with_two_armies().await;
+    let fought = game
+        .play(
+            "as ann
+        /orders plan plan:advised
+        /battle start defender:Imperials
+        as bob
+        /orders plan plan:even
+        click Accept",
+        )
+        .await;
+    assert!(!fought.buttons().contains(&"Next round") && !fought.text().contains("`0`"));
+    game.refused("/battle round", "no battle").await;
+}
+
+#[tokio::test]
+async fn the_command_under_advice_gives_the_advised_orders() {
+    let mut game = Game::with_two_armies().await;
+    let advice = game.play("as gm\n/battle start attacker:Swedes defender:Imperials\nas ann\n/orders roll\n/orders advise").await;
+    let command = advice.embeds().next().unwrap().footer().to_owned();
+    let wishes = advice
+        .field("Split")
+        .unwrap()
+        .lines()
+        .filter(|line| line.starts_with("**"))
+        .map(|line| line.split_once(": ").unwrap().1.replace(',', ""));
+    let typed = command
+        .split_once(" orders:")
+        .unwrap()
+        .1
+        .split(", ")
+        .map(str::to_owned);
+    assert_eq!(typed.sorted().collect_vec(), wishes.sorted().collect_vec());
+    assert!(!game.play(&command).await.ephemeral());
+}
+
+#[tokio::test]
+async fn a_pursuit_names_only_the_army_that_left() {
+    let mut game = Game::with_two_armies().await;
+    let round = game
+        .play(
+            "as gm
+        /army create name:Saxons troops:9 tercios funds:9000
+        /battle start attacker:Swedes defender:Imperials
+        /battle join army:Saxons side:attacker
+        /battle withdraw army:Saxons",
+        )
+        .await;
+    let pursuit = round.field("Pursuit").unwrap();
+    assert!(
+        pursuit.contains("damage to Saxons") && !pursuit.contains("Attackers"),
+        "{pursuit}"
+    );
 }

@@ -186,7 +186,7 @@ async fn a_beaten_player_comes_back_with_a_new_army() {
         .await;
     assert_says(
         &game.play("as ann\n/turn show").await,
-        "Royal Army has melted away",
+        "Royal Army melted away",
     );
     let raised = game.play("click Raise a new army").await;
     assert_says(&raised, "The Crown");
@@ -204,4 +204,87 @@ async fn an_alliance_needs_both_sides() {
     game.play("/campaign pact with:The Crown terms:war").await;
     game.refused("/army show army:Royal Army", "no army called")
         .await;
+}
+
+/// Ann and Bob meet at Kaltingen in the next turn.
+const COLLISION: &str = "as gm\n/campaign deploy army:Royal Army at:Kaltingen";
+
+#[tokio::test]
+async fn no_week_is_played_after_the_last_turn() {
+    let mut game = sample().await;
+    let last = game
+        .play(&format!(
+            "{COLLISION}\n/campaign victory condition:most places turn:1\n/turn advance"
+        ))
+        .await;
+    assert_says(&last, "The war ends with its open battles");
+    assert_says(&game.play("/turn advance").await, "It lasted 1 turn.");
+}
+
+#[tokio::test]
+async fn the_channel_hears_of_a_battle_that_was_finished_in_its_thread() {
+    for (victory, next, news) in [
+        ("last standing", "/turn advance", "Since the last report"),
+        ("most places turn:1", "/help", "The war is over"),
+    ] {
+        let mut game = sample().await;
+        game.play(&format!(
+            "{COLLISION}\n/campaign victory condition:{victory}\n/turn advance"
+        ))
+        .await;
+        game.discord.post_with("battle is joined").await.unwrap();
+        let fought = "in general/Battle of Kaltingen\n/battle round rounds:99\nin general";
+        let mut told = game
+            .play(&format!("{fought}\n{next}"))
+            .await
+            .messages
+            .remove(0);
+        if told.viewer.is_some() {
+            told = game.discord.post_with(news).await.unwrap();
+        }
+        assert!(told.text().contains(news) && told.channel.path == "general");
+    }
+}
+
+#[tokio::test]
+async fn an_army_in_battle_does_not_keep_its_players_others_from_being_ready() {
+    let mut game = sample().await;
+    game.play(&format!(
+        "{COLLISION}\n/army give army:Old Tercios player:@ann\n/turn advance"
+    ))
+    .await;
+    assert_says(
+        &game.play("as ann\n/turn ready").await,
+        "Turn 2: Old Tercios",
+    );
+}
+
+#[tokio::test]
+async fn a_player_cannot_draft_a_bystander_or_spy_by_being_forgotten() {
+    let mut game = sample().await;
+    game.refused("as bob\n/army give player:@eve", "has not joined")
+        .await;
+    game.refused("/army disband", "Only a GM").await;
+    game.play("/privacy\nclick Remove me from this server\nclick Remove")
+        .await;
+    for way_in in [
+        "/campaign join faction:The Crown",
+        "/campaign join army:Old Tercios",
+        "/army create name:Spies faction:The Crown",
+    ] {
+        game.refused(way_in, "sign up a new player").await;
+    }
+    let invited = game
+        .play("as gm\n/campaign join army:Blue Brigade player:@bob")
+        .await;
+    assert_says(&invited, "commands **Blue Brigade**");
+}
+
+#[tokio::test]
+async fn without_fog_no_public_card_shows_an_ambush() {
+    let mut game = sample().await;
+    game.play("as gm\n/campaign settings fog:false\n/campaign deploy army:Blue Brigade at:P2\nas bob\n/turn order do:ambush\nas gm\n/turn advance").await;
+    for line in ["as bob\n/army show", "/army list", "as gm\n/army list"] {
+        assert!(!game.play(line).await.text().contains("P2"), "{line}");
+    }
 }

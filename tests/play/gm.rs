@@ -188,3 +188,12 @@ async fn house_rules_are_asked_about_and_leave_armies_whole() {
         "1 War Elephants",
     );
 }
+
+#[tokio::test]
+async fn the_log_still_finds_an_army_that_is_gone() {
+    let mut game = Game::with_two_armies().await;
+    let log = game
+        .play("as ann\n/army disband\nclick Disband\n/log army:swedes")
+        .await;
+    assert_says(&log, "Swedes is raised");
+}

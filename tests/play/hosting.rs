@@ -41,6 +41,10 @@ async fn a_backup_of_the_running_bot_restores_but_never_unasked() {
     let mut game = Game::with_two_armies().await;
     let data = game.data.path().to_owned();
     cli(&data, &["backup", "two.gz"]).unwrap();
+    assert_fails(
+        cli(&data, &["backup", "--data", "mistyped"]),
+        "holds no Tercio data",
+    );
     assert_fails(cli(&data, &["backup", "two.gz"]), "already exists");
     assert_fails(cli(&data, &["restore", "two.gz", "--force"]), "in use");
     game.play("/army create name:Danes").await;

@@ -10,7 +10,13 @@ use crate::game::{Game, is_refusal};
 
 /// The controls with which somebody who has no part in a war can change it: they bring in, or
 /// take out, what is their own.
-const OPEN_TO_ALL: &[&str] = &["ArmyRaise", "CampaignJoin", "CampaignClaim", "DiceAgain", "PrivacyRemove"];
+const OPEN_TO_ALL: &[&str] = &[
+    "ArmyRaise",
+    "CampaignJoin",
+    "CampaignClaim",
+    "DiceAgain",
+    "PrivacyRemove",
+];
 
 struct Walk {
     game: Game,

@@ -198,6 +198,15 @@ impl Army {
         self.headcount(rules) <= rules.raising.band
     }
 
+    /// The name and disorder of each unit that has any.
+    pub fn disordered(&self, rules: &Rulebook) -> impl Iterator<Item = (String, u32)> {
+        let disorder = self.units.iter().map(|unit| unit.disorder);
+        self.unit_names(rules)
+            .into_iter()
+            .zip(disorder)
+            .filter(|(_, disorder)| *disorder > 0)
+    }
+
     pub fn is_destroyed(&self) -> bool {
         self.health == 0
     }

@@ -22,7 +22,7 @@ pub enum ArmyError {
     LoneCount,
     #[error("That list names nothing. Write it like this: 2 light infantry, 3 tercios.")]
     EmptyList,
-    #[error("{what} costs {} gp; {} left. Dismiss something, or recruit less.", thousands(*price), thousands(*left))]
+    #[error("{what} costs {} gp; {} left. Choose fewer or cheaper troops.", thousands(*price), thousands(*left))]
     TooDear { what: String, price: i64, left: u32 },
     #[error(
         "An army needs at least one unit with a hit die: infantry or cavalry. Artillery and specialists have none."

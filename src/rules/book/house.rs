@@ -39,18 +39,29 @@ impl Rulebook {
             line: span.map(|span| line_of(&file, span.start)),
             cause: explain(cause),
         };
-        let mut changes: DocumentMut = file
-            .parse()
-            .map_err(|error: toml_edit::TomlError| at(error.span(), error.message()))?;
-        let text = match changes.remove(ONLY_CHANGES).and_then(|flag| flag.as_bool()) {
-            Some(true) => {
+        let mut changes: DocumentMut = file.parse().map_err(|error: toml_edit::TomlError| {
+            let line = error
+                .span()
+                .and_then(|span| file.lines().nth(line_of(&file, span.start) - 1));
+            at(
+                error.span(),
+                &format!(
+                    "I cannot read \"{}\": {}",
+                    clip(line.unwrap_or_default().trim(), 60),
+                    error.message()
+                ),
+            )
+        })?;
+        let is_partial = changes.remove(ONLY_CHANGES).and_then(|flag| flag.as_bool()) == Some(true);
+        let text = match is_partial {
+            true => {
                 let mut whole: DocumentMut = present
                     .parse()
                     .map_err(|error: toml_edit::TomlError| at(None, error.message()))?;
                 overlay(whole.as_table_mut(), changes.as_table());
                 whole.to_string()
             }
-            _ => changes.to_string(),
+            false => changes.to_string(),
         };
         if text.len() > MAX_FILE_BYTES as usize {
             return Err(at(
@@ -60,16 +71,19 @@ impl Rulebook {
         }
         let at_path = |path: &str, cause: &str| at(span_of(&file, path), cause);
         let mut book: Rulebook = toml::from_str(&text).map_err(|error| {
-            match error.span().and_then(|span| path_at(&text, span)) {
-                Some(path) => at_path(&path, &format!("{path}: {}", error.message())),
-                None => at(
-                    None,
-                    &format!(
-                        "{}. A file of changes alone must begin with {ONLY_CHANGES} = true",
-                        error.message()
-                    ),
-                ),
-            }
+            let path = error.span().and_then(|span| path_at(&text, span));
+            let advice = match (error.message().starts_with("missing"), is_partial, &path) {
+                (true, false, _) => {
+                    format!(". A file of changes alone must begin with {ONLY_CHANGES} = true")
+                }
+                (true, true, Some(path)) => nearest_entry(present, path),
+                _ => String::new(),
+            };
+            let cause = format!("{}{advice}", error.message());
+            path.map_or_else(
+                || at(None, &cause),
+                |path| at_path(&path, &format!("{path}: {cause}")),
+            )
         })?;
         retire(&self.soldiers, &mut book.soldiers);
         retire(&self.specialists, &mut book.specialists);
@@ -86,6 +100,40 @@ impl Rulebook {
         compare("", &old, &new, &mut found);
         found
     }
+}
+
+/// A misspelt key makes a new entry, which then lacks most of its fields.
+fn nearest_entry(present: &str, path: &str) -> String {
+    let (table, key) = path.rsplit_once('.').unwrap_or_default();
+    let known = places(present);
+    let keys = known
+        .iter()
+        .filter_map(|(known, ..)| known.rsplit_once('.'))
+        .filter(|(above, _)| *above == table);
+    nearest(key, keys.map(|(_, key)| key))
+        .filter(|near| *near != key)
+        .map_or_else(String::new, |near| format!(". Did you mean {near}?"))
+}
+
+/// Undoes a phone's capital in `Gp = 1,000`, and drops the comma from a number or from dice.
+fn plain_pair(line: String) -> String {
+    let Some((key, rest)) = line.split_once('=').filter(|(key, _)| {
+        key.trim()
+            .chars()
+            .all(|letter| letter.is_ascii_alphabetic() || letter == '_')
+    }) else {
+        return line;
+    };
+    let (value, comment) = rest.split_at(rest.find('#').unwrap_or(rest.len()));
+    let is_thousands = |after: &str| after.bytes().take_while(u8::is_ascii_digit).count() == 3;
+    let is_figure = value
+        .chars()
+        .all(|letter| letter.is_ascii_digit() || " \",dx*+-".contains(letter));
+    let value = match is_figure && value.split(',').skip(1).all(is_thousands) {
+        true => value.replace(',', ""),
+        false => value.to_owned(),
+    };
+    format!("{}={value}{comment}", key.to_ascii_lowercase())
 }
 
 /// Undoes what phones and word processors do to typed text: line ends, quotes, dashes and spaces.
@@ -105,7 +153,7 @@ fn untangle(file: &str) -> String {
         } else {
             line.replace(['“', '”', '„'], "\"")
         };
-        line.replace("= –", "= -") + "\n"
+        plain_pair(line.replace("= –", "= -")) + "\n"
     };
     file.replace("\r\n", "\n")
         .split_terminator(['\n', '\r'])
@@ -218,6 +266,10 @@ fn span_of(text: &str, path: &str) -> Option<Range<usize>> {
 
 /// serde lists every name that would do. The nearest says more.
 fn explain(message: &str) -> String {
+    let message = &message
+        .replace("unknown variant", "unknown name")
+        .replace("invalid type:", "found")
+        .replace("invalid value:", "found");
     let quoted = message.split('`').skip(1).step_by(2).collect_vec();
     let plain = match (message.split_once(", expected"), quoted.split_first()) {
         (Some((unknown, _)), Some((typed, valid))) if unknown.contains("unknown ") => {
@@ -238,7 +290,8 @@ fn explain(message: &str) -> String {
         .replace('\n', "; ");
     let sentence = sentence
         .replace("expected u32", "expected a whole number from 0 up")
-        .replace("expected i32", "expected a whole number");
+        .replace("expected i32", "expected a whole number")
+        .replace("expected a string", "expected text or dice in quotes");
     if sentence.ends_with(['.', '?']) {
         sentence
     } else {
@@ -330,6 +383,16 @@ mod tests {
     }
 
     #[test]
+    fn capitals_and_commas_in_numbers_are_read() {
+        let file = "Only_changes = true\n[raising]\nFunds = \"2d6 x 1,000\"\n[soldiers.light_infantry]\nGp = 1,200 # dear";
+        let book = amend(file).unwrap().0;
+        assert_eq!(
+            (book.soldiers["light_infantry"].gp, book.raising.funds.max()),
+            (1200, 12_000)
+        );
+    }
+
+    #[test]
     fn changes_keep_the_comments_and_come_back_as_a_whole_file() {
         let (book, text) = amend(include_str!("../../../data/examples/legions.toml")).unwrap();
         assert!(text.contains("# Field battles.") && !text.contains("\nonly_changes"));
@@ -356,7 +419,7 @@ mod tests {
             ),
             (
                 "[assets.archmage]\neffects = { moral = 2 }",
-                "Line 3: assets.archmage.effects.moral: unknown variant \"moral\". Did you mean morale?",
+                "Line 3: assets.archmage.effects.moral: unknown name \"moral\". Did you mean morale?",
             ),
             (
                 "\n[battle]\nbreak_dice = 99",
@@ -364,11 +427,15 @@ mod tests {
             ),
             (
                 "[battle]\nbreak_dice = -1",
-                "Line 3: battle.break_dice: invalid value: integer \"-1\", expected a whole number from 0 up.",
+                "Line 3: battle.break_dice: found integer \"-1\", expected a whole number from 0 up.",
             ),
             (
                 "[soldiers.elephants]\nname = \"Elephants\"",
                 "Line 2: soldiers.elephants: missing field \"arm\".",
+            ),
+            (
+                "[assets.varangian]\nrenown = 2",
+                "Line 2: assets.varangian: missing field \"name\". Did you mean varangians?",
             ),
             (
                 "[batle]\nbreak_dice = 1",
@@ -383,7 +450,14 @@ mod tests {
             );
         }
         assert_eq!(amend("# one\n\nname = Swedes").unwrap_err().line, Some(3));
-        assert!(amend("").unwrap_err().cause.contains("only_changes = true"));
+        for partial in ["", "[battle]\nnightfall_after_round = 6"] {
+            assert!(
+                amend(partial)
+                    .unwrap_err()
+                    .cause
+                    .contains("only_changes = true")
+            );
+        }
         assert!(amend(&format!("a = {}", "[".repeat(100_000))).is_err());
         let line = line_of(STANDARD_TEXT, STANDARD_TEXT.find("gp = 500").unwrap());
         assert_eq!(

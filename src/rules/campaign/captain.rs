@@ -352,13 +352,28 @@ impl Theatre<'_> {
         if board.army(id).player.is_some() || !board.is_quartered(board.post(id)) {
             return;
         }
+        let (mut recruits, mut gold) = (0, 0);
         while let Some(troop) = next_recruit(self.board(), &self.armies[id]) {
             self.armies[id].enlist(self.rules, &troop, self.dice);
-            self.befall(
+            let price = Change {
+                gold: -i64::from(troop.price(self.rules)),
+                ..Change::NONE
+            };
+            (recruits, gold) = (
+                recruits + 1,
+                gold + price.apply(self.rules, &mut self.armies[id]).gold,
+            );
+        }
+        if recruits > 0 {
+            let news = format!(
+                "Recruited {}",
+                crate::text::counted(recruits, "unit", "units")
+            );
+            self.record(
                 id,
-                format!("Recruited {}", troop.label(self.rules)),
+                &news,
                 Change {
-                    gold: -i64::from(troop.price(self.rules)),
+                    gold,
                     ..Change::NONE
                 },
             );

@@ -92,7 +92,7 @@ impl Board<'_> {
             (ClashKind::Sally | ClashKind::Breakout, Some(name)) => format!("Sally from {name}"),
             (_, Some(name)) => format!("Battle of {name}"),
             (_, None) => match nearby() {
-                Some(place) => format!("Battle near {} ({})", place.name, clash.at),
+                Some(place) => format!("Battle at {}, near {}", clash.at, place.name),
                 None => format!("Battle {}", self.whereabouts(clash.at)),
             },
         }
@@ -301,7 +301,7 @@ impl Theatre<'_> {
                     .iter()
                     .any(|(other, there)| other.side != part.side && there == at);
             if self.armies[part.army].is_destroyed() {
-                self.fall_in_public(part.army, "is destroyed");
+                self.fall_in_public(part.army, "was destroyed");
             } else if clash.gives_ground(outcome) == Some(part.side) && is_in_the_way {
                 self.fall_back(part.army);
             }

@@ -1,5 +1,6 @@
 //! An army's order for the week: whether it can be given, and how it reads.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Board, Holding, MAX_ARMIES, Post};
@@ -193,15 +194,20 @@ impl<'a> Board<'a> {
         }
     }
 
+    /// Whether the order is carried out in a walled place of the army's own side.
+    pub fn has_walls_for(self, post: &Post, order: &Order) -> bool {
+        let place = self.place(self.scene(post, order).unwrap_or(post.at));
+        place.is_some_and(|place| self.is_walled(place) && self.is_home(post.faction, place))
+    }
+
     fn check_enemy(self, post: &Post, verb: Verb, enemy: Id) -> Checked {
-        let sighting = self
-            .sighting(post.faction, enemy)
-            .filter(|seen| self.campaign.are_hostile(post.faction, seen.faction));
-        let sighting = sighting.ok_or_else(|| {
-            OrderError(format!(
-                "{verb} is for enemies, and you are at peace with that army."
-            ))
-        })?;
+        let sighting = self.sighting(post.faction, enemy);
+        let sighting = sighting
+            .ok_or_else(|| OrderError(format!("{verb} is for an enemy that your side can see.")))?;
+        require(
+            self.campaign.are_hostile(post.faction, sighting.faction),
+            || format!("{verb} is for enemies, and you are at peace with that army."),
+        )?;
         require(sighting.in_sight, || {
             format!("{} is out of sight. March on it first.", sighting.name)
         })
@@ -326,11 +332,7 @@ impl<'a> Board<'a> {
             Verb::March => format!("March to {target}"),
             Verb::Forage | Verb::Rest => format!("{} {}", order.verb, self.whereabouts(hex)),
             Verb::Ambush => format!("Lie in ambush {}", self.whereabouts(hex)),
-            Verb::Fortify
-                if self.place(hex).is_some_and(|place| {
-                    self.is_walled(place) && self.is_home(post.faction, place)
-                }) =>
-            {
+            Verb::Fortify if self.has_walls_for(post, order) => {
                 format!("Fortify {target}")
             }
             Verb::Fortify => format!("Dig in {}", self.whereabouts(hex)),
@@ -340,7 +342,10 @@ impl<'a> Board<'a> {
             Verb::Sap => format!("Spring a mine at {target}"),
             Verb::Sally => format!("Sally from {target}"),
             Verb::Parley | Verb::Merge => format!("{} with {target}", order.verb),
-            Verb::Split => format!("Detach {}", order.words),
+            Verb::Split => format!(
+                "Detach {}",
+                [&order.words].into_iter().chain(&order.name).join(" as ")
+            ),
             Verb::Other => format!("For the GM's ruling: {}", order.words),
         }
     }

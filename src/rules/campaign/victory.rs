@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{Board, Theatre};
+use super::{Board, Course, Theatre};
 use crate::rules::Id;
 use crate::rules::map::Hex;
 use crate::text::{counted, listed};
@@ -25,6 +25,12 @@ pub struct Conclusion {
     /// None for a draw.
     pub winners: Vec<Id>,
     pub reason: String,
+}
+
+impl Course {
+    pub fn is_past_last_turn(&self) -> bool {
+        matches!(self.victory, Victory::MostPlaces(last) if self.weeks_played >= last)
+    }
 }
 
 impl Board<'_> {
@@ -113,7 +119,10 @@ impl Board<'_> {
             },
             false => Conclusion {
                 winners: Vec::new(),
-                reason: format!("The leaders hold {most} each."),
+                reason: format!(
+                    "{} hold {most} each.",
+                    listed(leaders.iter().map(|faction| self.faction_name(*faction)))
+                ),
             },
         }
     }
@@ -135,7 +144,7 @@ impl Theatre<'_> {
         }
         let conclusion = match &course.victory {
             Victory::ByTheGm => None,
-            Victory::MostPlaces(turn) if course.weeks_played >= *turn => Some(board.holding_most()),
+            _ if course.is_past_last_turn() => Some(board.holding_most()),
             Victory::Hold(places) => board.holding_all(places).or_else(|| board.last_standing()),
             Victory::LastStanding | Victory::MostPlaces(_) => board.last_standing(),
         };

@@ -24,7 +24,7 @@ impl Theatre<'_> {
     /// Resolves every order and the upkeep. Each battle returned is then to be opened, and
     /// [concluded](Self::conclude) once fought; [`Self::end_week`] need not wait for that.
     pub fn play_week(&mut self) -> Vec<Clash> {
-        self.bury("has melted away");
+        self.bury("melted away");
         self.note_contest();
         self.review_objectives();
         let orders = self.open_orders();
@@ -60,7 +60,7 @@ impl Theatre<'_> {
             self.pay();
             self.draw_event();
         }
-        self.bury("has melted away");
+        self.bury("melted away");
         self.give_up_starved_places();
         clashes
             .into_iter()

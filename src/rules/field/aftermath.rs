@@ -21,6 +21,8 @@ pub struct Consequences {
     pub morale: i32,
     pub supplies: i32,
     pub assets_lost: Vec<String>,
+    /// No enemy was of another faction or player.
+    pub sparred: bool,
 }
 
 /// Two armies of one player or one faction are only sparring, unless the other of the two differs.
@@ -132,7 +134,14 @@ impl FieldBattle {
         let old_morale = army.morale(rules);
         army.shift_morale(rules, morale);
         let morale = army.morale(rules) as i32 - old_morale as i32;
-        let assets_lost = army.shift_renown(rules, renown + revenge);
+        // House rules can make an asset dearer than its owner's Renown, which alone takes nothing away.
+        let assets_lost = match renown + revenge {
+            by @ ..0 => army.shift_renown(rules, by),
+            by => {
+                army.commander.renown += by.unsigned_abs();
+                Vec::new()
+            }
+        };
         army.units.iter_mut().for_each(|unit| unit.disorder = 0);
         let enemy = clip(&listed(enemies.iter().map(|enemy| &enemy.name)), 100);
         remember(&mut army.commander.record, [PastBattle { enemy, verdict }]);
@@ -146,6 +155,7 @@ impl FieldBattle {
             morale,
             supplies: 0,
             assets_lost,
+            sparred: !rivals,
         }
     }
 

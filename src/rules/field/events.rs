@@ -68,6 +68,8 @@ pub enum Event {
     },
     Pursuit {
         fleeing: Side,
+        /// Those of that side who flee.
+        parts: Vec<usize>,
         pools: [Pool; 2],
         withdrawal: bool,
         damage: u32,

@@ -240,8 +240,10 @@ impl<D: Dice + ?Sized> Field<'_, D> {
             } else {
                 margin
             };
+            let parts = 0..self.armies.len();
             self.tell(|| Event::Pursuit {
                 fleeing: side,
+                parts: parts.filter(|part| fleeing.contains(*part)).collect(),
                 pools,
                 withdrawal,
                 damage,

@@ -26,6 +26,8 @@ use super::{
     Commit, Loaded, LogRecord, Result, Scope, Snapshot, Store, StoreError, blocking, files,
 };
 
+pub const LOCK: &str = "lock";
+
 /// What the readers and the writer share.
 struct Shared {
     /// Locked for writing while a batch is applied, so that a read of many keys sees one revision.
@@ -51,7 +53,7 @@ pub struct SledStore {
 impl SledStore {
     pub fn open(folder: &Path) -> Result<Self> {
         files::create_private_folder(folder)?;
-        let lock = File::create(folder.join("lock"))?;
+        let lock = File::create(folder.join(LOCK))?;
         lock.try_lock().map_err(|error| match error {
             TryLockError::WouldBlock => StoreError::Locked,
             TryLockError::Error(error) => error.into(),

@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 
 use super::json::edited;
 use crate::store::{Commit, LogRecord, Snapshot, record};
-use crate::war::Entry;
+use crate::war::{Entry, Settings};
 
 /// Stands where a record must name somebody. It is nobody's id.
 const FORGOTTEN: u64 = 1;
@@ -18,6 +18,9 @@ pub fn forgetting(user: u64, snapshot: &Snapshot) -> Option<Commit> {
         .iter()
         .filter_map(|(key, json)| match key.contains(&id) {
             true => Some((key.clone(), None)),
+            false if key == "settings/0" => {
+                Some((key.clone(), Some(settings_without(user, &id, json)?)))
+            }
             false => Some((key.clone(), Some(without(user, &id, json)?))),
         });
     let log = snapshot.log.iter().filter_map(|entry| {
@@ -37,6 +40,20 @@ pub fn forgetting(user: u64, snapshot: &Snapshot) -> Option<Commit> {
         wake_at: snapshot.wake_at,
     };
     (!commit.changes.is_empty() || !commit.log.is_empty()).then_some(commit)
+}
+
+/// A forgotten player could join the enemy as a stranger, look, and come back. So under fog the war
+/// now takes new players only through a GM.
+fn settings_without(user: u64, id: &str, json: &str) -> Option<String> {
+    let edited = without(user, id, json)?;
+    let (Ok(old), Ok(mut new)) = (
+        record::decode::<Settings>(json),
+        record::decode::<Settings>(&edited),
+    ) else {
+        return Some(edited);
+    };
+    new.by_invitation |= old.fog && old.members.contains_key(&user);
+    Some(record::encode(&new))
 }
 
 /// Each before-image is edited by itself, since an edit loses the order of the fields, and the

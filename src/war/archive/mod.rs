@@ -44,6 +44,13 @@ impl War {
         .collect()
     }
 
+    /// The game, and its schedule of deadlines, which no undo touches.
+    fn exported_records(&mut self) -> Vec<(String, String)> {
+        let deadlines = self.deadlines.table.records().into_iter();
+        let deadlines = deadlines.map(|(id, json)| (format!("deadlines/{id}"), json));
+        deadlines.chain(self.game_records()).collect()
+    }
+
     /// The runs of entry numbers that tell this war's story, newest first.
     pub fn log_spans(&self) -> Vec<Range<u64>> {
         let starts = self.hidden_log.iter().rev().map(|gap| gap.end).chain([0]);
@@ -67,7 +74,7 @@ impl War {
 
     /// `log` is newest first.
     pub fn export(mut self, log: Vec<LogRecord>, now: Timestamp) -> Result<Export, StoreError> {
-        let records = self.game_records().into_iter();
+        let records = self.exported_records().into_iter();
         let records = records.map(|(key, json)| Ok((key, record::decode::<Box<RawValue>>(&json)?)));
         let entries = log.into_iter().rev().map(|stored| {
             let entry = record::decode(&stored.json)?;
@@ -118,6 +125,10 @@ impl Import {
         Ok(Self { war, log, exported })
     }
 
+    pub fn campaign(&self) -> Option<&str> {
+        self.war.settings.campaign.as_deref()
+    }
+
     pub fn entries(&self) -> usize {
         self.log.len()
     }
@@ -140,7 +151,7 @@ fn war_of(records: &BTreeMap<String, Box<RawValue>>) -> Result<War> {
             other => mistake(key, &other.to_string()),
         })?;
     }
-    let kept: BTreeMap<_, _> = war.game_records().into_iter().collect();
+    let kept: BTreeMap<_, _> = war.exported_records().into_iter().collect();
     for (key, given) in records {
         let kept = kept
             .get(key)
@@ -189,12 +200,11 @@ impl Step<'_> {
         settings.gm_roles.clone_from(&self.war.settings.gm_roles);
         settings.gms.extend(&self.war.settings.gms);
 
-        // The log is about to be numbered anew.
-        if let Some(entry) = war.gazette.entry {
-            let place = log.iter().position(|logged| logged.number == entry);
-            war.gazette.edit().entry =
-                place.map(|place| self.war.counters.last_entry + 1 + place as u64);
+        // Turns from before the export cannot be undone.
+        if war.gazette.entry.is_some() {
+            war.gazette.edit().entry = None;
         }
+        self.adopt_deadlines(&war.deadlines);
 
         let old = self.war.game_records();
         let new = rehome(war.game_records(), &old, self.actor.channel);
@@ -206,6 +216,7 @@ impl Step<'_> {
             .put_all(removed.chain(added))
             .map_err(|error| Refusal(error.to_string()))?;
         self.war.drafts.retain(|_| false);
+        self.war.bygones.retain(|_| false);
         let counters = self.war.counters.edit();
         counters.last_id = counters.last_id.max(war.counters.last_id);
         self.adopt_log(log);

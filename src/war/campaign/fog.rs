@@ -54,6 +54,15 @@ impl<'a> View<'a> {
         )
     }
 
+    /// For a card that is private under fog, and public without.
+    pub fn shown(self) -> Self {
+        if self.is_fogged() {
+            self
+        } else {
+            self.public()
+        }
+    }
+
     /// What an army's own side knows, for a viewer who may command it.
     pub fn through(self, army: Id) -> Result<Self> {
         let army = self.commanded(army, &[Kind::Army])?;
@@ -250,6 +259,6 @@ impl<'a> View<'a> {
 
     /// The players who are not ready.
     pub fn awaited(self) -> Vec<u64> {
-        self.war.players_where(|post| !post.ready)
+        self.war.players_where(|_, post| !post.ready)
     }
 }

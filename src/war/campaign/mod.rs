@@ -243,18 +243,20 @@ impl Step<'_> {
         self.survey();
     }
 
-    /// In a campaign, a player cannot bring an enemy over, or shed an army so as to raise a second.
+    /// In a campaign, a player cannot bring an enemy over, draft a bystander, or shed an army so as
+    /// to raise a second.
     pub(super) fn check_handover(&self, army: Id, player: Option<u64>) -> Result<()> {
         let joined = player.map(|player| self.war.settings.members.get(&player));
-        match joined.filter(|_| self.war.has_turns()) {
-            None if self.war.has_turns() => self
-                .actor
-                .require_gm("leave an army without a player in a campaign"),
-            Some(Some(faction)) if Some(faction) != self.war.armies[army].faction.as_ref() => self
-                .actor
-                .require_gm("hand an army to a player of another faction"),
-            _ => Ok(()),
-        }
+        let to = match joined {
+            _ if !self.war.has_turns() => return Ok(()),
+            Some(faction) if faction == self.war.armies[army].faction.as_ref() => return Ok(()),
+            Some(Some(_)) => "hand an army to a player of another faction",
+            Some(None) => {
+                "hand an army to somebody who has not joined its faction with /campaign join"
+            }
+            None => "leave an army without a player in a campaign",
+        };
+        self.actor.require_gm(to)
     }
 
     /// A faction for an army that has none. It is not named for the army, which may be a secret.
@@ -307,7 +309,10 @@ impl Step<'_> {
                 theatre.judge();
             }
         };
-        self.in_theatre(conclude).1
+        let (was_running, ((), report)) = (self.war.has_turns(), self.in_theatre(conclude));
+        self.ended_war_afield =
+            was_running && !self.war.has_turns() && battle.channel != self.war.gazette.channel;
+        report
     }
 
     /// In a campaign, an army that has taken the field finds recruits only in quarters.

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::rules::army::{Recipe, parse_troops};
+use crate::rules::army::{Objective, Recipe, parse_troops};
 use crate::rules::campaign::Victory;
 use crate::rules::map::Map;
 use crate::war::{Identity, PlaceEdit, Result, Step};
@@ -28,6 +28,7 @@ struct Host {
     at: String,
     funds: u32,
     troops: String,
+    objective: String,
 }
 
 impl Step<'_> {
@@ -81,6 +82,7 @@ impl Step<'_> {
         let id = self.raise(&recipe, None, &identity)?.army.id;
         let army = &mut self.war.armies[id];
         army.by_hand.clear();
+        army.objective = Some(Objective::parse(&host.objective)?);
         army.pick_assets(&rules, &mut self.dice);
         self.war.gazette.edit().on_offer.push(id);
         let (hex, side) = (

@@ -19,6 +19,8 @@ const MAX_RULING: usize = 500;
 #[derive(Debug, Clone, Default)]
 pub struct Resolved {
     pub turn: u32,
+    /// What all heard between the last turn and this one, mostly of battles fought in threads.
+    pub meanwhile: Vec<String>,
     pub report: Report,
     /// Last turn's battles that were still open, and are now fought out by standing plans.
     pub overdue: Vec<FieldReport>,
@@ -33,17 +35,18 @@ pub struct Ruling {
 }
 
 impl War {
-    pub(super) fn players_where(&self, fits: impl Fn(&Post) -> bool) -> Vec<u64> {
-        let posts = self.board().posts().filter(|(_, post)| fits(post));
+    pub(super) fn players_where(&self, fits: impl Fn(Id, &Post) -> bool) -> Vec<u64> {
+        let posts = self.board().posts().filter(|(id, post)| fits(*id, post));
         posts
             .filter_map(|(id, _)| self.armies[id].player)
             .unique()
             .collect()
     }
 
-    /// The players who have neither given every army an order this turn, nor said that they are ready.
+    /// The players who have neither given every army an order this turn, nor said that they are
+    /// ready. An army in battle can be given none.
     pub fn debtors(&self) -> Vec<u64> {
-        self.players_where(|post| !post.ordered && !post.ready)
+        self.players_where(|id, post| !post.ordered && !post.ready && self.battle_of(id).is_none())
     }
 
     /// Whether the turn need not wait: it has players, all are ready, and no order awaits a ruling.
@@ -232,7 +235,11 @@ impl Step<'_> {
             .stations()
             .filter(|station| view.viewer.plays(station.army.into()))
             .map(|station| station.army.id);
+        let is_free = |id: &Id| view.battle_of(*id).is_none();
         let armies = match (which, own.collect_vec()) {
+            (Which::Only, own) if own.iter().any(is_free) => {
+                own.into_iter().filter(is_free).collect()
+            }
             (Which::Only, own) if !own.is_empty() => own,
             (Which::Only, _) if self.actor.is_gm => {
                 return refuse(
@@ -335,8 +342,15 @@ impl Step<'_> {
 
     fn resolve_turn(&mut self) -> Result<Resolved> {
         self.war.can_advance()?;
+        let turn = self.war.campaign.turn();
         let mut resolved = Resolved {
-            turn: self.war.campaign.turn(),
+            turn,
+            meanwhile: self
+                .war
+                .annals
+                .get(&turn)
+                .map(|annal| annal.news.clone())
+                .unwrap_or_default(),
             ..Resolved::default()
         };
         (self.is_resolving, self.revealed, self.acted_for) = (true, true, None);
@@ -350,8 +364,22 @@ impl Step<'_> {
             .iter()
             .for_each(|battle| resolved.report.extend(battle.sequel.clone()));
         if !resolved.overdue.is_empty() {
-            self.survey();
+            // The war may have waited only for these battles to be decided.
+            self.in_theatre(|theatre| {
+                theatre.survey();
+                theatre.judge();
+            });
         }
+        if self.war.has_turns() {
+            self.play_week(&mut resolved);
+        }
+        self.is_resolving = false;
+        // The report tells the next deadline.
+        self.keep_time();
+        Ok(resolved)
+    }
+
+    fn play_week(&mut self, resolved: &mut Resolved) {
         let (clashes, report) = self.in_theatre(|theatre| theatre.play_week());
         resolved.report.extend(report);
         resolved.battles = clashes
@@ -367,10 +395,6 @@ impl Step<'_> {
             theatre.judge();
         });
         resolved.report.extend(report);
-        self.is_resolving = false;
-        // The report tells the next deadline.
-        self.keep_time();
-        Ok(resolved)
     }
 
     fn battles_on_the_board(&self) -> Vec<Id> {
@@ -399,7 +423,7 @@ impl Step<'_> {
     fn open_clash(&mut self, clash: Clash) -> FieldReport {
         let (id, name) = (self.war.new_id(), self.war.board().battle_name(&clash));
         self.war.campaign.clashes.insert(id, clash.clone());
-        let mut report = self.open_field_battle(
+        let opened = self.open_field_battle(
             id,
             name,
             self.war.gazette.channel,
@@ -410,14 +434,9 @@ impl Step<'_> {
         let is_by_plan = |battle| {
             self.war.settings.battles_by_plan || self.view().holdouts(battle).next().is_none()
         };
-        if self.war.battles.get(&id).is_some_and(is_by_plan)
-            && let Some(fought) = self.fight_out(id)
-        {
-            report = FieldReport {
-                events: [report.events, fought.events].concat(),
-                ..fought
-            };
+        match self.war.battles.get(&id).is_some_and(is_by_plan) {
+            true => self.fight_through(opened),
+            false => opened,
         }
-        report
     }
 }

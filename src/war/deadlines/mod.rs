@@ -50,6 +50,10 @@ impl Deadlines {
         }
     }
 
+    fn repeat(&self) -> bool {
+        self.turns.cadence.is_some() || self.rounds.cadence.is_some()
+    }
+
     fn debtors(&self, users: &[u64]) -> Vec<Debtor<'_>> {
         users
             .iter()
@@ -172,8 +176,7 @@ impl Step<'_> {
             deadlines.unattended = 0;
             deadlines.missed.remove(&user);
         }
-        let Deadlines { turns, rounds, .. } = &*self.war.deadlines;
-        if self.war.clocks.is_empty() && turns.cadence.is_none() && rounds.cadence.is_none() {
+        if self.war.clocks.is_empty() && !self.war.deadlines.repeat() {
             return;
         }
         let waits = self.view().waits();
@@ -334,6 +337,19 @@ impl Step<'_> {
             return refuse("That battle has no player to wait for. Fight it with /battle round.");
         }
         Ok(())
+    }
+
+    /// Takes the deadlines of an imported war, unless this one has its own. An undo leaves them,
+    /// so over a running campaign they come paused.
+    pub(super) fn adopt_deadlines(&mut self, theirs: &Deadlines) {
+        if theirs.repeat() && !self.war.deadlines.repeat() {
+            *self.war.deadlines.edit() = Deadlines {
+                paused: theirs.paused || self.war.has_turns(),
+                missed: BTreeMap::new(),
+                unattended: 0,
+                ..theirs.clone()
+            };
+        }
     }
 
     /// Stops or restarts every clock of the war.
