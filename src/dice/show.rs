@@ -9,6 +9,9 @@ use super::tree::{Condition, Expr, Operator, Request, Roll};
 /// A pool of this many dice also gets a tally, if its values lie within `TALLY_SPAN`.
 const BIG_POOL: usize = 10;
 const TALLY_SPAN: usize = 100;
+/// Of a larger pool that has a tally, only the first `SAMPLE` dice are listed.
+const MOST_LISTED: usize = 100;
+const SAMPLE: usize = 20;
 
 /// Makes the user's labels and tags safe to show.
 pub type Escape = fn(&str) -> String;
@@ -146,11 +149,7 @@ impl Page {
 
     fn throw(&mut self, roll: &Roll, outcome: &Outcome) {
         let text = self.text.put("**").number(outcome.total);
-        match (roll.counts_hits(), outcome.total.abs()) {
-            (false, _) => text.put("**"),
-            (true, 1) => text.put(" hit**"),
-            (true, _) => text.put(" hits**"),
-        };
+        text.put(hits(roll.counts_hits(), outcome.total)).put("**");
         if outcome.rounded {
             text.put(" (rounded down)");
         }
@@ -169,11 +168,26 @@ impl Page {
             working.sum(&roll.sum);
             let pools = working.big_pools;
             for (die, faces) in pools.iter().filter(|_| tally) {
-                write_tally(&mut self.text, *die, faces);
+                write_tally(&mut self.text, *die, faces, pools.len() > 1);
             }
         }
         self.text.put("\n");
     }
+}
+
+/// The unit of a total, if it `counts` hits.
+fn hits(counts: bool, total: i64) -> &'static str {
+    match (counts, total.abs()) {
+        (false, _) => "",
+        (true, 1) => " hit",
+        (true, _) => " hits",
+    }
+}
+
+/// How many dice a pool began with, before re-rolls and explosions.
+fn first_dice(pool: &[Face]) -> i64 {
+    let ends_chain = |face: &&Face| face.fate != Fate::Rerolled && !face.exploded;
+    pool.iter().filter(ends_chain).count() as i64
 }
 
 fn verdict(text: &mut Text, test: Condition, total: i64) {
@@ -244,13 +258,28 @@ impl Working<'_, '_> {
     fn pool(&mut self, term: &Term) {
         match &term.amount {
             Amount::Fixed(dice) => _ = self.text.number(*dice),
-            Amount::Rolled(dice) => self.call("", std::slice::from_ref(dice)),
+            Amount::Rolled(dice) => {
+                self.text.put("(");
+                self.sum(dice);
+            }
         }
-        write_die(self.text, term.die);
         let end = self.faces.partition_point(|face| face.term == self.term);
         let (pool, later) = self.faces.split_at(end);
         (self.faces, self.term) = (later, self.term + 1);
-        let shown = pool.len().min(self.shown);
+        if let Amount::Rolled(dice) = &term.amount {
+            let number = first_dice(pool);
+            let counts = dice.lone_term().is_some_and(|term| term.hit.is_some());
+            self.text
+                .put(" → ")
+                .number(number)
+                .put(hits(counts, number))
+                .put(")");
+        }
+        write_die(self.text, term.die);
+        let shown = self.shown.min(match pool.len() {
+            dice if dice > MOST_LISTED && tally(pool).is_some() => SAMPLE,
+            dice => dice,
+        });
         self.text.put(" [");
         for at in 0..shown {
             write_face(self.text, term, &pool[at..]);
@@ -315,32 +344,34 @@ fn write_face(text: &mut Text, term: &Term, faces: &[Face]) {
     text.put(close);
 }
 
-/// How many kept dice show each value.
-fn write_tally(text: &mut Text, die: Die, faces: &[Face]) {
+/// How many kept dice show each value, if that says more than the list of them does.
+fn tally(faces: &[Face]) -> Option<impl Iterator<Item = (i64, u16)>> {
     let mut counts = [0_u16; TALLY_SPAN + 2];
     let mut end = 0;
     for face in faces.iter().filter(|face| face.fate == Fate::Kept) {
         // One up, for the −1 of a Fudge die.
         let slot = (face.value + 1) as usize;
-        let Some(count) = counts.get_mut(slot) else {
-            return;
-        };
-        *count += 1;
+        *counts.get_mut(slot)? += 1;
         end = end.max(slot + 1);
     }
-    let seen = || {
-        (-1_i64..)
-            .zip(&counts[..end])
-            .filter(|(_, count)| **count > 0)
-    };
-    // A tally of values that hardly repeat is only the list again.
-    if end == 0 || seen().count() > (faces.len() / 2).max(BIG_POOL) {
-        return;
+    let values = counts[..end].iter().filter(|count| **count > 0).count();
+    let seen = (-1..).zip(counts).take(end).filter(|(_, count)| *count > 0);
+    (1..=(faces.len() / 2).max(BIG_POOL))
+        .contains(&values)
+        .then_some(seen)
+}
+
+/// `numbered` tells the pool from others by its number of dice.
+fn write_tally(text: &mut Text, die: Die, faces: &[Face], numbered: bool) {
+    let Some(seen) = tally(faces) else { return };
+    text.put("\nTally of ");
+    if numbered {
+        text.number(first_dice(faces));
     }
-    write_die(text.put("\nTally of "), die);
+    write_die(text, die);
     let mut before = " · ";
-    for (value, count) in seen() {
-        text.put(before).number(value).put("s: ").number(*count);
+    for (value, count) in seen {
+        text.put(before).number(value).put("s: ").number(count);
         before = ", ";
     }
 }

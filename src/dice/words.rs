@@ -46,7 +46,7 @@ impl Condition {
 fn sum(text: &mut Text, expr: &Expr, alone: bool) {
     match expr {
         Expr::Number { .. } => text.constant(expr),
-        Expr::Dice(dice) if alone || dice.is_plain() => term(text, dice),
+        Expr::Dice(dice) if alone || (dice.is_plain() && dice.kept().is_some()) => term(text, dice),
         Expr::Dice(_) | Expr::Brackets(_) => bracketed(text, expr),
         Expr::Negate(inner) => sum(text.put("minus "), inner, false),
         Expr::Tagged(inner, _) => sum(text, inner, alone),
@@ -97,19 +97,25 @@ fn bracketed(text: &mut Text, expr: &Expr) {
 
 fn term(text: &mut Text, term: &Term) {
     match &term.amount {
-        Amount::Fixed(1) => _ = text.put("1 die"),
-        Amount::Fixed(dice) => _ = text.number(*dice).put(" dice"),
+        Amount::Fixed(dice) => _ = text.number(*dice),
         Amount::Rolled(dice) => {
-            bracketed(text, dice);
-            text.put(" dice");
+            sum(text, dice, true);
+            text.put(", then that many");
         }
     }
+    let (dice, plural) = match term.amount {
+        Amount::Fixed(1) => (" die", ""),
+        _ => (" dice", "s"),
+    };
     match term.die {
-        Die::Sides(1) => text.put(" of 1 side"),
-        Die::Sides(sides) => text.put(" of ").number(sides).put(" sides"),
-        Die::Fudge => text.put(" of Fudge (−1, 0 or +1)"),
-        Die::Digits(2) => text.put(" of d66 (a d6 each for tens and units)"),
-        Die::Digits(_) => text.put(" of d666 (a d6 for each digit)"),
+        Die::Sides(1) => text.put(dice).put(" of 1 side"),
+        Die::Sides(sides) => text.put(dice).put(" of ").number(sides).put(" sides"),
+        Die::Fudge => text.put(" Fudge").put(dice).put(" (−1, 0 or +1)"),
+        Die::Digits(2) => text
+            .put(" d66")
+            .put(plural)
+            .put(" (a d6 each for tens and units)"),
+        Die::Digits(_) => text.put(" d666").put(plural).put(" (a d6 for each digit)"),
     };
     if let Some(reroll) = term.reroll {
         face(text.put(", re-roll "), reroll.on, term.die);

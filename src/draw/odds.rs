@@ -41,9 +41,14 @@ pub fn chart(title: String, odds: &Odds, target: Option<Condition>) -> Chart {
             highlighted: target.is_some_and(|target| target.holds(low)),
         }
     });
+    let bars = bars.collect_vec();
+    let lead = match bars.iter().any(|bar| bar.highlighted) {
+        true => "Bold is",
+        false => "The chance of",
+    };
     let note = match target {
         Some(target) => format!(
-            "Bold is {}: {}",
+            "{lead} {}: {}",
             target.words(),
             percent(odds.chance(target))
         ),
@@ -55,7 +60,7 @@ pub fn chart(title: String, odds: &Odds, target: Option<Condition>) -> Chart {
             Method::Exact { .. } => note,
             Method::Sampled { .. } => format!("{note} (sampled)"),
         },
-        bars: bars.collect(),
+        bars,
     }
 }
 
@@ -120,6 +125,14 @@ mod tests {
     fn few_totals_get_a_bar_each() {
         assert_eq!(labels("d4*1000", Some(2500)), "1000, 2000, 3000*, 4000*");
         assert_eq!(labels("d2!", None), "1, 3, 5, 7, 9, 11, 13, 15, 17, 19+");
+    }
+
+    #[test]
+    fn the_note_speaks_of_bold_only_where_a_bar_is() {
+        let odds = "2d6".parse::<Request>().unwrap().rolls()[0].odds(&mut Generator::seeded(1));
+        let note = |target| chart(String::new(), &odds, Some(Condition::AtLeast(target))).note;
+        assert!(note(12).starts_with("Bold is 12+"));
+        assert_eq!(note(13), "The chance of 13+: 0%");
     }
 
     #[test]

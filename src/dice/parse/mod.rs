@@ -7,6 +7,7 @@ mod scan;
 mod sum;
 mod target;
 
+use std::ops::Range;
 use std::str::FromStr;
 
 use winnow::Parser;
@@ -34,6 +35,13 @@ impl FromStr for Request {
 /// A reading is worth offering if it rolls, or has only another question to settle.
 fn leads_on(reading: &str) -> bool {
     read(reading, true).map_or_else(|error| !error.readings().is_empty(), |_| true)
+}
+
+/// Whether `text` begins by multiplying or dividing what comes before it.
+pub(super) fn opens_product(text: &str) -> bool {
+    let folded: Vec<_> = text.chars().map(scan::fold).collect();
+    let reader = Reader::new(Cursor::new(text, &folded));
+    reader.cursor.sees(one_of(b"*/")) || reader.sees_times()
 }
 
 pub(super) fn read(text: &str, needs_dice: bool) -> Result<Request, Error> {
@@ -79,6 +87,8 @@ struct Reader<'a> {
     start: usize,
     /// Where the latest keep or drop begins.
     keep_at: usize,
+    /// Where the latest term with a `t` begins, and the place of that `t`.
+    counted: (usize, Range<usize>),
     depth: u32,
     has_dice: bool,
     /// Less disadvantage.
@@ -93,6 +103,7 @@ impl<'a> Reader<'a> {
             cursor,
             start: 0,
             keep_at: 0,
+            counted: (0, 0..0),
             depth: 0,
             has_dice: false,
             advantage: 0,
@@ -113,7 +124,7 @@ impl<'a> Reader<'a> {
             comment = self.comment()?;
         }
         if test.is_none() {
-            test = target::lift_test(&mut sum);
+            test = self.closing_count(&mut sum)?;
         }
         let sum = self
             .with_edges(sum)

@@ -107,6 +107,9 @@ impl Reader<'_> {
             if alone && self.bare_count(term)? {
                 bare_count = true;
             } else if let Some(modifier) = self.modifier(term)? {
+                if let Modifier::Hit(_) = modifier {
+                    self.counted = (start, self.cursor.since(at));
+                }
                 self.apply(term, modifier, at)?;
             } else {
                 break;
@@ -153,7 +156,7 @@ impl Reader<'_> {
         let found = match keyword {
             None | Some(Keyword::Advantage(_) | Keyword::Boon(_) | Keyword::Versus) => {
                 self.cursor = start;
-                return Ok(None);
+                return Ok(keep_in_words(&mut self.cursor));
             }
             Some(Keyword::Keep { highest, drop }) => {
                 Some(keep(optional_number(cursor).unwrap_or(1), highest, drop))
@@ -331,6 +334,31 @@ fn keep(dice: i64, highest: bool, drop: bool) -> Modifier {
         highest,
         drop,
     })
+}
+
+/// `drop lowest`, `keep the 3 highest`, `keep lowest two`, or `keep 3` with no label after it.
+fn keep_in_words(cursor: &mut Cursor) -> Option<Modifier> {
+    /// Takes the next word if it is one of `words`, and says which.
+    fn which(cursor: &mut Cursor, words: &[&str]) -> Option<usize> {
+        let index = |word: &[u8]| words.iter().position(|known| known.as_bytes() == word);
+        cursor.take(preceded(scan::spaces, scan::word.verify_map(index)))
+    }
+    let number = |cursor: &mut Cursor| {
+        let spelled = which(cursor, &["one", "two", "three", "four", "five", "six"]);
+        spelled.map_or_else(|| optional_number(cursor), |index| Some(index as i64 + 1))
+    };
+    let mut ahead = *cursor;
+    let drop = which(&mut ahead, &["keep", "drop"])? == 1;
+    which(&mut ahead, &["the"]);
+    let dice = number(&mut ahead);
+    let highest = match which(&mut ahead, &["highest", "best", "lowest", "worst"]) {
+        Some(end) => end < 2,
+        None if dice.is_some() && ahead.at_end() => !drop,
+        None => return None,
+    };
+    let dice = dice.or_else(|| number(&mut ahead)).unwrap_or(1);
+    *cursor = ahead;
+    Some(keep(dice, highest, drop))
 }
 
 fn explode(on: Condition, style: Style) -> Modifier {

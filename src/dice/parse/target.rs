@@ -128,21 +128,42 @@ impl Reader<'_> {
         checked.map_err(|problem| self.cursor.refuse(problem, start))?;
         Ok(Some(test))
     }
+
+    /// A `t` on the last dice of a sum may be meant for its total. `5+d20 t15` tests the total, as
+    /// `d20+5 t15` does, and `d20+5+d4 t15` is refused, as `d20+d4+5 t15` is.
+    pub(super) fn closing_count(&self, sum: &mut Expr) -> Result<Option<Condition>, Error> {
+        let (Expr::Binary(..), Some(last)) = (&*sum, closing_term(sum)) else {
+            return Ok(None);
+        };
+        let (Some(hit), None, None) = (last.hit, last.double, last.fail) else {
+            return Ok(None);
+        };
+        let one_die = last.kept() == Some(1);
+        let can_hit = last.explode.is_some() || !last.die.matching(hit).is_empty();
+        let mut terms = sum.terms_mut();
+        match &mut terms[..] {
+            [only] if one_die => return Ok(only.hit.take()),
+            [earlier @ .., _] if earlier.iter().any(|term| term.hit.is_some()) => return Ok(None),
+            _ if can_hit && !one_die => return Ok(None),
+            _ => {}
+        }
+        let (start, place) = self.counted.clone();
+        let dice = start..place.end;
+        let bracketed = format!("({})", self.cursor.typed(dice.clone()));
+        let total = self.cursor.rewrite(place.clone(), &versus(hit));
+        let count = can_hit.then(|| self.cursor.rewrite(dice, &bracketed));
+        let error = Error::new(Problem::Ambiguous(Ambiguity::CountOrTotal), place);
+        Err(error.offering([total].into_iter().chain(count)))
+    }
 }
 
-/// `5+d20 t15` tests the total, as `d20+5 t15` does.
-pub(super) fn lift_test(sum: &mut Expr) -> Option<Condition> {
-    let Expr::Binary(_, sides) = sum else {
-        return None;
-    };
-    let [rest, Expr::Dice(term)] = &mut **sides else {
-        return None;
-    };
-    let plain_count = term.hit.is_some() && term.double.is_none() && term.fail.is_none();
-    if plain_count && term.kept() == Some(1) && rest.terms_mut().is_empty() {
-        term.hit.take()
-    } else {
-        None
+/// The dice that a sum ends with, unless they are in brackets.
+fn closing_term(sum: &Expr) -> Option<&Term> {
+    match sum {
+        Expr::Dice(term) => Some(term),
+        Expr::Negate(inner) => closing_term(inner),
+        Expr::Binary(_, sides) => closing_term(&sides[1]),
+        _ => None,
     }
 }
 

@@ -84,6 +84,26 @@ fn a_long_result_keeps_every_total() {
 }
 
 #[test]
+fn each_stage_of_a_chain_shows_its_hits_and_names_its_tally() {
+    let (_, shown) = thrown("(12d6 t3)d6 t4", &[[1].as_slice(), &[5; 22]].concat());
+    for part in ["] → 11 hits)d6 [", "Tally of 12d6 ·", "Tally of 11d6 ·"] {
+        assert!(shown.contains(part), "{shown}");
+    }
+    let (_, shown) = thrown("(d4)d6r1!", &[2, 1, 6, 2, 3]);
+    assert!(shown.contains("(1d4 [2] → 2)d6"), "{shown}");
+}
+
+#[test]
+fn a_tally_stands_in_for_most_of_a_huge_pool() {
+    assert!(
+        thrown("1000d6", &[2; 1000])
+            .1
+            .contains("… 980 more]\nTally")
+    );
+    assert!(!thrown("100d6", &[2; 100]).1.contains("more"));
+}
+
+#[test]
 fn rerolling_nearly_every_face_ends_at_once() {
     let request = read("1000d1000000rr<1000000");
     let outcome = request.rolls()[0].throw(&mut Generator::seeded(1));

@@ -23,6 +23,13 @@ fn keeps_and_drops() {
         ("4dFkh3", "4dFkh3"),
         ("5d6+2 k4", "5d6kh4+2"),
         ("4d6[fire] k3", "4d6kh3[fire]"),
+        ("4d6 drop lowest", "4d6dl1"),
+        ("2d20 Keep Highest + 5 stealth", "2d20kh1+5 # stealth"),
+        ("5d6+2 keep the 3 lowest", "5d6kl3+2"),
+        ("4d6 keep best three", "4d6kh3"),
+        ("4d6 keep 3", "4d6kh3"),
+        ("2d6 drop 1 torch", "2d6 # drop 1 torch"),
+        ("d20 keep watch", "1d20 # keep watch"),
         ("4d6kh3r1", "4d6r1kh3"),
         ("3d8 max6 min2", "3d8mi2ma6"),
     ]);
@@ -88,6 +95,9 @@ fn counts_and_tests() {
         ("d20+5 DC15", "1d20+5 vs 15"),
         ("d20+5 vs AC 15", "1d20+5 vs 15"),
         ("d20+5 t15", "1d20+5 vs 15"),
+        ("5+2*d20 t15", "5+2*1d20 vs 15"),
+        ("d8 t5+d4 t5", "1d8 t5+1d4 t5"),
+        ("d20+3d6 t4", "1d20+3d6 t4"),
         ("1d6! >= 8", "1d6! vs 8"),
     ]);
 }
@@ -161,6 +171,9 @@ fn an_ambiguous_roll_offers_its_readings() {
         ("10d6>=4+1", &["(10d6>=4)+1"]),
         ("d20 adv +5 hide", &["d20 +5 adv hide"]),
         ("d20+d4+1 t15", &["d20+d4+1 vs 15"]),
+        ("d20+5+d4 t15 hide", &["d20+5+d4 vs 15 hide"]),
+        ("d20-d4t3", &["d20-d4 vs 3", "d20-(d4t3)"]),
+        ("5+2d6 t9", &["5+2d6 vs 9"]),
         ("+3d6", &["3d6"]),
     ];
     for (text, readings) in cases {
