@@ -2,14 +2,14 @@
 
 use itertools::Itertools;
 
-use super::mass::{armour_class, left_out, pool_of};
+use super::mass::{self, armour_class, attack, defaults, pool_of, signed};
 use super::{Page, bold, player};
 use crate::commands::reply::{Button, Card, Reply, Tone, escape};
 use crate::commands::slash::mass::MassTap;
 use crate::rules::Id;
 use crate::rules::field::Side;
-use crate::rules::mass::{Force, Group, Profile, RuleSet, Source};
-use crate::text::{counted, listed, thousands};
+use crate::rules::mass::{Force, Group, Profile, Remarks, RuleSet, Source};
+use crate::text::{counted, thousands};
 use crate::war::{FIGHTERS, Kind, Result, View, Which};
 
 const ON_A_PAGE: usize = 15;
@@ -60,17 +60,8 @@ fn head(view: View, force: &Force, news: &str) -> Card {
         .line(facts.collect_vec().join(" · "))
 }
 
-fn defaults(mut gaps: Vec<&str>) -> String {
-    gaps = gaps.into_iter().unique().collect();
-    if gaps.is_empty() {
-        String::new()
-    } else {
-        format!("Not given, so the usual: {}.", listed(gaps))
-    }
-}
-
 /// One member's stats, and a line for each rule set.
-pub fn sheet(view: View, id: Id, news: &str, unused: &[String]) -> Result<Reply> {
+pub fn sheet(view: View, id: Id, news: &str, remarks: &Remarks) -> Result<Reply> {
     let force = view.force(id)?;
     let numbers = &view.rules().mass;
     let own = if force.stats.size.is_some() {
@@ -81,25 +72,18 @@ pub fn sheet(view: View, id: Id, news: &str, unused: &[String]) -> Result<Reply>
     let member = force.stats.profile(numbers, own);
     let as_fought = |rules: RuleSet| {
         let group = muster(view, force, rules);
-        let (attack, damage) = group.strength(numbers, rules);
+        let attack = attack(group.strength(numbers, rules));
         let size = group
             .size
             .map_or(String::new(), |size| format!("{}, ", size.name()));
         match rules {
             RuleSet::WarRoll => format!("{}: {}", rules.name(), war_die(view, &group)),
-            RuleSet::Creature => format!(
-                "Creature: {size}{attack:+}, {damage}, {}",
-                pool_of(&group, rules)
-            ),
-            _ => format!(
-                "{}: {attack:+}, {damage}, {}",
-                rules.name(),
-                pool_of(&group, rules)
-            ),
+            RuleSet::Creature => format!("Creature: {size}{attack}, {}", pool_of(&group, rules)),
+            _ => format!("{}: {attack}, {}", rules.name(), pool_of(&group, rules)),
         }
     };
     let card = head(view, force, news)
-        .line(left_out(unused))
+        .line(mass::remarks(remarks))
         .stat("Count", thousands(force.count))
         .stat("HD", member.hd)
         .stat("HP", format!("{} each", thousands(member.hp)))
@@ -109,10 +93,11 @@ pub fn sheet(view: View, id: Id, news: &str, unused: &[String]) -> Result<Reply>
         .stat("Save", saves(&member))
         .field("In a fight", RuleSet::ALL.map(as_fought).join("\n"))
         .footer(defaults(
-            [RuleSet::Hd, RuleSet::Swarm]
+            &[RuleSet::Hd, RuleSet::Swarm]
                 .iter()
                 .flat_map(|rules| force.stats.gaps(*rules))
-                .collect(),
+                .unique()
+                .collect_vec(),
         ));
     Ok(Reply::from(card).private_if(view.is_fogged()))
 }
@@ -126,8 +111,8 @@ pub fn show(view: View, which: Which, rules: Option<RuleSet>) -> Result<Reply> {
     };
     let piece = view.find(which, kinds)?;
     let (force, rules, footer) = match (view.force(piece.id), rules) {
-        (Ok(_), None) => return sheet(view, piece.id, "", &[]),
-        (Ok(force), Some(rules)) => (force.clone(), rules, defaults(force.stats.gaps(rules))),
+        (Ok(_), None) => return sheet(view, piece.id, "", &Remarks::default()),
+        (Ok(force), Some(rules)) => (force.clone(), rules, defaults(&force.stats.gaps(rules))),
         (Err(_), rules) => {
             let (army, rules) = (view.army(piece.id)?, rules.unwrap_or(RuleSet::Creature));
             rules.check_fits_army(army)?;
@@ -147,7 +132,7 @@ pub fn show(view: View, which: Which, rules: Option<RuleSet>) -> Result<Reply> {
             .stat("HD", group.profile.hd)
             .stat("Count", thousands(force.count)),
         _ => card
-            .stat("Attack", format!("{attack:+}"))
+            .stat("Attack", signed(attack))
             .stat("Damage", damage)
             .stat(
                 if rules == RuleSet::Hd { "Pool" } else { "HP" },

@@ -8,7 +8,7 @@ use super::{complete, person};
 use crate::commands::call::{Answered, Call, Context};
 use crate::commands::cards::{self, force as card};
 use crate::commands::reply::escape;
-use crate::rules::mass::Size;
+use crate::rules::mass::{Remarks, Size};
 use crate::war::{ForceEdit, Kind};
 
 /// Keep groups of creatures from any game, for quick mass combat
@@ -53,7 +53,7 @@ async fn create(
                 size.map(|size| Size::ALL[size as usize]),
                 person(player.as_ref())?,
             );
-            let (id, unused) = step.create_force(ForceEdit {
+            let (id, remarks) = step.create_force(ForceEdit {
                 name,
                 line: stats,
                 count,
@@ -66,7 +66,7 @@ async fn create(
                 size,
                 player,
             })?;
-            card::sheet(step.view(), id, "", &unused)
+            card::sheet(step.view(), id, "", &remarks)
         })
         .await
 }
@@ -126,12 +126,12 @@ async fn edit(
     };
     Call::from(ctx)
         .act(move |step| {
-            let (id, unused) = step.edit_force(name, &edit)?;
+            let (id, remarks) = step.edit_force(name, &edit)?;
             card::sheet(
                 step.view(),
                 id,
                 &format!("Changed by {}.", cards::player(step.actor.user)),
-                &unused,
+                &remarks,
             )
         })
         .await
@@ -155,7 +155,7 @@ async fn give(
             let news = player.map_or("Handed to the GM.".to_owned(), |_| {
                 format!("Handed to {}.", cards::player(player))
             });
-            card::sheet(step.view(), id, &news, &[])
+            card::sheet(step.view(), id, &news, &Remarks::default())
         })
         .await
 }
@@ -178,7 +178,7 @@ async fn merge(
                 step.view(),
                 id,
                 &format!("Joined by {}.", escape(&part.name)),
-                &[],
+                &Remarks::default(),
             )
         })
         .await

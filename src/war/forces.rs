@@ -2,7 +2,7 @@
 
 use super::{Kind, Result, Step, View, Which, refuse};
 use crate::rules::Id;
-use crate::rules::mass::{Armour, Force, Size, Source, StatLine, Stats};
+use crate::rules::mass::{Armour, Force, Remarks, Size, Source, StatLine, Stats};
 
 const FORCE: &[Kind] = &[Kind::Force];
 
@@ -89,14 +89,14 @@ impl<'a> View<'a> {
 }
 
 impl Step<'_> {
-    /// Gives the new force, and what its stat line held that plays no part.
-    pub fn create_force(&mut self, edit: ForceEdit) -> Result<(Id, Vec<String>)> {
+    /// Gives the new force, and the remarks on its stat line.
+    pub fn create_force(&mut self, edit: ForceEdit) -> Result<(Id, Remarks)> {
         if self.war.settings.is_campaign() {
             self.actor.require_gm("bring a force into a campaign")?;
         }
         let armour = self.view().armour();
         let edit = edit.with_line_from_name(armour);
-        let line = edit.read(armour)?;
+        let line = edit.read(armour)?.sized_by_name();
         let Some(name) = edit
             .name
             .as_deref()
@@ -111,7 +111,7 @@ impl Step<'_> {
             &self.war.rules().mass,
         )?;
         let player = self.new_player(edit.player)?;
-        Ok((self.keep_force(Force { player, ..force })?, line.left_out))
+        Ok((self.keep_force(Force { player, ..force })?, line.remarks))
     }
 
     pub(super) fn keep_force(&mut self, force: Force) -> Result<Id> {
@@ -131,7 +131,7 @@ impl Step<'_> {
         &mut self,
         which: impl Into<Which>,
         edit: &ForceEdit,
-    ) -> Result<(Id, Vec<String>)> {
+    ) -> Result<(Id, Remarks)> {
         let mut force = self.force_at_peace(which)?;
         if self.war.settings.is_campaign() {
             self.actor.require_gm("change a force in a campaign")?;
@@ -151,7 +151,7 @@ impl Step<'_> {
         }
         let id = force.id;
         self.war.forces.insert(id, force);
-        Ok((id, line.left_out))
+        Ok((id, line.remarks))
     }
 
     /// Hands a force, or `count` of it, to a player or to nobody, in a fight too. Gives the force
@@ -194,7 +194,8 @@ impl Step<'_> {
             Some(name) => self.free_name(name, None)?,
             None => self.numbered_name(&self.war.forces[whole].name),
         };
-        let part = self.war.forces[whole].detach(count, name.clone())?;
+        let rules = self.rules();
+        let part = self.war.forces[whole].detach(count, name.clone(), &rules.mass)?;
         let id = self.keep_force(part)?;
         let battle = self.war.battle_of(whole).map(|battle| battle.id);
         if let Some(fight) = battle.and_then(|battle| self.war.battles[battle].fight.mass_mut()) {

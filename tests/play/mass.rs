@@ -86,6 +86,24 @@ async fn a_pasted_line_says_what_it_left_out_and_follows_the_armour_setting() {
 }
 
 #[tokio::test]
+async fn a_description_gets_hints_for_what_it_seems_to_mean() {
+    let mut game = Game::start().await;
+    let opened = game
+        .play("/battle quick attacker:a dozen orcs 1HD each, AC 6 defender:9 men with catapult")
+        .await;
+    for text in [
+        "12/12",
+        "descending_ac:true",
+        "with catapult. In a War Roll, `/battle advantage`",
+    ] {
+        assert_says(&opened, text);
+    }
+    game.play("/force create name:Spiders hd:2 stats:Huge Spider")
+        .await;
+    assert_eq!(count(&mut game, "Spiders").await, 1);
+}
+
+#[tokio::test]
 async fn a_quick_fight_is_tapped_out_and_leaves_nothing_behind() {
     let mut game = Game::start().await;
     let opened = game.play(&format!("as ann\n{SNAKES}")).await;

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{armour_class, named, side_name};
+use super::{armour_class, named, side_name, signed};
 use crate::commands::cards::{bold, rolled};
 use crate::commands::reply::escape;
 use crate::rules::field::Side;
@@ -21,7 +21,11 @@ pub struct Teller<'a> {
 fn d20(face: u32, bonus: i32) -> String {
     match bonus {
         0 => format!("**{face}**"),
-        _ => format!("{face}{bonus:+} = **{}**", thousands(face as i32 + bonus)),
+        _ => format!(
+            "{face}{} = **{}**",
+            signed(bonus),
+            thousands(face as i32 + bonus)
+        ),
     }
 }
 
@@ -105,21 +109,28 @@ impl Teller<'_> {
             Event::Struck {
                 name,
                 rolled: roll,
+                each,
                 caught,
                 dealt,
                 fallen,
             } => {
-                let each = caught.map_or(String::new(), |caught| {
-                    format!(" to each of {}", thousands(caught))
+                let halved = (roll.total > *each as i64)
+                    .then(|| format!(", halved to **{}**", thousands(*each as i64)));
+                let area = caught.map(|caught| {
+                    let capped = if *dealt < each * u64::from(caught) {
+                        ", as none can lose more than it has"
+                    } else {
+                        ""
+                    };
+                    format!(
+                        " to each of {}, so **{}** in all{capped}",
+                        thousands(caught),
+                        thousands(*dealt as i64)
+                    )
                 });
-                let differs = caught.is_some() || *dealt as i64 != roll.total;
-                let dealt = if differs {
-                    format!(", so **{}** in all", thousands(*dealt as i64))
-                } else {
-                    String::new()
-                };
+                let [halved, area] = [halved, area].map(Option::unwrap_or_default);
                 format!(
-                    "Damage to {}: {}{each}{dealt}{}",
+                    "Damage to {}: {}{halved}{area}{}",
                     bold(name),
                     rolled(roll),
                     self.toll(name, *fallen)
@@ -261,9 +272,12 @@ impl Teller<'_> {
             d20(attack.face, attack.bonus),
             armour_class(self.view, attack.ac),
         );
+        let share = attack.share.map_or(String::new(), |share| {
+            format!(", of which its share is **{}**", thousands(share as i64))
+        });
         let result = match &attack.damage {
             Some(damage) => format!(
-                "hits AC {ac}\n→ {} damage{}",
+                "hits AC {ac}\n→ {} damage{share}{}",
                 pool(damage),
                 self.toll(&attack.target, attack.fallen)
             ),

@@ -11,7 +11,7 @@ use crate::commands::reply::{Button, Card, Reply, Tone, escape, mention};
 use crate::commands::slash::mass::MassTap;
 use crate::rules::Id;
 use crate::rules::field::{Modifier, Side};
-use crate::rules::mass::{Event, Fight, Group, Odds, RuleSet};
+use crate::rules::mass::{Damage, Event, Fight, Group, Odds, Remarks, RuleSet};
 use crate::text::{counted, listed, thousands};
 use crate::war::{Arrival, FIGHTERS, MassReport, MassTerms, Terms, View};
 use events::Teller;
@@ -19,6 +19,8 @@ use sides::line_up;
 
 /// A run of rounds with more events than this is summed up, and its dice go to the log.
 const MOST_TOLD: usize = 16;
+/// A forecast with a wider margin than this comes with a warning.
+const WIDEST_MARGIN: f64 = 0.1;
 
 /// In the war's own form.
 pub fn armour_class(view: View, ascending: i32) -> String {
@@ -37,14 +39,47 @@ pub fn pool_of(group: &Group, rules: RuleSet) -> String {
     format!("{} {unit}", thousands(group.pool as i64))
 }
 
-pub fn left_out(unused: &[String]) -> String {
-    match unused {
+pub fn signed(bonus: i32) -> String {
+    format!("{}{}", if bonus < 0 { "" } else { "+" }, thousands(bonus))
+}
+
+pub fn attack((bonus, damage): (i32, Damage)) -> String {
+    format!("{} to hit for {damage}", signed(bonus))
+}
+
+/// `gaps` are the stats that the rulebook supplied.
+pub fn defaults(gaps: &[&str]) -> String {
+    match gaps {
         [] => String::new(),
+        [gap] => format!("Its {gap} was not given, so it has the default."),
         _ => format!(
-            "Left out, as these rules have no use for it: {}.",
-            escape(&unused.join("; "))
+            "Its {} were not given, so it has the defaults.",
+            listed(gaps)
         ),
     }
+}
+
+pub fn remarks(remarks: &Remarks) -> String {
+    let unused = &remarks.left_out;
+    let left_out = format!(
+        "Left out, as these rules have no use for it: {}.",
+        escape(&unused.join("; "))
+    );
+    let sentences = [
+        (!unused.is_empty(), left_out.as_str()),
+        (
+            unused.iter().any(|text| text.starts_with("with ")),
+            "In a War Roll, `/battle advantage` gives a die for such a thing.",
+        ),
+        (
+            remarks.looks_descending,
+            "Its AC was read as ascending. If lower is better in your game, set `/campaign settings descending_ac:true` and enter it again.",
+        ),
+    ];
+    sentences
+        .into_iter()
+        .filter_map(|(applies, text)| applies.then_some(text))
+        .join(" ")
 }
 
 fn war_dice(view: View, sides: u32, advantages: usize) -> String {
@@ -187,11 +222,7 @@ pub fn report(view: View, report: &MassReport) -> Reply {
 }
 
 fn arrival(arrival: &Arrival, report: &MassReport) -> String {
-    let usual = match &arrival.gaps[..] {
-        [] => String::new(),
-        gaps => format!("Not given, so the usual: {}.", listed(gaps)),
-    };
-    let notes = format!("{usual} {}", left_out(&arrival.left_out));
+    let notes = format!("{} {}", defaults(&arrival.gaps), remarks(&arrival.remarks));
     let is_late = report.arrivals.len() == 1
         && !matches!(report.fought.events.first(), Some(Event::Waded(_)));
     match notes.trim() {
@@ -213,8 +244,15 @@ fn summary(report: &MassReport) -> String {
         )
     });
     let rounds = counted(fought.rounds, "round", "rounds");
+    let downed = match &fought.downed[..] {
+        [] => String::new(),
+        names => format!(
+            " {} went down.",
+            listed(names.iter().map(|name| bold(name)).collect_vec())
+        ),
+    };
     format!(
-        "In {rounds}{}, {} and {} {}.",
+        "In {rounds}{}, {} and {} {}.{downed}",
         clashes.unwrap_or_default(),
         lost[0],
         lost[1],
@@ -282,5 +320,9 @@ pub fn forecast_basis(fight: &Fight, odds: &Odds) -> String {
             fight.terms.multiplier
         ),
     };
-    format!("{}{multiplied}", fight.terms.rules.name())
+    let warning = match odds.forecast.margin() > WIDEST_MARGIN {
+        true => ". This fight is too long to forecast well, so take the figures as a rough guide",
+        false => "",
+    };
+    format!("{}{multiplied}{warning}", fight.terms.rules.name())
 }

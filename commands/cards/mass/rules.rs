@@ -40,6 +40,7 @@ fn swarm_war(rules: &Rulebook, card: Card) -> Card {
     ];
     let ours = [
         "The members left are the hit points over one member's, rounded up, so the bonuses shrink.",
+        "The parts of a force fight as one: each rolls the whole's attack and deals its share of the damage, and what one cannot bear falls on the others.",
         &format!(
             "Initiative is a d{}, rolled once. A d20 + attack that reaches the armour class hits.",
             numbers.initiative_die

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
-use super::{armour_class, named, pool_of, war_dice};
+use super::{armour_class, attack, named, pool_of, war_dice};
 use crate::commands::cards::{bar, bold, health};
 use crate::commands::reply::{Card, escape};
+use crate::draw::chart::percent;
 use crate::rules::field::Side;
 use crate::rules::mass::{Fight, Group, RuleSet};
 use crate::text::thousands;
@@ -50,7 +51,7 @@ pub fn line_up(view: View, mut card: Card, report: &MassReport) -> Card {
         group.has_a_turn() && fight.takes_turns(group) && fight.outcome().is_none()
     });
     let order = order
-        .filter_map(|group| Some(format!("{} {}", escape(&group.name), group.initiative?)))
+        .filter_map(|group| Some(format!("{} ({})", escape(&group.name), group.initiative?)))
         .join(" › ");
     card.field("Initiative", order)
         .field(
@@ -114,15 +115,17 @@ fn arms(view: View, fight: &Fight, index: usize) -> String {
             vec![target],
         )
     } else {
-        let (attack, damage) = group.strength(numbers, rules);
+        let (own, all) = (group.members(), fight.band_members(index));
+        let share = (own < all)
+            .then(|| format!("{} of the damage", percent(f64::from(own) / f64::from(all))));
         let pool = (!group.counts_hit_points()).then(|| pool_of(group, rules));
-        let attacks =
-            (!group.by_hand && fight.takes_turns(group)).then(|| format!("{attack:+}, {damage}"));
+        let attacks = (!group.by_hand && fight.takes_turns(group))
+            .then(|| attack(fight.arms(numbers, index)));
         let armour = format!("AC {}", armour_class(view, group.profile.ac));
         (
             pool.or(group.size.map(|size| size.name().to_owned()))
                 .unwrap_or_default(),
-            vec![attacks, Some(armour), target],
+            vec![attacks, share, Some(armour), target],
         )
     };
     format!("{beside}\n{}", below.into_iter().flatten().join(" · "))

@@ -144,7 +144,7 @@ impl Fight {
         let saved = difficulty
             .is_some_and(|difficulty| engine.save(target, blow.threat.as_deref(), difficulty));
         let each = rolled.total.max(0).unsigned_abs() / if saved { 2 } else { 1 };
-        let group = &mut engine.fight.groups[target];
+        let group = &engine.fight.groups[target];
         // An army fought as one creature is caught once, like any creature.
         let caught = blow
             .area
@@ -153,15 +153,14 @@ impl Fight {
         let dealt = caught.map_or(each, |caught| {
             (each * u64::from(caught)).min(group.points_of(caught.into()))
         });
-        let (name, fallen) = (group.name.clone(), group.hurt(dealt));
-        engine.tell(|_| Event::Struck {
-            name,
+        engine.hurt(target, dealt, |fight, fallen| Event::Struck {
+            name: fight.groups[target].name.clone(),
             rolled,
+            each,
             caught,
             dealt,
             fallen,
         });
-        engine.note_fall(target);
         Ok(engine.finish())
     }
 

@@ -30,6 +30,8 @@ pub struct Attack {
     pub ac: i32,
     /// `None` on a miss.
     pub damage: Option<Pool>,
+    /// What it deals of that, where it is one of several parts of a force.
+    pub share: Option<u64>,
     pub fallen: u32,
 }
 
@@ -76,10 +78,11 @@ pub enum Event {
         rolled: Pool,
         fallen: u32,
     },
-    /// A character's damage: as rolled, and as it came off the pool.
+    /// A character's damage: as rolled, after any save, and as it came off the pool.
     Struck {
         name: String,
         rolled: Rolled,
+        each: u64,
         caught: Option<u32>,
         dealt: u64,
         fallen: u32,

@@ -99,16 +99,17 @@ impl Fight {
         if self.groups.iter().any(|group| group.source == source) {
             return Err(MassError::AlreadyIn(force.name.clone()));
         }
-        self.add(Group::muster(
-            force,
-            source,
-            side,
-            numbers,
-            self.terms.rules,
-        ))
+        let group = Group::muster(force, source, side, numbers, self.terms.rules);
+        let kin = self.groups.iter().find(|other| other.is_kin_of(&group));
+        self.add_to_band(kin.map_or(self.free_band(), |kin| kin.band), group)
     }
 
-    pub(super) fn add(&mut self, mut group: Group) -> Result<(), MassError> {
+    /// Adds a group that fights by itself.
+    pub(super) fn add(&mut self, group: Group) -> Result<(), MassError> {
+        self.add_to_band(self.free_band(), group)
+    }
+
+    fn add_to_band(&mut self, band: u8, mut group: Group) -> Result<(), MassError> {
         if self.groups.len() >= MAX_GROUPS {
             return Err(MassError::Crowded);
         }
@@ -118,7 +119,7 @@ impl Fight {
             .chain(numbered)
             .find(|name| self.position(name).is_none());
         group.name = free.expect("the numbers never run out");
-        self.groups.push(group);
+        self.groups.push(Group { band, ..group });
         Ok(())
     }
 
@@ -267,10 +268,10 @@ impl Fight {
         Ok(())
     }
 
-    /// Makes `count` of a group's members a group of their own, and gives its index.
+    /// Makes `count` of a group's members a part of its band, and gives its index.
     pub fn detach(&mut self, group: usize, count: u32, name: String) -> Result<usize, MassError> {
         let part = self.groups[group].split(count, name)?;
-        self.add(part)?;
+        self.add_to_band(part.band, part)?;
         let last = self.groups.len() - 1;
         self.rearrange(|groups| groups[group + 1..=last].rotate_right(1));
         Ok(group + 1)

@@ -19,7 +19,7 @@ pub struct Force {
     pub wounds: u32,
     /// The count that its size stands for. As a creature, fewer have a share of the hit points.
     pub whole: u32,
-    /// The hit points that it had left when it last fought as a creature.
+    /// The hit points that it was left with as a creature, by a fight or by being split.
     pub battered_to: Option<u32>,
     /// The force that this one is a part of.
     pub origin: Option<Id>,
@@ -65,10 +65,18 @@ impl Force {
     }
 
     /// Takes `count` members away as a new force, which has no id yet.
-    pub fn detach(&mut self, count: u32, name: String) -> Result<Self, MassError> {
+    pub fn detach(
+        &mut self,
+        count: u32,
+        name: String,
+        numbers: &MassRules,
+    ) -> Result<Self, MassError> {
         check_part(&self.name, self.count, count)?;
+        // Each share is rounded up, so the hit points are dealt out here or they would grow.
+        let hp = self.creature_hp(numbers);
+        let share = (u64::from(hp) * u64::from(count) / u64::from(self.count)).max(1) as u32;
         self.count -= count;
-        self.battered_to = None;
+        self.battered_to = Some(hp.saturating_sub(share).max(1));
         let origin = Some(self.origin.unwrap_or(self.id));
         Ok(Self {
             id: 0,
@@ -76,6 +84,7 @@ impl Force {
             count,
             fallen: 0,
             wounds: 0,
+            battered_to: Some(hp.saturating_sub(self.creature_hp(numbers)).max(1)),
             origin,
             ..self.clone()
         })

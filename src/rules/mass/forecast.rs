@@ -80,6 +80,7 @@ impl Fight {
             dice,
             events: None,
             clashes: 0,
+            downed: Vec::new(),
             effort,
         };
         while engine.fight.outcome().is_none()

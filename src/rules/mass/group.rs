@@ -33,6 +33,10 @@ pub struct Group {
     pub name: String,
     pub side: Side,
     pub source: Source,
+    /// The force that its own is a part of.
+    pub origin: Option<Id>,
+    /// Shared by the parts that fight as one. The fight gives it out.
+    pub band: u8,
     pub player: Option<u64>,
     pub profile: Profile,
     /// Set where it fights as one creature.
@@ -82,6 +86,8 @@ impl Group {
             name: force.name.clone(),
             side,
             source,
+            origin: force.origin,
+            band: 0,
             player: force.player,
             profile,
             size: (rules == RuleSet::Creature).then(|| force.size(numbers)),
@@ -123,10 +129,19 @@ impl Group {
         self.is_standing() || (self.is_character() && self.began.0 == 0)
     }
 
-    /// Its attack bonus and damage now, as both shrink with a swarm.
+    /// Its attack bonus and damage on its own, as both shrink with a swarm.
     pub fn strength(&self, numbers: &MassRules, rules: RuleSet) -> (i32, Damage) {
+        self.strength_among(self.members(), numbers, rules)
+    }
+
+    pub(super) fn strength_among(
+        &self,
+        members: u32,
+        numbers: &MassRules,
+        rules: RuleSet,
+    ) -> (i32, Damage) {
         let Profile { attack, damage, .. } = self.profile;
-        let tens = self.members() / numbers.swarm.members_per_bonus;
+        let tens = members / numbers.swarm.members_per_bonus;
         match rules {
             RuleSet::Creature => (attack, damage),
             RuleSet::Hd => (attack + tens as i32, damage),

@@ -2,6 +2,7 @@
 //! creatures. A [`Force`] is kept between fights, and takes part in a [`Fight`] as a [`Group`].
 
 mod army;
+mod band;
 mod characters;
 mod deeds;
 mod events;
@@ -19,6 +20,7 @@ mod tests;
 
 use serde::{Deserialize, Serialize};
 
+pub use band::MAX_BAND;
 pub use characters::{Attention, Blow, Character, Checks, Melee};
 pub use deeds::Deed;
 pub use events::{Attack, Event, SaveRoll, WarDice};
@@ -29,7 +31,7 @@ pub use group::{Group, Source};
 pub use numbers::MassRules;
 pub use pool::{Faces, Pool};
 pub use round::Fought;
-pub use statline::{Armour, StatLine};
+pub use statline::{Armour, Remarks, StatLine};
 pub use stats::{Damage, HitDice, Profile, Save, Saves, Size, Stats};
 
 use crate::text::thousands;
@@ -76,6 +78,8 @@ pub enum MassError {
         what: &'static str,
         example: &'static str,
     },
+    #[error("Join groups with \"and\", as in \"100 snakes 5HD and 20 bats 1HD\".")]
+    Unjoined,
     #[error("{0} is given twice, with different values.")]
     Twice(&'static str),
     #[error("{what} must be from {} to {}, not {}.", thousands(*.least), thousands(*.most), thousands(*.found))]

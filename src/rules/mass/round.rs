@@ -20,6 +20,8 @@ pub struct Fought {
     pub narrated: u32,
     pub events: Vec<Event>,
     pub clashes: u32,
+    /// The characters who fell.
+    pub downed: Vec<String>,
     /// What each side lost of its [`Fight::strength`].
     pub losses: [u32; 2],
     /// It stopped because nobody can hurt anybody.
@@ -33,6 +35,7 @@ pub(super) struct Engine<'a, D: ?Sized> {
     /// `None` turns the narration off.
     pub events: Option<Vec<Event>>,
     pub clashes: u32,
+    pub downed: Vec<String>,
     pub effort: u64,
 }
 
@@ -66,7 +69,7 @@ impl Fight {
             fought.stalemate = engine.fight.is_stalled(numbers);
         }
         fought.events.extend(engine.events.unwrap_or_default());
-        fought.clashes = engine.clashes;
+        (fought.clashes, fought.downed) = (engine.clashes, engine.downed);
         let after = left(self);
         fought.losses = [0, 1].map(|side| before[side] - after[side]);
         fought.stalemate &= self.outcome().is_none() && !self.waits_on_table();
@@ -111,7 +114,7 @@ impl Fight {
     /// Whether more rounds would change nothing.
     pub(super) fn is_stalled(&self, numbers: &MassRules) -> bool {
         let threatens = |(index, group): (usize, &Group)| {
-            let (bonus, damage) = group.strength(numbers, self.terms.rules);
+            let (bonus, damage) = self.arms(numbers, index);
             let foes = self
                 .groups
                 .iter()
@@ -146,26 +149,6 @@ impl Fight {
         next
     }
 
-    /// Whether a group has the numbers in its War Roll against another. One that fights several
-    /// at once divides its members among them.
-    pub fn outnumbers(&self, numbers: &MassRules, group: usize, foe: usize) -> bool {
-        let rolls = |index: usize| {
-            let engaged = |(at, other): &(usize, &Group)| {
-                other.is_standing()
-                    && (other.foe == Some(index) || self.groups[index].foe == Some(*at))
-            };
-            self.groups
-                .iter()
-                .enumerate()
-                .filter(engaged)
-                .count()
-                .max(1) as u64
-        };
-        let members = |index: usize| u64::from(self.groups[index].members());
-        members(group) * rolls(foe)
-            >= members(foe) * rolls(group) * u64::from(numbers.war_roll.numbers_ratio)
-    }
-
     /// Gives every group in the War Roll a foe.
     pub fn pair_off(&mut self) {
         for index in 0..self.groups.len() {
@@ -191,6 +174,7 @@ impl<'a, D: Dice + ?Sized> Engine<'a, D> {
             dice,
             events: Some(Vec::new()),
             clashes: 0,
+            downed: Vec::new(),
             effort: 0,
         }
     }
@@ -263,18 +247,15 @@ impl<'a, D: Dice + ?Sized> Engine<'a, D> {
         } else {
             Side::Defender
         };
-        let loser = &mut self.fight.groups[pair[side.index()]];
-        let fallen =
-            loser.hurt(loser.points_of(u64::from(loss) * u64::from(self.fight.terms.multiplier)));
+        let loser = pair[side.index()];
+        let members = u64::from(loss) * u64::from(self.fight.terms.multiplier);
+        let points = self.fight.groups[loser].points_of(members);
         self.clashes += u32::from(loss == 0);
-        if let Some(dice) = first_dice.zip(second_dice) {
-            self.tell(|_| Event::WarRoll {
-                dice: dice.into(),
-                loser: (loss > 0).then_some(side),
-                fallen,
-            });
-        }
-        self.note_fall(pair[side.index()]);
+        self.hurt(loser, points, |_, fallen| Event::WarRoll {
+            dice: [first_dice, second_dice].map(|dice| dice.expect("the narration is on")),
+            loser: (loss > 0).then_some(side),
+            fallen,
+        });
     }
 
     /// A group's total, and its dice if the narration is on.
@@ -329,15 +310,13 @@ impl<'a, D: Dice + ?Sized> Engine<'a, D> {
     }
 
     fn attack(&mut self, index: usize, foe: usize) {
-        let (bonus, damage) =
-            self.fight.groups[index].strength(self.numbers, self.fight.terms.rules);
+        let (bonus, damage) = self.fight.arms(self.numbers, index);
         let (face, ac) = (self.dice.die(20), self.fight.groups[foe].profile.ac);
         self.effort += 2 + damage.effort();
         let damage = (face as i32 + bonus >= ac).then(|| damage.roll(self.dice));
-        let fallen = damage
-            .as_ref()
-            .map_or(0, |rolled| self.fight.groups[foe].hurt(rolled.total));
-        self.tell(|fight| {
+        let total = damage.as_ref().map_or(0, |rolled| rolled.total);
+        let share = self.fight.share(index, total);
+        self.hurt(foe, share.unwrap_or(total), |fight, fallen| {
             let (by, target) = (&fight.groups[index], fight.groups[foe].name.clone());
             Event::Attack(Attack {
                 by: by.name.clone(),
@@ -347,19 +326,27 @@ impl<'a, D: Dice + ?Sized> Engine<'a, D> {
                 bonus,
                 ac,
                 damage,
+                share,
                 fallen,
             })
         });
-        self.note_fall(foe);
     }
 
     /// One round or day of a condition. In a War Roll its damage is members, and is multiplied.
+    /// A band suffers it once, through its largest part.
     pub fn suffer(&mut self, condition: &Condition) {
+        let mut suffered = 0;
         for index in 0..self.fight.groups.len() {
             let group = &self.fight.groups[index];
-            if group.side != condition.side || !group.is_exposed() {
+            if group.side != condition.side
+                || !group.is_exposed()
+                || suffered & group.band_bit() != 0
+            {
                 continue;
             }
+            suffered |= group.band_bit();
+            let largest = self.fight.band(index).max_by_key(|(_, part)| part.pool);
+            let (index, group) = largest.unwrap_or((index, group));
             self.effort += 2 + condition.damage.effort();
             if condition.difficulty.is_some() || group.is_ready_for(&condition.name) {
                 let difficulty = condition.difficulty.unwrap_or(self.numbers.save_difficulty);
@@ -368,19 +355,17 @@ impl<'a, D: Dice + ?Sized> Engine<'a, D> {
                 }
             }
             let (rolled, terms) = (condition.damage.roll(self.dice), self.fight.terms);
-            let group = &mut self.fight.groups[index];
-            let fallen = group.hurt(match terms.rules {
-                RuleSet::WarRoll => group.points_of(rolled.total * u64::from(terms.multiplier)),
+            let members = rolled.total * u64::from(terms.multiplier);
+            let points = match terms.rules {
+                RuleSet::WarRoll => self.fight.groups[index].points_of(members),
                 _ => rolled.total,
-            });
-            let cause = &condition.name;
-            self.tell(|fight| Event::Suffered {
+            };
+            self.hurt(index, points, |fight, fallen| Event::Suffered {
                 name: fight.groups[index].name.clone(),
-                cause: cause.clone(),
+                cause: condition.name.clone(),
                 rolled,
                 fallen,
             });
-            self.note_fall(index);
         }
     }
 
@@ -391,12 +376,34 @@ impl<'a, D: Dice + ?Sized> Engine<'a, D> {
         made
     }
 
-    pub fn note_fall(&mut self, index: usize) {
-        let group = &self.fight.groups[index];
-        if let (false, Some(events)) = (group.is_standing(), &mut self.events) {
-            events.push(Event::Fell {
-                name: group.name.clone(),
-                character: group.is_character(),
+    /// Takes points off a group, and what it cannot bear off the rest of its band. `event` is given
+    /// the members that fall.
+    pub fn hurt(
+        &mut self,
+        index: usize,
+        mut points: u64,
+        event: impl FnOnce(&Fight, u32) -> Event,
+    ) {
+        let (mut next, mut fallen, mut gone) = (Some(index), 0, Vec::new());
+        while let Some(at) = next.take().filter(|_| points > 0) {
+            let group = &mut self.fight.groups[at];
+            let borne = points.min(group.pool);
+            fallen += group.hurt(borne);
+            points -= borne;
+            if group.pool == 0 {
+                gone.push(at);
+                next = self.fight.band(index).next().map(|(at, _)| at);
+            }
+        }
+        self.tell(|fight| event(fight, fallen));
+        for at in gone {
+            let character = self.fight.groups[at].is_character();
+            if character {
+                self.downed.push(self.fight.groups[at].name.clone());
+            }
+            self.tell(|fight| Event::Fell {
+                name: fight.groups[at].name.clone(),
+                character,
             });
         }
     }

@@ -417,6 +417,92 @@ fn losses_stay_with_a_force_under_every_rule_set() {
 }
 
 #[test]
+fn handing_out_parts_keeps_the_hit_points_and_the_odds() {
+    for rules in RuleSet::ALL {
+        let odds = |parts: &[u32]| {
+            let (mut host, mut fight) = (force("40 Host, large"), Fight::new(rules.into()));
+            let parts = parts
+                .iter()
+                .map(|count| host.detach(*count, "Part".into(), numbers()));
+            let parts: Vec<_> = parts.map(Result::unwrap).collect();
+            for (id, part) in (0..).zip([&host].into_iter().chain(&parts)) {
+                fight
+                    .enter(part, Source::Force(id), Attacker, numbers())
+                    .unwrap();
+            }
+            fight
+                .enter(
+                    &force("40 Foe, large"),
+                    Source::Force(9),
+                    Defender,
+                    numbers(),
+                )
+                .unwrap();
+            assert_eq!(
+                fight.strength(Attacker),
+                fight.strength(Defender),
+                "{rules:?}"
+            );
+            let mut dice = Generator::seeded(7);
+            let won = |_: &u32| {
+                let mut fight = fight.clone();
+                fight.roll_initiative(numbers(), &mut dice);
+                fight.fight(numbers(), u32::MAX, &mut dice);
+                fight.outcome() == Some(Outcome::Victory(Attacker))
+            };
+            (0..2_000).filter(won).count() / 20
+        };
+        for parts in [&[1, 1][..], &[13, 13], &[10, 10, 10]] {
+            let percent = odds(parts);
+            assert!(
+                (45..=55).contains(&percent),
+                "{rules:?} {parts:?}: {percent}%"
+            );
+        }
+    }
+}
+
+#[test]
+fn parts_share_one_attack_one_pool_and_one_hardship() {
+    let mut fight = fight(
+        RuleSet::Swarm,
+        &format!("20 Red: {SOLDIER}"),
+        "1 Ogre: HP 99, AC 11, +0, 1d8",
+    );
+    fight.detach(0, 1, "Scout".to_owned()).unwrap();
+    fight.aim(2, 1).unwrap();
+    // Each part rolls the whole's +3 and 3d6. Of 12 the scout deals 1, and of the ogre's 8 bears 3.
+    round(&mut fight, [8, 4, 4, 4, 8, 4, 4, 4, 20, 8]);
+    assert_eq!(
+        ["Ogre", "Scout", "Red"].map(|name| group(&fight, name).pool),
+        [87, 0, 52]
+    );
+    fight.detach(0, 5, "Left".to_owned()).unwrap();
+    fight
+        .deed(Deed::Sleep, Defender, None, numbers(), &mut Fixed::new([2]))
+        .unwrap();
+    assert_eq!(group(&fight, "Red").pool + group(&fight, "Left").pool, 50);
+}
+
+#[test]
+fn a_run_of_rounds_names_the_characters_who_fell() {
+    let mut fight = fight(RuleSet::WarRoll, "500 guards", "600 orcs +20");
+    let ulf = character("Ulf: HP 1", None);
+    fight
+        .wade(
+            ulf,
+            checks(false),
+            numbers(),
+            &mut Fixed::new([20, 20, 1, 1]),
+        )
+        .unwrap();
+    assert_eq!(
+        fight.fight(numbers(), 10, &mut Generator::seeded(1)).downed,
+        ["Ulf"]
+    );
+}
+
+#[test]
 fn a_big_pool_is_a_tally_with_the_odds_of_single_dice() {
     let damage = Damage {
         dice: 600_000,

@@ -98,7 +98,7 @@ impl Step<'_> {
         let arrival = Arrival {
             name: name.clone(),
             gaps: Vec::new(),
-            left_out: line.left_out,
+            remarks: line.remarks,
         };
         Ok((
             Character {
@@ -133,7 +133,7 @@ impl Step<'_> {
     ) -> Result<MassReport> {
         let battle = self.view().battle(battle)?.clone();
         let (character, mut arrivals) = self.character(&battle, new)?;
-        arrivals.retain(|arrival| !arrival.left_out.is_empty());
+        arrivals.retain(|arrival| arrival.remarks != Default::default());
         let report = self.on_fight(battle, |fight, numbers, dice| {
             fight.wade(character, checks, numbers, dice)
         })?;

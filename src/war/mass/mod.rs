@@ -14,7 +14,7 @@ use super::{Battle, Kind, Refusal, Result, Step, View, Which, refuse};
 use crate::dice::Dice;
 use crate::rules::Id;
 use crate::rules::field::{Outcome, Side};
-use crate::rules::mass::{Event, Fight, Fought, MassError, MassRules, Source};
+use crate::rules::mass::{Event, Fight, Fought, MassError, MassRules, Remarks, Source};
 
 /// A fight as it stands after what has just happened in it.
 #[derive(Debug, Clone)]
@@ -35,8 +35,8 @@ pub struct Arrival {
     pub name: String,
     /// The stats that the rulebook had to supply.
     pub gaps: Vec<&'static str>,
-    /// What its description held that plays no part.
-    pub left_out: Vec<String>,
+    /// On its description.
+    pub remarks: Remarks,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

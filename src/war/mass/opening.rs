@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Arrival, MassReport, fight_of};
 use crate::rules::Id;
 use crate::rules::field::Side;
-use crate::rules::mass::{self, Fight, Force, MassError, RuleSet, Source, StatLine};
+use crate::rules::mass::{self, Fight, Force, MassError, Remarks, RuleSet, Source, StatLine};
 use crate::war::{
     Battle, Challenge, Fought, Kind, Piece, Refusal, Result, Started, Step, Terms, View, War,
     Which, refuse,
@@ -32,8 +32,7 @@ pub struct MassTerms {
 /// One who is about to enter a fight.
 enum Entrant {
     Stored(Id),
-    /// With what its description left out.
-    Described(Box<Force>, Vec<String>),
+    Described(Box<Force>, Remarks),
 }
 
 impl War {
@@ -56,7 +55,7 @@ impl War {
         Ok(Arrival {
             name: force.name.clone(),
             gaps: force.stats.gaps(fight.terms.rules),
-            left_out: Vec::new(),
+            remarks: Remarks::default(),
         })
     }
 
@@ -175,7 +174,7 @@ impl<'a> View<'a> {
                 &line.name,
             )?;
             let force = Force::new(name, line.count, line.stats, &self.rules().mass)?;
-            Ok(Entrant::Described(Box::new(force), line.left_out))
+            Ok(Entrant::Described(Box::new(force), line.remarks))
         };
         StatLine::read_groups(typed.ok_or_else(|| unknown.clone())?, self.armour())?
             .into_iter()
@@ -287,13 +286,13 @@ impl Step<'_> {
 
     /// Opens a fight between descriptions, whose forces last as long as it does.
     pub fn quick_fight(&mut self, sides: [&str; 2], setup: Setup) -> Result<MassReport> {
-        let (mut entered, mut left_out) = (Vec::new(), Vec::new());
+        let (mut entered, mut remarked) = (Vec::new(), Vec::new());
         for (entrant, side) in self.view().both_sides(sides.map(Some))? {
             let id = match entrant {
                 Entrant::Stored(id) => self.command(id, FIGHTERS)?,
-                Entrant::Described(force, unused) => {
+                Entrant::Described(force, remarks) => {
                     let (name, player) = (self.numbered_name(&force.name), self.new_player(None)?);
-                    left_out.push((name.clone(), unused));
+                    remarked.push((name.clone(), remarks));
                     self.keep_force(Force {
                         name,
                         player,
@@ -309,12 +308,12 @@ impl Step<'_> {
         else {
             unreachable!("the actor commands both sides, so nobody is asked")
         };
-        for (name, unused) in left_out {
+        for (name, remarks) in remarked {
             report
                 .arrivals
                 .iter_mut()
                 .filter(|arrival| arrival.name == name)
-                .for_each(|arrival| arrival.left_out.clone_from(&unused));
+                .for_each(|arrival| arrival.remarks.clone_from(&remarks));
         }
         Ok(report)
     }

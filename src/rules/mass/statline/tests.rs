@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::rules::mass::Damage;
 
 const ASCENDING: Armour = Armour {
     descending: false,
@@ -13,9 +14,9 @@ fn reading(text: &str, armour: Armour) -> String {
         name,
         count,
         stats,
-        left_out,
+        remarks,
     } = match StatLine::read(text, armour) {
-        Ok(line) => line,
+        Ok(line) => line.sized_by_name(),
         Err(error) => return format!("refused: {error}"),
     };
     let ready = stats
@@ -35,7 +36,7 @@ fn reading(text: &str, armour: Armour) -> String {
         stats.size.map(|size| size.name().to_owned()),
         stats.saves.usual.map(|save| format!("save {save}")),
     ];
-    let left_out = left_out.iter().map(|text| Some(format!("~{text}")));
+    let left_out = remarks.left_out.iter().map(|text| Some(format!("~{text}")));
     parts
         .into_iter()
         .chain(ready)
@@ -110,13 +111,99 @@ fn lines_in_the_styles_of_other_games_say_what_was_left_out() {
         ),
         (
             "Bear: AC 13 (hide), HD 4, Att 2 claws (1d3), bite (1d6), Save F2, swims well",
-            "Bear | HD 4 | AC 13 | 1d3 | ~hide | ~Att 2 | ~1d6 | ~Save F2 | ~swims well",
+            "Bear | HD 4 | AC 13 | 1d3 | ~(hide) | ~Att 2 claws | ~bite (1d6) | ~Save F2 | ~swims well",
         ),
         (
             "Guard MV 30 AC 14 #AT 1 Dmg 2-7 Save 14",
             "Guard | AC 14 | 1d6+1 | save 14 or more | ~MV 30 | ~#AT 1",
         ),
     ]);
+}
+
+#[test]
+fn lines_are_read_as_books_print_them() {
+    check(&[
+        (
+            "Griffon: Att 2 × talon (1d6), 1 × bite (1d10), XP 10 (leader: 10, chieftain: 75)",
+            "Griffon | 1d6 | ~Att 2 x talon | ~1 x bite (1d10) | ~XP 10 (leader: 10, chieftain: 75)",
+        ),
+        (
+            "Dragon: Att [2 × claw (1d8), 1 × bite (4d8)] or breath, HD 10",
+            "Dragon | HD 10 | 1d8 | ~Att [2 x claw] | ~1 x bite (4d8) or breath",
+        ),
+        (
+            "Lion: Atk 2 claws (1d4), 1 bite (1d8)",
+            "Lion | 1d4 | ~Atk 2 claws | ~1 bite (1d8)",
+        ),
+        (
+            "Lion: claw +3 (1d4), bite +2 (1d6)",
+            "Lion | +3 | 1d4 | ~bite +2 (1d6)",
+        ),
+        ("Bat: HD 1hp, D 1, Save NM", "Bat | HP 1 | 1 | ~Save NM"),
+        ("Rat: HD 1-4 hp, Save F 1", "Rat | HD 1d4 | ~Save F 1"),
+        (
+            "Goblin: HD 1d6 hp; Save: Fighter 1",
+            "Goblin | HD 1d6 | ~Save: Fighter 1",
+        ),
+        ("Gnome: HD 1 hp 4 Save D1", "Gnome | HD 1 | HP 4 | ~Save D1"),
+        (
+            "Gnoll: hp 10, 9, 9, 8, 14 AC, D 1-6+1",
+            "Gnoll | HP 9 | AC 14 | 1d6+1",
+        ),
+        (
+            "Orc Move: 120' (40') Attacks: 1 weapon Damage: 1-6",
+            "Orc | 1d6 | ~Move: 120' (40') Attacks: 1 weapon",
+        ),
+        (
+            "Gnoll: SZ L (7' tall); AC 11 + armor",
+            "Gnoll | AC 11 | ~SZ L (7' tall) | ~+ armor",
+        ),
+        (
+            "Goblin: ATK 1 club +0 (1d4) or 1 bow (far) +1 (1d4), S +0, D +1, LV 1",
+            "Goblin | HD 1 | +0 | 1d4 | ~or 1 bow (far) +1 (1d4) | ~S +0 | ~D +1",
+        ),
+        (
+            "Ogre: HD 4+1, AC 5, Att 1, Dmg 1-10, THAC0 15",
+            "Ogre | HD 4+1 | AC 5 | +4 | 1d10",
+        ),
+        ("Troll: Att 3, THAC0 13", "Troll | +6 | ~Att 3"),
+        ("Guard: Attack 2", "Guard | +2"),
+        (
+            "Huge Spider: AC 6, HD 2+2, D 1-6",
+            "Huge Spider | HD 2+2 | AC 6 | 1d6",
+        ),
+    ]);
+}
+
+#[test]
+fn descriptions_are_read_as_people_say_them() {
+    check(&[
+        ("2 thousand orcs 1HD", "2000 | orcs | HD 1"),
+        ("a hundred thousand men", "100000 | men"),
+        ("1 million orcs", "1000000 | orcs"),
+        ("a dozen orcs with 2 HD each", "12 | orcs | HD 2"),
+        ("a two-headed troll", "1 | two-headed troll"),
+        ("20 half-orcs", "20 | half-orcs"),
+        ("20 half orcs", "20 | half orcs"),
+        (
+            "50 orcs with catapult 1HD +1",
+            "50 | orcs | HD 1 | +1 | ~with catapult",
+        ),
+    ]);
+    let groups = StatLine::read_groups("100 snakes 5HD, 20 bats 1HD", ASCENDING);
+    assert_eq!(groups, Err(MassError::Unjoined));
+}
+
+#[test]
+fn armour_class_that_seems_to_descend_is_remarked_on() {
+    let remarked = |text| {
+        StatLine::read(text, ASCENDING)
+            .unwrap()
+            .remarks
+            .looks_descending
+    };
+    let lines = ["AC 9", "AC 10, THAC0 19", "AC 10", "AC 5 [14], THAC0 15"];
+    assert_eq!(lines.map(remarked), [true, true, false, false]);
 }
 
 #[test]
@@ -162,7 +249,20 @@ fn what_cannot_be_read_is_named() {
         ("100 snakes 5HX", "\"5HX\""),
         ("Soldier: HP 3, wibble 7", "\"wibble 7\""),
         ("Soldier: HP 3, HP 4", "HP is given twice"),
-        ("Soldier: HP 3.5", "\"5\""),
+        ("Soldier: HP 3.5", "\"HP 3.5\""),
+        ("Soldier: HP 1,000", "\"000\""),
+        ("Giant: HD 12+1-4, AC 4, D 2-16", "\"HD 12+1-4\""),
+        ("Guard: AC 4-6", "\"AC 4-6\""),
+        ("Guard: AC 4 - 6", "6\""),
+        ("Guard: MV 30 (fly 60, HD 3", "\"MV 30 (fly 60\""),
+        ("a few orcs", "as a count"),
+        ("a hundred and fifty men", "as a count"),
+        ("2 million orcs", "not 2,000,000"),
+        ("100 snakes 5HD, 20 bats (1d4)", "\"20 bats (1d4)\""),
+        (
+            "Goblin Small humanoid (goblinoid), neutral evil Armor Class 15 (leather armor, shield) Hit Points 7 (2d6) Senses darkvision 60 ft., passive Perception 9",
+            "\"Senses darkvision 60 ft.\"",
+        ),
         ("0 orcs", "from 1 to 1,000,000, not 0"),
         ("-5 orcs", "not -5"),
         ("1,000,001 orcs", "not 1,000,001"),

@@ -116,7 +116,11 @@ pub fn range(input: &mut &str) -> Parsed<Damage> {
             bonus: low - 1,
         },
     };
-    ends.map(as_dice).parse_next(input)
+    let with_bonus = |(dice, more): (Damage, i32)| Damage {
+        bonus: dice.bonus.saturating_add(more),
+        ..dice
+    };
+    (ends.map(as_dice), bonus).map(with_bonus).parse_next(input)
 }
 
 pub fn damage(input: &mut &str) -> Parsed<Damage> {
@@ -193,7 +197,7 @@ fn threat(input: &mut &str) -> Parsed<String> {
             .find(|(short, _)| *short == word)
             .map_or(word, |(_, full)| full.to_owned())
     };
-    preceded(not(super::any_label), word.map(in_full)).parse_next(input)
+    preceded(not(super::items::any_label), word.map(in_full)).parse_next(input)
 }
 
 /// `+1`, `14`, `+2, fire +4`, `+4 vs fire`, `Fort +1, Ref +0` or `D12 W13 P14 B15 S16`.

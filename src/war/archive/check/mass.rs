@@ -12,7 +12,7 @@ use super::{
 use crate::rules::book::{Problem, within};
 use crate::rules::field::Side;
 use crate::rules::mass::{
-    Fight, Force, Group, MAX_GROUPS, MAX_HP, MAX_MEMBERS, Profile, Save, Source,
+    Fight, Force, Group, MAX_BAND, MAX_GROUPS, MAX_HP, MAX_MEMBERS, Profile, Save, Source,
 };
 use crate::war::{MassTerms, War};
 
@@ -111,6 +111,7 @@ fn group(group: &Group, fight: &Fight, war: &War) -> Checked {
         group.began.1,
         i64::from(group.pool > 0)..=MAX_MEMBERS.into(),
     )?;
+    within("band", group.band, 0..=MAX_BAND.into())?;
     within("initiative", group.initiative.unwrap_or(0), BONUS)?;
     require(
         group.foe.is_none_or(|foe| foe < fight.groups.len()),
