@@ -12,6 +12,6 @@ mod reply;
 mod send;
 pub mod slash;
 pub mod table;
-mod tap;
+pub mod tap;
 mod timers;
 pub mod upload;

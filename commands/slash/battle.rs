@@ -6,15 +6,12 @@ use serenity::all::User;
 use super::mass::{self, RulesChoice};
 use super::orders::{self, Deal};
 use super::{complete, person, picked_id};
-use crate::commands::call::{Answered, Call, Context, Failure};
+use crate::commands::call::{Answered, Call, Context};
 use crate::commands::cards::{self, battle as card, bold};
 use crate::commands::reply::{Card, Reply, Tone, escape};
-use crate::dice::Generator;
 use crate::rules::Id;
-use crate::rules::army::Army;
-use crate::rules::book::{Rulebook, Stat};
-use crate::rules::field::{FORECAST_BATTLES, FieldBattle, Modifier, Side};
-use crate::rules::mass::Fight;
+use crate::rules::book::Stat;
+use crate::rules::field::{Modifier, Side};
 use crate::text::listed;
 use crate::war::{
     Fought, Joined, Kind, NewCharacter, Newcomer, Result, Setup, Step, Terms, View, Which, refuse,
@@ -28,7 +25,7 @@ use crate::war::{
         "mass::quick",
         "round",
         "status",
-        "forecast",
+        "super::forecast::forecast",
         "super::deadline::round_deadline",
         "join",
         "modifier",
@@ -110,7 +107,7 @@ async fn start(
 }
 
 /// How these sides fight as quick mass combat, or `None` for a field battle.
-fn mass_setup(
+pub(super) fn mass_setup(
     view: View,
     sides: [Option<&str>; 2],
     rules: Option<RulesChoice>,
@@ -207,88 +204,6 @@ async fn status(
             }
         })
         .await
-}
-
-/// The chances, length and losses of a battle. It changes nothing
-#[poise::command(slash_command)]
-async fn forecast(
-    ctx: Context<'_>,
-    #[description = "Who attacks: an army, a force, or such as 100 snakes 5HD"]
-    #[autocomplete = "complete::fighter"]
-    attacker: Option<String>,
-    #[description = "Who defends. Leave both out for the rest of this channel's battle"]
-    #[autocomplete = "complete::fighter"]
-    defender: Option<String>,
-    #[description = "By default field for armies, and war-roll for forces"] rules: Option<
-        RulesChoice,
-    >,
-    #[description = "The side that lies in ambush"] ambush: Option<SideChoice>,
-    #[description = "War Roll: multiply the losses by this"] multiplier: Option<u32>,
-) -> Answered {
-    let call = Call::from(ctx);
-    let mut dice = call.app.dice();
-    call.look_heavy(move |view| {
-        let matchup = match (attacker.as_deref(), defender.as_deref()) {
-            (None, None) => match view.mass_fight(Which::Only) {
-                Ok(fight) => Matchup::Mass(fight.clone()),
-                Err(_) => Matchup::Field(view.rest_of_battle(Which::Only)?, None),
-            },
-            (_, None) => return refuse("Name the defender too."),
-            (attacker, Some(defender)) => match mass_setup(
-                view,
-                [attacker, Some(defender)],
-                rules,
-                ambush,
-                multiplier,
-                None,
-            )? {
-                Some(setup) => Matchup::Mass(view.mass_matchup([attacker, Some(defender)], setup)?),
-                None => Matchup::Field(
-                    view.matchup(attacker.map(str::to_owned), defender.to_owned())?,
-                    Some(ambush.map(Side::from)),
-                ),
-            },
-        };
-        let (rules, is_secret) = (view.rulebook(), view.is_fogged());
-        Ok(move || Ok(matchup.forecast(&rules, &mut dice)?.private_if(is_secret)))
-    })
-    .await
-}
-
-/// What a forecast fights many times.
-enum Matchup {
-    /// With the opening, if that is still to be rolled, and who lies in ambush in it.
-    Field((FieldBattle, Vec<Army>), Option<Option<Side>>),
-    Mass(Fight),
-}
-
-impl Matchup {
-    fn forecast(self, rules: &Rulebook, dice: &mut Generator) -> Result<Reply, Failure> {
-        match self {
-            Self::Field((field, armies), opening) => {
-                let names = Side::BOTH.map(|side| {
-                    let own = field
-                        .parts
-                        .iter()
-                        .zip(&armies)
-                        .filter(|(part, _)| part.side == side);
-                    listed(own.map(|(_, army)| &army.name))
-                });
-                let forecast = field.forecast(rules, &armies, opening, FORECAST_BATTLES, dice);
-                card::forecast(&names, &forecast, "Health", "Even orders")
-            }
-            Self::Mass(fight) => {
-                let names = Side::BOTH.map(|side| cards::mass::troops(&fight, side));
-                let odds = fight.forecast(&rules.mass, dice);
-                card::forecast(
-                    &names,
-                    &odds.forecast,
-                    cards::mass::loss_unit(&fight),
-                    &cards::mass::forecast_basis(&fight, &odds),
-                )
-            }
-        }
-    }
 }
 
 /// Bring an army, a force or a character into a battle, before it starts or as a late arrival

@@ -10,6 +10,7 @@ mod complete;
 pub mod deadline;
 pub mod dice;
 pub mod force;
+mod forecast;
 pub mod help;
 mod house_rules;
 pub mod log;

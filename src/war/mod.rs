@@ -8,6 +8,7 @@ mod armies;
 mod battle;
 mod brigades;
 mod campaign;
+mod challenge;
 mod deadlines;
 mod edit;
 mod field;
@@ -36,12 +37,13 @@ use serde::{Deserialize, Serialize};
 
 pub use archive::{Import, MAX_EXPORT_BYTES, Packed, forgetting};
 pub use armies::{Identity, MAX_DESCRIPTION, MAX_PIECES, NewArmy};
-pub use battle::{Battle, Challenge, Fight, Member, PastFight, Started, Terms};
+pub use battle::{Battle, Fight, Member, PastFight};
 pub use brigades::BrigadeEdit;
 pub use campaign::{
     Annal, Chronicle, Gazette, MAX_WORDS, Overture, Parleyed, PlaceEdit, Resolved, Ruling, Station,
     TypedOrder,
 };
+pub use challenge::{Challenge, Started, Terms};
 pub use deadlines::{Clock, DeadlineEdit, Deadlines, MAX_UNATTENDED, Rung, Timed, Wait};
 pub use edit::{ArmyEdit, Edited};
 pub use field::FieldReport;

@@ -22,7 +22,7 @@ pub struct Case {
 pub const SCENES: [(&str, &str); 4] = [
     (
         "general",
-        "/army create name:Swedes player:@ann troops:2 jaegers, 3 tercios, dragoons, gendarmes funds:20000 renown:3
+        "/army create name:Swedes player:@ann troops:2 jaegers, 3 tercios, dragoons, gendarmes funds:20000 renown:3 speciality:reaper
         /army create name:Imperials player:@bob troops:2 jaegers, 3 tercios, dragoons, gendarmes funds:9000
         /army create name:Bandits troops:9 tercios funds:9000
         /brigade create name:Blue command:10 battalions:4 disorder:2 1 player:@ann
@@ -61,6 +61,7 @@ pub const CASES: &[Case] = cases! {
     "general" {
         Anyone: "/army create name:Danes",
         Anyone: "/army show army:Swedes",
+        Anyone: [FIELD] "/army show army:Swedes",
         Anyone: "/army list",
         Player: "/army recruit army:Swedes troops:2 dragoons",
         Player: "/army dismiss army:Swedes troops:jaegers",
@@ -113,10 +114,12 @@ pub const CASES: &[Case] = cases! {
         Player: "/force disband name:Militia",
         Anyone: "/roll dice:4d6kh3",
         Anyone: "/roll dice:d20 secret:gm",
+        Anyone: "/roll dice:5d10>6",
         Anyone: "/odds dice:50d20kh25 target:400",
         Anyone: "/macro save name:fireball dice:8d6",
         Gm: "/macro save name:volley dice:16d6 4+ server:true",
-        Anyone: "/macro list",
+        Anyone: ["/macro save name:volley dice:16d6 4+ server:true"] "/macro list",
+        Anyone: ["/campaign settings factions:Union, League"] "/campaign status",
         Gm: ["/macro save name:volley dice:16d6 4+ server:true"] "/macro delete name:volley server:true",
         Anyone: "/log army:Swedes",
         Gm: ["/army rest army:Swedes"] "/undo",
@@ -145,6 +148,7 @@ pub const CASES: &[Case] = cases! {
         Player: "/turn ready army:Royal Army",
         Gm: "/turn advance",
         Gm: "/turn preview",
+        Anyone: ["/turn order army:Royal Army do:other target:Bribe the ferryman"] "/turn show",
         Gm: ["/turn order army:Royal Army do:other target:Bribe the ferryman"] "/turn rule army:Royal Army ruling:He agrees",
         Gm: ["/turn advance"] "/turn undo",
         Gm: "/turn deadline every:2 days",

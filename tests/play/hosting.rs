@@ -9,7 +9,8 @@ use itertools::Itertools;
 use sqlx::ConnectOptions;
 use sqlx::postgres::PgConnectOptions;
 use tempfile::TempDir;
-use tercio::commands::table::Loopback;
+use tercio::commands::table::{Loopback, guild_id};
+use tercio::store::{self, Scope};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
 
@@ -71,6 +72,33 @@ async fn a_backup_of_the_running_bot_restores_but_never_unasked() {
     cli(&data, &["restore", aside, "--force"]).unwrap();
     game.restart().await;
     assert_says(&game.play("/army list").await, "Danes");
+}
+
+#[tokio::test]
+async fn a_removal_starts_the_thirty_days_and_an_outage_does_not() {
+    let mut game = Game::start().await;
+    game.play("/army create name:Swedes\nas gm manage guild=2\n/army create name:Danes")
+        .await;
+    game.discord.remove_from_guild(1, true);
+    game.discord.remove_from_guild(2, false);
+    for _ in 0..100 {
+        game.crash().await;
+        tokio::time::sleep(Duration::from_millis(200)).await;
+        game.kill();
+        let store = store::open(game.data.path(), None).await.unwrap();
+        let is_marked = async |guild| {
+            store
+                .load(Scope::server(guild_id(guild)))
+                .await
+                .unwrap()
+                .revision
+                > 0
+        };
+        if is_marked(2).await {
+            return assert!(!is_marked(1).await);
+        }
+    }
+    panic!("the removal was never noticed");
 }
 
 async fn listen() -> (TcpListener, SocketAddr) {
@@ -177,8 +205,6 @@ async fn overlapping_processes_share_their_wars_and_post_once() {
     let settings = [("DATABASE_URL", url.as_str())];
     let mut old = Game::start_in(TempDir::new().unwrap(), &settings).await;
     let mut new = Game::start_in(TempDir::new().unwrap(), &settings).await;
-    // Both count their interactions from the same number, so one is put ahead.
-    new.play(&"/roll dice:d6\n".repeat(30)).await;
     old.play("/army create name:Swedes").await;
     assert_says(&new.play("/army list").await, "Swedes");
     new.play("/army create name:Danes").await;

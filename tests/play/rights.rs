@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use itertools::Itertools;
-use tercio::commands::table::{Component, Reply};
+use tercio::commands::table::Reply;
+use tercio::commands::tap::Tap;
 
 use crate::catalogue::{CASES, Case, SCENES, Who, attach_export, check_complete};
 use crate::game::{Game, is_refusal};
@@ -16,6 +17,17 @@ const OPEN_TO_ALL: &[&str] = &[
     "CampaignClaim",
     "DiceAgain",
     "PrivacyRemove",
+];
+
+/// Further pages of long lists, a secret roll's second message, and a truce that takes luck. Other
+/// tests tap them.
+const OUT_OF_REACH: &[&str] = &[
+    "ArmyList",
+    "LogPage",
+    "LogJump",
+    "MassForces",
+    "DiceReveal",
+    "PactRefuse",
 ];
 
 struct Walk {
@@ -112,86 +124,99 @@ async fn every_command_is_refused_to_those_who_may_not_and_works_for_the_rest() 
 }
 
 /// `BattleRound` for the custom id `[1,{"Battle":{"Round":[4,0]}}]`.
-fn kind(control: &Component) -> String {
-    control
-        .custom_id
-        .split('"')
-        .skip(1)
-        .step_by(2)
-        .take(2)
-        .collect()
+fn kind(custom_id: &str) -> String {
+    custom_id.split('"').skip(1).step_by(2).take(2).collect()
 }
 
-fn line_for(control: &Component) -> String {
-    control.options.first().map_or_else(
-        || format!("click {}", control.name()),
-        |choice| format!("select {}", choice.name),
-    )
+/// The kind of each button, menu and form of a reply, and a line that uses it.
+fn controls(reply: &Reply) -> Vec<(String, String)> {
+    let tapped = reply.components().map(|control| {
+        let line = match control.options.first() {
+            Some(choice) => format!("select {}", choice.name),
+            None => format!("click {}", control.name()),
+        };
+        (kind(&control.custom_id), line)
+    });
+    let filled = reply.modal.iter().map(|modal| {
+        let first = modal.inputs().next().unwrap().name();
+        (kind(&modal.custom_id), format!("submit \"{first}=forage\""))
+    });
+    tapped.chain(filled).collect()
 }
 
 #[tokio::test]
 async fn no_control_lets_a_stranger_or_a_former_gm_change_a_war() {
     let (mut walk, mut seen, mut wrong) = (Walk::start().await, HashSet::new(), Vec::new());
     let tried = CASES.iter().filter(|case| !case.line.contains("forecast"));
-    // Each path is a case, who plays it, and the taps that follow.
+    // Each path is a case, who plays it, and the kinds of the taps that follow.
     let mut paths = tried
         .cartesian_product([Who::Player, Who::Gm])
         .filter(|(case, who)| *who >= case.who)
-        .map(|(case, who)| (case, who, Vec::new()))
+        .map(|(case, who)| (case, who, Vec::<String>::new()))
         .collect_vec();
-    while let Some((case, who, taps)) = paths.pop() {
+    'paths: while let Some((case, who, taps)) = paths.pop() {
         walk.set_up(case).await;
-        let lines: Vec<String> = [case.line.to_owned()]
-            .into_iter()
-            .chain(taps.iter().cloned())
-            .collect();
-        let reply = walk.play(who, &lines.join("\n")).await;
+        let (mut reply, lines) = (walk.play(who, case.line).await, (case.line, &taps));
+        for tap in &taps {
+            // What was rolled this time may not offer it.
+            let Some((_, line)) = controls(&reply).into_iter().find(|(kind, _)| kind == tap) else {
+                continue 'paths;
+            };
+            reply = walk.play(who, &line).await;
+        }
         if who == Who::Gm && reply.text().contains("Only a GM") {
             wrong.push(format!("{lines:?} was refused to a GM"));
         }
-        for control in reply
-            .components()
-            .filter(|control| seen.insert((kind(control), who)))
-        {
-            let (line, before) = (line_for(control), walk.log().await);
+        for (kind, line) in controls(&reply) {
+            if !seen.insert((kind.clone(), who)) {
+                continue;
+            }
+            let before = walk.log().await;
             paths.push((
                 case,
                 who,
-                [taps.as_slice(), std::slice::from_ref(&line)].concat(),
+                [taps.as_slice(), std::slice::from_ref(&kind)].concat(),
             ));
             // Only its owner sees a private card, so there the stranger is a GM who has lost the right.
-            let stranger = match (reply.ephemeral(), who) {
-                _ if OPEN_TO_ALL.contains(&kind(control).as_str()) => continue,
+            let stranger = match (reply.ephemeral() || reply.modal.is_some(), who) {
+                _ if OPEN_TO_ALL.contains(&kind.as_str()) => continue,
                 (false, _) => "eve",
                 (true, Who::Gm) if case.who != Who::Anyone || !taps.is_empty() => "gm",
                 (true, _) => continue,
             };
-            let tapped = walk
+            // The table itself refuses a control that the stranger cannot see.
+            let _ = walk
                 .game
                 .table
                 .script(&format!("as {stranger} guild={}\n{line}", walk.servers))
                 .await;
             if walk.log().await != before {
-                wrong.push(
-                    format!(
-                        "{lines:?}: {stranger} changed the war with {line} ({}): {tapped:.0?}",
-                        kind(control)
-                    )
-                    .chars()
-                    .take(300)
-                    .collect(),
-                );
+                wrong.push(format!("{lines:?}: {stranger} changed the war with {line}"));
             }
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
-    println!(
-        "{}",
-        seen.iter()
-            .map(|(kind, _)| kind)
-            .unique()
-            .sorted()
-            .join(" ")
+    let walked: HashSet<_> = seen.into_iter().map(|(kind, _)| kind).collect();
+    let kinds = variants(r#""?""#).into_iter().flat_map(|subject| {
+        let taps = variants(&format!(r#"{{"{subject}":"?"}}"#));
+        taps.into_iter().map(move |tap| format!("{subject}{tap}"))
+    });
+    let missed =
+        kinds.filter(|kind| !walked.contains(kind) && !OUT_OF_REACH.contains(&kind.as_str()));
+    assert_eq!(
+        missed.collect_vec(),
+        [""; 0],
+        "add a case that leads to these"
     );
-    assert!(seen.len() > 100);
+}
+
+/// The names that serde would have taken in place of the `?` in a tap.
+fn variants(json: &str) -> Vec<String> {
+    let error = serde_json::from_str::<Tap>(json).unwrap_err().to_string();
+    error
+        .split('`')
+        .skip(3)
+        .step_by(2)
+        .map(str::to_owned)
+        .collect()
 }

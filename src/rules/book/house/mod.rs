@@ -1,34 +1,25 @@
-//! House rules: reading a GM's edited rulebook, and saying how it differs from the last.
+//! House rules: reading a GM's edited rulebook.
+
+mod difference;
+mod mistake;
+mod typed;
 
 use std::ops::Range;
 
 use indexmap::IndexMap;
-use itertools::Itertools;
-use serde_json::Value;
-use toml::de::{DeTable, DeValue};
 use toml_edit::{DocumentMut, Item, TableLike};
 
+pub use difference::Difference;
+pub use mistake::Mistake;
+
+use self::mistake::{explain, line_of, nearest_entry, path_at, span_of};
+use self::typed::untangle;
 use super::{Named, Rulebook};
-use crate::text::{clip, nearest};
+use crate::text::clip;
 
 pub const MAX_FILE_BYTES: u32 = 200 * 1024;
 /// A file that sets this to true holds only what changes.
 const ONLY_CHANGES: &str = "only_changes";
-
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{}{cause}", line.map_or_else(String::new, |line| format!("Line {line}: ")))]
-pub struct Mistake {
-    pub line: Option<usize>,
-    pub cause: String,
-}
-
-/// A value that is new, gone or changed. A whole entry that comes or goes is one difference.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Difference {
-    pub path: String,
-    pub old: Option<String>,
-    pub new: Option<String>,
-}
 
 impl Rulebook {
     /// The rules that `file` makes of these, whose own text is `present`, and their whole text.
@@ -93,72 +84,6 @@ impl Rulebook {
             .map_err(|problem| at_path(&problem.path, &problem.to_string()))?;
         Ok((book, text))
     }
-
-    pub fn differences(&self, new: &Rulebook) -> Vec<Difference> {
-        let [old, new] = [self, new].map(|book| serde_json::to_value(book).unwrap_or_default());
-        let mut found = Vec::new();
-        compare("", &old, &new, &mut found);
-        found
-    }
-}
-
-/// A misspelt key makes a new entry, which then lacks most of its fields.
-fn nearest_entry(present: &str, path: &str) -> String {
-    let (table, key) = path.rsplit_once('.').unwrap_or_default();
-    let known = places(present);
-    let keys = known
-        .iter()
-        .filter_map(|(known, ..)| known.rsplit_once('.'))
-        .filter(|(above, _)| *above == table);
-    nearest(key, keys.map(|(_, key)| key))
-        .filter(|near| *near != key)
-        .map_or_else(String::new, |near| format!(". Did you mean {near}?"))
-}
-
-/// Undoes a phone's capital in `Gp = 1,000`, and drops the comma from a number or from dice.
-fn plain_pair(line: String) -> String {
-    let Some((key, rest)) = line.split_once('=').filter(|(key, _)| {
-        key.trim()
-            .chars()
-            .all(|letter| letter.is_ascii_alphabetic() || letter == '_')
-    }) else {
-        return line;
-    };
-    let (value, comment) = rest.split_at(rest.find('#').unwrap_or(rest.len()));
-    let is_thousands = |after: &str| after.bytes().take_while(u8::is_ascii_digit).count() == 3;
-    let is_figure = value
-        .chars()
-        .all(|letter| letter.is_ascii_digit() || " \",dx*+-".contains(letter));
-    let value = match is_figure && value.split(',').skip(1).all(is_thousands) {
-        true => value.replace(',', ""),
-        false => value.to_owned(),
-    };
-    format!("{}={value}{comment}", key.to_ascii_lowercase())
-}
-
-/// Undoes what phones and word processors do to typed text: line ends, quotes, dashes and spaces.
-fn untangle(file: &str) -> String {
-    let line = |line: &str| {
-        let line = line
-            .replace(['\u{A0}', '\u{202F}'], " ")
-            .replace(['\u{FEFF}', '\u{200B}'], "")
-            .replace('−', "-");
-        let straight = line.matches('"').count();
-        // Curly quotes between straight ones are part of the text.
-        let quotes_text = straight > 0
-            && straight.is_multiple_of(2)
-            && line.find('"') < line.find(['“', '„']).or(Some(usize::MAX));
-        let line = if quotes_text {
-            line
-        } else {
-            line.replace(['“', '”', '„'], "\"")
-        };
-        plain_pair(line.replace("= –", "= -")) + "\n"
-    };
-    file.replace("\r\n", "\n")
-        .split_terminator(['\n', '\r'])
-        .map(line)
-        .collect()
 }
 
 fn overlay(whole: &mut dyn TableLike, changes: &dyn TableLike) {
@@ -194,138 +119,11 @@ fn retire<T: Named + Clone>(old: &IndexMap<String, T>, new: &mut IndexMap<String
     }
 }
 
-fn line_of(text: &str, offset: usize) -> usize {
-    1 + text
-        .bytes()
-        .take(offset)
-        .filter(|byte| *byte == b'\n')
-        .count()
-}
-
-/// Each dotted path of a document, with where its key and its value stand.
-fn places(text: &str) -> Vec<(String, Range<usize>, Range<usize>)> {
-    fn walk(path: &str, table: &DeTable, found: &mut Vec<(String, Range<usize>, Range<usize>)>) {
-        for (key, value) in table {
-            let path = joined(path, key.get_ref());
-            found.push((path.clone(), key.span(), value.span()));
-            match value.get_ref() {
-                DeValue::Table(inner) => walk(&path, inner, found),
-                DeValue::Array(items) => {
-                    for (place, item) in (1..).zip(items.iter()) {
-                        let path = joined(&path, &format!("{place}"));
-                        found.push((path.clone(), item.span(), item.span()));
-                        item.get_ref()
-                            .as_table()
-                            .into_iter()
-                            .for_each(|inner| walk(&path, inner, found));
-                    }
-                }
-                _ => {}
-            }
-        }
-    }
-    let mut found = Vec::new();
-    DeTable::parse(text)
-        .into_iter()
-        .for_each(|root| walk("", root.get_ref(), &mut found));
-    found
-}
-
 fn joined(path: &str, key: &str) -> String {
     if path.is_empty() {
         key.to_owned()
     } else {
         format!("{path}.{key}")
-    }
-}
-
-/// The innermost path whose key or value holds `span`.
-fn path_at(text: &str, span: Range<usize>) -> Option<String> {
-    let holds = |place: &Range<usize>| {
-        !span.is_empty() && place.start <= span.start && span.end <= place.end
-    };
-    let holding = places(text)
-        .into_iter()
-        .filter(|(_, key, value)| holds(key) || holds(value));
-    holding.map(|(path, ..)| path).max_by_key(String::len)
-}
-
-/// Where `path` stands or, if the file does not have it, the nearest table above it.
-fn span_of(text: &str, path: &str) -> Option<Range<usize>> {
-    let leads_to = |known: &str| {
-        path.strip_prefix(known)
-            .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-    };
-    let above = places(text)
-        .into_iter()
-        .filter(|(known, ..)| leads_to(known));
-    above
-        .max_by_key(|(known, ..)| known.len())
-        .map(|(_, key, _)| key)
-}
-
-/// serde lists every name that would do. The nearest says more.
-fn explain(message: &str) -> String {
-    let message = &message
-        .replace("unknown variant", "unknown name")
-        .replace("invalid type:", "found")
-        .replace("invalid value:", "found");
-    let quoted = message.split('`').skip(1).step_by(2).collect_vec();
-    let plain = match (message.split_once(", expected"), quoted.split_first()) {
-        (Some((unknown, _)), Some((typed, valid))) if unknown.contains("unknown ") => {
-            match nearest(typed, valid.iter().copied()) {
-                Some(name) => {
-                    return format!(
-                        "{}. Did you mean {name}?",
-                        clip(unknown, 200).replace('`', "\"")
-                    );
-                }
-                None => message,
-            }
-        }
-        _ => message,
-    };
-    let sentence = clip(plain.trim(), 600)
-        .replace('`', "\"")
-        .replace('\n', "; ");
-    let sentence = sentence
-        .replace("expected u32", "expected a whole number from 0 up")
-        .replace("expected i32", "expected a whole number")
-        .replace("expected a string", "expected text or dice in quotes");
-    if sentence.ends_with(['.', '?']) {
-        sentence
-    } else {
-        sentence + "."
-    }
-}
-
-fn compare(path: &str, old: &Value, new: &Value, found: &mut Vec<Difference>) {
-    let present = |value: &Value| !value.is_null() && value["retired"] != true;
-    match (old, new) {
-        _ if old == new || (!present(old) && !present(new)) => {}
-        (Value::Object(before), Value::Object(after)) if present(old) && present(new) => {
-            for key in before.keys().chain(after.keys()).unique() {
-                compare(&joined(path, key), &old[key], &new[key], found);
-            }
-        }
-        _ => {
-            let shown = |value: &Value| {
-                let label = value.get("name").unwrap_or(value);
-                present(value).then(|| {
-                    clip(
-                        &label
-                            .as_str()
-                            .map_or_else(|| label.to_string(), str::to_owned),
-                        60,
-                    )
-                })
-            };
-            found.push(Difference {
-                path: path.to_owned(),
-                old: shown(old),
-                new: shown(new),
-            });
-        }
     }
 }
 
@@ -394,7 +192,7 @@ mod tests {
 
     #[test]
     fn changes_keep_the_comments_and_come_back_as_a_whole_file() {
-        let (book, text) = amend(include_str!("../../../data/examples/legions.toml")).unwrap();
+        let (book, text) = amend(include_str!("../../../../data/examples/legions.toml")).unwrap();
         assert!(text.contains("# Field battles.") && !text.contains("\nonly_changes"));
         assert_eq!(book.amended(&text, &text).unwrap().0, book);
     }

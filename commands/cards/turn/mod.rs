@@ -1,25 +1,29 @@
-//! A player's card for the turn, and the GM's.
+//! A player's card for the turn.
+
+mod desk;
+mod order;
 
 use itertools::Itertools;
 
+pub use desk::{desk, ruling_form};
+pub use order::order_form;
+
+use self::order::{order_menu, order_text};
 use super::army::gp;
-use super::{bold, health, player};
-use crate::commands::reply::{
-    Button, Card, Choice, Input, Menu, Modal, Reply, Tone, escape, mention,
-};
+use super::{bold, health};
+use crate::commands::reply::{Button, Card, Choice, Input, Menu, Reply, Tone, escape, mention};
 use crate::commands::slash::army::ArmyTap;
 use crate::commands::slash::battle::BattleTap;
 use crate::commands::slash::campaign::CampaignTap;
 use crate::commands::slash::staging::PactTap;
 use crate::commands::slash::turn::TurnTap;
-use crate::rules::campaign::{Goal, Itinerary, Order, Post, Sighting, Verb};
+use crate::rules::campaign::Sighting;
 use crate::rules::{Id, WEEKS_PER_MONTH};
 use crate::text::counted;
 use crate::war::{MAX_WORDS, Result, Station, View, Which};
 
 /// The longest list on a card. The map and `/army list` have the rest.
 const LISTED: usize = 8;
-const ROUTE_HEXES: usize = 12;
 
 /// The first few of many lines.
 pub fn some(lines: impl Iterator<Item = String>, most: usize) -> String {
@@ -87,148 +91,6 @@ pub fn position(view: View, station: Station) -> String {
     .chain(ground)
     .chain(state)
     .join(" · ")
-}
-
-fn arrival(view: View, itinerary: &Itinerary) -> Option<String> {
-    match itinerary.halts.len() as u32 {
-        0 => None,
-        1 => Some("Arrives this turn".to_owned()),
-        weeks => Some(format!("Arrives in turn {}", view.turn() + weeks - 1)),
-    }
-}
-
-/// What an order does, in a few words.
-fn gist(view: View, id: Id, order: &Order) -> String {
-    let (board, numbers) = (view.board(), &view.rules().campaign.orders);
-    let post = board.post(id);
-    match order.verb {
-        Verb::March if order.army().is_some() => {
-            "Follows it, and fights any enemy that it meets".into()
-        }
-        Verb::March => "Stops to fight any enemy that it meets".into(),
-        Verb::Forage => format!(
-            "Supplies {} and more for Skirmish; less on land picked over",
-            numbers.forage
-        ),
-        Verb::Rest => format!(
-            "Health +{} in a friendly settlement, where it can recruit",
-            view.rules().raising.rest_health
-        ),
-        Verb::Fortify if board.has_walls_for(post, order) => {
-            format!("Walls +{}, and shelters behind them", numbers.fortify_walls)
-        }
-        Verb::Fortify => format!(
-            "In the open, enemy Shock rolls lose {} dice",
-            numbers.earthworks
-        ),
-        Verb::Ambush => "Hidden until an enemy enters".into(),
-        Verb::Harass => "Skirmish against Skirmish, from the next hex".into(),
-        Verb::Besiege => format!(
-            "Batters the walls with {} a week",
-            counted(board.siege_dice(id), "die", "dice")
-        ),
-        Verb::Assault => "A battle, in which each point of wall takes a Shock die".into(),
-        Verb::Sap => "One Shock roll that ignores the walls and draws no reply".into(),
-        Verb::Sally => "Attacks the besiegers, with the garrison".into(),
-        Verb::Parley if order.army().is_some() => format!(
-            "Opposed rolls for a truce of {}",
-            counted(numbers.truce_weeks, "week", "weeks")
-        ),
-        Verb::Parley => format!(
-            "{} + Renown against the walls, to open the gates",
-            numbers.parley
-        ),
-        Verb::Loot => format!(
-            "Gold and Supplies now, then nothing for {}",
-            counted(numbers.looted_weeks, "week", "weeks")
-        ),
-        Verb::Split => "The detachment takes its share of Health, Supplies and gold".into(),
-        Verb::Merge => "Joins it, under the senior commander".into(),
-        Verb::Other => "The army waits until the GM has ruled".into(),
-    }
-}
-
-/// The order read back, with its route and arrival.
-fn order_text(view: View, station: Station, post: &Post) -> String {
-    let (board, id) = (view.board(), station.army.id);
-    let Some(order) = &post.order else {
-        return match station.army.player {
-            Some(_) => "None yet, so it will rest.".into(),
-            None => format!(
-                "Its captain's: {}.",
-                escape(&board.phrase(id, &board.intent(id)))
-            ),
-        };
-    };
-    let itinerary = view.itinerary(station);
-    let mut lines = vec![format!(
-        "{}{}",
-        bold(&board.phrase(id, order)),
-        if post.ordered { "" } else { " (standing)" }
-    )];
-    if view.map().is_some() && !itinerary.route.is_empty() {
-        let rest = if itinerary.route.len() > ROUTE_HEXES {
-            " …"
-        } else {
-            ""
-        };
-        lines.push(format!(
-            "Route: {}{rest}",
-            itinerary.route.iter().take(ROUTE_HEXES).join(" → ")
-        ));
-    }
-    let halt = itinerary
-        .halts
-        .first()
-        .filter(|_| itinerary.halts.len() > 1)
-        .map(|hex| format!(". This week it reaches {}", escape(&board.spot(*hex))));
-    let then = if matches!(order.verb, Verb::March | Verb::Merge) {
-        ""
-    } else {
-        ", and begins the week after"
-    };
-    lines.extend(
-        arrival(view, &itinerary)
-            .map(|arrival| format!("{arrival}{then}{}.", halt.unwrap_or_default())),
-    );
-    lines.push(format!("-# {}.", escape(&gist(view, id, order))));
-    lines.join("\n")
-}
-
-fn order_menu(view: View, id: Id) -> Menu {
-    let board = view.board();
-    let choice = |order: Order| {
-        let arrival = board
-            .itinerary(id, &order)
-            .ok()
-            .map(|itinerary| arrival(view, &itinerary))?;
-        let holder = order
-            .goal
-            .and_then(|goal| {
-                if let Goal::Hex(hex) = goal {
-                    board.place(hex)
-                } else {
-                    None
-                }
-            })
-            .map(|place| super::siege::holder(view, place));
-        let note = arrival.map_or_else(
-            || gist(view, id, &order),
-            |arrival| [arrival].into_iter().chain(holder).join(" · "),
-        );
-        Some(
-            Choice::new(
-                board.phrase(id, &order),
-                serde_json::to_string(&order).ok()?,
-            )
-            .note(note),
-        )
-    };
-    Menu::new(
-        "Give an order",
-        TurnTap::Order(id, view.turn()),
-        board.menu(id, Menu::MOST).into_iter().filter_map(choice),
-    )
 }
 
 fn dispatches(view: View, station: Station) -> String {
@@ -526,66 +388,6 @@ pub fn newcomer(view: View) -> Result<Reply> {
         .private())
 }
 
-/// Every army's order, and all that waits for the GM.
-pub fn desk(view: View, news: &str) -> Result<Reply> {
-    view.viewer.require_gm("see every order")?;
-    view.require_turns()?;
-    let (board, turn) = (view.board(), view.turn());
-    let armies = view
-        .stations()
-        .sorted_by_key(|station| station.army.player.is_none());
-    let line = |station: Station| {
-        let (army, state) = (
-            station.army,
-            station.post.map_or("", |post| {
-                if post.ready {
-                    " · ready"
-                } else if post.order.is_none() && station.army.player.is_some() {
-                    " · no order"
-                } else {
-                    ""
-                }
-            }),
-        );
-        format!(
-            "{} {} · {}{state}\n-# {}",
-            bold(&army.name),
-            escape(&board.whereabouts(station.at)),
-            player(army.player),
-            escape(&board.phrase(army.id, &board.intent(army.id)))
-        )
-    };
-    let name = |id: Id| board.army(id).name.as_str();
-    let petitions = view
-        .petitions()
-        .map(|(id, words)| format!("{}: {}", bold(name(id)), escape(words)));
-    let rest = view.stations().count().saturating_sub(Menu::MOST);
-    let card = Card::new(Tone::Plain, format!("Turn {turn}: the GM's desk"))
-        .line(news)
-        .line(armies.clone().take(Menu::MOST).map(line).join("\n"))
-        .line(if rest > 0 {
-            format!("and {rest} more: name one with `/turn show army:`")
-        } else {
-            String::new()
-        })
-        .field("For your ruling", some(petitions, LISTED / 2));
-    let rulings = view
-        .petitions()
-        .map(|(id, words)| Choice::new(name(id), id).note(words));
-    Ok(Reply::from(waiting(view, card))
-        .menu(Menu::new("Rule on an order", TurnTap::AskRuling, rulings))
-        .menu(army_menu(view, "Show an army's turn", armies))
-        .buttons(
-            [
-                Button::new("Preview", TurnTap::Preview),
-                Button::primary("Advance", TurnTap::Advance(turn)),
-            ]
-            .into_iter()
-            .chain(super::map::button(view)),
-        )
-        .private())
-}
-
 fn input(label: &str, required: bool) -> Input {
     Input {
         label: label.to_owned(),
@@ -593,29 +395,4 @@ fn input(label: &str, required: bool) -> Input {
         max_length: MAX_WORDS as u16,
         required,
     }
-}
-
-pub fn order_form(id: Id, turn: u32) -> Reply {
-    let inputs = vec![
-        input("Order: march, split, other, cancel…", true),
-        input("Target: place, hex, army, troops or words", false),
-    ];
-    Modal {
-        title: format!("Order for turn {turn}"),
-        tap: TurnTap::Written(id, turn).into(),
-        inputs,
-    }
-    .into()
-}
-
-pub fn ruling_form(id: Id) -> Reply {
-    let changes = ["Health", "Morale", "Supplies", "Gold"]
-        .map(|what| input(&format!("{what}, such as +2 or -2"), false));
-    let inputs = [input("Ruling", true)].into_iter().chain(changes).collect();
-    Modal {
-        title: "Rule on an order".to_owned(),
-        tap: TurnTap::Rule(id).into(),
-        inputs,
-    }
-    .into()
 }

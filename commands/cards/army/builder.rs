@@ -1,0 +1,117 @@
+//! The menus, buttons and form under an army's sheet.
+
+use itertools::Itertools;
+
+use super::gp;
+use crate::commands::cards::rules::{effects, soldier_line};
+use crate::commands::reply::{Button, Card, Choice, Input, Menu, Modal, Reply};
+use crate::commands::slash::army::ArmyTap;
+use crate::commands::slash::battle::BattleTap;
+use crate::commands::slash::orders::OrdersTap;
+use crate::commands::slash::turn::TurnTap;
+use crate::rules::army::Army;
+use crate::rules::book::offered;
+use crate::war::{MAX_DESCRIPTION, MAX_NAME, View};
+
+pub(super) fn builder(view: View, army: &Army, card: Card) -> Reply {
+    let (rules, id) = (view.rules(), army.id);
+    let reply = Reply::from(card).private_if(view.is_fogged());
+    let details = Button::new("Details", ArmyTap::Details(id));
+    if let Some(battle) = view.battle_of(id) {
+        return reply.buttons([
+            Button::primary("Battle", BattleTap::Status(battle.id)),
+            details,
+        ]);
+    }
+    let cost = army.cost(rules);
+    let soldiers = offered(&rules.soldiers)
+        .map(|(_, soldier)| (soldier.gp, &soldier.name, soldier_line(soldier)));
+    let specialists = offered(&rules.specialists)
+        .map(|(_, entry)| (entry.gp, &entry.name, effects(rules, entry)));
+    let recruits = soldiers
+        .chain(specialists)
+        .sorted_by_key(|(price, ..)| *price > army.treasury);
+    let recruits = recruits
+        .map(|(price, name, note)| Choice::new(name, name).note(format!("{} · {note}", gp(price))));
+    let leavers = army.troops().into_iter().map(|troop| {
+        let refund = if army.blooded {
+            "no refund".to_owned()
+        } else {
+            format!("refunds {}", gp(troop.price(rules)))
+        };
+        Choice::new(
+            format!("Dismiss {}", troop.name(rules)),
+            format!("1 {}", troop.name(rules)),
+        )
+        .note(format!("One of {} · {refund}", troop.count))
+    });
+    let assets = rules
+        .assets
+        .iter()
+        .map(|(key, asset)| (army.assets.contains(key), asset));
+    let assets = assets
+        .filter(|(has, asset)| *has || (!asset.retired && asset.renown <= army.commander.renown))
+        .sorted_by_key(|(has, _)| !has);
+    let assets = assets.map(|(has, asset)| {
+        Choice::new(&asset.name, &asset.name)
+            .note(format!(
+                "Renown {} · {}",
+                asset.renown,
+                effects(rules, asset)
+            ))
+            .chosen(has)
+    });
+    let fight = (!view.settings().is_campaign() && !army.is_destroyed())
+        .then(|| Button::primary("Fight", BattleTap::Opponents(id)))
+        .or_else(|| {
+            view.has_turns()
+                .then(|| Button::primary("My turn", TurnTap::Show))
+        });
+    reply
+        .menu(Menu::new(
+            format!("Recruit ({} left)", gp(army.treasury)),
+            ArmyTap::Recruit(id, cost),
+            recruits,
+        ))
+        .menu(Menu::new("Dismiss", ArmyTap::Dismiss(id, cost), leavers))
+        .menu(
+            Menu::new(
+                format!("Assets (Renown {})", army.commander.renown),
+                ArmyTap::Assets(id),
+                assets,
+            )
+            .several(),
+        )
+        .buttons(
+            fight
+                .into_iter()
+                .chain([details, Button::new("Standing plan", OrdersTap::Plans(id))]),
+        )
+}
+
+pub fn details(army: &Army) -> Reply {
+    let input = |label: &str, value: Option<&String>, max_length: usize, required| Input {
+        label: label.to_owned(),
+        value: value.cloned().unwrap_or_default(),
+        max_length: max_length as u16,
+        required,
+    };
+    let inputs = vec![
+        input("Army", Some(&army.name), MAX_NAME, true),
+        input("Commander", Some(&army.commander.name), MAX_NAME, true),
+        input(
+            "Description",
+            army.commander.description.as_ref(),
+            MAX_DESCRIPTION,
+            false,
+        ),
+        input("Faction", army.faction.as_ref(), MAX_NAME, false),
+        input("Religion", army.religion.as_ref(), MAX_NAME, false),
+    ];
+    Modal {
+        title: army.name.clone(),
+        tap: ArmyTap::Describe(army.id).into(),
+        inputs,
+    }
+    .into()
+}

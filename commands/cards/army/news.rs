@@ -1,0 +1,213 @@
+//! An army's sheet under news of what has just changed.
+
+use itertools::Itertools;
+
+use super::builder::builder;
+use super::{gp, morale, sheet, show};
+use crate::commands::cards::{bold, player, rolled};
+use crate::commands::reply::{Card, Reply, Tone, escape};
+use crate::rules::Id;
+use crate::rules::army::{Army, Enlisted, Raised, Rested, Troop};
+use crate::rules::book::{Rulebook, Stat};
+use crate::text::listed;
+use crate::war::{Edited, Result, View};
+
+/// The sheet under news of a change, which is all that the log keeps.
+pub fn changed(view: View, id: Id, what: &str, news: &str) -> Result<Reply> {
+    let title = format!("{} {what}", escape(&view.army(id)?.name));
+    Ok(show(view, id, news)?.logging(vec![Card::new(Tone::Army, title).line(news)]))
+}
+
+fn hit_dice(rules: &Rulebook, enlisted: &Enlisted) -> Option<String> {
+    let soldier = rules
+        .soldiers
+        .get(&enlisted.troop.key)
+        .filter(|_| !enlisted.hit_dice.is_empty())?;
+    Some(format!(
+        "d{}: {}",
+        soldier.hit_die?,
+        enlisted.hit_dice.iter().join(", ")
+    ))
+}
+
+pub fn raised(view: View, raised: &Raised) -> Reply {
+    let (rules, army) = (view.rules(), &raised.army);
+    let left_out = match raised.left_out.as_slice() {
+        [] => String::new(),
+        names => format!(
+            "**Left out**, as the rolled funds and Renown did not reach: {}.",
+            escape(&listed(names))
+        ),
+    };
+    let hit_dice = raised
+        .enlisted
+        .iter()
+        .filter_map(|enlisted| hit_dice(rules, enlisted))
+        .join(" · ");
+    let rolls = raised
+        .rolls
+        .iter()
+        .map(|(name, roll)| format!("{name} {}", rolled(roll)))
+        .join(" · ");
+    let card = sheet(view, army, &left_out).field("Rolls", format!("{rolls}\nHit dice {hit_dice}"));
+    let logged = Card {
+        title: format!("{} is raised", card.title),
+        ..card.clone()
+    };
+    builder(view, army, card).logging(vec![logged])
+}
+
+pub fn recruited(view: View, id: Id, enlisted: &[Enlisted]) -> Result<Reply> {
+    let rules = view.rules();
+    let each = enlisted.iter().map(|enlisted| {
+        let dice =
+            hit_dice(rules, enlisted).map_or_else(String::new, |dice| format!(" (Health {dice})"));
+        format!("{}{dice}", bold(&enlisted.troop.label(rules)))
+    });
+    changed(
+        view,
+        id,
+        "recruits",
+        &format!("Recruited {}.", listed(each)),
+    )
+}
+
+pub fn dismissed(view: View, id: Id, troops: &[Troop], refund: u32) -> Result<Reply> {
+    let names = listed(troops.iter().map(|troop| bold(&troop.label(view.rules()))));
+    let refund = if refund > 0 {
+        format!("{} back", gp(refund))
+    } else {
+        "no refund, as the army has taken the field".to_owned()
+    };
+    changed(
+        view,
+        id,
+        "dismisses troops",
+        &format!("Dismissed {names}: {refund}."),
+    )
+}
+
+pub fn assets_chosen(view: View, id: Id) -> Result<Reply> {
+    let names = view
+        .army(id)?
+        .assets
+        .iter()
+        .map(|key| bold(&view.rules().assets[key].name))
+        .collect_vec();
+    let news = if names.is_empty() {
+        "No assets now.".to_owned()
+    } else {
+        format!("Chose {}.", listed(names))
+    };
+    changed(view, id, "chooses assets", &news)
+}
+
+pub fn rested(view: View, id: Id, rested: &Rested) -> Result<Reply> {
+    let how = rested.roll.as_ref().map_or_else(
+        || "A full recovery".to_owned(),
+        |roll| format!("A week's rest, rolling {}", rolled(roll)),
+    );
+    changed(
+        view,
+        id,
+        "rests",
+        &format!(
+            "{how}: Health +{}, Morale {:+}.",
+            rested.health, rested.morale
+        ),
+    )
+}
+
+/// Every value that a GM can set, as text.
+fn values(rules: &Rulebook, army: &Army) -> Vec<(String, String)> {
+    let (commander, or_none) = (&army.commander, |text: Option<&str>| {
+        escape(text.unwrap_or("none"))
+    });
+    let all_or_none =
+        |all: Vec<String>| or_none((!all.is_empty()).then(|| all.join(", ")).as_deref());
+    let abilities = commander.abilities;
+    let named = [
+        ("Name", escape(&army.name)),
+        ("Commander", escape(&commander.name)),
+        ("Description", or_none(commander.description.as_deref())),
+        ("Faction", or_none(army.faction.as_deref())),
+        ("Religion", or_none(army.religion.as_deref())),
+        (
+            "Int, Wis, Cha",
+            format!(
+                "{:+} {:+} {:+}",
+                abilities.int, abilities.wis, abilities.cha
+            ),
+        ),
+        ("Renown", commander.renown.to_string()),
+        (
+            "Speciality",
+            or_none(
+                commander
+                    .speciality
+                    .as_ref()
+                    .map(|key| rules.specialities[key].name.as_str()),
+            ),
+        ),
+        (
+            "Assets",
+            all_or_none(
+                army.assets
+                    .iter()
+                    .map(|key| rules.assets[key].name.clone())
+                    .collect(),
+            ),
+        ),
+        (
+            "Objective",
+            or_none(army.objective.as_ref().map(ToString::to_string).as_deref()),
+        ),
+        ("Health", format!("{}/{}", army.health, army.max_health)),
+        ("Supplies", army.supplies.to_string()),
+        ("Treasury", gp(army.treasury)),
+        ("Stipend", gp(army.stipend)),
+        (
+            "Disorder",
+            all_or_none(
+                army.disordered(rules)
+                    .map(|(name, disorder)| format!("{name} ({disorder})"))
+                    .collect(),
+            ),
+        ),
+    ];
+    let stats = Stat::ALL.map(|stat| {
+        (
+            stat.to_string(),
+            if stat == Stat::Morale {
+                morale(rules, army)
+            } else {
+                army.stat(rules, stat).to_string()
+            },
+        )
+    });
+    named
+        .map(|(name, value)| (name.to_owned(), value))
+        .into_iter()
+        .chain(stats)
+        .collect()
+}
+
+pub fn edited(view: View, edited: &Edited) -> Result<Reply> {
+    let pairs = values(view.rules(), &edited.before)
+        .into_iter()
+        .zip(values(view.rules(), view.army(edited.id)?));
+    let mut changes = pairs
+        .filter(|(old, new)| old != new)
+        .map(|((name, old), (_, new))| format!("{name}: {old} → **{new}**"));
+    let by = view
+        .viewer
+        .user
+        .filter(|_| view.viewer.is_gm)
+        .map_or_else(String::new, |gm| format!("GM {} set:\n", player(Some(gm))));
+    changed(
+        view,
+        edited.id,
+        "is edited",
+        &format!("{by}{}", changes.join("\n")),
+    )
+}
