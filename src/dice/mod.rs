@@ -1,5 +1,6 @@
 //! Dice: notation is read once into a tree, which is then rolled, printed or given odds.
 
+mod binomial;
 mod bounds;
 mod error;
 mod extend;

@@ -5,6 +5,8 @@ use std::collections::VecDeque;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::binomial::{BINOMIALS, HANDFUL, THROWS};
+
 /// A supply of die rolls.
 pub trait Dice {
     /// A face from 1 to `sides`, which is at least 1.
@@ -16,6 +18,7 @@ pub trait Dice {
     }
 
     /// An index into a list of `len` things, which is not empty.
+    #[inline]
     fn pick(&mut self, len: usize) -> usize {
         self.die(len as u32) as usize - 1
     }
@@ -49,45 +52,18 @@ impl Dice for Generator {
     /// One draw settles up to `HANDFUL` dice, with the exact binomial odds.
     #[inline]
     fn d6_hits(&mut self, count: u32, target: u32) -> u32 {
-        let Some(table) = WAYS.get((target as usize).wrapping_sub(2)) else {
+        let Some(tables) = BINOMIALS.get((target as usize).wrapping_sub(2)) else {
             return if target < 2 { count } else { 0 };
         };
-        let (mut left, mut hits) = (count as usize, 0);
+        let (mut left, mut hits) = (count, 0);
         while left > 0 {
             let dice = left.min(HANDFUL);
-            let ways = &table[dice];
-            let draw = self.0.random_range(0..ways[HANDFUL]);
-            hits += ways.partition_point(|&ways| ways <= draw);
+            hits += tables[dice as usize].hits(self.0.random_range(0..THROWS));
             left -= dice;
         }
-        hits as u32
+        hits
     }
 }
-
-/// 6 to this power is far enough below 2^64 that a draw rarely needs a second word.
-const HANDFUL: usize = 20;
-
-/// `WAYS[target - 2][dice][hits]`: how many of the 6^dice throws have that many hits or fewer.
-static WAYS: [[[u64; HANDFUL + 1]; HANDFUL + 1]; 5] = {
-    let mut tables = [[[1; HANDFUL + 1]; HANDFUL + 1]; 5];
-    let mut misses = 1;
-    while misses <= 5 {
-        let table = &mut tables[misses as usize - 1];
-        let mut cell = HANDFUL + 1;
-        while cell < (HANDFUL + 1) * (HANDFUL + 1) {
-            let (dice, hits) = (cell / (HANDFUL + 1), cell % (HANDFUL + 1));
-            let one_fewer = if hits > 0 {
-                table[dice - 1][hits - 1]
-            } else {
-                0
-            };
-            table[dice][hits] = table[dice - 1][hits] * misses + one_fewer * (6 - misses);
-            cell += 1;
-        }
-        misses += 1;
-    }
-    tables
-};
 
 /// Other dice, with a count of how many were drawn.
 pub struct Counted<'a, D: ?Sized> {
@@ -145,21 +121,6 @@ impl Dice for Fixed {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn the_tables_are_binomial() {
-        for (table, misses) in WAYS.iter().zip(1_u64..) {
-            for (ways, dice) in table.iter().zip(0_u32..) {
-                let mut so_far = 0;
-                for hits in 0..=dice {
-                    let orders = num_integer::binomial(u64::from(dice), hits.into());
-                    so_far += orders * (6 - misses).pow(hits) * misses.pow(dice - hits);
-                    assert_eq!(ways[hits as usize], so_far);
-                }
-                assert_eq!(ways[HANDFUL], 6_u64.pow(dice));
-            }
-        }
-    }
 
     #[test]
     fn hits_come_at_the_rate_of_the_target() {

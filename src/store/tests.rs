@@ -189,10 +189,20 @@ async fn one_of_fifty_racing_commits_wins(site: Site) {
     }
 }
 
+/// Text that does not compress.
+pub fn noise(length: usize) -> String {
+    use rand::distr::{Alphanumeric, SampleString};
+    Alphanumeric.sample_string(&mut rand::rng(), length)
+}
+
 async fn values_of_any_size_come_back_whole(site: Site) {
     let store = site.open().await;
-    for (revision, size) in (0..).zip([300_000, 4096, 0, 8192, 4097, 1]) {
-        let json = "é".repeat(size / 2) + &"x".repeat(size % 2);
+    // These pass the size of one of sled's pieces, before and after compression.
+    let sizes = [300_000, 4096, 0, 8192, 1]
+        .into_iter()
+        .chain((4050..4100).rev());
+    for (revision, size) in (0..).zip(sizes) {
+        let json = noise(size) + &"é".repeat(size % 2);
         let log = vec![LogRecord {
             json: json.clone(),
             ..entry(1, &[4])

@@ -12,21 +12,21 @@ use crate::rules::orders::{Allotment, Orders, Pool, Share};
 /// What a tonic's d4 can raise.
 const TONIC_STATS: [Stat; 4] = [Stat::Skirmish, Stat::Shock, Stat::Mobility, Stat::Morale];
 
-pub(super) struct Field<'a, D: Dice + ?Sized> {
+/// `TOLD` switches the narration on. As a constant, it costs a forecast nothing.
+pub(super) struct Field<'a, D: Dice + ?Sized, const TOLD: bool> {
     pub numbers: &'a BattleNumbers,
     pub armies: Vec<Combatant<'a>>,
     pub rounds: u32,
     pub ground: Ground,
     pub dice: &'a mut D,
-    /// `None` switches the narration off.
-    pub events: Option<Vec<Event>>,
+    pub events: Vec<Event>,
     command_target: u32,
     /// Kept between rounds to save allocating.
     allotments: Vec<Allotment>,
 }
 
-impl<'a, D: Dice + ?Sized> Field<'a, D> {
-    pub fn silent(
+impl<'a, D: Dice + ?Sized, const TOLD: bool> Field<'a, D, TOLD> {
+    pub fn new(
         rules: &'a Rulebook,
         battle: &FieldBattle,
         armies: &[Army],
@@ -38,44 +38,32 @@ impl<'a, D: Dice + ?Sized> Field<'a, D> {
             rounds: battle.rounds,
             ground: battle.ground,
             dice,
-            events: None,
+            events: Vec::new(),
             command_target: battle.command_target,
             allotments: Vec::new(),
         }
     }
 
-    pub fn narrated(
-        rules: &'a Rulebook,
-        battle: &FieldBattle,
-        armies: &[Army],
-        dice: &'a mut D,
-    ) -> Self {
-        Self {
-            events: Some(Vec::new()),
-            ..Self::silent(rules, battle, armies, dice)
-        }
-    }
-
     #[inline]
     pub fn tell(&mut self, event: impl FnOnce() -> Event) {
-        if let Some(events) = &mut self.events {
-            events.push(event());
+        if TOLD {
+            self.events.push(event());
         }
     }
 
     /// Keeps a detail that only the narration needs.
     #[inline]
     pub fn note<T>(&self, details: &mut Vec<T>, detail: T) {
-        if self.events.is_some() {
+        if TOLD {
             details.push(detail);
         }
     }
 
     #[inline]
     pub fn pool(&mut self, count: u32, target: u32) -> Pool {
-        match self.events {
-            Some(_) => Pool::roll(count, target, self.dice),
-            None => Pool::unwatched(count, target, self.dice),
+        match TOLD {
+            true => Pool::roll(count, target, self.dice),
+            false => Pool::unwatched(count, target, self.dice),
         }
     }
 

@@ -44,7 +44,7 @@ impl FieldBattle {
         dice: &mut impl Dice,
     ) -> Forecast {
         let mut dice = Counted::new(dice);
-        let mut field = Field::silent(rules, self, armies, &mut dice);
+        let mut field = Field::<_, false>::new(rules, self, armies, &mut dice);
         field.armies.iter_mut().for_each(|army| army.orders = None);
         let start = field.armies.clone();
         let (mut wins, mut rounds, mut losses) = ([0u32; 2], 0u64, [0u64; 2]);

@@ -214,7 +214,7 @@ impl FieldBattle {
         part: usize,
         dice: &mut dyn Dice,
     ) {
-        let mut field = Field::narrated(rules, self, armies, dice);
+        let mut field = Field::<_, true>::new(rules, self, armies, dice);
         field.roll_command(part);
         for (part, combatant) in self.parts.iter_mut().zip(field.armies) {
             part.orders = combatant.orders;
@@ -264,12 +264,12 @@ impl FieldBattle {
         rules: &Rulebook,
         armies: &mut [Army],
         dice: &mut dyn Dice,
-        step: impl FnOnce(&mut Field<dyn Dice + '_>),
+        step: impl FnOnce(&mut Field<dyn Dice + '_, true>),
     ) -> Vec<Event> {
-        let mut field = Field::narrated(rules, self, armies, dice);
+        let mut field = Field::<_, true>::new(rules, self, armies, dice);
         step(&mut field);
         (self.rounds, self.outcome) = (field.rounds, field.outcome());
-        let mut events = field.events.unwrap_or_default();
+        let mut events = field.events;
         for (combatant, (part, army)) in field
             .armies
             .into_iter()

@@ -18,7 +18,7 @@ fn more_hits(pools: &[Pool; 2]) -> Option<Side> {
     }
 }
 
-impl<D: Dice + ?Sized> Field<'_, D> {
+impl<D: Dice + ?Sized, const TOLD: bool> Field<'_, D, TOLD> {
     #[inline]
     fn pools(&mut self, counts: [u32; 2], target: u32) -> [Pool; 2] {
         [self.pool(counts[0], target), self.pool(counts[1], target)]
@@ -108,7 +108,7 @@ impl<D: Dice + ?Sized> Field<'_, D> {
         let strength =
             self.totals(|army| army.scaled(army.stat(Stat::Shock) + army.state.tally.attack));
         let formed = self.totals(|army| army.scaled(army.state.tally.form));
-        [(0, 1), (1, 0)].map(|(own, enemy)| {
+        let against = |own: usize, enemy: usize| {
             let mut dice = ShockDice {
                 strength: strength[own],
                 doubled: doubled[own],
@@ -124,7 +124,8 @@ impl<D: Dice + ?Sized> Field<'_, D> {
             };
             dice.taken = dice.against().min(percent_of(dice.full(), cap));
             dice
-        })
+        };
+        [against(0, 1), against(1, 0)]
     }
 
     #[inline]

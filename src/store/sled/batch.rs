@@ -149,7 +149,8 @@ impl<'a> Staging<'a> {
 
     /// Writes or removes a value, and removes the pieces that a longer one had beyond it.
     fn write_pieces(&mut self, key: &[u8], value: Option<&[u8]>) -> Result<()> {
-        let mut rest = value;
+        let packed = value.map(keys::pack);
+        let mut rest = packed.as_deref();
         for index in 0.. {
             let key = keys::piece(key, index);
             let piece = rest.map(|rest| &rest[..rest.len().min(keys::PIECE)]);

@@ -19,6 +19,10 @@ use crate::store::{LAYOUT, Result, StoreError, files};
 /// sled splits it 256 ways, and each part must hold a whole node of the log.
 const CACHE_BYTES: u64 = 16 << 20;
 
+/// sled reuses a 512 KiB segment once it has written the next but one, synced or not. So what it has
+/// written is synced after this much data, which it turns into less than a segment.
+const SYNC_BYTES: u64 = 64 << 10;
+
 pub struct Generation {
     place: Place,
     db: Db,
@@ -26,6 +30,7 @@ pub struct Generation {
     pub journal: Journal,
     /// The size of all keys and values. A crash can leave it out by what the journal held.
     pub live_bytes: u64,
+    unsynced_bytes: u64,
 }
 
 impl Generation {
@@ -80,6 +85,7 @@ impl Generation {
         let file = files::open_for_sync(&path.join("db"))?;
         let mut generation = Self {
             live_bytes: read::number(&db, keys::LIVE_BYTES)?.unwrap_or_default(),
+            unsynced_bytes: 0,
             place,
             db,
             file,
@@ -118,8 +124,13 @@ impl Generation {
             Some(value) => self.db.insert(key, value)?,
             None => self.db.remove(key)?,
         };
-        let grown = self.live_bytes + keys::size(key, value.map(IVec::as_ref));
-        self.live_bytes = grown.saturating_sub(keys::size(key, old.as_deref()));
+        let added = keys::size(key, value.map(IVec::as_ref));
+        self.live_bytes = (self.live_bytes + added).saturating_sub(keys::size(key, old.as_deref()));
+        self.unsynced_bytes += added.max(key.len() as u64);
+        if self.unsynced_bytes > SYNC_BYTES {
+            self.file.sync_data()?;
+            self.unsynced_bytes = 0;
+        }
         Ok(())
     }
 

@@ -22,7 +22,7 @@ pub type Writes = Vec<(Key, Option<IVec>)>;
 /// In place of a value's length.
 const REMOVED: u64 = u64::MAX;
 /// A file that one large batch has stretched past this is cut back.
-const KEPT_BYTES: u64 = 256 << 10;
+const KEPT_BYTES: u64 = 1 << 20;
 
 pub struct Journal {
     file: File,

@@ -10,6 +10,7 @@
 //! | `s` scope, subject, !number | none |
 //! | `t` time, scope | none |
 //!
+//! A value in pieces is compressed first, as sled rewrites a whole node each time it splits one.
 //! Log numbers are inverted so that a forward scan meets the newest entry first.
 
 use crate::store::{LogRecord, Result, Scope, StoreError};
@@ -23,6 +24,14 @@ pub const JOURNAL_LAP: &[u8] = b"mlap";
 /// Values are cut into pieces of this size. sled puts a node of over 128 KiB in a file of its
 /// own, which it never syncs; a node holds about 16 values, so none grows that large.
 pub const PIECE: usize = 4096;
+
+pub fn pack(value: &[u8]) -> Vec<u8> {
+    lz4_flex::block::compress_prepend_size(value)
+}
+
+pub fn unpack(packed: &[u8]) -> Result<Vec<u8>> {
+    lz4_flex::block::decompress_size_prepended(packed).map_err(|_| malformed())
+}
 
 /// What a key adds to the live data.
 pub fn size(key: &[u8], value: Option<&[u8]>) -> u64 {

@@ -114,6 +114,6 @@ fn whole_values<T>(
             apart => Err(apart),
         })
         .take(limit)
-        .map(|value| value.and_then(|(key, bytes)| decode(&key, &bytes)))
+        .map(|value| value.and_then(|(key, bytes)| decode(&key, &keys::unpack(&bytes)?)))
         .collect()
 }

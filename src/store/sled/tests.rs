@@ -9,7 +9,7 @@ use super::compaction::Compaction;
 use super::generation::Generation;
 use super::journal::Writes;
 use super::{keys, read};
-use crate::store::tests::{Site, WAR, commit, founding, loaded};
+use crate::store::tests::{Site, WAR, commit, founding, loaded, noise};
 use crate::store::{Commit, Scope, StoreError};
 
 fn names_in(folder: &Path) -> Vec<String> {
@@ -65,7 +65,7 @@ async fn a_newer_layout_is_refused() {
 async fn large_values_stay_in_the_one_file_that_is_synced() {
     let site = Site::sled();
     let store = site.open().await;
-    let large = "x".repeat(1 << 20);
+    let large = noise(1 << 20);
     let change = commit(WAR, 0, &[("map", Some(&large))]);
     store.commit(change).await.unwrap();
     assert!(names_in(&site.folder.path().join("sled-1/blobs")).is_empty());
@@ -157,7 +157,7 @@ fn an_interrupted_compaction_is_thrown_away() {
 async fn the_files_shrink_while_the_store_is_open() {
     let site = Site::sled();
     let store = site.open().await;
-    let (large, gone) = ("x".repeat(6 << 20), Scope::war(7, 2));
+    let (large, gone) = (noise(6 << 20), Scope::war(7, 2));
     let change = commit(gone, 0, &[("map", Some(&large))]);
     store.commit(change).await.unwrap();
     store.commit(founding(WAR)).await.unwrap();

@@ -16,9 +16,8 @@ use crate::store::{Result, StoreError};
 
 /// The most commits that share one sync.
 const GROUP: usize = 64;
-/// sled is synced whenever the journal passes this size. It must write well under one of its
-/// 512 KiB segments in between, as it reuses an old one once the next but one is begun.
-const CHECKPOINT_BYTES: u64 = 64 << 10;
+/// sled is flushed whenever the journal passes this size.
+const CHECKPOINT_BYTES: u64 = 512 << 10;
 const TIDY_EVERY: Duration = Duration::from_secs(5);
 const RETRY_COMPACTION_AFTER: Duration = Duration::from_secs(600);
 

@@ -167,7 +167,9 @@ fn stat<'a, T>(
 }
 
 fn clause_end(input: &mut &str) -> Parsed<()> {
-    peek((space0, alt((eof.void(), one_of((CLAUSE_ENDS, ')')).void())))).void().parse_next(input)
+    peek((space0, alt((eof.void(), one_of((CLAUSE_ENDS, ')')).void()))))
+        .void()
+        .parse_next(input)
 }
 
 fn hit_points(input: &mut &str) -> Parsed<Item> {
