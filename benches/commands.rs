@@ -181,7 +181,8 @@ async fn main() {
     }
     rows.sort_by_key(|(.., large)| std::cmp::Reverse(large.cpu));
     println!(
-        "{:>10} {:>10} {:>6} {:>10}  median CPU in the usual and the large war, their ratio, and the large war's wall time",
+        "{:>10} {:>10} {:>6} {:>10}  median CPU in the usual and the large war, their ratio, and \
+         the large war's wall time",
         "usual", "large", "ratio", "wall"
     );
     for (line, usual, large) in rows {

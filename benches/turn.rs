@@ -121,16 +121,30 @@ fn fastest(runs: u32, mut work: impl FnMut()) -> Duration {
 fn main() {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
     let [small, large] = WARS.map(|size| {
-        let ((mut war, army), name) = (war(size), format!("{} armies on {} x {}", size.0, size.1, size.2));
-        criterion.bench_function(&format!("{TURNS} turns of {name}"), |bench| bench.iter_batched(|| war.clone(), play, BatchSize::LargeInput));
+        let ((mut war, army), name) = (
+            war(size),
+            format!("{} armies on {} x {}", size.0, size.1, size.2),
+        );
+        criterion.bench_function(&format!("{TURNS} turns of {name}"), |bench| {
+            bench.iter_batched(|| war.clone(), play, BatchSize::LargeInput)
+        });
         let (army_turns, turns) = (play(war.clone()), fastest(15, || _ = play(war.clone())));
-        let orders = fastest(200, || ["forage", "rest"].into_iter().for_each(|what| order(&mut war, army, what))) / 2;
+        let orders = fastest(200, || {
+            ["forage", "rest"]
+                .into_iter()
+                .for_each(|what| order(&mut war, army, what))
+        }) / 2;
         let per_army = turns / army_turns as u32;
-        println!("{name}: a turn {:.2?}, which is {per_army:.2?} an army; an order with its card {orders:.2?}", turns / TURNS);
+        println!(
+            "{name}: a turn {:.2?}, which is {per_army:.2?} an army; an order with its card \
+             {orders:.2?}",
+            turns / TURNS
+        );
         [per_army, orders]
     });
     let [turn, order] = [0, 1].map(|cost| large[cost].div_duration_f64(small[cost]));
     println!(
-        "From the small war to the large, a turn's cost per army grows {turn:.2} times, and an order's {order:.2} times"
+        "From the small war to the large, a turn's cost per army grows {turn:.2} times, and an \
+         order's {order:.2} times"
     );
 }

@@ -50,13 +50,16 @@ impl Failure {
                 "The war changed at that very moment, so nothing was saved. Try again."
             }
             Self::Store(StoreError::Newer(_)) => {
-                "This was saved by a newer Tercio, and is left as it is. Ask the bot's host to upgrade."
+                "This was saved by a newer Tercio, and is left as it is. Ask the bot's host to \
+                 upgrade."
             }
             Self::Store(StoreError::Damaged(_)) => {
-                "A stored record here is damaged, and is left as it is. Ask the bot's host to restore a backup."
+                "A stored record here is damaged, and is left as it is. Ask the bot's host to \
+                 restore a backup."
             }
             Self::Store(StoreError::Unconfirmed(_)) => {
-                "The bot lost its storage while saving, so that may or may not have counted. Look at /log in a minute."
+                "The bot lost its storage while saving, so that may or may not have counted. Look \
+                 at /log in a minute."
             }
             Self::Store(StoreError::Full) => {
                 "The bot's disk is full, so nothing was saved. Tell the bot's host."

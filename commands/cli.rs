@@ -146,7 +146,10 @@ impl Cli {
     }
 
     async fn run(&self) -> anyhow::Result<()> {
-        let token = self.token().context("DISCORD_TOKEN is not set. Get a token from Discord's developer portal, or play without one: tercio table")?;
+        let token = self.token().context(
+            "DISCORD_TOKEN is not set. Get a token from Discord's developer portal, or play \
+             without one: tercio table",
+        )?;
         log_to_stderr("tercio=info");
         let storage = self.storage()?;
         let app = App::new(storage.open().await?, self.seed);

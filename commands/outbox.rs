@@ -233,12 +233,12 @@ fn notice(campaign: Option<String>, undelivered: &Undelivered) -> Reply {
              and then `/turn deadline here:true` in another."
         ),
         Obstacle::NoPermission => format!(
-            "The bot has lost permission to post in {channel}. It needs View Channel, Send Messages, \
-             Send Messages in Threads, Embed Links and Attach Files there."
+            "The bot has lost permission to post in {channel}. It needs View Channel, Send \
+             Messages, Send Messages in Threads, Embed Links and Attach Files there."
         ),
         Obstacle::NoThreads => format!(
-            "The bot could not open a battle's thread in {channel}, so the battle is fought in the \
-             channel. It needs the Create Public Threads permission."
+            "The bot could not open a battle's thread in {channel}, so the battle is fought in \
+             the channel. It needs the Create Public Threads permission."
         ),
         Obstacle::Rejected => {
             format!("Discord rejected a post in {channel}. Is it locked, or does AutoMod block it?")

@@ -121,7 +121,8 @@ pub fn opponents(view: View, attacker: Id) -> Result<Reply> {
     let can_roll = view.viewer.is_gm || enemies.iter().all(|enemy| enemy.player.is_some());
     let hint = match enemies.len() {
         0 => {
-            "No other army is free. Fight a rolled one of the same cost, or have a friend raise theirs."
+            "No other army is free. Fight a rolled one of the same cost, or have a friend raise \
+             theirs."
         }
         count if count > Menu::MOST => "These are the newest armies. `/battle start` can name any.",
         _ => "An army with a player must accept. One without fights at once.",
@@ -201,7 +202,8 @@ pub fn ending(view: View, ending: &Ending) -> Result<Reply> {
             .map(|(piece, _)| piece)
     };
     let offer = format!(
-        "An offer from {}: end the battle as a draw. The other side or a GM can agree before the next round.",
+        "An offer from {}: end the battle as a draw. The other side or a GM can agree before the \
+         next round.",
         listed(of(side).map(|piece| bold(piece.name)))
     );
     let asked = of(side.enemy())

@@ -56,10 +56,12 @@ pub fn with_ways_to_join(view: View, reply: Reply) -> Reply {
 pub fn started(view: View, is_sample: bool, lacking: &[&str]) -> Reply {
     let next = match is_sample {
         true => {
-            "Tap **Take an army** to join. Armies that nobody takes fight on their own. A GM sets the pace with `/turn deadline`."
+            "Tap **Take an army** to join. Armies that nobody takes fight on their own. A GM sets \
+             the pace with `/turn deadline`."
         }
         false => {
-            "Add a map with `/map generate`, or name places with `/campaign place`. Then raise its armies with `/army create`."
+            "Add a map with `/map generate`, or name places with `/campaign place`. Then raise its \
+             armies with `/army create`."
         }
     };
     let mut reply = status(
@@ -68,7 +70,8 @@ pub fn started(view: View, is_sample: bool, lacking: &[&str]) -> Reply {
     );
     if !lacking.is_empty() {
         let advice = format!(
-            "It lacks **{}** here. Commands work all the same, but until it is granted, reports, reminders or battle threads may fail.",
+            "It lacks **{}** here. Commands work all the same, but until it is granted, reports, \
+             reminders or battle threads may fail.",
             crate::text::listed(lacking)
         );
         reply = reply.card(Card::new(Tone::Battle, "The bot needs a permission").line(advice));

@@ -4,7 +4,9 @@ use jiff::Timestamp;
 
 use super::bold;
 use crate::commands::reply::{Button, Card, Reply, Tone, mention};
+use crate::commands::slash::battle::BattleTap;
 use crate::commands::slash::deadline::DeadlineTap;
+use crate::commands::slash::turn::TurnTap;
 use crate::rules::Id;
 use crate::rules::schedule::{Cadence, QuietHours, Reminder};
 use crate::text::listed;
@@ -80,9 +82,12 @@ fn pause_button(view: View) -> Button {
 
 pub fn paused(view: View) -> Reply {
     let card = match view.deadlines().paused {
-        true => Card::new(Tone::Plain, "Deadlines are paused")
-            .line("Each keeps the time that it has left. Play can go on, and `/turn pause` again resumes them."),
-        false => Card::new(Tone::Plain, "Deadlines are resumed").field("Next", due(view, None).unwrap_or_default()),
+        true => Card::new(Tone::Plain, "Deadlines are paused").line(
+            "Each keeps the time that it has left. Play can go on, and `/turn pause` again \
+             resumes them.",
+        ),
+        false => Card::new(Tone::Plain, "Deadlines are resumed")
+            .field("Next", due(view, None).unwrap_or_default()),
     };
     Reply::from(card).buttons([pause_button(view)])
 }
@@ -96,16 +101,19 @@ pub fn deserted(view: View) -> Reply {
 /// It names only those whom it pings.
 pub fn reminder(view: View, wait: &Wait, pings: &[u64], is_last: bool) -> Option<Reply> {
     let countdown = view.countdown(wait.battle).filter(|_| !pings.is_empty())?;
-    let (what, how) = match wait.battle {
+    let (what, way_in) = match wait.battle {
         Some(id) => (
             format!(
                 "round {} of {}",
                 wait.stage,
                 bold(&view.battle(id).ok()?.name)
             ),
-            "`/battle status`",
+            Button::primary("Battle", BattleTap::Status(id)),
         ),
-        None => (format!("turn {}", wait.stage), "`/turn show`"),
+        None => (
+            format!("turn {}", wait.stage),
+            Button::primary("My turn", TurnTap::Show),
+        ),
     };
     let words = match is_last {
         true => {
@@ -117,7 +125,7 @@ pub fn reminder(view: View, wait: &Wait, pings: &[u64], is_last: bool) -> Option
         }
         false => format!("orders for {what} are due {}.", moment(countdown.due())),
     };
-    Some(Reply::default().ping(pings, &format!("{words} Use {how}.")))
+    Some(Reply::default().ping(pings, &words).buttons([way_in]))
 }
 
 pub fn overdue(wait: &Wait) -> String {
@@ -133,10 +141,9 @@ pub fn overdue(wait: &Wait) -> String {
 pub fn quiet_hours(hours: Option<&QuietHours>) -> Reply {
     let card = Card::new(Tone::Plain, "Your quiet hours").line(match hours {
         Some(hours) => format!("No deadline in this war pings you from `{hours}`."),
-        None => {
-            "You have none in this war. Set them with `/turn quiet hours:22:00-08:00 zone:Berlin`."
-                .to_owned()
-        }
+        None => "You have none in this war. Set them with `/turn quiet hours:22:00-08:00 \
+                 zone:Berlin`."
+            .to_owned(),
     });
     Reply::from(card).private()
 }

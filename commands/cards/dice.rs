@@ -159,8 +159,9 @@ fn method(odds: &Odds) -> String {
             let root = (throws as f64).sqrt();
             let error = 2.0 * odds.deviation() / root;
             format!(
-                "**Sampled** from {} throws, as working it out would take too long. Expect chances \
-                 within {:.1} points and the mean total within {}. Min and Max are not sampled.",
+                "**Sampled** from {} throws, as working it out would take too long. Expect \
+                 chances within {:.1} points and the mean total within {}. Min and Max are not \
+                 sampled.",
                 thousands(throws as i64),
                 100.0 / root,
                 decimal(if error < 1.0 { error } else { error.ceil() }),

@@ -56,13 +56,13 @@ pub fn share_line(unit: &str, share: &Share, target: u32) -> String {
     if !share.rerolls.is_empty() {
         let face = |face: &u8| {
             if u32::from(*face) < target {
-                format!("{face} lost")
+                format!("{face} (lost)")
             } else {
-                format!("{face} kept")
+                format!("{face} (kept)")
             }
         };
         line += &format!(
-            "\n-# {}; disorder re-rolls {}",
+            "\n-# {}; re-rolled for disorder: {}",
             dice(share.given.dice),
             share.rerolls.iter().map(face).join(", ")
         );

@@ -7,6 +7,7 @@ use super::{bold, field};
 use crate::commands::reply::{Button, Card, Reply, Tone, escape};
 use crate::commands::slash::turn::TurnTap;
 use crate::rules::campaign::{Report, Topic};
+use crate::rules::field::Side;
 use crate::text::{counted, listed};
 use crate::war::{FieldReport, Resolved, View};
 
@@ -46,11 +47,15 @@ pub fn turn(view: View, resolved: &Resolved) -> Reply {
         .filter(|battle| battle.field.outcome.is_none());
     let open = open
         .map(|battle| {
-            format!(
-                "{}: {}",
-                bold(&battle.name),
-                listed(battle.armies.iter().map(|army| escape(&army.name)))
-            )
+            let [attackers, defenders] = Side::BOTH.map(|side| {
+                listed(
+                    battle
+                        .field
+                        .armies_of(side, &battle.armies)
+                        .map(|army| escape(&army.name)),
+                )
+            });
+            format!("{}: {attackers} against {defenders}", bold(&battle.name))
         })
         .join("\n");
     let is_quiet =

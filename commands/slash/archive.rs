@@ -52,7 +52,10 @@ async fn hand_over(call: &Call) -> Result<Reply, Failure> {
         left_out,
     } = call.heavy(pack).await??;
     let mut card = Card::new(Tone::Plain, "The war, as a file")
-        .line("It holds every secret, so keep it from the players. `/campaign import` takes it, in any server and on any host.")
+        .line(
+            "It holds every secret, so keep it from the players. `/campaign import` takes it, in \
+             any server and on any host.",
+        )
         .stat("Log", log_entries(entries));
     if left_out > 0 {
         card = card.line(format!(
@@ -167,9 +170,15 @@ pub async fn relist(call: &Call) {
 pub async fn delete(ctx: Context<'_>) -> Answered {
     let call = Call::from(ctx);
     call.answer(async {
-        let Doomed { scope, title, stage } = doomed(&call, call.scope().await?).await?;
-        let question = Card::new(Tone::Battle, format!("Delete {title}?"))
-            .line("Its armies, battles, map and log go for good: `/undo` cannot bring them back. `/campaign export` gives you a copy first.");
+        let Doomed {
+            scope,
+            title,
+            stage,
+        } = doomed(&call, call.scope().await?).await?;
+        let question = Card::new(Tone::Battle, format!("Delete {title}?")).line(
+            "Its armies, battles, map and log go for good: `/undo` cannot bring them back. \
+             `/campaign export` gives you a copy first.",
+        );
         Ok(Reply::confirm(question, "Delete", ArchiveTap::Delete(stage)).in_war(scope.war))
     })
     .await

@@ -72,7 +72,8 @@ async fn begin(call: &Call, name: &str, sample: bool, fog: bool) -> Result<Reply
     let (name, settings) = (war::name("war's name", name)?, (*present.settings).clone());
     if let Some(running) = settings.campaign.as_ref().filter(|_| present.has_turns()) {
         return Err(Failure::refused(format!(
-            "This channel plays {running}. Start the new war in another channel, or free this one with /campaign channel war:default."
+            "This channel plays {running}. Start the new war in another channel, or free this one \
+             with /campaign channel war:default."
         )));
     }
     drop(present);
@@ -244,7 +245,8 @@ async fn settings(
     descending_ac: Option<bool>,
     #[description = "War Rolls also use d14, d16, d24 and d30"] long_chain: Option<bool>,
     #[description = "Hide each faction's armies and orders from the others"] fog: Option<bool>,
-    #[description = "Players fight a campaign's battles in threads, or standing plans fight them at once"]
+    #[description = "Players fight a campaign's battles in threads, or standing plans fight them \
+                     at once"]
     battles: Option<BattlesChoice>,
     #[description = "Only a GM can sign up a new player"] by_invitation: Option<bool>,
 ) -> Answered {
@@ -353,15 +355,27 @@ async fn bring(
 ) -> Answered {
     let call = Call::from(ctx);
     call.answer(async {
-        let open = call.app.wars.hold(Scope::war(call.guild()?, DEFAULT_WAR)).await?;
+        let open = call
+            .app
+            .wars
+            .hold(Scope::war(call.guild()?, DEFAULT_WAR))
+            .await?;
         let army = call.view(&open).army(army).cloned();
         drop(open);
         let action = move |step: &mut Step| {
             if !step.view().settings().is_campaign() {
-                return refuse("Use this in a campaign's channel, to bring in an army from the server's open war.");
+                return refuse(
+                    "Use this in a campaign's channel, to bring in an army from the server's open \
+                     war.",
+                );
             }
             let id = step.bring(&army?, faction)?;
-            cards::army::changed(step.view(), id, "is brought in", "Brought into the campaign by a GM.")
+            cards::army::changed(
+                step.view(),
+                id,
+                "is brought in",
+                "Brought into the campaign by a GM.",
+            )
         };
         call.step(call.hold().await?, Box::new(action)).await
     })

@@ -46,7 +46,8 @@ pub async fn roll(
     #[description = "Dice in any common notation, or a macro's name"]
     #[autocomplete = "macros::complete_dice"]
     dice: String,
-    #[description = "me: only you see it. gm: you and the GMs, and the channel sees that you rolled"]
+    #[description = "me: only you see it. gm: you and the GMs, and the channel sees that you \
+                     rolled"]
     #[autocomplete = "complete_audience"]
     secret: Option<String>,
 ) -> Answered {

@@ -71,14 +71,8 @@ impl Matchup {
     fn forecast(self, rules: &Rulebook, dice: &mut Generator) -> Result<Reply, Failure> {
         match self {
             Self::Field((field, armies), opening) => {
-                let names = Side::BOTH.map(|side| {
-                    let own = field
-                        .parts
-                        .iter()
-                        .zip(&armies)
-                        .filter(|(part, _)| part.side == side);
-                    listed(own.map(|(_, army)| &army.name))
-                });
+                let names = Side::BOTH
+                    .map(|side| listed(field.armies_of(side, &armies).map(|army| &army.name)));
                 let forecast = field.forecast(rules, &armies, opening, FORECAST_BATTLES, dice);
                 card::forecast(&names, &forecast, "Health", "Even orders")
             }

@@ -22,14 +22,30 @@ pub async fn help(ctx: Context<'_>) -> Answered {
 fn welcome(in_server: bool) -> Reply {
     let card = Card::new(Tone::Triumph, "Tercio")
         .line("Armies, battles and dice for your tabletop game.")
-        .field("Your first battle", [
-            "1. Tap **Raise an army**, or type `/army create`. Reshape it with the menus on its card.",
-            "2. Tap **Fight** and pick an enemy, or type `/battle start`.",
-            "3. Each round, tap **Advised** to give orders and fight. To choose your own, use `/orders assign` and `/battle round`.",
-        ].join("\n"))
-        .field("In a campaign", "`/turn show` is your card: pick an order from its menu, then tap **Ready**.")
-        .field("Dice", "`/roll dice:4d6kh3` rolls and `/odds` gives the chances, here or in a DM.")
-        .field("For the GM", "`/battle quick` settles any mass fight in one line. `/campaign start sample:true` begins a war with a map. `/undo` mends mistakes.");
+        .field(
+            "Your first battle",
+            [
+                "1. Tap **Raise an army**, or type `/army create`. Reshape it with the menus on \
+                 its card.",
+                "2. Tap **Fight** and pick an enemy, or type `/battle start`.",
+                "3. Each round, tap **Advised** to give orders and fight. To choose your own, use \
+                 `/orders assign` and `/battle round`.",
+            ]
+            .join("\n"),
+        )
+        .field(
+            "In a campaign",
+            "`/turn show` is your card: pick an order from its menu, then tap **Ready**.",
+        )
+        .field(
+            "Dice",
+            "`/roll dice:4d6kh3` rolls and `/odds` gives the chances, here or in a DM.",
+        )
+        .field(
+            "For the GM",
+            "`/battle quick` settles any mass fight in one line. `/campaign start sample:true` \
+             begins a war with a map. `/undo` mends mistakes.",
+        );
     with_commands(card).buttons(
         in_server
             .then(|| Button::primary("Raise an army", ArmyTap::Raise))

@@ -62,8 +62,10 @@ pub async fn rules(
 }
 
 fn hand_out(view: View) -> Reply {
-    let card = Card::new(Tone::Plain, "This war's rules")
-        .line("To make house rules, edit this file in any text editor and attach it to `/campaign rules file:`. They apply to this war alone.");
+    let card = Card::new(Tone::Plain, "This war's rules").line(
+        "To make house rules, edit this file in any text editor and attach it to `/campaign rules \
+         file:`. They apply to this war alone.",
+    );
     Reply::from(card)
         .file("rules.toml", view.rules_text())
         .private()

@@ -252,8 +252,10 @@ async fn require_gm(call: &Call) -> Result<(), Failure> {
 }
 
 fn as_file(view: View) -> Result<Reply> {
-    let card = Card::new(Tone::Plain, "The map as text")
-        .line("Change it in any editor, and attach it to `/map edit`. Armies stay where they are, and places keep their history.");
+    let card = Card::new(Tone::Plain, "The map as text").line(
+        "Change it in any editor, and attach it to `/map edit`. Armies stay where they are, and \
+         places keep their history.",
+    );
     Ok(Reply::from(card)
         .file("map.txt", view.require_map()?.to_string())
         .private())

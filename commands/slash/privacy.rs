@@ -16,8 +16,15 @@ static SEARCHES: Semaphore = Semaphore::const_new(1);
 pub async fn privacy(ctx: Context<'_>) -> Answered {
     let call = Call::from(ctx);
     let card = Card::new(Tone::Plain, "Your data")
-        .line("The bot keeps your Discord id beside what you command and do in a war, with your saved rolls and your settings. It never reads your messages.")
-        .field("For how long", "Until a GM deletes the war, or 30 days after the bot is removed from its server. The host's backups keep a copy for a few days more.");
+        .line(
+            "The bot keeps your Discord id beside what you command and do in a war, with your \
+             saved rolls and your settings. It never reads your messages.",
+        )
+        .field(
+            "For how long",
+            "Until a GM deletes the war, or 30 days after the bot is removed from its server. The \
+             host's backups keep a copy for a few days more.",
+        );
     let here = call
         .guild
         .map(|_| Button::new("Remove me from this server", PrivacyTap::Ask(Reach::Here)));
@@ -43,12 +50,14 @@ fn ask(reach: Reach) -> Reply {
         ),
         Reach::Everywhere => (
             "Remove all your data?",
-            "Your saved rolls and settings are deleted, and your id leaves the wars and logs of every server.",
+            "Your saved rolls and settings are deleted, and your id leaves the wars and logs of \
+             every server.",
         ),
     };
-    let question = Card::new(Tone::Battle, title)
-        .line(what)
-        .line("What you command stays in its war without a player, under the name you gave it. This cannot be undone.");
+    let question = Card::new(Tone::Battle, title).line(what).line(
+        "What you command stays in its war without a player, under the name you gave it. This \
+         cannot be undone.",
+    );
     Reply::confirm(question, "Remove", PrivacyTap::Remove(reach)).replacing()
 }
 
@@ -73,7 +82,10 @@ async fn remove(call: &Call, reach: Reach) -> Result<Reply, Failure> {
             forget_in(call, scope).await?;
         }
     }
-    let card = Card::new(Tone::Plain, "Removed").line("Messages that the bot has posted stay in their channels, where a moderator can delete them.");
+    let card = Card::new(Tone::Plain, "Removed").line(
+        "Messages that the bot has posted stay in their channels, where a moderator can delete \
+         them.",
+    );
     Ok(Reply::from(card).private().replacing())
 }
 

@@ -127,16 +127,30 @@ pub async fn victory(
                 (None, None, None) => None,
                 (Some(Condition::LastStanding), None, None) => Some(Victory::LastStanding),
                 (Some(Condition::ByTheGm), None, None) => Some(Victory::ByTheGm),
-                (None | Some(Condition::MostPlaces), None, Some(turn)) => Some(Victory::MostPlaces(turn)),
+                (None | Some(Condition::MostPlaces), None, Some(turn)) => {
+                    Some(Victory::MostPlaces(turn))
+                }
                 (None | Some(Condition::Hold), Some(list), None) => {
-                    let places: Vec<_> = list.split([',', ';']).filter(|name| !name.trim().is_empty()).map(|name| view.place(name)).try_collect()?;
+                    let places: Vec<_> = list
+                        .split([',', ';'])
+                        .filter(|name| !name.trim().is_empty())
+                        .map(|name| view.place(name))
+                        .try_collect()?;
                     Some(Victory::Hold(places.into_iter().unique().collect()))
                 }
-                _ => return refuse("Holding places needs the places option, and most places needs turn. The other conditions take neither."),
+                _ => {
+                    return refuse(
+                        "Holding places needs the places option, and most places needs turn. The \
+                         other conditions take neither.",
+                    );
+                }
             };
             victory.map_or(Ok(()), |victory| step.set_victory(victory))?;
             let view = step.view();
-            Ok(Card::new(Tone::Triumph, "Victory").line(escape(&view.board().victory_phrase())).field("Places held", cards::report::standings(view)).into())
+            Ok(Card::new(Tone::Triumph, "Victory")
+                .line(escape(&view.board().victory_phrase()))
+                .field("Places held", cards::report::standings(view))
+                .into())
         })
         .await
 }

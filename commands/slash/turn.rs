@@ -81,7 +81,8 @@ async fn complete_target(ctx: Context<'_>, typed: &str) -> Suggestions {
 #[poise::command(slash_command)]
 async fn order(
     ctx: Context<'_>,
-    #[description = "march, forage, rest, fortify, ambush, harass, besiege, parley, loot, split, merge, other, cancel"]
+    #[description = "march, forage, rest, fortify, ambush, harass, besiege, parley, loot, split, \
+                     merge, other, cancel"]
     #[rename = "do"]
     #[autocomplete = "complete_verb"]
     what: String,

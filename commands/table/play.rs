@@ -236,11 +236,9 @@ impl Table {
 
     async fn submit(&self, text: &str) -> Result<Reply, Error> {
         let opened = self.loopback.shared.read(|state| {
-            let mut mine = state
-                .interactions
-                .values()
-                .rev()
-                .filter(|one| one.act.seat.name == self.seat.name);
+            let mut mine = state.interactions.values().rev().filter(|one| {
+                one.act.seat.name == self.seat.name && one.act.seat.guild == self.seat.guild
+            });
             mine.find_map(|one| Some((one.act.clone(), one.reply.modal.clone()?)))
         });
         let Some((act, modal)) = opened else {
@@ -264,6 +262,7 @@ impl Table {
             .perform(Act {
                 kind: Kind::ModalSubmit,
                 data,
+                seat: self.seat.clone(),
                 ..act
             })
             .await

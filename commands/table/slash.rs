@@ -223,7 +223,8 @@ impl<'a> Resolver<'a> {
                     names(known)
                 };
                 return refuse(format!(
-                    "there is no option {name} (the options: {known}); a value that holds \"{name}:\" goes in quotes"
+                    "there is no option {name} (the options: {known}); a value that holds \
+                     \"{name}:\" goes in quotes"
                 ));
             };
             let given = match focus && index + 1 == pairs.len() {

@@ -252,7 +252,8 @@ impl Step<'_> {
         self.actor.require_gm("give an army a rest")?;
         if self.war.settings.is_campaign() {
             return refuse(
-                "In a campaign an army rests by its order for the turn. A GM can set its Health with /army edit.",
+                "In a campaign an army rests by its order for the turn. A GM can set its Health \
+                 with /army edit.",
             );
         }
         let (rules, id) = (self.rules(), self.command_at_peace(which)?);
@@ -335,7 +336,8 @@ impl Step<'_> {
         let (rules, id) = (self.rules(), self.command_at_peace(which)?);
         if self.view().acts_by_orders() {
             return refuse(
-                "In a campaign, splitting is an order for the turn. Give it with /turn order do:split, and hand the detachment over next turn.",
+                "In a campaign, splitting is an order for the turn. Give it with /turn order \
+                 do:split, and hand the detachment over next turn.",
             );
         }
         let troops = parse_troops(&rules, list)?;

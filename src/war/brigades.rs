@@ -224,7 +224,8 @@ impl Step<'_> {
                 .map(|other| &other.name)
                 .join(", ");
             return refuse(format!(
-                "{} has had its turn this round. Still to give orders: {}. The next begins when they have, or at a GM's /brigade round.",
+                "{} has had its turn this round. Still to give orders: {}. The next begins when \
+                 they have, or at a GM's /brigade round.",
                 brigade.name,
                 clip(&waiting, 300)
             ));

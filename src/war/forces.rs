@@ -168,7 +168,8 @@ impl Step<'_> {
             Some(count) => self.detach_force(whole, count, name)?,
             None if name.is_some() => {
                 return refuse(
-                    "Only a part gets a name. Give a count too, or rename the whole with /force edit.",
+                    "Only a part gets a name. Give a count too, or rename the whole with /force \
+                     edit.",
                 );
             }
             None => whole,

@@ -256,7 +256,8 @@ impl Step<'_> {
             }
             part if part.orders.is_some() => {
                 return refuse(format!(
-                    "{name} has already rolled and given its orders this round. Go on with /battle round."
+                    "{name} has already rolled and given its orders this round. Go on with \
+                     /battle round."
                 ));
             }
             _ => field.roll_command(&self.rules(), &armies, part, &mut self.dice),

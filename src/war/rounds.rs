@@ -75,7 +75,8 @@ impl<'a> View<'a> {
             )),
             _ => match with(None) {
                 unplayed if unplayed.is_empty() => refuse(
-                    "Every side here has a player. To act for one, type the command and name its army.",
+                    "Every side here has a player. To act for one, type the command and name its \
+                     army.",
                 ),
                 unplayed => Ok(unplayed),
             },
@@ -88,7 +89,8 @@ impl<'a> View<'a> {
         match battle.fight.rounds() {
             now if now == rounds => Ok(battle),
             now => refuse(format!(
-                "That button was for round {}, and round {} is next. Use the newest card, or /battle status.",
+                "That button was for round {}, and round {} is next. Use the newest card, or \
+                 /battle status.",
                 rounds + 1,
                 now + 1
             )),
@@ -128,7 +130,8 @@ impl Step<'_> {
             let hours = counted((left.as_secs() + 3599) / 3600, "hour", "hours");
             let names = listed(awaited.iter().map(|piece| piece.name));
             return refuse(format!(
-                "You are ready, and the round waits for {names}. You can force it in {hours}; a GM can at any time."
+                "You are ready, and the round waits for {names}. You can force it in {hours}; a \
+                 GM can at any time."
             ));
         }
         self.get_ready(id, &view.own_in(battle)?, rounds)
@@ -199,7 +202,8 @@ impl Step<'_> {
             {
                 if self.war.battles[battle.id].offer.replace(side).is_some() {
                     return refuse(
-                        "Your side has already offered to end it. The other side or a GM must agree.",
+                        "Your side has already offered to end it. The other side or a GM must \
+                         agree.",
                     );
                 }
                 return Ok(Ending::Offered {

@@ -193,7 +193,8 @@ impl Step<'_> {
             ))
         }) {
             return refuse(format!(
-                "{} fights for {faction}. Keep that faction in the list, or move the army with /army edit.",
+                "{} fights for {faction}. Keep that faction in the list, or move the army with \
+                 /army edit.",
                 army.name
             ));
         }

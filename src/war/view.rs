@@ -225,9 +225,13 @@ impl<'a> View<'a> {
                     .find(|piece| kinds.contains(&piece.kind) && self.sees(*piece))
                     .ok_or_else(|| {
                         if let Some(seen) = self.sighted(&name) {
- return Refusal(format!("{} is not of your side, and the fog hides its numbers. /army show tells what you know of it.", seen.name));
-}
-let hint = suggestion(&name, self.pieces(kinds).map(|piece| piece.name));
+                            return Refusal(format!(
+                                "{} is not of your side, and the fog hides its numbers. /army \
+                                 show tells what you know of it.",
+                                seen.name
+                            ));
+                        }
+                        let hint = suggestion(&name, self.pieces(kinds).map(|piece| piece.name));
                         Refusal(format!(
                             "There is no {} called \"{}\" here.{hint}",
                             what(),
@@ -312,12 +316,14 @@ let hint = suggestion(&name, self.pieces(kinds).map(|piece| piece.name));
                         }) =>
                     {
                         refuse(format!(
-                            "Your battle, {}, is fought in another channel. Go there, or name it with the battle option.",
+                            "Your battle, {}, is fought in another channel. Go there, or name it \
+                             with the battle option.",
                             own.name
                         ))
                     }
                     ([], _) => refuse(
-                        "There is no battle in this channel. Open one with /battle start, or name one with the battle option.",
+                        "There is no battle in this channel. Open one with /battle start, or name \
+                         one with the battle option.",
                     ),
                     (all, _) => refuse(format!(
                         "Which battle? Name one: {}",

@@ -11,6 +11,7 @@ mod delivery;
 mod dice;
 mod docs;
 mod faults;
+mod fixtures;
 mod fog;
 mod game;
 mod gm;

@@ -1,5 +1,5 @@
 //! A file is refused in words, or it is a war that can be played on, and whose own export can be
-//! imported in turn. `tests/fixtures/war.json` makes a good seed.
+//! imported in turn. `tests/fixtures/v1/war.json` makes a good seed.
 #![no_main]
 
 use tercio::dice::Generator;

@@ -50,7 +50,7 @@ fn shock_notes(dice: &ShockDice, attack: u32) -> impl Iterator<Item = String> + 
         .into_iter()
         .filter(|(_, count)| *count > 0)
         .map(|(name, count)| format!("{name} −{count}"));
-    let capped = (dice.taken < dice.against()).then(|| format!("at most −{}", dice.taken));
+    let capped = (dice.taken < dice.against()).then(|| format!("capped at {} in all", dice.taken));
     let doubled = dice.doubled.then(|| "doubled by the mishap".to_owned());
     let orders = if attack > 0 {
         format!(" with attack orders +{attack}")
@@ -179,8 +179,14 @@ impl Teller<'_> {
                 } => {
                     phase = "Break test";
                     let total = faces.iter().sum::<u32>() + wounds;
-                    let result = if *routed { "beats" } else { "does not beat" };
-                    sections.add(phase, format!("{}: **{total}** {result} Morale {morale}\n-# dice {} · losses +{wounds}", self.name(*part), faces.iter().join(", ")));
+                    let result = if *routed { "routs" } else { "holds" };
+                    sections.add(
+                        phase,
+                        format!(
+                            "{} {result}: **{total}** against Morale {morale}\n-# dice {} · losses +{wounds}",self.name(*part),
+                            faces.iter().join(", ")
+                        ),
+                    );
                 }
                 Event::Pursuit {
                     fleeing,

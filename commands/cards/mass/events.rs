@@ -144,8 +144,13 @@ impl Teller<'_> {
                 enemies,
             } => {
                 let result = match enemies {
-                    0 => "Nobody turns on them, so they are free to act and their allies stay in the line.".to_owned(),
-                    _ => format!("{} on them.", counted(*enemies, "enemy turns", "enemies turn")),
+                    0 => "Nobody turns on them, so they are free to act and their allies stay in \
+                          the line."
+                        .to_owned(),
+                    _ => format!(
+                        "{} on them.",
+                        counted(*enemies, "enemy turns", "enemies turn")
+                    ),
                 };
                 format!("Luck {luck}: {}. {result}", d20(*face, *attention))
             }

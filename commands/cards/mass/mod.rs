@@ -73,7 +73,8 @@ pub fn remarks(remarks: &Remarks) -> String {
         ),
         (
             remarks.looks_descending,
-            "Its AC was read as ascending. If lower is better in your game, set `/campaign settings descending_ac:true` and enter it again.",
+            "Its AC was read as ascending. If lower is better in your game, set `/campaign \
+             settings descending_ac:true` and enter it again.",
         ),
     ];
     sentences
@@ -279,9 +280,16 @@ fn verdict(report: &MassReport) -> String {
     match fight.outcome().map(|outcome| outcome.winner()) {
         Some(Some(side)) => format!("### Victory for {}", escape(&troops(fight, side))),
         Some(None) => "### A draw".to_owned(),
-        None if report.fought.stalemate => "Nobody can hurt their target. It takes a deed, a character's blow, another target or `/battle end`.".to_owned(),
-        None if fight.waits_on_table() => "What is left is fought at the table. `/battle rejoin` brings the survivors back.".to_owned(),
-        None if !up_next.is_empty() => format!("To act now: {}. `/battle strike` deals their damage.", listed(up_next)),
+        None if report.fought.stalemate => "Nobody can hurt their target. It takes a deed, a \
+                                            character's blow, another target or `/battle end`."
+            .to_owned(),
+        None if fight.waits_on_table() => "What is left is fought at the table. `/battle rejoin` \
+                                           brings the survivors back."
+            .to_owned(),
+        None if !up_next.is_empty() => format!(
+            "To act now: {}. `/battle strike` deals their damage.",
+            listed(up_next)
+        ),
         None => String::new(),
     }
 }

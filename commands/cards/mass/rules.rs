@@ -30,7 +30,8 @@ fn both(card: Card, published: &[&str], ours: &[&str]) -> Card {
 fn swarm_war(rules: &Rulebook, card: Card) -> Card {
     let (numbers, member) = (&rules.mass, &rules.mass.member);
     let published = [
-        "A group is one creature, with the sum of its hit points and one member's armour class and save.",
+        "A group is one creature, with the sum of its hit points and one member's armour class \
+         and save.",
         &format!(
             "Each full {} members give +1 to attack and one more damage die.",
             numbers.swarm.members_per_bonus
@@ -40,17 +41,20 @@ fn swarm_war(rules: &Rulebook, card: Card) -> Card {
     ];
     let ours = [
         "The members left are the hit points over one member's, rounded up, so the bonuses shrink.",
-        "The parts of a force fight as one: each rolls the whole's attack and deals its share of the damage, and what one cannot bear falls on the others.",
+        "The parts of a force fight as one: each rolls the whole's attack and deals its share of \
+         the damage, and what one cannot bear falls on the others.",
         &format!(
             "Initiative is a d{}, rolled once. A d20 + attack that reaches the armour class hits.",
             numbers.initiative_die
         ),
         &format!(
-            "A save is a d20 + bonus against {}, and halves a blow. An area deals its damage to each member caught, up to all that the member has.",
+            "A save is a d20 + bonus against {}, and halves a blow. An area deals its damage to \
+             each member caught, up to all that the member has.",
             numbers.save_difficulty
         ),
         &format!(
-            "Where a stat is not given: 1 HD, average hit points on a d{}, AC {}, +1 a hit die up to {:+}, {}, save {:+}.",
+            "Where a stat is not given: 1 HD, average hit points on a d{}, AC {}, +1 a hit die up \
+             to {:+}, {}, save {:+}.",
             member.hit_die, member.ac, member.most_attack, member.damage, member.save
         ),
     ];
@@ -89,12 +93,14 @@ fn war_roll(rules: &Rulebook, card: Card) -> Card {
             "Each advantage, such as numbers, ground or a catapult, adds 1d{}.",
             table.advantage_die
         ),
-        "Both roll, and the lower side loses members; a Clash costs nobody. This repeats until a side is gone.",
+        "Both roll, and the lower side loses members; a Clash costs nobody. This repeats until a \
+         side is gone.",
         "A huge fight is split into several War Rolls, or its losses are multiplied.",
     ];
     let ours = [
         if table.chart.is_empty() {
-            "The loss is the difference of the totals, and a tie is the Clash. House rules can supply a chart."
+            "The loss is the difference of the totals, and a tie is the Clash. House rules can \
+             supply a chart."
         } else {
             "The loss is read from this war's chart, and a tie is the Clash."
         },
@@ -102,7 +108,8 @@ fn war_roll(rules: &Rulebook, card: Card) -> Card {
             "{} to 1 is the advantage of numbers, judged each round.",
             table.numbers_ratio
         ),
-        "Several groups pair off. One that faces several rolls against each, and counts a share of its members each time.",
+        "Several groups pair off. One that faces several rolls against each, and counts a share \
+         of its members each time.",
         &format!(
             "A setting gives the longer chain: {}.",
             chain(&table.long_chain)
@@ -114,13 +121,15 @@ fn war_roll(rules: &Rulebook, card: Card) -> Card {
 fn wading_in(rules: &Rulebook, card: Card) -> Card {
     let attention = &rules.mass.attention;
     let published = [
-        "A Luck check, harder the more attention a character draws, says how many enemies turn on them. A Charisma check rallies allies.",
+        "A Luck check, harder the more attention a character draws, says how many enemies turn on \
+         them. A Charisma check rallies allies.",
         "Both groups leave the War Roll for a fight of their own, at the table or as a Swarm War.",
         "Wrecking a war machine removes its advantage die.",
     ];
     let ours = [
         &format!(
-            "Luck: d20 + attention ({:+}, {:+} or {:+}). One enemy comes for each point over the score.",
+            "Luck: d20 + attention ({:+}, {:+} or {:+}). One enemy comes for each point over the \
+             score.",
             attention.low, attention.some, attention.high
         ),
         "Charisma: a d20 at or under the score brings 1 ally, and 1 more for each point under.",
@@ -132,7 +141,8 @@ fn wading_in(rules: &Rulebook, card: Card) -> Card {
 fn creatures(rules: &Rulebook, card: Card) -> Card {
     let (sizes, usual) = (&rules.mass.sizes, &rules.mass.creature);
     let published = [
-        "An army has one stat block: attack, damage, armour class, and a save for each threat that it is ready for.",
+        "An army has one stat block: attack, damage, armour class, and a save for each threat \
+         that it is ready for.",
         &format!(
             "Hit points: {}.",
             sizes
@@ -189,7 +199,9 @@ fn deeds(rules: &Rulebook, card: Card) -> Card {
     let lines = Deed::ALL.map(line);
     let in_war_roll =
         "In a War Roll, wrecking removes an advantage die, and any other deed wins one.";
-    let published = "Scouting the enemy raises one's saves, wrecking machines lowers their damage, ruining their sleep costs them hit points, and removing their leader lowers their attack.";
+    let published = "Scouting the enemy raises one's saves, wrecking machines lowers their \
+                     damage, ruining their sleep costs them hit points, and removing their leader \
+                     lowers their attack.";
     both(
         card,
         &[published],
@@ -227,13 +239,26 @@ fn conversion(rules: &Rulebook, card: Card) -> Card {
         .map(|step| format!("{} from {}", step.damage, step.shock))
         .join(", ");
     card.line(format!(
-        "A Pike & Shotte army has {} members for each Health. It takes its share of losses home, less what Chirurgeons heal, and its Renown stays as it is.",
+        "A Pike & Shotte army has {} members for each Health. It takes its share of losses home, \
+         less what Chirurgeons heal, and its Renown stays as it is.",
         thousands(rules.raising.soldiers_per_health)
     ))
-    .field("In a War Roll", format!(
-        "One hit die for each {} Shock of its average unit. Advantages: {}. Between armies, losses are multiplied by {}.",
-        army.shock_per_hit_die, listed(advantages), thousands(army.multiplier)
-    ))
-    .field("As a creature", format!("Size goes by its members at full Health.\n{}\nDamage by Shock: {damage}.", shares.join("\n")))
+    .field(
+        "In a War Roll",
+        format!(
+            "One hit die for each {} Shock of its average unit. Advantages: {}. Between armies, \
+             losses are multiplied by {}.",
+            army.shock_per_hit_die,
+            listed(advantages),
+            thousands(army.multiplier)
+        ),
+    )
+    .field(
+        "As a creature",
+        format!(
+            "Size goes by its members at full Health.\n{}\nDamage by Shock: {damage}.",
+            shares.join("\n")
+        ),
+    )
     .footer(OURS)
 }

@@ -130,8 +130,8 @@ fn stores(view: View, station: Station, card: Card) -> Card {
         None => "Covered by its stipend".to_owned(),
         Some(weeks) => format!("{}, then unpaid", counted(weeks, "week", "weeks")),
     };
-    card.stat("Supplies", format!("{} ({food})", army.supplies))
-        .stat(
+    card.field("Supplies", format!("{} ({food})", army.supplies))
+        .field(
             "Pay",
             format!(
                 "{pay}\n{} in hand, pay day in turn {pay_day}",

@@ -31,7 +31,8 @@ pub fn terrain(terrain: Terrain) -> (Pen, &'static str, Pen) {
         Terrain::Plains => ("#ebe2b7", "", Pen::solid("none")),
         Terrain::Forest => (
             "#bdd09b",
-            "m0-34l13 28h-10v6h-6v-6h-10zm-20 29l13 28h-10v6h-6v-6h-10zm40 0l13 28h-10v6h-6v-6h-10z",
+            "m0-34l13 28h-10v6h-6v-6h-10zm-20 29l13 28h-10v6h-6v-6h-10zm40 0l13 \
+             28h-10v6h-6v-6h-10z",
             Pen::solid("#668a52"),
         ),
         Terrain::Hills => (
@@ -41,7 +42,8 @@ pub fn terrain(terrain: Terrain) -> (Pen, &'static str, Pen) {
         ),
         Terrain::Marsh => (
             "#bfd4bf",
-            "m-30-6h32m-16 0v-18m-6 18l-7-13m19 13l7-13m-3 43h32m-16 0v-18m-6 18l-7-13m19 13l7-13m-53 8h14m30-30h14",
+            "m-30-6h32m-16 0v-18m-6 18l-7-13m19 13l7-13m-3 43h32m-16 0v-18m-6 18l-7-13m19 \
+             13l7-13m-53 8h14m30-30h14",
             Pen::line("#4f8377", 3.2),
         ),
         Terrain::Mountains => (
@@ -61,11 +63,13 @@ pub fn terrain(terrain: Terrain) -> (Pen, &'static str, Pen) {
 pub fn place(kind: PlaceKind, holder: Option<usize>) -> Sheet {
     let outline = match kind {
         PlaceKind::Major => {
-            "M-33 24v-34l8-15l8 15v10h7v-20l10-18l10 18v20h7v-10l8-15l8 15v34h-25v-9a8 8 0 0 0-16 0v9z"
+            "M-33 24v-34l8-15l8 15v10h7v-20l10-18l10 18v20h7v-10l8-15l8 15v34h-25v-9a8 8 0 0 0-16 \
+             0v9z"
         }
         PlaceKind::Minor => "M-21 18v-24l7-20l7 20v4h19l9 9v11z",
         PlaceKind::Fort => {
-            "M-24-24l16 4l2 5h12l2-5l16-4l-4 16l-5 2v12l5 2l4 16l-16-4l-2-5h-12l-2 5l-16 4l4-16l5-2v-12l-5-2z"
+            "M-24-24l16 4l2 5h12l2-5l16-4l-4 16l-5 2v12l5 2l4 16l-16-4l-2-5h-12l-2 5l-16 \
+             4l4-16l5-2v-12l-5-2z"
         }
         PlaceKind::Bridge => "M-26 15v-22q26-16 52 0v22h-13a13 15 0 0 0-26 0z",
         PlaceKind::Pass => "M-28 16l13-34l11 34zm32 0l11-34l13 34z",

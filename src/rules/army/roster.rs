@@ -17,7 +17,8 @@ pub enum ArmyError {
     #[error("{0} is no count of units: use a whole number from 1 to {MAX_UNITS}.")]
     BadCount(String),
     #[error(
-        "A number in that list has no name with it. Write it like this: 2 light infantry, 3 tercios."
+        "A number in that list has no name with it. Write it like this: 2 light infantry, 3 \
+         tercios."
     )]
     LoneCount,
     #[error("That list names nothing. Write it like this: 2 light infantry, 3 tercios.")]
@@ -25,7 +26,8 @@ pub enum ArmyError {
     #[error("{what} costs {} gp; {} left. Choose fewer or cheaper troops.", thousands(*price), thousands(*left))]
     TooDear { what: String, price: i64, left: u32 },
     #[error(
-        "An army needs at least one unit with a hit die: infantry or cavalry. Artillery and specialists have none."
+        "An army needs at least one unit with a hit die: infantry or cavalry. Artillery and \
+         specialists have none."
     )]
     NoHitDie,
     #[error(
@@ -39,13 +41,15 @@ pub enum ArmyError {
     #[error("An army can have {0} only once.")]
     AssetTwice(String),
     #[error(
-        "Those assets cost {cost} Renown, and the commander has {renown}. Choose fewer, or win a battle."
+        "Those assets cost {cost} Renown, and the commander has {renown}. Choose fewer, or win a \
+         battle."
     )]
     NotRenowned { cost: u32, renown: u32 },
     #[error("The army has too little Health to be divided like that.")]
     TooWeakToSplit,
     #[error(
-        "An objective is Fortify, Raid, Destroy, Reinforce, Besiege or Reach, then a major settlement, minor settlement, strategic location, enemy army, region or friendly army."
+        "An objective is Fortify, Raid, Destroy, Reinforce, Besiege or Reach, then a major \
+         settlement, minor settlement, strategic location, enemy army, region or friendly army."
     )]
     BadObjective,
 }

@@ -137,7 +137,8 @@ fn table<T: Named>(
         return Err(Problem::new(
             name,
             format!(
-                "may have at most {MAX_ROWS} entries, and {MAX_ROWS_WITH_RETIRED} with the removed ones"
+                "may have at most {MAX_ROWS} entries, and {MAX_ROWS_WITH_RETIRED} with the \
+                 removed ones"
             ),
         ));
     }

@@ -230,14 +230,21 @@ impl<'a> Board<'a> {
 
     fn check_siege(self, id: Id, hex: Hex) -> Checked<&'a Holding> {
         let place = self.place(hex).filter(|place| self.is_walled(place));
-        let place = place.ok_or_else(|| OrderError(format!("There are no walls {}. Name a settlement or a fort; an army takes any other place by halting there.", self.whereabouts(hex))))?;
+        let place = place.ok_or_else(|| {
+            OrderError(format!(
+                "There are no walls {}. Name a settlement or a fort; an army takes any other \
+                 place by halting there.",
+                self.whereabouts(hex)
+            ))
+        })?;
         require(self.is_prize(self.post(id).faction, place), || {
             format!("{} is not an enemy's. Name another place.", place.name)
         })?;
         let army = self.army(id);
         require(!army.is_band(self.rules), || {
             format!(
-                "{} is only a band, too small to besiege or take a place. Rest, recruit or merge first.",
+                "{} is only a band, too small to besiege or take a place. Rest, recruit or merge \
+                 first.",
                 army.name
             )
         })?;
@@ -253,7 +260,8 @@ impl<'a> Board<'a> {
     fn check_summons(self, place: &Holding, is_here: bool) -> Checked {
         require(place.kind.is_settlement(), || {
             format!(
-                "{} is a fort, and only a settlement opens its gates to a parley. Storm it or starve it.",
+                "{} is a fort, and only a settlement opens its gates to a parley. Storm it or \
+                 starve it.",
                 place.name
             )
         })?;

@@ -158,6 +158,16 @@ impl FieldBattle {
         });
     }
 
+    /// Of `armies`, which are in the order of the parts.
+    pub fn armies_of<'a>(&self, side: Side, armies: &'a [Army]) -> impl Iterator<Item = &'a Army> {
+        let own = self
+            .parts
+            .iter()
+            .zip(armies)
+            .filter(move |(part, _)| part.side == side);
+        own.map(|(_, army)| army)
+    }
+
     pub fn position(&self, army: Id) -> Option<usize> {
         self.parts.iter().position(|part| part.army == army)
     }

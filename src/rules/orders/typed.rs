@@ -21,7 +21,8 @@ pub enum OrdersError {
     )]
     UnknownOrder { typed: String, suggestion: String },
     #[error(
-        "A battalion takes three orders at most. Put a comma between battalions: attack form, rally move."
+        "A battalion takes three orders at most. Put a comma between battalions: attack form, \
+         rally move."
     )]
     TooManyOrders,
     #[error("A unit can form only once a round.")]

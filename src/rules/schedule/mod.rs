@@ -24,8 +24,8 @@ pub enum ScheduleError {
     #[error("A length of time runs from 1 second to {} days.", Interval::MAX_DAYS)]
     IntervalRange,
     #[error(
-        "Give days and an hour, such as \"mon thu 20:00\" or \"weekdays 8pm\". A time \
-         zone has its own option."
+        "Give days and an hour, such as \"mon thu 20:00\" or \"weekdays 8pm\". A time zone has \
+         its own option."
     )]
     Calendar,
     #[error(

@@ -84,7 +84,8 @@ impl Export {
             }
             if entries == 0 {
                 return refuse(
-                    "This war is too large for a file. The bot's host can move it with tercio backup.",
+                    "This war is too large for a file. The bot's host can move it with tercio \
+                     backup.",
                 );
             }
             let kept = (entries as f64 * 0.95 / fullness) as usize;
@@ -97,7 +98,8 @@ impl Export {
         let (text, _, malformed) = encoding_rs::UTF_8.decode(unzipped.as_deref().unwrap_or(bytes));
         if malformed {
             return refuse(
-                "That file is not text in UTF-8. Attach it as /campaign export gave it, or save it again as UTF-8.",
+                "That file is not text in UTF-8. Attach it as /campaign export gave it, or save \
+                 it again as UTF-8.",
             );
         }
         // The version is read first, as a newer file may have another shape.
@@ -106,7 +108,8 @@ impl Export {
             Err(error) if text.contains(FORMAT) => Err(unreadable(error)),
             Ok(Heading { format, version }) if format == FORMAT && version > record::FORMAT => {
                 refuse(format!(
-                    "That file has format version {version}, which needs a newer Tercio. Ask the bot's host to upgrade."
+                    "That file has format version {version}, which needs a newer Tercio. Ask the \
+                     bot's host to upgrade."
                 ))
             }
             Ok(Heading { format, .. }) if format == FORMAT => {

@@ -12,7 +12,11 @@ use crate::war::{Refusal, Result, Step, View, refuse};
 impl<'a> View<'a> {
     pub fn require_map(self) -> Result<&'a Map> {
         self.map().ok_or_else(|| {
-            Refusal("This war has no map. A GM can make one with /map generate, or attach one to /map edit.".into())
+            Refusal(
+                "This war has no map. A GM can make one with /map generate, or attach one to /map \
+                 edit."
+                    .into(),
+            )
         })
     }
 
@@ -86,7 +90,8 @@ impl Step<'_> {
         let played = self.war.campaign.course.weeks_played;
         if is_new && played > 0 && !replace {
             return refuse(format!(
-                "A new map would move every army and forget who holds what, after {}. Add replace:true if you mean that.",
+                "A new map would move every army and forget who holds what, after {}. Add \
+                 replace:true if you mean that.",
                 counted(played, "turn", "turns")
             ));
         }

@@ -64,7 +64,8 @@ impl War {
     fn require_turns(&self) -> Result<()> {
         match (self.settings.is_campaign(), self.campaign.is_over()) {
             (false, _) => refuse(
-                "There are no turns here, as no campaign has started. A GM can begin one with /campaign start, and sample:true makes it ready to play.",
+                "There are no turns here, as no campaign has started. A GM can begin one with \
+                 /campaign start, and sample:true makes it ready to play.",
             ),
             (_, true) => refuse("This war is over. /campaign chronicle tells its story."),
             _ => Ok(()),
@@ -326,7 +327,8 @@ impl Step<'_> {
             .filter(|post| army.blooded && !self.actor.is_gm && !board.is_quartered(post))
         {
             Some(post) => refuse(format!(
-                "{} is {}, and can recruit only in a friendly settlement that is not besieged. March to one first.",
+                "{} is {}, and can recruit only in a friendly settlement that is not besieged. \
+                 March to one first.",
                 army.name,
                 board.whereabouts(post.at)
             )),

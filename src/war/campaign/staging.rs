@@ -176,7 +176,8 @@ impl Step<'_> {
         self.in_theatre(|theatre| theatre.invest(id));
         match &self.war.campaign.places[hex] {
             place if place.siege.is_none() => refuse(format!(
-                "Nobody defends {}, so an army takes it by halting there. /campaign place can give it a garrison.",
+                "Nobody defends {}, so an army takes it by halting there. /campaign place can \
+                 give it a garrison.",
                 place.name
             )),
             _ => Ok(hex),

@@ -243,7 +243,8 @@ impl Step<'_> {
             (Which::Only, own) if !own.is_empty() => own,
             (Which::Only, _) if self.actor.is_gm => {
                 return refuse(
-                    "You command no army. Name one to make it ready, or resolve the turn with /turn advance.",
+                    "You command no army. Name one to make it ready, or resolve the turn with \
+                     /turn advance.",
                 );
             }
             (which, _) => vec![view.posted(which)?.0.id],

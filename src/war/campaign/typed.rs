@@ -58,10 +58,18 @@ impl TypedOrder {
             .map(String::as_str)
             .zip(Verb::ALL)
             .chain(SYNONYMS);
-        let verb = verbs.into_iter().find(|(name, _)| same(name, word)).ok_or_else(|| {
-            let hint = suggestion(word, names.iter().map(String::as_str));
-            Refusal(format!("\"{}\" is no order.{hint} An army can {}. For anything else use other, with your words as the target.", clip(typed, 60), names[..names.len() - 1].join(", ")))
-        })?;
+        let verb = verbs
+            .into_iter()
+            .find(|(name, _)| same(name, word))
+            .ok_or_else(|| {
+                let hint = suggestion(word, names.iter().map(String::as_str));
+                Refusal(format!(
+                    "\"{}\" is no order.{hint} An army can {}. For anything else use other, with \
+                     your words as the target.",
+                    clip(typed, 60),
+                    names[..names.len() - 1].join(", ")
+                ))
+            })?;
         Ok((verb.1, rest.trim()))
     }
 }
@@ -178,8 +186,16 @@ impl<'a> View<'a> {
         };
         found.or_else(unseen).or_else(region).ok_or_else(|| {
             let hint = suggestion(typed, self.targets(army, Some(verb)));
-            let hexes = if self.map().is_some() { ", a hex of the map such as C7," } else { "" };
-            Refusal(format!("Your side knows nothing called \"{}\".{hint} Name a place{hexes} or an army that you have seen.", clip(typed, 60)))
+            let hexes = if self.map().is_some() {
+                ", a hex of the map such as C7,"
+            } else {
+                ""
+            };
+            Refusal(format!(
+                "Your side knows nothing called \"{}\".{hint} Name a place{hexes} or an army that \
+                 you have seen.",
+                clip(typed, 60)
+            ))
         })
     }
 

@@ -62,7 +62,10 @@ impl View<'_> {
             .any(|(player, on)| Some(*player) == self.viewer.user && *on == side);
         match self.referees(battle) || (has_a_part && players.iter().all(|(_, on)| *on == side)) {
             true => Ok(()),
-            false => self.viewer.require_gm(&format!("{to} here. A player can where they have a force on that side, and no player against them")),
+            false => self.viewer.require_gm(&format!(
+                "{to} here. A player can where they have a force on that side, and no player \
+                 against them"
+            )),
         }
     }
 }

@@ -133,11 +133,13 @@ impl<'a> View<'a> {
         match (of_kind(Kind::Force), of_kind(Kind::Army)) {
             _ if setup.rules.is_some() => Ok(false),
             (Some(force), _) if field => refuse(format!(
-                "{} is a force, and only armies fight field battles. Choose swarm, hd, war-roll or creature.",
+                "{} is a force, and only armies fight field battles. Choose swarm, hd, war-roll \
+                 or creature.",
                 force.name
             )),
             (Some(force), Some(army)) => refuse(format!(
-                "{} is an army and {} is a force, and their rules differ. They can meet with rules:war-roll or rules:creature.",
+                "{} is an army and {} is a force, and their rules differ. They can meet with \
+                 rules:war-roll or rules:creature.",
                 army.name, force.name
             )),
             (Some(_), None) => Ok(false),

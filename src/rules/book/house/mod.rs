@@ -182,7 +182,8 @@ mod tests {
 
     #[test]
     fn capitals_and_commas_in_numbers_are_read() {
-        let file = "Only_changes = true\n[raising]\nFunds = \"2d6 x 1,000\"\n[soldiers.light_infantry]\nGp = 1,200 # dear";
+        let file = "Only_changes = true\n[raising]\nFunds = \"2d6 x \
+                    1,000\"\n[soldiers.light_infantry]\nGp = 1,200 # dear";
         let book = amend(file).unwrap().0;
         assert_eq!(
             (book.soldiers["light_infantry"].gp, book.raising.funds.max()),
@@ -217,7 +218,8 @@ mod tests {
             ),
             (
                 "[assets.archmage]\neffects = { moral = 2 }",
-                "Line 3: assets.archmage.effects.moral: unknown name \"moral\". Did you mean morale?",
+                "Line 3: assets.archmage.effects.moral: unknown name \"moral\". Did you mean \
+                 morale?",
             ),
             (
                 "\n[battle]\nbreak_dice = 99",
@@ -225,7 +227,8 @@ mod tests {
             ),
             (
                 "[battle]\nbreak_dice = -1",
-                "Line 3: battle.break_dice: found integer \"-1\", expected a whole number from 0 up.",
+                "Line 3: battle.break_dice: found integer \"-1\", expected a whole number from 0 \
+                 up.",
             ),
             (
                 "[soldiers.elephants]\nname = \"Elephants\"",

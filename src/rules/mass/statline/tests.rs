@@ -65,7 +65,8 @@ fn one_soldier_reads_the_same_in_any_order_and_spelling() {
         "**Soldier:** Sword +1 (1d6); hp: 3; ac: 11; hd: 1d6; sv: +1.",
         "Soldier AC11 HD1d6 HP3 Atk+1 Dmg 1-6 Save +1",
         "Soldier, +1, d6, 3 hp, 1d6 HD, 11 AC, +1 save",
-        "\u{feff}Soldier\r\nArmor Class 11\r\nHit Points 3 (1d6)\r\n+1 to hit, 1d6 damage\r\nSaving throw +1",
+        "\u{feff}Soldier\r\nArmor Class 11\r\nHit Points 3 (1d6)\r\n+1 to hit, 1d6 \
+         damage\r\nSaving throw +1",
         "Soldier (AC\u{a0}8 [11] | Hit Dice 1D6 | HP=3 | THAC0 18 | D 1–6 | ST +1)",
         "Soldier: Saves +1, HD 1d6, +1 Sword (1d6), AC 11, HP 3",
         "Soldier: HD 1d6, Saves +1, Sword +1 (1d6), AC 11, HP 3",
@@ -102,16 +103,22 @@ fn a_description_has_a_count_and_a_name() {
 fn lines_in_the_styles_of_other_games_say_what_was_left_out() {
     check(&[
         (
-            "Raider AC 6 [13], HD 1* (4hp), Att 1 × axe (1d8 or by weapon), THAC0 19 [0], MV 120' (40'), SV D12 W13 P14 B15 S16 (1), ML 8",
-            "Raider | HD 1 | HP 4 | AC 13 | +0 | 1d8 | breath 15 or more | death 12 or more | paralysis 14 or more | spells 16 or more | wands 13 or more | ~or by weapon | ~MV 120' (40') | ~ML 8",
+            "Raider AC 6 [13], HD 1* (4hp), Att 1 × axe (1d8 or by weapon), THAC0 19 [0], MV 120' \
+             (40'), SV D12 W13 P14 B15 S16 (1), ML 8",
+            "Raider | HD 1 | HP 4 | AC 13 | +0 | 1d8 | breath 15 or more | death 12 or more | \
+             paralysis 14 or more | spells 16 or more | wands 13 or more | ~or by weapon | ~MV \
+             120' (40') | ~ML 8",
         ),
         (
-            "Cultist: Init -1; Atk knife +2 melee (1d4+1); AC 12; HD 2d8; MV 30'; Act 1d20; SV Fort +1, Ref +0, Will -1; AL C",
-            "Cultist | HD 2d8 | AC 12 | +2 | 1d4+1 | init -1 | fortitude +1 | reflex +0 | will -1 | ~MV 30' | ~Act 1d20 | ~AL C",
+            "Cultist: Init -1; Atk knife +2 melee (1d4+1); AC 12; HD 2d8; MV 30'; Act 1d20; SV \
+             Fort +1, Ref +0, Will -1; AL C",
+            "Cultist | HD 2d8 | AC 12 | +2 | 1d4+1 | init -1 | fortitude +1 | reflex +0 | will -1 \
+             | ~MV 30' | ~Act 1d20 | ~AL C",
         ),
         (
             "Bear: AC 13 (hide), HD 4, Att 2 claws (1d3), bite (1d6), Save F2, swims well",
-            "Bear | HD 4 | AC 13 | 1d3 | ~(hide) | ~Att 2 claws | ~bite (1d6) | ~Save F2 | ~swims well",
+            "Bear | HD 4 | AC 13 | 1d3 | ~(hide) | ~Att 2 claws | ~bite (1d6) | ~Save F2 | ~swims \
+             well",
         ),
         (
             "Guard MV 30 AC 14 #AT 1 Dmg 2-7 Save 14",
@@ -125,7 +132,8 @@ fn lines_are_read_as_books_print_them() {
     check(&[
         (
             "Griffon: Att 2 × talon (1d6), 1 × bite (1d10), XP 10 (leader: 10, chieftain: 75)",
-            "Griffon | 1d6 | ~Att 2 x talon | ~1 x bite (1d10) | ~XP 10 (leader: 10, chieftain: 75)",
+            "Griffon | 1d6 | ~Att 2 x talon | ~1 x bite (1d10) | ~XP 10 (leader: 10, chieftain: \
+             75)",
         ),
         (
             "Dragon: Att [2 × claw (1d8), 1 × bite (4d8)] or breath, HD 10",
@@ -260,7 +268,8 @@ fn what_cannot_be_read_is_named() {
         ("2 million orcs", "not 2,000,000"),
         ("100 snakes 5HD, 20 bats (1d4)", "\"20 bats (1d4)\""),
         (
-            "Goblin Small humanoid (goblinoid), neutral evil Armor Class 15 (leather armor, shield) Hit Points 7 (2d6) Senses darkvision 60 ft., passive Perception 9",
+            "Goblin Small humanoid (goblinoid), neutral evil Armor Class 15 (leather armor, \
+             shield) Hit Points 7 (2d6) Senses darkvision 60 ft., passive Perception 9",
             "\"Senses darkvision 60 ft.\"",
         ),
         ("0 orcs", "from 1 to 1,000,000, not 0"),
