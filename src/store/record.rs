@@ -15,13 +15,7 @@ struct Envelope<T> {
 }
 
 pub fn encode<T: Serialize>(data: &T) -> String {
-    Box::<str>::from(encode_raw(data)).into()
-}
-
-/// For a record that goes inside another.
-pub fn encode_raw<T: Serialize>(data: &T) -> Box<RawValue> {
-    serde_json::value::to_raw_value(&Envelope { v: FORMAT, data })
-        .expect("records have only string keys")
+    serde_json::to_string(&Envelope { v: FORMAT, data }).expect("records have only string keys")
 }
 
 pub fn decode<T: DeserializeOwned>(json: &str) -> Result<T> {
