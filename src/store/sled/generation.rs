@@ -16,8 +16,8 @@ use super::{keys, read};
 use crate::store::{LAYOUT, Result, StoreError, files};
 
 /// sled's own cache. The wars in play are cached above the store, and the system caches the file.
-/// sled splits it 256 ways, and each part must hold a whole node of the log.
-const CACHE_BYTES: u64 = 16 << 20;
+/// sled counts a node's size on disk, which is several times less than it takes in memory.
+const CACHE_BYTES: u64 = 4 << 20;
 
 /// sled reuses a 512 KiB segment once it has written the next but one, synced or not. So what it has
 /// written is synced after this much data, which it turns into less than a segment.

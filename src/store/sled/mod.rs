@@ -88,6 +88,18 @@ impl SledStore {
         .await
     }
 
+    /// One look-up, which costs less than a trip to another thread. Most servers never write their
+    /// own scope, and every command loads it. In any doubt it says no.
+    fn is_unwritten(&self, scope: Scope) -> bool {
+        let tree = self
+            .shared
+            .tree
+            .try_read()
+            .ok()
+            .filter(|_| self.shared.check().is_ok());
+        tree.is_some_and(|tree| matches!(tree.contains_key(keys::head(scope)), Ok(false)))
+    }
+
     async fn write(&self, change: Change) -> Result<()> {
         self.shared.check()?;
         let (done, outcome) = oneshot::channel();
@@ -100,6 +112,9 @@ impl SledStore {
 #[async_trait]
 impl Store for SledStore {
     async fn load(&self, scope: Scope) -> Result<Loaded> {
+        if self.is_unwritten(scope) {
+            return Ok(Loaded::default());
+        }
         self.read(move |tree| read::load(tree, scope)).await
     }
 
