@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use serenity::all::Attachment;
+use unicode_normalization::UnicodeNormalization;
 
 use super::call::Failure;
 use crate::text::thousands;
@@ -32,9 +33,10 @@ pub async fn download(file: &Attachment, limit: u32) -> Result<Vec<u8>, Failure>
 }
 
 /// UTF-8, or whatever a byte order mark says, which is how Windows and phones save text.
+/// Accents are composed, as a keyboard types them.
 pub fn text(bytes: &[u8]) -> Result<String, Failure> {
     match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) => Ok(text.into_owned()),
+        (text, _, false) => Ok(text.nfc().collect()),
         (.., true) => Err(Failure::refused(
             "That file is not plain text in UTF-8. Save it again as UTF-8 text.",
         )),

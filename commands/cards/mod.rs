@@ -4,7 +4,6 @@ pub mod army;
 pub mod battle;
 pub mod brigade;
 pub mod campaign;
-mod campaign_rules;
 pub mod chronicle;
 pub mod deadline;
 pub mod dice;

@@ -41,7 +41,10 @@ refusals!(
 
 /// One line of at most `limit` characters, without those that are invisible or turn the text around it.
 pub fn line(what: &str, typed: &str, limit: usize) -> Result<String> {
-    let hidden = |letter: char| matches!(letter, '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{2069}' | '\u{FEFF}');
+    let hidden = |letter: char| {
+        matches!(letter, '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{FEFF}')
+            || matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{2069}')
+    };
     let shown = typed.replace(hidden, "").replace(char::is_control, " ");
     let line = shown.split_whitespace().collect::<Vec<_>>().join(" ");
     match line.chars().count() {

@@ -134,6 +134,7 @@ async fn a_bad_file_is_refused_with_its_cause_and_changes_nothing() {
             json!("heavy_infantri"),
             "Did you mean",
         ),
+        ("/records/army~12/units", json!([]), "units must be from 1"),
         ("/records/army~12/name", json!("SWEDES"), "is used twice"),
         (
             "/records/army~12/commander",

@@ -127,6 +127,7 @@ fn text_reads_the_same_however_it_was_saved() {
         clean.replace('\n', "\r"),
         clean.replace(' ', "\u{a0}"),
         clean.replace("major Breda A1", "MAJOR a1: Breda # the capital"),
+        format!("sep=;\nThe vale, spring 1625\n```\n{clean}```"),
         as_cells(";"),
         as_cells("\t"),
     ] {
@@ -169,6 +170,7 @@ fn a_mistake_is_reported_with_its_line() {
             ". .\nfort Lillo A1\nminor Hulst A1",
             "Line 3: A1 already holds Lillo",
         ),
+        ("x .\n. .", "Line 1: \"x\" begins neither"),
         (". .\ncity Breda A1", "Line 2: \"city\" begins neither"),
         (&". ".repeat(61), "Line 1: A map has 1 to 60 columns"),
         (&".\n".repeat(61), "Line 61: A map has 1 to 60 columns"),

@@ -178,7 +178,10 @@ impl Draft {
             self.read_row(line, rest)?;
         } else if first.parse::<Ground>().is_ok() {
             self.read_row(line, words)?;
-        } else if !is_heading(words) {
+        } else if !(is_heading(words)
+            || first.starts_with("```")
+            || (self.rows.is_empty() && is_title(words)))
+        {
             return Err(MapError::BadLine(excerpt(first)));
         }
         Ok(())
@@ -225,6 +228,13 @@ impl Draft {
 fn is_heading(words: &[&str]) -> bool {
     let mut columns = words.iter().zip(0..=MAX_SIDE);
     columns.all(|(word, column)| word.eq_ignore_ascii_case(&Hex::column_label(column)))
+}
+
+/// Words in which there is nothing of a map, so that a mistyped row or place is not taken for one.
+fn is_title(words: &[&str]) -> bool {
+    words
+        .iter()
+        .all(|word| word.parse::<Ground>().is_err() && word.parse::<Hex>().is_err())
 }
 
 /// No word of a name reads as a hex, so the two may come in either order.

@@ -163,6 +163,7 @@ mod tests {
             clean.to_owned(),
             clean.replace('\n', "\r\n\r\n"),
             clean.replace('\n', "\r"),
+            format!("Our rules\n```toml\n{clean}Arm = \"Infantry\"\n```"),
             clean
                 .replace("\"Velites\"", "“Velites”")
                 .replace(' ', "\u{A0}")

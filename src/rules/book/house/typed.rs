@@ -1,6 +1,7 @@
 //! A rules file as phones and word processors leave it.
 
 /// Undoes what phones and word processors do to typed text: line ends, quotes, dashes and spaces.
+/// A title line, or the fence round a block that was copied from a chat, becomes a comment.
 pub(super) fn untangle(file: &str) -> String {
     let line = |line: &str| {
         let line = line
@@ -19,9 +20,19 @@ pub(super) fn untangle(file: &str) -> String {
         };
         plain_pair(line.replace("= –", "= -")) + "\n"
     };
+    let mut has_begun = false;
+    let unless_wrapping = |text: &str| {
+        let start = text.trim_start();
+        has_begun |= !start.starts_with('#') && text.contains(['=', '[']);
+        let is_title = !(has_begun || start.is_empty() || start.starts_with('#'));
+        match is_title || start.starts_with("```") {
+            true => format!("# {}", line(text)),
+            false => line(text),
+        }
+    };
     file.replace("\r\n", "\n")
         .split_terminator(['\n', '\r'])
-        .map(line)
+        .map(unless_wrapping)
         .collect()
 }
 
@@ -43,5 +54,12 @@ fn plain_pair(line: String) -> String {
         true => value.replace(',', ""),
         false => value.to_owned(),
     };
-    format!("{}={value}{comment}", key.to_ascii_lowercase())
+    let key = key.to_ascii_lowercase();
+    // Its values are keywords.
+    let value = if key.trim() == "arm" {
+        value.to_ascii_lowercase()
+    } else {
+        value
+    };
+    format!("{key}={value}{comment}")
 }

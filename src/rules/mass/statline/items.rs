@@ -302,7 +302,6 @@ pub fn unused(input: &mut &str) -> Parsed<Item> {
 }
 
 /// Up to the end of the clause, or to the next stat as in `MV 30 AC 12`. Brackets are passed whole.
-#[allow(clippy::unnecessary_wraps, reason = "it is a parser")]
 fn rest_of_stat(input: &mut &str) -> Parsed<()> {
     // In `fly 30 AC 12` the stat begins at its label, and not at the 30.
     let begins_stat = |text: &str| {

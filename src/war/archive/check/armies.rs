@@ -93,7 +93,11 @@ fn commander(commander: &Commander, rules: &Rulebook) -> Checked {
 }
 
 fn roster(army: &Army, rules: &Rulebook) -> Checked {
-    at_most("the number of units", army.units.len(), MAX_UNITS as usize)?;
+    within(
+        "the number of units",
+        army.units.len() as i64,
+        1..=MAX_UNITS.into(),
+    )?;
     for unit in army.units.iter().chain(&army.spare_units) {
         listed("soldier", &unit.kind, &rules.soldiers)?;
         ranges!(unit; health => 0..=100_000; disorder => DISORDER;);

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::army::gp;
-use super::rules::{OURS, Topic};
+use super::{OURS, Topic};
+use crate::commands::cards::army::gp;
 use crate::commands::reply::{Card, escape};
 use crate::rules::book::Rulebook;
 
