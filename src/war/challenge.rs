@@ -10,7 +10,7 @@ use crate::rules::field::Side;
 use crate::text::{clip, same};
 
 /// As long as an autocomplete value can be.
-const MAX_BATTLE_NAME: usize = 100;
+pub(super) const MAX_BATTLE_NAME: usize = 100;
 
 /// The rules that a battle will be fought under.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -38,7 +38,6 @@ pub struct Job {
 pub struct Writer {
     current: Generation,
     shared: Arc<Shared>,
-
     wasteful_factor: u64,
     compaction: Option<Compaction>,
     tidy_at: Instant,
@@ -135,7 +134,6 @@ impl Writer {
             }
             return Err(error.into());
         }
-
         self.apply(&writes);
         Ok(())
     }

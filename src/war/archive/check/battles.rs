@@ -11,10 +11,8 @@ use super::{
 };
 use crate::rules::book::within;
 use crate::rules::field::{FieldBattle, Ground, MAX_PARTS, Side};
+use crate::war::challenge::MAX_BATTLE_NAME;
 use crate::war::{Battle, Challenge, Fight, Terms, War};
-
-/// As long as an autocomplete value can be.
-const MAX_BATTLE_NAME: usize = 100;
 
 pub(super) fn all(war: &War) -> Found {
     let mut fighting = HashSet::new();
