@@ -9,7 +9,7 @@ use anyhow::Context;
 use clap::{Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
-use super::app::App;
+use super::app::{App, Workshop};
 use super::bot::Bot;
 use super::host::{self, Shards, Storage, backup, metrics};
 use super::table::{self, Loopback};
@@ -69,10 +69,15 @@ enum Command {
     },
 }
 
+/// For reads of the store and look-ups of host names. Each thread keeps freed memory of its own,
+/// and tokio would start hundreds.
+const STORE_THREADS: usize = 3;
+
 pub fn main() -> ExitCode {
     // One thread answers everything, as handing work between threads costs more than most
     // commands do. Heavy work and the store have threads of their own.
     let runtime = tokio::runtime::Builder::new_current_thread()
+        .max_blocking_threads(Workshop::benches() + STORE_THREADS)
         .enable_all()
         .build();
     let result = runtime.map_err(anyhow::Error::from).and_then(|runtime| {

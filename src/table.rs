@@ -192,9 +192,8 @@ where
             let after = self.rows.get(&key);
             (before.as_ref() != after).then(|| Change {
                 key: format!("{kind}/{key}"),
-                before: before.filter(|_| keeping != Keeping::Aside).map(|row| {
-                    RawValue::from_string(record::encode(&row)).expect("records are JSON")
-                }),
+                before: (before.filter(|_| keeping != Keeping::Aside))
+                    .map(|row| record::encode_raw(&row)),
                 after: after.map(record::encode),
                 keeping,
             })

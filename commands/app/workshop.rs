@@ -21,16 +21,20 @@ pub struct Workshop {
 
 impl Default for Workshop {
     fn default() -> Self {
-        // Two at least, so that one long job never holds up all others.
-        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         Self {
-            benches: Semaphore::new((cores - 1).max(2)),
+            benches: Semaphore::new(Self::benches()),
             queues: Mutex::default(),
         }
     }
 }
 
 impl Workshop {
+    /// Two at least, so that one long job never holds up all others.
+    pub fn benches() -> usize {
+        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        (cores - 1).max(2)
+    }
+
     pub async fn run<T: Send + 'static>(
         &self,
         user: u64,

@@ -15,9 +15,6 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
-/// The version of the keys and tables. [`record::FORMAT`] is that of the values in them.
-const LAYOUT: u32 = 1;
-
 /// Opens the PostgreSQL database at `database_url`, or without one the sled files in `data_dir`.
 pub async fn open(data_dir: &Path, database_url: Option<&str>) -> Result<Arc<dyn Store>> {
     Ok(match database_url {

@@ -7,6 +7,7 @@ use serde_json::value::RawValue;
 use super::{Result, StoreError};
 
 pub const FORMAT: u32 = 1;
+const STRING_KEYS: &str = "records have only string keys";
 
 #[derive(Serialize, Deserialize)]
 struct Envelope<T> {
@@ -15,7 +16,12 @@ struct Envelope<T> {
 }
 
 pub fn encode<T: Serialize>(data: &T) -> String {
-    serde_json::to_string(&Envelope { v: FORMAT, data }).expect("records have only string keys")
+    serde_json::to_string(&Envelope { v: FORMAT, data }).expect(STRING_KEYS)
+}
+
+/// For a record that goes inside another.
+pub fn encode_raw<T: Serialize>(data: &T) -> Box<RawValue> {
+    serde_json::value::to_raw_value(&Envelope { v: FORMAT, data }).expect(STRING_KEYS)
 }
 
 pub fn decode<T: DeserializeOwned>(json: &str) -> Result<T> {

@@ -1,5 +1,6 @@
 //! One suite for both stores. The PostgreSQL half needs `TERCIO_TEST_DATABASE_URL`.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::sync::Once;
 
@@ -8,6 +9,7 @@ use tempfile::TempDir;
 use tokio::task::JoinSet;
 
 use super::*;
+use crate::dice::{Dice, Generator};
 
 pub const WAR: Scope = Scope { guild: 7, war: 1 };
 const OTHER: Scope = Scope { guild: 7, war: 2 };
@@ -84,6 +86,7 @@ on_both_stores!(
     purging_leaves_the_neighbours,
     a_snapshot_replaces_a_scope,
     a_dump_moves_everything_there_and_back,
+    any_run_of_commits_reads_like_two_plain_maps,
 );
 
 pub fn commit(scope: Scope, expected_revision: u64, changes: &[(&str, Option<&str>)]) -> Commit {
@@ -316,6 +319,62 @@ async fn a_dump_moves_everything_there_and_back(site: Site) {
     for scope in scopes {
         assert_eq!(third.snapshot(scope).await, first.snapshot(scope).await);
     }
+}
+
+async fn any_run_of_commits_reads_like_two_plain_maps(site: Site) {
+    let (mut store, mut dice) = (site.open().await, Generator::seeded(1));
+    let (mut records, mut log, mut seen) = (BTreeMap::new(), BTreeMap::new(), BTreeSet::new());
+    let value = |dice: &mut Generator| {
+        noise(if dice.die(40) == 1 {
+            40_000
+        } else {
+            dice.pick(400)
+        })
+    };
+    for revision in 0..500 {
+        // Mostly rising, as Discord's ids are.
+        let id = revision + u64::from(dice.die(20));
+        assert_eq!(store.has_committed(WAR, id).await, Ok(seen.contains(&id)));
+        let id = (id..)
+            .find(|id| !seen.contains(id))
+            .filter(|_| dice.die(40) > 1);
+        seen.extend(id);
+        let mut change = commit(WAR, revision, &[]);
+        change.interaction = id;
+        for _ in 0..dice.pick(3) {
+            let name = format!("army/{}", dice.die(12));
+            let json = (dice.die(4) > 1).then(|| value(&mut dice));
+            records.insert(name.clone(), json.clone());
+            change.changes.push((name, json));
+        }
+        // New entries leave gaps, which the rewriting of an earlier number may fill.
+        let earlier = dice.pick(2 * revision as usize + 1) as u64;
+        for (number, chances) in [(earlier, 1), (2 * revision + 1, 5)] {
+            if dice.die(6) <= chances {
+                let mut entry = entry(number, &[dice.die(3), 3 + dice.die(30)]);
+                entry.json = value(&mut dice);
+                log.insert(number, entry.clone());
+                change.log.push(entry);
+            }
+        }
+        store.commit(change).await.unwrap();
+        if dice.die(70) == 1 {
+            drop(store);
+            store = site.open().await;
+        }
+
+        let present = |(name, json): (&String, &Option<_>)| Some((name.clone(), json.clone()?));
+        let expected = records.iter().filter_map(present).collect_vec();
+        assert_eq!(store.load(WAR).await.unwrap().records, expected);
+        let before = [earlier, u64::MAX][dice.pick(2)];
+        let (limit, subject) = (dice.pick(30), (dice.die(3) > 1).then(|| dice.die(6)));
+        let older = log.range(..before).rev().map(|(_, entry)| entry);
+        let about = older.filter(|entry| subject.is_none_or(|id| entry.subjects.contains(&id)));
+        let expected = about.take(limit).cloned().collect_vec();
+        assert_eq!(store.log(WAR, before, limit, subject).await, Ok(expected));
+    }
+    let whole = store.snapshot(WAR).await.unwrap();
+    assert_eq!(whole.log, log.into_values().rev().collect_vec());
 }
 
 #[tokio::test]

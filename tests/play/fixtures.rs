@@ -1,5 +1,5 @@
-//! What an earlier release stored or exported still opens, whole. The three fixtures of a format
-//! version hold the same war, and are never regenerated.
+//! What an earlier release stored or exported still opens, whole. The fixtures all hold the same war,
+//! and are never regenerated.
 
 use std::path::{Path, PathBuf};
 
@@ -12,7 +12,7 @@ use crate::hosting::cli;
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("tests/fixtures/v1")
+        .join("tests/fixtures")
         .join(name)
 }
 
@@ -31,7 +31,8 @@ fn holds(now: &Value, then: &Value) -> bool {
 }
 
 async fn assert_whole_and_playable(mut game: Game) {
-    let then: Value = serde_json::from_slice(&std::fs::read(fixture("war.json")).unwrap()).unwrap();
+    let then: Value =
+        serde_json::from_slice(&std::fs::read(fixture("v1/war.json")).unwrap()).unwrap();
     let now: Value = serde_json::from_slice(&export(&mut game).await).unwrap();
     for (key, record) in then["records"].as_object().unwrap() {
         assert!(holds(&now["records"][key], record), "{key}");
@@ -44,11 +45,10 @@ async fn assert_whole_and_playable(mut game: Game) {
     assert_says(&game.play("/turn advance").await, "Turn 7 report");
 }
 
-#[tokio::test]
-async fn the_store_opens() {
+async fn game_on(store: &str) -> Game {
     let data = TempDir::new().unwrap();
     std::fs::create_dir(data.path().join("sled-1")).unwrap();
-    for file in std::fs::read_dir(fixture("sled-1"))
+    for file in std::fs::read_dir(fixture(store))
         .unwrap()
         .map(Result::unwrap)
     {
@@ -58,8 +58,22 @@ async fn the_store_opens() {
         )
         .unwrap();
     }
-    let mut game = Game::start_in(data, &[]).await;
+    Game::start_in(data, &[]).await
+}
+
+#[tokio::test]
+async fn a_store_of_layout_1_opens() {
+    let mut game = game_on("v1/sled-1").await;
     assert_says(&game.play("/roll dice:volley").await, "16d6");
+    assert_whole_and_playable(game).await;
+}
+
+/// It was killed with these macros unfiled: one in sled, and one only in the journal.
+#[tokio::test]
+async fn a_store_of_layout_2_opens() {
+    let mut game = game_on("v2/sled-1").await;
+    assert_says(&game.play("/roll dice:salvo").await, "12d6");
+    assert_says(&game.play("/roll dice:charge").await, "9d8");
     assert_whole_and_playable(game).await;
 }
 
@@ -68,7 +82,7 @@ async fn the_dump_restores_with_its_undo_history() {
     let data = TempDir::new().unwrap();
     cli(
         data.path(),
-        &["restore", fixture("dump.gz").to_str().unwrap()],
+        &["restore", fixture("v1/dump.gz").to_str().unwrap()],
     )
     .unwrap();
     let mut game = Game::start_in(data, &[]).await;
@@ -77,7 +91,11 @@ async fn the_dump_restores_with_its_undo_history() {
     game.kill();
     cli(
         game.data.path(),
-        &["restore", fixture("dump.gz").to_str().unwrap(), "--force"],
+        &[
+            "restore",
+            fixture("v1/dump.gz").to_str().unwrap(),
+            "--force",
+        ],
     )
     .unwrap();
     game.restart().await;
@@ -87,6 +105,6 @@ async fn the_dump_restores_with_its_undo_history() {
 #[tokio::test]
 async fn the_export_imports() {
     let mut game = Game::start().await;
-    import(&mut game, std::fs::read(fixture("war.json")).unwrap()).await;
+    import(&mut game, std::fs::read(fixture("v1/war.json")).unwrap()).await;
     assert_whole_and_playable(game).await;
 }

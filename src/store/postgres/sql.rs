@@ -7,7 +7,10 @@ use sqlx::postgres::{PgArguments, PgRow};
 use sqlx::query::Query;
 use sqlx::{PgConnection, PgPool, Postgres, Row};
 
-use crate::store::{LAYOUT, LogRecord, Result, Scope, StoreError};
+use crate::store::{LogRecord, Result, Scope, StoreError};
+
+/// The version of the tables.
+const LAYOUT: u32 = 1;
 
 /// Log entries sent in one statement.
 const ENTRIES_AT_ONCE: usize = 1000;

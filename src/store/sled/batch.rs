@@ -1,14 +1,24 @@
 //! Turns a change into the keys that it writes and removes.
+//!
+//! Each key costs sled a copy of its node, and memory for as long as it is kept. So a commit is first
+//! written as one key, and a scope's commits are filed several at once: each record in its last
+//! state, and the log entries in one bundle.
 
 use std::collections::BTreeMap;
 
-use sled::{IVec, Tree};
+use itertools::Itertools;
+use sled::IVec;
 
-use super::journal::Writes;
-use super::keys::{self, Head, Key};
+use super::keys::{self, Key};
 use super::read;
+use super::tree::{Tree, Writes};
+use super::values::{self, Head, Unfiled};
 use crate::store::{Commit, LogRecord, Result, Scope, Snapshot, StoreError};
 
+/// The most commits of one scope that wait to be filed.
+const MOST_UNFILED: u32 = 7;
+/// Reading an entry unpacks its whole bundle, which ends once it has this much JSON.
+const BUNDLE_BYTES: usize = 64 << 10;
 /// How many old interactions one sweep forgets.
 const SWEEP: usize = 512;
 
@@ -28,128 +38,198 @@ impl Change {
     }
 }
 
-/// Writes that are applied together. It reads only the tree, so it holds one change for a scope.
-#[derive(Default)]
-pub struct Batch {
-    /// `None` removes the key.
-    writes: BTreeMap<Key, Option<IVec>>,
+/// The writes of a change. It reads only the tree, so the scope's last change must be there.
+pub fn stage(change: Change, tree: &Tree, hour: i64) -> Result<Writes> {
+    let writes = Writes::new();
+    let mut staging = Staging { tree, hour, writes };
+    match change {
+        Change::Commit(commit) => staging.commit(commit)?,
+        Change::Purge(scope) => staging.purge(scope)?,
+        Change::Replace(snapshot) => staging.replace(snapshot)?,
+    }
+    Ok(staging.writes)
 }
 
-impl Batch {
-    pub fn of(change: &Change, tree: &Tree, hour: i64) -> Result<Self> {
-        let mut staging = Staging::new(tree);
-        match change {
-            Change::Commit(commit) => staging.commit(commit, hour)?,
-            Change::Purge(scope) => staging.purge(*scope)?,
-            Change::Replace(snapshot) => staging.replace(snapshot)?,
-        }
-        Ok(staging.batch)
-    }
-
-    /// Forgets some of the interactions from before the previous hour.
-    pub fn sweep(tree: &Tree, hour: i64) -> Result<Self> {
-        let mut staging = Staging::new(tree);
-        let expired = tree.range(keys::interactions(0)..keys::interactions(hour - 1));
-        for key in expired.keys().take(SWEEP) {
-            staging.write(key?.to_vec(), None);
-        }
-        Ok(staging.batch)
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.writes.is_empty()
-    }
-
-    pub fn extend(&mut self, other: Self) {
-        self.writes.extend(other.writes);
-    }
-
-    pub fn into_writes(self) -> Writes {
-        self.writes.into_iter().collect()
-    }
+/// Forgets some of the interactions from before the previous hour.
+pub fn sweep(tree: &Tree, hour: i64) -> Result<Writes> {
+    let expired = tree.range(keys::interactions(0)..keys::interactions(hour - 1));
+    expired.take(SWEEP).map_ok(|(key, _)| (key, None)).collect()
 }
 
 struct Staging<'a> {
     tree: &'a Tree,
-    batch: Batch,
+    hour: i64,
+    writes: Writes,
 }
 
-impl<'a> Staging<'a> {
-    fn new(tree: &'a Tree) -> Self {
-        let batch = Batch::default();
-        Self { tree, batch }
-    }
-
-    fn commit(&mut self, commit: &Commit, hour: i64) -> Result<()> {
+impl Staging<'_> {
+    fn commit(&mut self, commit: Commit) -> Result<()> {
         let scope = commit.scope;
-        if let Some(id) = commit.interaction {
-            if read::has_committed(self.tree, scope, id, hour)? {
-                return Err(StoreError::Duplicate);
-            }
-            self.write(keys::interaction(hour, scope, id), Some(&[]));
-        }
         let old = read::head(self.tree, scope)?;
+        let newest_interaction = match commit.interaction {
+            Some(id) => {
+                read::admit(self.tree, scope, old, id, self.hour)?.ok_or(StoreError::Duplicate)?
+            }
+            None => old.newest_interaction,
+        };
         if old.revision != commit.expected_revision {
             return Err(StoreError::Conflict);
         }
-        self.clear_timer(scope, old);
-        self.set_head(scope, old.revision + 1, commit.wake_at);
-        for (name, json) in &commit.changes {
-            let json = json.as_deref().map(str::as_bytes);
-            self.write_pieces(&keys::record(scope, name), json)?;
+        let new = Unfiled {
+            interaction: commit.interaction,
+            changes: commit.changes,
+            log: commit.log,
+        };
+        // Forgetting a user is no interaction's commit, and must leave no earlier state behind.
+        let may_wait = new.interaction.is_some() && old.unfiled < MOST_UNFILED;
+        let mut head = Head {
+            revision: old.revision + 1,
+            wake_at: commit.wake_at,
+            newest_interaction,
+            ..old
+        };
+        match may_wait.then(|| new.encode()).flatten() {
+            Some(packed) => {
+                self.write(keys::unfiled_at(scope, old.unfiled), Some(&packed));
+                head.unfiled += 1;
+            }
+            None => self.file(scope, &mut head, new)?,
         }
-        self.add_log(scope, &commit.log)
+        self.set_head(scope, old, Some(head));
+        Ok(())
     }
 
+    /// Its interactions are still remembered.
     fn purge(&mut self, scope: Scope) -> Result<()> {
-        self.clear_timer(scope, read::head(self.tree, scope)?);
-        for kind in [keys::head, keys::records, keys::log, keys::subjects] {
-            for key in self.tree.scan_prefix(kind(scope)).keys() {
-                self.write(key?.to_vec(), None);
+        let head = read::head(self.tree, scope)?;
+        // A damaged scope can be purged too.
+        let commits = read::unfiled(self.tree, scope, head).unwrap_or_default();
+        self.file_interactions(scope, &commits);
+        self.set_head(scope, head, None);
+        [keys::records, keys::log, keys::subjects, keys::unfiled]
+            .iter()
+            .try_for_each(|kind| self.remove_all(kind(scope)))
+    }
+
+    fn replace(&mut self, snapshot: Snapshot) -> Result<()> {
+        let scope = snapshot.scope;
+        self.purge(scope)?;
+        let head = Head {
+            revision: snapshot.revision,
+            wake_at: snapshot.wake_at,
+            ..Head::default()
+        };
+        self.set_head(scope, Head::default(), Some(head));
+        for (name, json) in &snapshot.records {
+            self.write_pieces(&keys::record(scope, name), Some(json.as_bytes()))?;
+        }
+        self.add_bundles(scope, &in_order(snapshot.log))
+    }
+
+    fn set_head(&mut self, scope: Scope, old: Head, new: Option<Head>) {
+        let wake_at = new.and_then(|head| head.wake_at);
+        if old.wake_at != wake_at {
+            for (time, value) in [(old.wake_at, None), (wake_at, Some(&[][..]))] {
+                time.inspect(|time| self.write(keys::timer(*time, scope), value));
+            }
+        }
+        self.write(keys::head(scope), new.map(Head::encode).as_deref());
+    }
+
+    /// Files the commits that wait, and a new one.
+    fn file(&mut self, scope: Scope, head: &mut Head, new: Unfiled) -> Result<()> {
+        let mut commits = read::unfiled(self.tree, scope, *head)?;
+        commits.push(new);
+        for place in 0..std::mem::take(&mut head.unfiled) {
+            self.write(keys::unfiled_at(scope, place), None);
+        }
+        self.file_interactions(scope, &commits);
+        let (mut records, mut log) = (BTreeMap::new(), Vec::new());
+        for commit in commits {
+            records.extend(commit.changes);
+            log.extend(commit.log);
+        }
+        for (name, json) in records {
+            let json = json.as_deref().map(str::as_bytes);
+            self.write_pieces(&keys::record(scope, &name), json)?;
+        }
+        self.file_log(scope, &mut head.newest_filed, in_order(log))
+    }
+
+    fn file_interactions(&mut self, scope: Scope, commits: &[Unfiled]) {
+        let mut ids = commits.iter().filter_map(|commit| commit.interaction);
+        if let Some(first) = ids.next() {
+            let more = ids.flat_map(u64::to_be_bytes).collect_vec();
+            self.write(keys::interaction(self.hour, scope, first), Some(&more));
+        }
+    }
+
+    /// An entry within the numbers of a bundle goes into that one. The others begin new bundles.
+    fn file_log(
+        &mut self,
+        scope: Scope,
+        newest_filed: &mut u64,
+        mut entries: Vec<LogRecord>,
+    ) -> Result<()> {
+        let (Some(first), Some(last)) = (entries.first(), entries.last()) else {
+            return Ok(());
+        };
+        if *newest_filed == 0 {
+            let newest = read::bundle_at(self.tree, scope, u64::MAX)?;
+            *newest_filed = newest.last().map_or(0, |entry| entry.number);
+        }
+        let are_new = first.number > *newest_filed;
+        *newest_filed = last.number.max(*newest_filed);
+        if are_new {
+            return self.add_bundles(scope, &entries);
+        }
+        while let Some(newest) = entries.last() {
+            let mut bundle = read::bundle_at(self.tree, scope, newest.number)?;
+            let mut split_off = |after: &dyn Fn(u64) -> bool| {
+                entries.split_off(entries.partition_point(|entry| !after(entry.number)))
+            };
+            let beyond = split_off(&|number| bundle.last().is_none_or(|last| last.number < number));
+            let within = split_off(&|number| bundle[0].number <= number);
+            self.add_bundles(scope, &beyond)?;
+            if !within.is_empty() {
+                bundle.extend(within);
+                self.write_bundle(scope, &in_order(bundle))?;
             }
         }
         Ok(())
     }
 
-    fn replace(&mut self, snapshot: &Snapshot) -> Result<()> {
-        let scope = snapshot.scope;
-        self.purge(scope)?;
-        self.set_head(scope, snapshot.revision, snapshot.wake_at);
-        for (name, json) in &snapshot.records {
-            self.write_pieces(&keys::record(scope, name), Some(json.as_bytes()))?;
-        }
-        self.add_log(scope, &snapshot.log)
+    fn add_bundles(&mut self, scope: Scope, entries: &[LogRecord]) -> Result<()> {
+        let mut bytes = 0;
+        let is_full = |entry: &LogRecord| {
+            bytes += entry.json.len();
+            (bytes >= BUNDLE_BYTES).then(|| bytes = 0).is_some()
+        };
+        entries
+            .split_inclusive(is_full)
+            .try_for_each(|bundle| self.write_bundle(scope, bundle))
     }
 
-    fn clear_timer(&mut self, scope: Scope, head: Head) {
-        if let Some(time) = head.wake_at {
-            self.write(keys::timer(time, scope), None);
+    fn write_bundle(&mut self, scope: Scope, entries: &[LogRecord]) -> Result<()> {
+        let first = entries[0].number;
+        for &subject in entries.iter().flat_map(|entry| &entry.subjects) {
+            let key = keys::numbered(&keys::subject(scope, subject), first);
+            self.write(key, Some(&[]));
         }
+        let key = keys::numbered(&keys::log(scope), first);
+        self.write_pieces(&key, Some(&values::encode_bundle(entries)))
     }
 
-    fn set_head(&mut self, scope: Scope, revision: u64, wake_at: Option<i64>) {
-        if let Some(time) = wake_at {
-            self.write(keys::timer(time, scope), Some(&[]));
-        }
-        let head = Head { revision, wake_at };
-        self.write(keys::head(scope), Some(&head.encode()));
-    }
-
-    fn add_log(&mut self, scope: Scope, entries: &[LogRecord]) -> Result<()> {
-        for entry in entries {
-            let key = keys::numbered(&keys::log(scope), entry.number);
-            self.write_pieces(&key, Some(&keys::encode_entry(entry)))?;
-            for &subject in &entry.subjects {
-                let key = keys::numbered(&keys::subject(scope, subject), entry.number);
-                self.write(key, Some(&[]));
-            }
+    fn remove_all(&mut self, prefix: Key) -> Result<()> {
+        for entry in self.tree.range(keys::under(prefix)) {
+            self.write(entry?.0, None);
         }
         Ok(())
     }
 
     /// Writes or removes a value, and removes the pieces that a longer one had beyond it.
     fn write_pieces(&mut self, key: &[u8], value: Option<&[u8]>) -> Result<()> {
-        let packed = value.map(keys::pack);
+        let packed = value.map(values::pack);
         let mut rest = packed.as_deref();
         for index in 0.. {
             let key = keys::piece(key, index);
@@ -164,10 +244,18 @@ impl<'a> Staging<'a> {
     }
 
     fn holds(&self, key: &[u8]) -> Result<bool> {
-        Ok(self.batch.writes.contains_key(key) || self.tree.contains_key(key)?)
+        Ok(self.writes.contains_key(key) || self.tree.get(key)?.is_some())
     }
 
     fn write(&mut self, key: Key, value: Option<&[u8]>) {
-        self.batch.writes.insert(key, value.map(IVec::from));
+        self.writes.insert(key, value.map(IVec::from));
     }
+}
+
+/// By rising number. Of two with one number, the later stays.
+fn in_order(entries: Vec<LogRecord>) -> Vec<LogRecord> {
+    let numbered = entries.into_iter().map(|entry| (entry.number, entry));
+    let mut last = BTreeMap::new();
+    last.extend(numbered);
+    last.into_values().collect()
 }

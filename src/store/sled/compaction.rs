@@ -6,7 +6,7 @@ use std::ops::Bound;
 use sled::{IVec, Tree};
 
 use super::generation::Generation;
-use super::journal::Writes;
+use super::tree::Writes;
 use crate::store::Result;
 
 /// Keys copied in one go, which is how long a commit may have to wait.

@@ -11,9 +11,14 @@ use backon::{BlockingRetryable, ConstantBuilder};
 use itertools::Itertools;
 use sled::{Db, IVec, Tree};
 
-use super::journal::{Journal, Writes};
+use super::journal::Journal;
+use super::tree::Writes;
 use super::{keys, read};
-use crate::store::{LAYOUT, Result, StoreError, files};
+use crate::store::{Result, StoreError, files};
+
+/// The version of the keys and values. A tree of layout 1 is a valid one of layout 2, in which
+/// everything is filed and each bundle has one entry.
+const LAYOUT: u32 = 2;
 
 /// sled's own cache. The wars in play are cached above the store, and the system caches the file.
 /// sled counts a node's size on disk, which is several times less than it takes in memory.
@@ -22,6 +27,12 @@ const CACHE_BYTES: u64 = 4 << 20;
 /// sled reuses a 512 KiB segment once it has written the next but one, synced or not. So what it has
 /// written is synced after this much data, which it turns into less than a segment.
 const SYNC_BYTES: u64 = 64 << 10;
+
+/// sled evicts nothing from one of its cache's 256 shards until that has had 64 more uses, so a run
+/// of writes to different nodes would keep thousands in memory. So a key is read again after it is
+/// written: once for each so many bytes of its value, up to a limit.
+const BYTES_PER_IDLE_READ: usize = 100;
+const MOST_IDLE_READS: usize = 6;
 
 pub struct Generation {
     place: Place,
@@ -62,10 +73,7 @@ impl Generation {
         if place.path().exists() {
             fs::remove_dir_all(place.path())?;
         }
-        let generation = Self::open(place)?;
-        let layout = u64::from(LAYOUT).to_be_bytes();
-        generation.db.insert(keys::LAYOUT, &layout)?;
-        Ok(generation)
+        Self::open(place)
     }
 
     fn open(place: Place) -> Result<Self> {
@@ -77,6 +85,7 @@ impl Generation {
         if layout > LAYOUT {
             return Err(StoreError::Newer(layout));
         }
+        db.insert(keys::LAYOUT, &u64::from(LAYOUT).to_be_bytes())?;
         let lap = read::number(&db, keys::JOURNAL_LAP)?.unwrap_or_default();
         let (journal, unsynced) = Journal::open(&path.join("journal"), lap)?;
         // sled leaves its settings and the names of its files unsynced.
@@ -124,6 +133,11 @@ impl Generation {
             Some(value) => self.db.insert(key, value)?,
             None => self.db.remove(key)?,
         };
+        for _ in 0..value.map_or(0, |value| {
+            MOST_IDLE_READS.min(value.len() / BYTES_PER_IDLE_READ)
+        }) {
+            self.db.get(key)?;
+        }
         let added = keys::size(key, value.map(IVec::as_ref));
         self.live_bytes = (self.live_bytes + added).saturating_sub(keys::size(key, old.as_deref()));
         self.unsynced_bytes += added.max(key.len() as u64);

@@ -8,19 +8,21 @@ mod keys;
 mod read;
 #[cfg(test)]
 mod tests;
+mod tree;
+mod values;
 mod writer;
 
 use std::fs::{File, TryLockError};
 use std::path::Path;
-use std::sync::{Arc, RwLock, mpsc};
+use std::sync::{Arc, RwLock, RwLockReadGuard, RwLockWriteGuard, mpsc};
 use std::thread::JoinHandle;
 
 use async_trait::async_trait;
-use sled::Tree;
 use tokio::sync::{SetOnce, oneshot};
 
 use self::batch::Change;
 use self::generation::Generation;
+use self::tree::Tree;
 use self::writer::{Job, Writer};
 use super::{
     Commit, Loaded, LogRecord, Result, Scope, Snapshot, Store, StoreError, blocking, files,
@@ -30,13 +32,22 @@ pub const LOCK: &str = "lock";
 
 /// What the readers and the writer share.
 struct Shared {
-    /// Locked for writing while a batch is applied, so that a read of many keys sees one revision.
+    /// Locked for writing while a batch is added, so that a read of many keys sees one revision.
     tree: RwLock<Tree>,
     /// After a failed write sled may hold half a batch, and may hang. So nothing touches it.
     fault: SetOnce<StoreError>,
 }
 
 impl Shared {
+    fn tree(&self) -> Result<RwLockReadGuard<'_, Tree>> {
+        self.check()?;
+        self.tree.read().map_err(|_| writer_stopped())
+    }
+
+    fn tree_mut(&self) -> Result<RwLockWriteGuard<'_, Tree>> {
+        self.tree.write().map_err(|_| writer_stopped())
+    }
+
     fn check(&self) -> Result<()> {
         self.fault.get().cloned().map_or(Ok(()), Err)
     }
@@ -61,7 +72,7 @@ impl SledStore {
 
         let generation = Generation::open_current(folder)?;
         let shared = Arc::new(Shared {
-            tree: RwLock::new(generation.tree().clone()),
+            tree: RwLock::new(Tree::over(generation.tree())),
             fault: SetOnce::new(),
         });
         let (jobs, queue) = mpsc::channel();
@@ -80,12 +91,7 @@ impl SledStore {
         read: impl FnOnce(&Tree) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let shared = self.shared.clone();
-        blocking(move || {
-            let tree = shared.tree.read().map_err(|_| writer_stopped())?;
-            shared.check()?;
-            read(&tree)
-        })
-        .await
+        blocking(move || read(&*shared.tree()?)).await
     }
 
     /// One look-up, which costs less than a trip to another thread. Most servers never write their
@@ -97,7 +103,7 @@ impl SledStore {
             .try_read()
             .ok()
             .filter(|_| self.shared.check().is_ok());
-        tree.is_some_and(|tree| matches!(tree.contains_key(keys::head(scope)), Ok(false)))
+        tree.is_some_and(|tree| tree.get(&keys::head(scope)) == Ok(None))
     }
 
     async fn write(&self, change: Change) -> Result<()> {
@@ -129,11 +135,8 @@ impl Store for SledStore {
         limit: usize,
         subject: Option<u32>,
     ) -> Result<Vec<LogRecord>> {
-        self.read(move |tree| match subject {
-            Some(subject) => read::log_about(tree, scope, subject, before, limit),
-            None => read::log(tree, scope, before, limit),
-        })
-        .await
+        self.read(move |tree| read::log(tree, scope, before, limit, subject))
+            .await
     }
 
     async fn due(&self, now: i64) -> Result<Vec<Scope>> {

@@ -1,71 +1,140 @@
-//! Reads from the tree.
+//! Reads from the tree: what is filed, with the unfiled commits laid over it.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
 
 use itertools::Itertools;
-use sled::{IVec, Tree};
+use sled::IVec;
 
-use super::keys::{self, Head, Key};
+use super::keys::{self, Key};
+use super::tree::Tree;
+use super::values::{self, Head, Unfiled};
 use crate::store::{Loaded, LogRecord, Result, Scope, Snapshot};
 
-const FIRST: Scope = Scope { guild: 0, war: 0 };
-const LAST: Scope = Scope {
-    guild: u64::MAX,
-    war: u32::MAX,
-};
-
 pub fn head(tree: &Tree, scope: Scope) -> Result<Head> {
-    let stored = tree.get(keys::head(scope))?;
+    let stored = tree.get(&keys::head(scope))?;
     stored.map_or(Ok(Head::default()), |bytes| Head::decode(&bytes))
 }
 
-pub fn number(tree: &Tree, key: &[u8]) -> Result<Option<u64>> {
+pub fn number(tree: &sled::Tree, key: &[u8]) -> Result<Option<u64>> {
     let stored = tree.get(key)?;
     stored.map(|bytes| keys::last_number(&bytes)).transpose()
 }
 
-pub fn has_committed(tree: &Tree, scope: Scope, interaction: u64, hour: i64) -> Result<bool> {
-    let seen_in = |hour| tree.contains_key(keys::interaction(hour, scope, interaction));
-    Ok(seen_in(hour)? || seen_in(hour - 1)?)
+/// Oldest first.
+pub fn unfiled(tree: &Tree, scope: Scope, head: Head) -> Result<Vec<Unfiled>> {
+    let commit = |place| {
+        let packed = tree.get(&keys::unfiled_at(scope, place))?;
+        Unfiled::decode(&packed.ok_or_else(values::malformed)?)
+    };
+    (0..head.unfiled).map(commit).collect()
+}
+
+/// Those that are unfiled, and those filed in this hour or the one before.
+fn interactions(tree: &Tree, scope: Scope, head: Head, hour: i64) -> Result<Vec<u64>> {
+    let commits = unfiled(tree, scope, head)?.into_iter();
+    let mut ids = commits
+        .filter_map(|commit| commit.interaction)
+        .collect_vec();
+    let filed_in = |hour| tree.range(keys::under(keys::interactions_of(hour, scope)));
+    for filed in filed_in(hour - 1).chain(filed_in(hour)) {
+        let (key, more) = filed?;
+        ids.push(keys::last_number(&key)?);
+        ids.extend(more.as_chunks().0.iter().copied().map(u64::from_be_bytes));
+    }
+    Ok(ids)
+}
+
+/// `None` if the interaction has been committed; otherwise the head's newest interaction once it is.
+pub fn admit(tree: &Tree, scope: Scope, head: Head, id: u64, hour: i64) -> Result<Option<u64>> {
+    if (1..id).contains(&head.newest_interaction) {
+        return Ok(Some(id));
+    }
+    let known = interactions(tree, scope, head, hour)?;
+    Ok((!known.contains(&id)).then(|| known.into_iter().fold(id, u64::max)))
+}
+
+pub fn has_committed(tree: &Tree, scope: Scope, id: u64, hour: i64) -> Result<bool> {
+    Ok(admit(tree, scope, head(tree, scope)?, id, hour)?.is_none())
 }
 
 pub fn load(tree: &Tree, scope: Scope) -> Result<Loaded> {
-    let prefix = keys::records(scope);
-    let records = whole_values(tree.scan_prefix(&prefix), usize::MAX, |key, json| {
-        Ok((keys::text(&key[prefix.len()..])?, keys::text(json)?))
-    })?;
-    let revision = head(tree, scope)?.revision;
-    Ok(Loaded { revision, records })
+    let (head, prefix) = (head(tree, scope)?, keys::records(scope));
+    let filed = whole_values(tree.range(keys::under(prefix.clone())), |key, json| {
+        Ok((
+            values::text(&key[prefix.len()..])?,
+            Some(values::text(json)?),
+        ))
+    });
+    let mut records: BTreeMap<_, _> = filed.try_collect()?;
+    for commit in unfiled(tree, scope, head)? {
+        records.extend(commit.changes);
+    }
+    let present = |(name, json): (_, Option<_>)| Some((name, json?));
+    Ok(Loaded {
+        revision: head.revision,
+        records: records.into_iter().filter_map(present).collect(),
+    })
 }
 
-pub fn log(tree: &Tree, scope: Scope, before: u64, limit: usize) -> Result<Vec<LogRecord>> {
-    let pieces = older(tree, &keys::log(scope), before);
-    whole_values(pieces, limit, keys::decode_entry)
+/// The bundle with the highest first number that is not above `number`.
+pub fn bundle_at(tree: &Tree, scope: Scope, number: u64) -> Result<Vec<LogRecord>> {
+    let found = bundles(tree, scope, number).next();
+    found.unwrap_or(Ok(Vec::new()))
 }
 
-pub fn log_about(
+pub fn log(
     tree: &Tree,
     scope: Scope,
-    subject: u32,
     before: u64,
     limit: usize,
+    subject: Option<u32>,
 ) -> Result<Vec<LogRecord>> {
-    older(tree, &keys::subject(scope, subject), before)
-        .map(|mention| {
-            let key = keys::numbered(&keys::log(scope), keys::number_of(&mention?.0)?);
-            whole_values(tree.scan_prefix(key), 1, keys::decode_entry)
-        })
-        .flatten_ok()
-        // The index keeps the subjects of an entry that was replaced.
-        .filter_ok(|entry| entry.subjects.contains(&subject))
-        .take(limit)
-        .collect()
+    let Some(newest) = before.checked_sub(1) else {
+        return Ok(Vec::new());
+    };
+    let mut bundles: Box<dyn Iterator<Item = Result<Vec<LogRecord>>>> = match subject {
+        None => Box::new(bundles(tree, scope, newest)),
+        Some(subject) => Box::new(
+            tree.range(from_newest(keys::subject(scope, subject), newest))
+                .map(|mention| bundle_at(tree, scope, keys::number_of(&mention?.0)?)),
+        ),
+    };
+    // The index keeps the subjects of an entry that was replaced.
+    let is_wanted = |entry: &LogRecord| {
+        entry.number < before && subject.is_none_or(|subject| entry.subjects.contains(&subject))
+    };
+    let numbered = |entry: LogRecord| (entry.number, entry);
+    let commits = unfiled(tree, scope, head(tree, scope)?)?.into_iter();
+    let mut found: BTreeMap<_, _> = commits
+        .flat_map(|commit| commit.log)
+        .map(numbered)
+        .collect();
+    let unfiled = found.keys().copied().collect_vec();
+    found.retain(|_, entry| is_wanted(entry));
+    let mut filed = 0;
+    while filed < limit
+        && let Some(bundle) = bundles.next()
+    {
+        for entry in bundle?.into_iter().filter(is_wanted) {
+            if !unfiled.contains(&entry.number) {
+                found.insert(entry.number, entry);
+                filed += 1;
+            }
+        }
+    }
+    Ok(found.into_values().rev().take(limit).collect())
 }
 
 pub fn due(tree: &Tree, now: i64) -> Result<Vec<Scope>> {
-    scopes_in(tree.range(keys::timer(i64::MIN, FIRST)..=keys::timer(now, LAST)))
+    scopes_in(
+        tree,
+        keys::timers(i64::MIN)..keys::under(keys::timers(now)).end,
+    )
 }
 
 pub fn scopes(tree: &Tree, guild: Option<u64>) -> Result<Vec<Scope>> {
-    scopes_in(tree.scan_prefix(keys::heads(guild)))
+    scopes_in(tree, keys::under(keys::heads(guild)))
 }
 
 pub fn snapshot(tree: &Tree, scope: Scope) -> Result<Snapshot> {
@@ -75,32 +144,31 @@ pub fn snapshot(tree: &Tree, scope: Scope) -> Result<Snapshot> {
         revision,
         wake_at: head(tree, scope)?.wake_at,
         records,
-        log: log(tree, scope, u64::MAX, usize::MAX)?,
+        log: log(tree, scope, u64::MAX, usize::MAX, None)?,
     })
 }
 
-fn scopes_in(entries: sled::Iter) -> Result<Vec<Scope>> {
-    entries.keys().map(|key| keys::scope_of(&key?)).collect()
+fn scopes_in(tree: &Tree, range: Range<Key>) -> Result<Vec<Scope>> {
+    tree.range(range)
+        .map(|entry| keys::scope_of(&entry?.0))
+        .collect()
 }
 
-/// The keys under `prefix` that are numbered below `before`, newest first.
-fn older(
-    tree: &Tree,
-    prefix: &[u8],
-    before: u64,
-) -> impl Iterator<Item = sled::Result<(IVec, IVec)>> + use<> {
-    let end = keys::piece(&keys::numbered(prefix, 0), u32::MAX);
-    let newest = before.checked_sub(1);
-    let range = newest.map(|newest| tree.range(keys::numbered(prefix, newest)..end));
-    range.into_iter().flatten()
+fn bundles(tree: &Tree, scope: Scope, newest: u64) -> impl Iterator<Item = Result<Vec<LogRecord>>> {
+    let pieces = tree.range(from_newest(keys::log(scope), newest));
+    whole_values(pieces, values::decode_bundle)
 }
 
-/// Joins the pieces of up to `limit` values, and decodes each.
+/// The keys under `prefix` that are numbered `newest` or lower.
+fn from_newest(prefix: Key, newest: u64) -> Range<Key> {
+    keys::numbered(&prefix, newest)..keys::under(prefix).end
+}
+
+/// Joins the pieces of each value, and decodes it.
 fn whole_values<T>(
-    pieces: impl Iterator<Item = sled::Result<(IVec, IVec)>>,
-    limit: usize,
+    pieces: impl Iterator<Item = Result<(Key, IVec)>>,
     decode: impl Fn(&[u8], &[u8]) -> Result<T>,
-) -> Result<Vec<T>> {
+) -> impl Iterator<Item = Result<T>> {
     pieces
         .map(|piece| -> Result<(Key, Vec<u8>)> {
             let (key, bytes) = piece?;
@@ -113,7 +181,5 @@ fn whole_values<T>(
             }
             apart => Err(apart),
         })
-        .take(limit)
-        .map(|value| value.and_then(|(key, bytes)| decode(&key, &keys::unpack(&bytes)?)))
-        .collect()
+        .map(move |value| value.and_then(|(key, bytes)| decode(&key, &values::unpack(&bytes)?)))
 }

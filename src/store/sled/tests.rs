@@ -4,10 +4,10 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::batch::{Batch, Change};
+use super::batch::{self, Change};
 use super::compaction::Compaction;
 use super::generation::Generation;
-use super::journal::Writes;
+use super::tree::{Tree, Writes};
 use super::{keys, read};
 use crate::store::tests::{Site, WAR, commit, founding, loaded, noise};
 use crate::store::{Commit, Scope, StoreError};
@@ -18,20 +18,21 @@ fn names_in(folder: &Path) -> Vec<String> {
     names.sorted().collect()
 }
 
+fn tree(generation: &Generation) -> Tree {
+    Tree::over(generation.tree())
+}
+
 fn apply(generation: &mut Generation, commit: Commit, hour: i64) -> Result<Writes, StoreError> {
-    let batch = Batch::of(&Change::Commit(commit), generation.tree(), hour)?.into_writes();
+    let batch = batch::stage(Change::Commit(commit), &tree(generation), hour)?;
     generation.apply(&batch)?;
     Ok(batch)
 }
 
 fn with_many_wars(folder: &Path) -> Generation {
     let mut generation = Generation::open_current(folder).unwrap();
-    let mut wars = Batch::default();
     for war in 1..=100 {
-        let change = Change::Commit(founding(Scope::war(7, war)));
-        wars.extend(Batch::of(&change, generation.tree(), 0).unwrap());
+        apply(&mut generation, founding(Scope::war(7, war)), 0).unwrap();
     }
-    generation.apply(&wars.into_writes()).unwrap();
     generation
 }
 
@@ -68,6 +69,8 @@ async fn large_values_stay_in_the_one_file_that_is_synced() {
     let large = noise(1 << 20);
     let change = commit(WAR, 0, &[("map", Some(&large))]);
     store.commit(change).await.unwrap();
+    drop(store);
+    let _with_the_journal_in_sled = site.open().await;
     assert!(names_in(&site.folder.path().join("sled-1/blobs")).is_empty());
 }
 
@@ -80,33 +83,37 @@ fn an_interaction_is_remembered_through_the_next_hour() {
         ..commit(WAR, revision, &[])
     };
     apply(&mut generation, tap(0), 10).unwrap();
-    let again = apply(&mut generation, tap(1), 11);
+    // This one files the first.
+    apply(&mut generation, commit(WAR, 1, &[]), 10).unwrap();
+    let again = apply(&mut generation, tap(2), 11);
     assert_eq!(again.err(), Some(StoreError::Duplicate));
-    assert!(Batch::sweep(generation.tree(), 11).unwrap().is_empty());
-    assert!(!Batch::sweep(generation.tree(), 12).unwrap().is_empty());
+    assert!(batch::sweep(&tree(&generation), 11).unwrap().is_empty());
+    assert!(!batch::sweep(&tree(&generation), 12).unwrap().is_empty());
 }
 
 #[test]
 fn a_half_applied_batch_is_finished_from_the_journal() {
     let site = Site::sled();
     let mut generation = Generation::open_current(site.folder.path()).unwrap();
-    let batch = Batch::of(&Change::Commit(founding(WAR)), generation.tree(), 0);
-    let writes = batch.unwrap().into_writes();
+    let batch = batch::stage(Change::Commit(founding(WAR)), &tree(&generation), 0);
+    let writes = batch.unwrap();
     generation.journal.append(&writes).unwrap();
-    generation.apply(&writes[..1].to_vec()).unwrap();
+    generation
+        .apply(&writes.into_iter().take(1).collect())
+        .unwrap();
     drop(generation);
 
     let reopened = Generation::open_current(site.folder.path()).unwrap();
     let expected = loaded(1, &[("army/4", r#""Swedes""#)]);
-    assert_eq!(read::load(reopened.tree(), WAR), Ok(expected));
-    assert_eq!(read::due(reopened.tree(), 100), Ok(vec![WAR]));
+    assert_eq!(read::load(&tree(&reopened), WAR), Ok(expected));
+    assert_eq!(read::due(&tree(&reopened), 100), Ok(vec![WAR]));
 }
 
 #[test]
 fn what_a_checkpoint_has_passed_is_not_applied_again() {
     let site = Site::sled();
     let mut generation = Generation::open_current(site.folder.path()).unwrap();
-    let write = |value: &[u8]| vec![(b"key".to_vec(), Some(value.into()))];
+    let write = |value: &[u8]| Writes::from([(b"key".to_vec(), Some(value.into()))]);
     generation.journal.append(&write(b"old")).unwrap();
     generation.apply(&write(b"new")).unwrap();
     generation.checkpoint().unwrap();
@@ -149,7 +156,7 @@ fn an_interrupted_compaction_is_thrown_away() {
     drop((old, compaction));
 
     let reopened = Generation::open_current(site.folder.path()).unwrap();
-    assert_eq!(read::scopes(reopened.tree(), None).unwrap().len(), 100);
+    assert_eq!(read::scopes(&tree(&reopened), None).unwrap().len(), 100);
     assert_eq!(names_in(site.folder.path()), ["sled-1"]);
 }
 
@@ -157,7 +164,7 @@ fn an_interrupted_compaction_is_thrown_away() {
 async fn the_files_shrink_while_the_store_is_open() {
     let site = Site::sled();
     let store = site.open().await;
-    let (large, gone) = (noise(6 << 20), Scope::war(7, 2));
+    let (large, gone) = (noise(9 << 20), Scope::war(7, 2));
     let change = commit(gone, 0, &[("map", Some(&large))]);
     store.commit(change).await.unwrap();
     store.commit(founding(WAR)).await.unwrap();
@@ -174,4 +181,22 @@ async fn the_files_shrink_while_the_store_is_open() {
     let file = site.folder.path().join("sled-2/db").metadata().unwrap();
     assert!(file.len() < 2 << 20, "{} bytes", file.len());
     assert_eq!(store.snapshot(WAR).await, kept);
+}
+
+#[test]
+fn a_forgotten_record_is_in_no_key() {
+    let site = Site::sled();
+    let mut generation = Generation::open_current(site.folder.path()).unwrap();
+    let tap = Commit {
+        interaction: Some(9),
+        ..commit(WAR, 0, &[("look", Some("Wallenstein"))])
+    };
+    let is_kept = |generation: &Generation| {
+        let holds = |value: &[u8]| memchr::memmem::find(value, b"Wallenstein").is_some();
+        contents(generation).iter().any(|(_, value)| holds(value))
+    };
+    apply(&mut generation, tap, 0).unwrap();
+    assert!(is_kept(&generation));
+    apply(&mut generation, commit(WAR, 1, &[("look", None)]), 0).unwrap();
+    assert!(!is_kept(&generation));
 }

@@ -7,17 +7,15 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::oneshot;
 
-use super::batch::{Batch, Change};
+use super::batch::{self, Change};
 use super::compaction::Compaction;
 use super::generation::Generation;
-use super::journal::Writes;
+use super::tree::{Tree, Writes};
 use super::{Shared, keys, writer_stopped};
 use crate::store::{Result, StoreError};
 
 /// The most commits that share one sync.
 const GROUP: usize = 64;
-/// sled is flushed whenever the journal passes this size.
-const CHECKPOINT_BYTES: u64 = 512 << 10;
 const TIDY_EVERY: Duration = Duration::from_secs(5);
 const RETRY_COMPACTION_AFTER: Duration = Duration::from_secs(600);
 
@@ -42,6 +40,10 @@ pub struct Writer {
     compaction: Option<Compaction>,
     tidy_at: Instant,
     compact_from: Instant,
+    /// A scope was purged since the last checkpoint, and its room is yet to be freed.
+    has_purged: bool,
+    /// The disk may not hold a whole lap of the journal.
+    is_cramped: bool,
 }
 
 impl Writer {
@@ -53,6 +55,8 @@ impl Writer {
             compaction: None,
             tidy_at: Instant::now(),
             compact_from: Instant::now(),
+            has_purged: false,
+            is_cramped: false,
         }
     }
 
@@ -76,7 +80,7 @@ impl Writer {
                 match queue.recv_timeout(self.tidy_at.saturating_duration_since(Instant::now())) {
                     Ok(job) => waiting.push(job),
                     Err(RecvTimeoutError::Timeout) => {}
-                    Err(RecvTimeoutError::Disconnected) => return Ok(()),
+                    Err(RecvTimeoutError::Disconnected) => return self.checkpoint_if_room(),
                 }
             }
             waiting.extend(queue.try_iter().take(GROUP - waiting.len()));
@@ -89,17 +93,19 @@ impl Writer {
 
     /// Writes the first job for each scope, and hands back the others.
     fn write_group(&mut self, jobs: Vec<Job>) -> Result<Vec<Job>> {
-        let (mut group, mut scopes) = (Batch::default(), Vec::new());
+        let (mut group, mut scopes) = (Writes::new(), Vec::new());
         let (mut staged, mut later) = (Vec::new(), Vec::new());
         for job in jobs {
-            if scopes.contains(&job.change.scope()) {
+            let scope = job.change.scope();
+            if scopes.contains(&scope) {
                 later.push(job);
                 continue;
             }
-            match Batch::of(&job.change, self.current.tree(), keys::hour()) {
+            self.has_purged |= !matches!(job.change, Change::Commit(_));
+            match batch::stage(job.change, &*self.shared.tree()?, keys::hour()) {
                 Ok(batch) => {
                     group.extend(batch);
-                    scopes.push(job.change.scope());
+                    scopes.push(scope);
                     staged.push(job.done);
                 }
                 Err(refusal) => drop(job.done.send(Err(refusal))),
@@ -110,59 +116,73 @@ impl Writer {
             let _ = done.send(outcome.clone());
         }
         self.shared.check()?;
-        if self.current.journal.bytes() > CHECKPOINT_BYTES {
-            self.current.checkpoint()?;
+        if outcome.is_ok() && (self.is_cramped || self.current.journal.is_full()) {
+            self.checkpoint()?;
         }
         Ok(later)
     }
 
-    /// Tells whether the batch is saved. It may be, although the store broke straight after.
-    fn write(&mut self, batch: Batch) -> Result<()> {
-        if batch.is_empty() {
+    /// Tells whether the batch is saved.
+    fn write(&mut self, writes: Writes) -> Result<()> {
+        if writes.is_empty() {
             return Ok(());
         }
-        let writes = batch.into_writes();
         let added = writes
             .iter()
             .map(|(key, value)| keys::size(key, value.as_deref()));
-        if !self.has_room_for(added.sum())? {
-            return Err(StoreError::Full);
-        }
+        let spare = self.room_after(added.sum())?.ok_or(StoreError::Full)?;
+        self.is_cramped = spare < WRITE_FACTOR * self.current.journal.bytes();
         if let Err(error) = self.current.journal.append(&writes) {
             if let Err(fault) = self.current.journal.roll_back() {
                 let _ = self.shared.fault.set(fault.into());
             }
             return Err(error.into());
         }
-        self.apply(&writes);
+        self.shared.tree_mut()?.recent.extend(writes);
         Ok(())
     }
 
-    fn apply(&mut self, writes: &Writes) {
-        let no_readers = self.shared.tree.write();
-        if let Err(fault) = self.current.apply(writes) {
-            let _ = self.shared.fault.set(fault);
-        }
-        drop(no_readers);
+    /// Moves what the journal holds into sled. Reads go on meanwhile, as they see the same either way.
+    fn checkpoint(&mut self) -> Result<()> {
+        let shared = self.shared.clone();
+        let tree = shared.tree()?;
+        self.current.apply(&tree.recent)?;
+        self.current.checkpoint()?;
         if let Some(compaction) = &mut self.compaction
-            && let Err(error) = compaction.mirror(writes)
+            && let Err(error) = compaction.mirror(&tree.recent)
         {
             self.abandon_compaction(&error);
         }
+        drop(tree);
+        shared.tree_mut()?.recent.clear();
+        (self.has_purged, self.is_cramped) = (false, false);
+        Ok(())
     }
 
-    fn has_room_for(&self, bytes: u64) -> Result<bool> {
-        Ok(self.current.free_bytes()? >= RESERVE_BYTES + WRITE_FACTOR * bytes)
+    fn checkpoint_if_room(&mut self) -> Result<()> {
+        match self.room_after(0) {
+            Ok(Some(_)) => self.checkpoint(),
+            _ => Ok(()),
+        }
+    }
+
+    /// What is left of the disk after this much more data, and what sled has yet to take.
+    fn room_after(&self, bytes: u64) -> Result<Option<u64>> {
+        let needed = RESERVE_BYTES + WRITE_FACTOR * (bytes + self.current.journal.bytes());
+        Ok(self.current.free_bytes()?.checked_sub(needed))
     }
 
     /// Does one short piece of housework, and comes back at once if there is more.
     fn tidy(&mut self) -> Result<()> {
-        let expired = Batch::sweep(self.current.tree(), keys::hour())?;
+        let expired = batch::sweep(&*self.shared.tree()?, keys::hour())?;
         let swept = !expired.is_empty() && self.write(expired).is_ok();
         self.shared.check()?;
+        if self.has_purged {
+            self.checkpoint_if_room()?;
+        }
         match self.advance_compaction() {
-            Ok(Some(next)) => self.switch_to(next)?,
-            Ok(None) => {}
+            Ok(true) => self.finish_compaction()?,
+            Ok(false) => {}
             Err(error) => self.abandon_compaction(&error),
         }
         if !swept && self.compaction.is_none() {
@@ -171,33 +191,31 @@ impl Writer {
         Ok(())
     }
 
-    /// Returns the next generation once it holds everything.
-    fn advance_compaction(&mut self) -> Result<Option<Generation>> {
-        match &mut self.compaction {
-            Some(compaction) => {
-                if compaction.advance(self.current.tree())? {
-                    return Ok(self.compaction.take().map(Compaction::into_generation));
-                }
-            }
-            None => {
-                if self.should_compact()? {
-                    self.compaction = Some(Compaction::begin(&self.current)?);
-                }
-            }
+    /// Tells whether the next generation holds all that this one's sled does.
+    fn advance_compaction(&mut self) -> Result<bool> {
+        if let Some(compaction) = &mut self.compaction {
+            return compaction.advance(self.current.tree());
         }
-        Ok(None)
+        if self.should_compact()? {
+            self.compaction = Some(Compaction::begin(&self.current)?);
+        }
+        Ok(false)
     }
 
     fn should_compact(&self) -> Result<bool> {
         Ok(self.compact_from <= Instant::now()
             && self.current.file_bytes()?
                 > self.wasteful_factor * self.current.live_bytes + SLACK_BYTES
-            && self.has_room_for(self.current.live_bytes)?)
+            && self.room_after(self.current.live_bytes)?.is_some())
     }
 
     /// An error here is a fault of the store, since it leaves open which generation is current.
-    fn switch_to(&mut self, next: Generation) -> Result<()> {
-        let next = next.complete()?;
+    fn finish_compaction(&mut self) -> Result<()> {
+        self.checkpoint()?;
+        let Some(compaction) = self.compaction.take() else {
+            return Ok(());
+        };
+        let next = compaction.into_generation().complete()?;
         let (from, to) = (self.current.file_bytes()?, next.file_bytes()?);
         tracing::info!(
             from,
@@ -208,7 +226,7 @@ impl Writer {
         // Data that packs badly must not be compacted over and over.
         self.wasteful_factor =
             WASTEFUL_FACTOR.max(to / (self.current.live_bytes + SLACK_BYTES) + 3);
-        *self.shared.tree.write().map_err(|_| writer_stopped())? = next.tree().clone();
+        *self.shared.tree_mut()? = Tree::over(next.tree());
         if let Err(error) = std::mem::replace(&mut self.current, next).remove() {
             tracing::warn!(%error, "the old files stay until the next start");
         }

@@ -1,0 +1,126 @@
+//! The values of the tree, as bytes.
+
+use serde::{Deserialize, Serialize};
+
+use super::keys;
+use crate::store::{LogRecord, Result, StoreError};
+
+/// Ends the JSON of an entry in a bundle. No UTF-8 holds this byte.
+const END_OF_JSON: u8 = 0xFF;
+
+/// Values are compressed, as sled writes a whole node again after every few changes to it.
+pub fn pack(value: &[u8]) -> Vec<u8> {
+    lz4_flex::block::compress_prepend_size(value)
+}
+
+pub fn unpack(packed: &[u8]) -> Result<Vec<u8>> {
+    lz4_flex::block::decompress_size_prepended(packed).map_err(|_| malformed())
+}
+
+pub fn text(bytes: &[u8]) -> Result<String> {
+    Ok(str::from_utf8(bytes).map_err(|_| malformed())?.to_owned())
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Head {
+    pub revision: u64,
+    pub wake_at: Option<i64>,
+    /// How many commits wait to be filed.
+    pub unfiled: u32,
+    /// No remembered interaction has a higher id; 0 if that is unknown. Ids rise with time, so
+    /// nearly every new one is known to be new without a search.
+    pub newest_interaction: u64,
+    /// No filed log entry has a higher number; 0 if that is unknown.
+    pub newest_filed: u64,
+}
+
+impl Head {
+    const NEVER: i64 = i64::MIN;
+
+    pub fn encode(self) -> Vec<u8> {
+        let wake_at = self.wake_at.unwrap_or(Self::NEVER);
+        [
+            &self.revision.to_be_bytes()[..],
+            &wake_at.to_be_bytes(),
+            &self.unfiled.to_be_bytes(),
+            &self.newest_interaction.to_be_bytes(),
+            &self.newest_filed.to_be_bytes(),
+        ]
+        .concat()
+    }
+
+    /// A head of layout 1 ends after its revision or its time.
+    pub fn decode(mut bytes: &[u8]) -> Result<Self> {
+        let rest = &mut bytes;
+        Ok(Self {
+            revision: u64::from_be_bytes(take_chunk(rest).ok_or_else(malformed)?),
+            wake_at: (take_chunk(rest).map(i64::from_be_bytes)).filter(|time| *time != Self::NEVER),
+            unfiled: take_chunk(rest).map_or(0, u32::from_be_bytes),
+            newest_interaction: take_chunk(rest).map_or(0, u64::from_be_bytes),
+            newest_filed: take_chunk(rest).map_or(0, u64::from_be_bytes),
+        })
+    }
+}
+
+/// What a commit changes besides the head.
+#[derive(Serialize, Deserialize)]
+pub struct Unfiled {
+    pub interaction: Option<u64>,
+    pub changes: Vec<(String, Option<String>)>,
+    pub log: Vec<LogRecord>,
+}
+
+impl Unfiled {
+    /// `None` if it does not fit in one piece.
+    pub fn encode(&self) -> Option<Vec<u8>> {
+        let bytes = postcard::to_extend(self, Vec::with_capacity(2 * keys::PIECE)).ok()?;
+        let packed = pack(&bytes);
+        (packed.len() <= keys::PIECE).then_some(packed)
+    }
+
+    pub fn decode(packed: &[u8]) -> Result<Self> {
+        postcard::from_bytes(&unpack(packed)?).map_err(|_| malformed())
+    }
+}
+
+/// Entries in rising order, each as its number, its count of subjects, its subjects and its JSON.
+/// The first one's number is in the key instead.
+pub fn encode_bundle(entries: &[LogRecord]) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(entries.iter().map(|entry| entry.json.len() + 64).sum());
+    for entry in entries {
+        if !bytes.is_empty() {
+            bytes.push(END_OF_JSON);
+            bytes.extend(entry.number.to_be_bytes());
+        }
+        bytes.extend((entry.subjects.len() as u32).to_be_bytes());
+        bytes.extend(entry.subjects.iter().flat_map(|id| id.to_be_bytes()));
+        bytes.extend_from_slice(entry.json.as_bytes());
+    }
+    bytes
+}
+
+pub fn decode_bundle(key: &[u8], mut bytes: &[u8]) -> Result<Vec<LogRecord>> {
+    let (mut entries, mut next) = (Vec::new(), Some(keys::number_of(key)?));
+    while let Some(number) = next {
+        let count = u32::from_be_bytes(take_chunk(&mut bytes).ok_or_else(malformed)?);
+        let subjects = (0..count).map(|_| take_chunk(&mut bytes).map(u32::from_be_bytes));
+        let subjects = subjects.collect::<Option<_>>().ok_or_else(malformed)?;
+        let end = memchr::memchr(END_OF_JSON, bytes).unwrap_or(bytes.len());
+        entries.push(LogRecord {
+            number,
+            subjects,
+            json: text(&bytes[..end])?,
+        });
+        bytes = bytes.get(end + 1..).unwrap_or_default();
+        next = take_chunk(&mut bytes).map(u64::from_be_bytes);
+    }
+    Ok(entries)
+}
+
+pub fn take_chunk<const N: usize>(rest: &mut &[u8]) -> Option<[u8; N]> {
+    rest.split_off(..N)?.try_into().ok()
+}
+
+pub fn malformed() -> StoreError {
+    StoreError::Damaged("a key or value has the wrong shape".into())
+}
