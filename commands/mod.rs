@@ -6,6 +6,7 @@ mod call;
 mod cards;
 pub mod cli;
 mod courier;
+mod gazette;
 mod host;
 mod outbox;
 mod reply;

@@ -7,7 +7,7 @@ use super::call::{Answered, Call, Failure};
 use super::slash::{
     archive::ArchiveTap, army::ArmyTap, battle::BattleTap, campaign::CampaignTap,
     deadline::DeadlineTap, dice::DiceTap, help::HelpTap, log::LogTap, map::MapTap, mass::MassTap,
-    orders::OrdersTap, privacy::PrivacyTap, staging::PactTap, turn::TurnTap,
+    orders::OrdersTap, pact::PactTap, privacy::PrivacyTap, turn::TurnTap,
 };
 
 /// Each subject has its own enum of taps, with `async fn run(self, call: &Call) -> Answered`.

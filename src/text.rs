@@ -4,6 +4,9 @@ use std::fmt::Display;
 
 use itertools::Itertools;
 
+/// The most characters in the name of an army, a force or the like.
+pub const MAX_NAME: usize = 60;
+
 /// Lower case, with single spaces and the straight apostrophe that phones replace.
 pub fn fold(text: &str) -> String {
     let words = text.split_whitespace().join(" ");
@@ -54,20 +57,46 @@ pub fn clip(text: &str, limit: usize) -> String {
     kept.chain(['…']).collect()
 }
 
+/// `name`, then `name 2`, `name 3` and so on, which are cut to fit [`MAX_NAME`].
+pub fn numbered(name: &str) -> impl Iterator<Item = String> + use<> {
+    let stem = clip(name, MAX_NAME - " 9999".len());
+    let later = (2..).map(move |number| format!("{stem} {number}"));
+    [name.to_owned()].into_iter().chain(later)
+}
+
+/// With its first letter in upper case.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(letters).collect()
+}
+
 /// `7,500`
 pub fn thousands(number: impl Into<i64>) -> String {
     let number = number.into();
-    let digits = number.unsigned_abs().to_string();
-    let groups = digits.as_bytes().rchunks(3).rev();
-    let sign = if number < 0 { "-" } else { "" };
-    format!("{sign}{}", groups.map(String::from_utf8_lossy).join(","))
+    let mut text = itoa::Buffer::new().format(number).to_owned();
+    let first_digit = usize::from(number < 0);
+    for at in (first_digit + 1..=text.len()).rev().step_by(3).skip(1) {
+        text.insert(at, ',');
+    }
+    text
 }
 
 /// `1 die`, `3 dice`
 pub fn counted(count: impl Into<i64>, one: &str, many: &str) -> String {
     let count = count.into();
     let noun = if count == 1 { one } else { many };
-    format!("{} {noun}", thousands(count))
+    [&thousands(count), noun].join(" ")
+}
+
+/// To a tenth of a point, but never 0 or 100 for what is not impossible or certain.
+pub fn percent(chance: f64) -> String {
+    let text = format!("{:.1}", chance * 100.0);
+    match text.trim_end_matches(".0") {
+        "0" if chance > 0.0 => "under 0.1%".to_owned(),
+        "100" if chance < 1.0 => "over 99.9%".to_owned(),
+        number => format!("{number}%"),
+    }
 }
 
 /// `a, b and c`
@@ -95,7 +124,10 @@ mod tests {
 
     #[test]
     fn numbers_and_lists_read_naturally() {
-        assert_eq!(thousands(-1_234_567), "-1,234,567");
+        assert_eq!(
+            [-1_234_567, -100, 0, 1000, 100_000].map(thousands),
+            ["-1,234,567", "-100", "0", "1,000", "100,000"]
+        );
         assert_eq!(counted(1, "die", "dice"), "1 die");
         assert_eq!(listed(["a", "b", "c"]), "a, b and c");
         assert_eq!(clip("abcdef", 4), "abc…");

@@ -4,7 +4,6 @@ mod shelf;
 mod workshop;
 
 use std::sync::{Arc, Mutex, PoisonError};
-
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -14,8 +13,8 @@ pub use shelf::{Held, Shelf};
 pub use workshop::Workshop;
 
 use super::call::Failure;
+use super::gazette;
 use super::reply::Reply;
-use super::slash::turn;
 use super::timers::Timers;
 use crate::dice::Generator;
 use crate::store::{LogRecord, Store};
@@ -98,7 +97,7 @@ impl App {
         match action(&mut step) {
             Ok(reply) => {
                 if step.ended_war_afield {
-                    turn::announce_end(&mut step);
+                    gazette::announce_end(&mut step);
                 }
                 let mut reply = reply.in_war(number).by_gm(actor.user, step.acted_for);
                 let (changes, log) = step.finish(reply.private, || reply.take_log_entry());

@@ -2,15 +2,14 @@
 
 use itertools::Itertools;
 
-use super::{bold, field, health, mass, percent, player};
+use super::{bold, field, health, mass, player};
 use crate::commands::call::Failure;
 use crate::commands::reply::{Button, Card, Choice, Menu, Reply, Tone, escape};
 use crate::commands::slash::battle::BattleTap;
 use crate::draw::chart::{Bar, Chart};
 use crate::rules::Id;
 use crate::rules::field::{Forecast, Side};
-use crate::text::thousands;
-use crate::text::{counted, listed};
+use crate::text::{counted, listed, percent, thousands};
 use crate::war::{
     Battle, Challenge, Ending, FIGHTERS, Fight, Fought, MassReport, Newcomer, PastFight, Progress,
     Result, Started, View,

@@ -2,14 +2,14 @@
 
 use itertools::Itertools;
 
-use super::mass::{self, armour_class, attack, defaults, pool_of, signed};
+use super::mass::{self, armour_class, attack, pool_of, signed};
 use super::{Page, bold, player};
 use crate::commands::reply::{Button, Card, Reply, Tone, escape};
 use crate::commands::slash::mass::MassTap;
 use crate::rules::Id;
 use crate::rules::field::Side;
 use crate::rules::mass::{Force, Group, Profile, Remarks, RuleSet, Source};
-use crate::text::{counted, thousands};
+use crate::text::{counted, listed, thousands};
 use crate::war::{FIGHTERS, Kind, Result, View, Which};
 
 const ON_A_PAGE: usize = 15;
@@ -23,6 +23,18 @@ fn saves(profile: &Profile) -> String {
         .into_iter()
         .chain(ready)
         .join(", ")
+}
+
+/// `gaps` are the stats that the rulebook supplied.
+fn defaults(gaps: &[&str]) -> String {
+    match gaps {
+        [] => String::new(),
+        [gap] => format!("Its {gap} was not given, so it has the default."),
+        _ => format!(
+            "Its {} were not given, so it has the defaults.",
+            listed(gaps)
+        ),
+    }
 }
 
 fn muster(view: View, force: &Force, rules: RuleSet) -> Group {

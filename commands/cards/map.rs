@@ -69,10 +69,7 @@ impl Sitting {
             card = card.line(self.surroundings(centre));
         }
         let reply = if self.look.in_words {
-            let section = |card: Card, (heading, lines): (String, Vec<String>)| {
-                card.field(escape(&heading), escape(&lines.join("\n")))
-            };
-            Reply::from(scene.words().into_iter().fold(card, section))
+            in_words(card, &scene)
         } else {
             Reply::from(card.image(PICTURE))
                 .file(PICTURE, scene.png().map_err(anyhow::Error::from)?)
@@ -180,4 +177,19 @@ impl Sitting {
         let choices = sights.map(|(name, hex)| Choice::new(name, hex).note(hex.to_string()));
         Menu::new("Zoom to", MapTap::ZoomTo(self.look), choices)
     }
+}
+
+/// What is too much for a phone's screen goes in a file.
+fn in_words(card: Card, scene: &Scene) -> Reply {
+    let (brief, whole) = (scene.words(true), scene.words(false));
+    let card = brief.iter().fold(card, |card, (heading, lines)| {
+        card.field(escape(heading), escape(&lines.join("\n")))
+    });
+    if brief == whole {
+        return card.into();
+    }
+    let section =
+        |(heading, lines): &(String, Vec<_>)| format!("{heading}\n{}\n", lines.join("\n"));
+    let card = card.line("-# The file has every place, and the ground of every hex.");
+    Reply::from(card).file("map.txt", whole.iter().map(section).join("\n"))
 }

@@ -9,10 +9,12 @@ pub mod deadline;
 pub mod dice;
 mod field;
 pub mod force;
+pub mod house_rules;
 pub mod log;
 pub mod map;
 pub mod mass;
 pub mod orders;
+pub mod pact;
 pub mod report;
 pub mod rules;
 pub mod siege;
@@ -48,20 +50,29 @@ pub fn health(value: u32, max: u32) -> String {
 /// d6 from the highest down with the hits in bold, or a tally by face when there are many.
 pub fn d6_faces(faces: &[u32], target: u32) -> String {
     const IN_FULL: usize = 18;
-    let sorted = faces.iter().copied().sorted_unstable().rev().collect_vec();
-    let show = |some: &[u32]| match faces.len() > IN_FULL {
-        true => some
-            .iter()
-            .dedup_with_count()
-            .map(|(count, face)| format!("{face}×{count}"))
-            .join(" "),
-        false => some.iter().join(" "),
+    let show = |wanted: &dyn Fn(u32) -> bool| {
+        let (mut text, mut digits) = (String::with_capacity(2 * IN_FULL), itoa::Buffer::new());
+        for face in (1..=6).rev().filter(|face| wanted(*face)) {
+            let count = faces.iter().filter(|rolled| **rolled == face).count();
+            let digit = char::from(b'0' + face as u8);
+            if count > 0 && faces.len() > IN_FULL {
+                text.extend(
+                    [digit, '×']
+                        .into_iter()
+                        .chain(digits.format(count).chars())
+                        .chain([' ']),
+                );
+            } else {
+                (0..count).for_each(|_| text.extend([digit, ' ']));
+            }
+        }
+        text.pop();
+        text
     };
-    match sorted.split_at(sorted.partition_point(|face| *face >= target)) {
-        ([], misses) => show(misses),
-        (hits, misses) => format!("**{}** {}", show(hits), show(misses))
-            .trim_end()
-            .to_owned(),
+    match (show(&|face| face >= target), show(&|face| face < target)) {
+        (hits, misses) if hits.is_empty() => misses,
+        (hits, misses) if misses.is_empty() => ["**", &hits, "**"].concat(),
+        (hits, misses) => ["**", &hits, "** ", &misses].concat(),
     }
 }
 
@@ -72,16 +83,6 @@ pub fn rolled(roll: &Rolled) -> String {
         [] => total,
         [only] if i64::from(only) == roll.total => total,
         _ => format!("{total} ({})", roll.faces.iter().join(", ")),
-    }
-}
-
-/// To a tenth of a point, but never 0 or 100 for what is not impossible or certain.
-pub fn percent(chance: f64) -> String {
-    let text = format!("{:.1}", chance * 100.0);
-    match text.trim_end_matches(".0") {
-        "0" if chance > 1e-12 => "under 0.1%".to_owned(),
-        "100" if chance < 1.0 - 1e-12 => "over 99.9%".to_owned(),
-        number => format!("{number}%"),
     }
 }
 

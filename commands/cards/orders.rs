@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{bold, brigade, d6_faces, percent};
+use super::{bold, brigade, d6_faces};
 use crate::commands::reply::{Button, Card, Choice, Menu, Reply, Tone, escape};
 use crate::commands::slash::battle::BattleTap;
 use crate::commands::slash::orders::{Deal, OrdersTap};
@@ -10,7 +10,7 @@ use crate::rules::Id;
 use crate::rules::book::Effect;
 use crate::rules::field::{Plan, Reaper};
 use crate::rules::orders::{Allotment, Chances, Formation, Order, Orders, Share, dice_in};
-use crate::text::{counted, listed};
+use crate::text::{capitalised, counted, listed, percent};
 use crate::war::{Advice, Commanded, Given, Kind, Result, Roster, View};
 
 fn dice(count: u32) -> String {
@@ -44,15 +44,12 @@ pub fn share_line(unit: &str, share: &Share, target: u32) -> String {
         .map(|order| order.to_string())
         .chain(unnamed)
         .join(", ");
-    let mut line = format!(
-        "{}: **{}**",
-        escape(unit),
-        if orders.is_empty() {
-            "no order"
-        } else {
-            &orders
-        }
-    );
+    let orders = if orders.is_empty() {
+        "no order"
+    } else {
+        &orders
+    };
+    let mut line = [&escape(unit), ": **", orders, "**"].concat();
     if !share.rerolls.is_empty() {
         let face = |face: &u8| {
             if u32::from(*face) < target {
@@ -303,7 +300,7 @@ pub fn panel(Commanded { roster, draft }: &Commanded, unit: usize) -> Reply {
     let give = |order: Option<Order>| {
         let label = order.map_or_else(|| "spare die".to_owned(), |order| order.to_string());
         Button::new(
-            label[..1].to_uppercase() + &label[1..],
+            capitalised(&label),
             OrdersTap::Die {
                 force: id,
                 unit,

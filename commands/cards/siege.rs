@@ -104,7 +104,7 @@ pub fn place(view: View, hex: Hex, place: &Holding) -> Card {
     })
     .stat("Walls", place.walls)
     .stat("Stores", counted(place.stores, "week", "weeks"))
-    .stat("Garrison", garrison(view, hex, place))
+    .field("Garrison", garrison(view, hex, place))
     .field("Parley", parley.unwrap_or_default())
     .field("Armies there", super::turn::some(known.chain(seen), 8))
 }

@@ -4,8 +4,6 @@ mod controls;
 mod fit;
 mod wire;
 
-use std::fmt::Write;
-
 use base64_serde::base64_serde_type;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -24,7 +22,8 @@ pub fn escape(text: &str) -> String {
     let mut starts_line = true;
     for (at, letter) in text.char_indices() {
         let is_link = letter == ':' && text[at..].starts_with("://");
-        if "\\*_~`|[]<".contains(letter) || is_link || (starts_line && "#>-".contains(letter)) {
+        let is_mark = matches!(letter, '\\' | '*' | '_' | '~' | '`' | '|' | '[' | ']' | '<');
+        if is_mark || is_link || (starts_line && matches!(letter, '#' | '>' | '-')) {
             escaped.push('\\');
         }
         escaped.push(letter);
@@ -125,23 +124,16 @@ impl Card {
 
     /// All of it but the title.
     fn body(&self) -> String {
-        let mut body = self.text.clone();
-        for Field {
-            name,
-            value,
-            inline,
-        } in &self.fields
-        {
-            let _ = write!(
-                body,
-                "\n**{name}**{}{value}",
-                if *inline { ' ' } else { '\n' }
-            );
+        let mut parts = vec![self.text.as_str()];
+        for field in &self.fields {
+            let gap = if field.inline { "** " } else { "**\n" };
+            parts.extend(["\n**", &field.name, gap, &field.value]);
         }
-        if !self.footer.is_empty() {
-            let _ = write!(body, "\n-# {}", escape(&self.footer));
+        let footer = escape(&self.footer);
+        if !footer.is_empty() {
+            parts.extend(["\n-# ", &footer]);
         }
-        body.trim_start().to_owned()
+        parts.concat().trim_start().to_owned()
     }
 }
 

@@ -132,8 +132,8 @@ fn adopt(step: &mut Step, import: Import) -> war::Result<Reply> {
             "GM {} brought it in, and this channel now plays it.",
             player(step.actor.user)
         ))
-        .stat("Exported", format!("<t:{exported}:f>"))
-        .stat("Log", entries)
+        .field("Exported", format!("<t:{exported}:f>"))
+        .field("Log", entries)
         .field(
             "Deadline",
             deadline::due(step.view(), None).unwrap_or_default(),

@@ -34,7 +34,7 @@ use crate::war::{self, DEFAULT_WAR, Result, Server, SettingsEdit, Step, WarListi
         "super::archive::delete",
         "staging::place",
         "staging::deploy",
-        "staging::pact",
+        "super::pact::pact",
         "staging::victory",
         "staging::end"
     )

@@ -236,7 +236,7 @@ pub fn ring(step: &mut Step) -> Result<Reply> {
     let view = step.view().public();
     let (channel, reply) = match rung {
         None => return Ok(Reply::default()),
-        Some(Rung::Turn(resolved)) => return super::turn::publish(step, &resolved),
+        Some(Rung::Turn(resolved)) => return crate::commands::gazette::publish(step, &resolved),
         Some(Rung::Deserted) => (view.gazette().channel, card::deserted(view)),
         Some(Rung::Round(wait, fought)) => {
             let content = card::overdue(&wait);

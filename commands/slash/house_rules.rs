@@ -1,17 +1,16 @@
 //! `/campaign rules`: handing out a war's rules, and taking edited ones back.
 
-use itertools::Itertools;
 use serenity::all::Attachment;
 
 use super::campaign::CampaignTap;
 use crate::commands::call::{Answered, Call, Context, Failure};
+use crate::commands::cards::house_rules::{hand_out, listing};
 use crate::commands::cards::player;
-use crate::commands::reply::{Card, Reply, Tone, escape};
+use crate::commands::reply::Reply;
 use crate::commands::upload;
 use crate::rules::Id;
-use crate::rules::book::{Difference, MAX_FILE_BYTES, Rulebook, STANDARD_TEXT};
-use crate::text::counted;
-use crate::war::{Result, Step, View};
+use crate::rules::book::{MAX_FILE_BYTES, Rulebook, STANDARD_TEXT};
+use crate::war::{Result, Step};
 
 const EXAMPLE: &str = include_str!("../../data/examples/legions.toml");
 
@@ -59,40 +58,6 @@ pub async fn rules(
         .await
     })
     .await
-}
-
-fn hand_out(view: View) -> Reply {
-    let card = Card::new(Tone::Plain, "This war's rules").line(
-        "To make house rules, edit this file in any text editor and attach it to `/campaign rules \
-         file:`. They apply to this war alone.",
-    );
-    Reply::from(card)
-        .file("rules.toml", view.rules_text())
-        .private()
-}
-
-fn listing(title: &str, differences: &[Difference]) -> Card {
-    let line = |Difference { path, old, new }: &Difference| {
-        let change = match (old.as_deref().map(escape), new.as_deref().map(escape)) {
-            (Some(old), Some(new)) => format!("{old} → **{new}**"),
-            (None, new) => format!("new, **{}**", new.unwrap_or_default()),
-            (Some(old), None) => format!("**removed**, was {old}"),
-        };
-        format!("{}: {change}", escape(path))
-    };
-    let removes = differences
-        .iter()
-        .any(|difference| difference.new.is_none());
-    Card::new(Tone::Plain, title)
-        .field(
-            counted(differences.len() as u32, "change", "changes"),
-            differences.iter().map(line).join("\n"),
-        )
-        .footer(if removes {
-            "Armies keep any removed unit or asset that they have."
-        } else {
-            ""
-        })
 }
 
 fn propose(step: &mut Step, file: &str) -> Result<Reply> {

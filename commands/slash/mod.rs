@@ -18,6 +18,7 @@ pub mod macros;
 pub mod map;
 pub mod mass;
 pub mod orders;
+pub mod pact;
 pub mod privacy;
 mod siege;
 pub mod staging;

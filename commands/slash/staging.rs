@@ -1,16 +1,14 @@
-//! The `/campaign` commands that shape the board: places, positions, pacts, victory and the end.
+//! The `/campaign` commands that shape the board: places, positions, victory and the end.
 
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
 
 use super::complete;
 use crate::commands::call::{Answered, Call, Context};
-use crate::commands::cards::{self, bold};
-use crate::commands::reply::{Button, Card, Reply, Tone, escape};
-use crate::rules::Id;
-use crate::rules::campaign::{Pact, Stance, Victory};
+use crate::commands::cards;
+use crate::commands::reply::{Card, Reply, Tone, escape};
+use crate::rules::campaign::Victory;
 use crate::rules::map::PlaceKind;
-use crate::war::{Overture, Parleyed, PlaceEdit, View, refuse};
+use crate::war::{PlaceEdit, refuse};
 
 #[derive(Clone, Copy, poise::ChoiceParameter)]
 pub enum KindChoice {
@@ -169,125 +167,4 @@ pub async fn end(
             Ok(cards::report::ending(step.view()).into())
         })
         .await
-}
-
-#[derive(poise::ChoiceParameter)]
-enum Terms {
-    #[name = "alliance"]
-    Alliance,
-    #[name = "truce"]
-    Truce,
-    #[name = "war"]
-    War,
-}
-
-/// Offer or accept an alliance or a truce, or declare war
-#[poise::command(slash_command)]
-pub async fn pact(
-    ctx: Context<'_>,
-    #[description = "The other faction"]
-    #[autocomplete = "complete::faction"]
-    with: String,
-    #[description = "What is to hold between the two"] terms: Terms,
-    #[description = "A truce's length in turns, this one included"]
-    #[min = 1]
-    #[max = 1000]
-    weeks: Option<u32>,
-    #[description = "GM: set it at once for this faction"]
-    #[autocomplete = "complete::faction"]
-    faction: Option<String>,
-) -> Answered {
-    Call::from(ctx)
-        .act(move |step| {
-            let view = step.view();
-            view.require_turns()?;
-            let stance = match terms {
-                Terms::Alliance => Stance::Alliance,
-                Terms::Truce => Stance::Truce(
-                    view.turn() + weeks.unwrap_or(view.rules().campaign.orders.truce_weeks) - 1,
-                ),
-                Terms::War => Stance::War,
-            };
-            let from = faction
-                .map(|typed| view.faction_named(&typed))
-                .transpose()?;
-            let parleyed = step.propose(Overture {
-                from,
-                to: view.faction_named(&with)?,
-                stance,
-            })?;
-            Ok(parley(step.view(), &parleyed))
-        })
-        .await
-}
-
-fn parley(view: View, parleyed: &Parleyed) -> Reply {
-    let board = view.board();
-    match parleyed {
-        Parleyed::Sealed(pact) => Card::new(
-            Tone::Triumph,
-            if pact.stance == Stance::War {
-                "War"
-            } else {
-                "A pact is sealed"
-            },
-        )
-        .line(escape(&board.pact_phrase(pact)))
-        .into(),
-        Parleyed::Offered(pact) => {
-            let [from, to] = pact
-                .between
-                .map(|faction| bold(board.faction_name(faction)));
-            let card = Card::new(Tone::Plain, "An offer")
-                .line(format!(
-                    "{from} proposes: {}",
-                    escape(&board.pact_phrase(pact))
-                ))
-                .line(
-                    if pact.stance == Stance::Alliance && view.factions().count() == 2 {
-                        "With no enemy left, that would be the end of the war."
-                    } else {
-                        ""
-                    },
-                )
-                .line(format!("A player of {to}, or a GM, can accept."));
-            Reply::from(card)
-                .buttons([Button::primary(
-                    "Accept",
-                    PactTap::Accept(pact.between, pact.stance),
-                )])
-                .ping(&view.players_of(pact.between[1]), "you have an offer.")
-        }
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub enum PactTap {
-    Accept([Id; 2], Stance),
-    /// The truce that this faction won in a parley.
-    Refuse(Id),
-}
-
-impl PactTap {
-    pub async fn run(self, call: &Call) -> Answered {
-        call.act(move |step| {
-            let parleyed = match self {
-                Self::Accept(between, stance) => step.accept_pact(Pact {
-                    between,
-                    stance,
-                    refusable_by: None,
-                })?,
-                Self::Refuse(_) if step.view().refusable_truce().is_none() => {
-                    return refuse("That truce can no longer be refused.");
-                }
-                Self::Refuse(to) => step.propose(Overture {
-                    from: None,
-                    to,
-                    stance: Stance::War,
-                })?,
-            };
-            Ok(parley(step.view(), &parleyed))
-        })
-        .await
-    }
 }

@@ -7,12 +7,12 @@ use serenity::all::CreateAutocompleteResponse as Suggestions;
 use super::{complete, deadline, picked_id};
 use crate::commands::call::{Answered, Call, Context};
 use crate::commands::cards::{self, report, turn as card};
-use crate::commands::outbox;
+use crate::commands::gazette::announce;
 use crate::commands::reply::{Card, Reply, Tone, escape};
 use crate::rules::Id;
 use crate::rules::campaign::{Change, Order, Verb};
 use crate::text::{clip, fold};
-use crate::war::{FieldReport, Refusal, Resolved, Result, Ruling, Step, TypedOrder, Which};
+use crate::war::{Refusal, Result, Ruling, Step, TypedOrder, Which};
 
 /// A campaign's turn
 #[poise::command(
@@ -143,55 +143,6 @@ async fn resolve(call: &Call, drawn_for: Option<u32>) -> Answered {
         announce(step, &resolved)
     })
     .await
-}
-
-/// The report as the answer, or where the caller is elsewhere, as a post in the war's channel.
-fn announce(step: &mut Step, resolved: &Resolved) -> Result<Reply> {
-    let channel = step.view().gazette().channel;
-    if channel == step.actor.channel {
-        post_battles(step, resolved);
-        return Ok(report::turn(step.view(), resolved));
-    }
-    let pointer = Card::new(Tone::Triumph, format!("Turn {} is resolved", resolved.turn))
-        .line(format!("Its report is in <#{channel}>."));
-    Ok(Reply {
-        logged: publish(step, resolved)?.logged,
-        ..pointer.into()
-    })
-}
-
-/// Posts a turn's report and its battles, and returns the report for the log.
-pub fn publish(step: &mut Step, resolved: &Resolved) -> Result<Reply> {
-    let (report, channel) = (
-        report::turn(step.view(), resolved),
-        step.view().gazette().channel,
-    );
-    outbox::post(step, channel, &report);
-    post_battles(step, resolved);
-    Ok(report)
-}
-
-pub fn announce_end(step: &mut Step) {
-    let view = step.view().public();
-    let (channel, ending) = (view.gazette().channel, report::ending(view));
-    outbox::post(step, channel, &ending.into());
-}
-
-/// A battle that has a player in it gets a thread. One that was overdue is finished in its own.
-fn post_battles(step: &mut Step, resolved: &Resolved) {
-    let is_played = |battle: &&FieldReport| battle.armies.iter().any(|army| army.player.is_some());
-    for battle in resolved.overdue.iter().filter(is_played) {
-        let (reply, channel) = (
-            report::battle(step.view(), battle),
-            step.war.channel_of(battle.id),
-        );
-        channel
-            .into_iter()
-            .for_each(|channel| outbox::post(step, channel, &reply));
-    }
-    for battle in resolved.battles.iter().filter(is_played) {
-        outbox::post_in_new_thread(step, battle.id, &report::battle(step.view(), battle));
-    }
 }
 
 /// GM: see one way that the turn could go. It changes nothing, and fixes no dice

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
 use super::state::{Shared, State};
-use super::world::{APPLICATION, bot_json, guild_json};
+use super::world::{APPLICATION, bot_json};
 
 const DISPATCH: u64 = 0;
 const HEARTBEAT: u64 = 1;
@@ -18,14 +18,12 @@ const RESUME: u64 = 6;
 const INVALID_SESSION: u64 = 9;
 const HELLO: u64 = 10;
 const HEARTBEAT_ACK: u64 = 11;
-const GUILDS_INTENT: u64 = 1;
 
 type Socket = UnboundedSender<Frame>;
 
 #[derive(Debug)]
 struct Shard {
     socket: Socket,
-    intents: u64,
     sequence: u64,
     /// Whether it has been heard from since the last roll call.
     present: bool,
@@ -59,7 +57,7 @@ impl Gateway {
         guild.map_or(0, |id| (id >> 22) % self.total.max(1))
     }
 
-    /// As on Discord, the event is lost if its shard is away or did not ask for its kind.
+    /// As on Discord, the event is lost if its shard is away.
     pub fn dispatch(&mut self, guild: Option<u64>, event: &str, data: Value) {
         let index = self.index(guild);
         if let Some(shard) = self.shards.get_mut(&index) {
@@ -70,13 +68,11 @@ impl Gateway {
 
 impl Shard {
     fn dispatch(&mut self, event: &str, data: Value) {
-        if !event.starts_with("GUILD_") || self.intents & GUILDS_INTENT != 0 {
-            self.sequence += 1;
-            send(
-                &self.socket,
-                json!({"op": DISPATCH, "s": self.sequence, "t": event, "d": data}),
-            );
-        }
+        self.sequence += 1;
+        send(
+            &self.socket,
+            json!({"op": DISPATCH, "s": self.sequence, "t": event, "d": data}),
+        );
     }
 }
 
@@ -150,10 +146,9 @@ fn identify(state: &mut State, socket: &Socket, data: &Value) {
     let listed: Vec<_> = (guilds.iter())
         .map(|id| json!({"id": id.to_string(), "unavailable": true}))
         .collect();
-    let intents = data["intents"].as_u64().unwrap_or(0);
+
     let mut shard = Shard {
         socket: socket.clone(),
-        intents,
         sequence: 0,
         present: true,
     };
@@ -163,8 +158,5 @@ fn identify(state: &mut State, socket: &Socket, data: &Value) {
         "application": {"id": APPLICATION.to_string(), "flags": 0},
     });
     shard.dispatch("READY", ready);
-    for guild in guilds {
-        shard.dispatch("GUILD_CREATE", guild_json(guild));
-    }
     state.gateway.shards.insert(index, shard);
 }

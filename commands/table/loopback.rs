@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use axum::http::StatusCode;
 use axum::serve::ListenerExt;
-use serde_json::json;
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 
@@ -221,17 +220,8 @@ impl Loopback {
         });
     }
 
-    /// Removes the bot from a server; or, in an `outage`, only reports the server as unavailable.
-    pub fn remove_from_guild(&self, number: u32, outage: bool) {
-        let guild = guild_id(number);
-        self.shared.change(|state| {
-            let mut event = json!({"id": guild.to_string()});
-            if outage {
-                event["unavailable"] = true.into();
-            } else {
-                state.world.guilds.remove(&guild);
-            }
-            state.gateway.dispatch(Some(guild), "GUILD_DELETE", event);
-        });
+    pub fn remove_from_guild(&self, number: u32) {
+        self.shared
+            .change(|state| state.world.guilds.remove(&guild_id(number)));
     }
 }

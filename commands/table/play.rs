@@ -11,9 +11,9 @@ use serde_json::{Value, json};
 use super::interaction::{Act, Kind};
 use super::loopback::GRACE;
 use super::message::{BUTTON, Choice, Component, Message, Reply, STRING_SELECT, TEXT_INPUT};
-use super::slash::{self, Resolver, first_word};
+use super::slash::{Resolver, first_word};
 use super::state::State;
-use super::world::{ADMINISTRATOR, EVERYDAY, MANAGE_GUILD, Seat, guild_id, guild_json};
+use super::world::{ADMINISTRATOR, EVERYDAY, MANAGE_GUILD, Seat, guild_id};
 use super::{Error, Loopback, refuse};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(600);
@@ -202,12 +202,10 @@ impl Table {
 
     async fn select(&self, text: &str) -> Result<Reply, Error> {
         let offering = |on: &Message| {
-            let selects = on
+            let mut selects = on
                 .components()
                 .filter(|part| !part.is_button() && !part.disabled);
-            let fitting = selects.filter_map(|menu| Some((menu.clone(), picks(menu, text)?)));
-            // A user or role select takes any name, so a menu that lists the picks comes first.
-            fitting.min_by_key(|(menu, _)| menu.kind)
+            selects.find_map(|menu| Some((menu.clone(), picks(menu, text)?)))
         };
         let (message, (menu, picks)) = self
             .latest(&format!("select with {text}"), offering)
@@ -216,21 +214,8 @@ impl Table {
         if !(least..=most).contains(&picks.len()) || !picks.iter().all_unique() {
             return refuse(format!("pick from {least} to {most} different entries"));
         }
-        let data = self.loopback.shared.change(|state| {
-            let mut resolver = Resolver::new(state, &self.seat, &self.files);
-            let value = |pick: String| match menu.kind {
-                STRING_SELECT => Ok(pick.into()),
-                5 => resolver.resolve(slash::USER, &pick),
-                6 => resolver.resolve(slash::ROLE, &pick),
-                7 => resolver.resolve(slash::MENTIONABLE, &pick),
-                _ => resolver.resolve(slash::CHANNEL, &pick),
-            };
-            let values: Value = picks.into_iter().map(value).collect::<Result<_, _>>()?;
-            Ok(json!({
-                "component_type": menu.kind, "custom_id": menu.custom_id, "values": values,
-                "resolved": resolver.resolved,
-            }))
-        })?;
+        let data =
+            json!({"component_type": STRING_SELECT, "custom_id": menu.custom_id, "values": picks});
         self.use_component(message, data).await
     }
 
@@ -299,11 +284,7 @@ fn new_seat(state: &mut State, name: &str, flags: &[String]) -> Result<Seat, Err
             }
         }
     }
-    if let Some(guild) = guild.filter(|guild| state.world.guilds.insert(*guild)) {
-        state
-            .gateway
-            .dispatch(Some(guild), "GUILD_CREATE", guild_json(guild));
-    }
+    state.world.guilds.extend(guild);
     let roles = roles
         .into_iter()
         .filter_map(|role| Some(state.world.role(role, guild?)))
@@ -331,9 +312,6 @@ fn picks(menu: &Component, text: &str) -> Option<Vec<String>> {
         .split(',')
         .map(str::trim)
         .filter(|pick| !pick.is_empty());
-    if menu.kind != STRING_SELECT {
-        return Some(listed.map(str::to_owned).collect());
-    }
     let value = |pick: &str| {
         let fits = |option: &&Choice| {
             option.name.to_lowercase() == pick.to_lowercase() || option.value == pick

@@ -244,21 +244,8 @@ impl State {
             ("PUT", ["applications", _, "commands"]) => self.register(draft.body),
             ("GET", ["users", "@me"]) => Ok(bot_json()),
             ("GET", ["users", "@me", "guilds"]) => self.guild_page(&call.query),
-            ("POST", ["users", "@me", "channels"]) => {
-                let name = self.known_user(draft.body["recipient_id"].as_str().unwrap_or(""))?;
-                Ok(self.world.direct_channel(&name).json())
-            }
-            ("GET", ["users", id]) => Ok(user_json(id.parse()?, &self.known_user(id)?)),
-            ("GET", ["guilds", guild, "members", id]) => {
-                let name = self.known_user(id)?;
-                Ok(self.world.seat(&name, Some(guild.parse()?)).member_json())
-            }
             ("GET", ["channels", id]) => Ok(self.world.channel_by_id(id.parse()?).json()),
             ("POST", ["channels", id, "messages"]) => self.post(id.parse()?, draft),
-            ("PATCH", ["channels", _, "messages", id]) => {
-                let edited = self.write(self.message(id.parse().ok())?, draft)?;
-                Ok(self.message_json(&edited))
-            }
             ("POST", ["channels", id, .., "threads"]) => self.open_thread(id.parse()?, &draft.body),
             _ => Err(Failure::invalid("the table has no such route".to_owned())),
         }
@@ -289,12 +276,6 @@ impl State {
             .copied()
             .filter(|guild| *guild > after);
         Ok(later.take(limit).map(guild_json).collect())
-    }
-
-    fn known_user(&self, id: &str) -> Result<String, Failure> {
-        self.world
-            .user_name(id.parse()?)
-            .ok_or(Failure::unknown(10013, "Unknown User"))
     }
 
     fn post(&mut self, channel: u64, draft: Draft) -> Result<Value, Failure> {

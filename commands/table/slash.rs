@@ -11,16 +11,14 @@ use serde_json::{Value, json};
 
 use super::message::Choice;
 use super::state::State;
-use super::world::{ADMINISTRATOR, EVERYDAY, Seat, hashed_id, merged, role_json, user_json};
+use super::world::{ADMINISTRATOR, Seat, hashed_id, merged, role_json, user_json};
 use super::{Error, limits, refuse};
 
 const STRING: u8 = 3;
 const INTEGER: u8 = 4;
 pub const BOOLEAN: u8 = 5;
 pub const USER: u8 = 6;
-pub const CHANNEL: u8 = 7;
-pub const ROLE: u8 = 8;
-pub const MENTIONABLE: u8 = 9;
+const ROLE: u8 = 8;
 const NUMBER: u8 = 10;
 pub const ATTACHMENT: u8 = 11;
 const SAFE_INTEGER: f64 = ((1_u64 << 53) - 1) as f64;
@@ -171,12 +169,12 @@ pub fn pairs(mut text: &str) -> Result<Vec<Pair<'_>>, Error> {
     Ok(pairs)
 }
 
-/// Builds one interaction's data, and gathers the users, roles, channels and files that it names.
+/// Builds one interaction's data, and gathers the users, roles and files that it names.
 pub struct Resolver<'a> {
     state: &'a mut State,
     seat: &'a Seat,
     files: &'a HashMap<String, Bytes>,
-    pub resolved: Value,
+    resolved: Value,
 }
 
 impl<'a> Resolver<'a> {
@@ -310,25 +308,17 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// The id of a file, user, role or channel. Where either fits, a name is a role if one is known.
-    pub fn resolve(&mut self, kind: u8, text: &str) -> Result<Value, Error> {
+    /// The id of a file, a role or a user.
+    fn resolve(&mut self, kind: u8, text: &str) -> Result<Value, Error> {
         let (name, guild, world) = (
             text.trim_start_matches('@'),
             self.seat.guild,
             &mut self.state.world,
         );
-        let is_role = |guild| kind == ROLE || (kind == MENTIONABLE && world.has_role(name, guild));
         let (table, item) = match guild {
             _ if kind == ATTACHMENT => ("attachments", self.attachment(text)?),
-            Some(guild) if is_role(guild) => ("roles", role_json(world.role(name, guild), name)),
-            Some(guild) if kind == CHANNEL => {
-                let permissions = json!({"permissions": EVERYDAY.to_string()});
-                (
-                    "channels",
-                    merged(world.channel(name, guild).json(), permissions),
-                )
-            }
-            None if kind == ROLE || kind == CHANNEL => {
+            Some(guild) if kind == ROLE => ("roles", role_json(world.role(name, guild), name)),
+            None if kind == ROLE => {
                 return refuse(format!("there is no {text} here"));
             }
             _ => {

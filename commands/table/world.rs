@@ -3,6 +3,7 @@
 //! Each springs up when first named. Its id follows from its name, so a data folder can be reused.
 
 use std::collections::{BTreeSet, HashMap};
+use std::hash::Hasher;
 
 use serde_json::{Value, json};
 
@@ -48,10 +49,9 @@ fn spelled_name(id: u64) -> Option<String> {
 
 /// FNV-1a, as the standard hasher may change between Rust releases.
 pub fn hashed_id(key: &str) -> u64 {
-    let hash = key.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
-    });
-    HASHED_IDS + (hash >> 8)
+    let mut hasher = fnv::FnvHasher::default();
+    hasher.write(key.as_bytes());
+    HASHED_IDS + (hasher.finish() >> 8)
 }
 
 /// The fields of both objects.
@@ -80,14 +80,8 @@ pub fn role_json(id: u64, name: &str) -> Value {
 
 pub fn guild_json(id: u64) -> Value {
     json!({
-        "id": id.to_string(), "name": "The table", "owner_id": user_id("gm").to_string(),
-        "owner": false, "permissions": EVERYDAY.to_string(), "preferred_locale": "en-US",
-        "joined_at": LONG_AGO, "large": false, "unavailable": false, "member_count": 1,
-        "premium_progress_bar_enabled": false, "premium_tier": 0, "nsfw_level": 0, "mfa_level": 0,
-        "verification_level": 0, "default_message_notifications": 0, "explicit_content_filter": 0,
-        "system_channel_flags": 0, "roles": [role_json(id, "@everyone")], "members": [],
-        "channels": [], "threads": [], "emojis": [], "stickers": [], "features": [],
-        "voice_states": [], "presences": [], "stage_instances": [], "guild_scheduled_events": [],
+        "id": id.to_string(), "name": "The table", "owner": false, "features": [],
+        "permissions": EVERYDAY.to_string(),
     })
 }
 
@@ -179,10 +173,6 @@ impl World {
         let id = role_id(name, guild);
         self.roles.insert(id, name.to_owned());
         id
-    }
-
-    pub fn has_role(&self, name: &str, guild: u64) -> bool {
-        self.roles.contains_key(&role_id(name, guild))
     }
 
     pub fn channel(&mut self, path: &str, guild: u64) -> Channel {

@@ -92,17 +92,6 @@ impl Chart {
     }
 }
 
-/// A chance as a percentage, which reads 0% or 100% only when it is exactly that.
-pub fn percent(chance: f64) -> String {
-    match chance {
-        ..=0.0 => "0%".into(),
-        ..0.001 => "<0.1%".into(),
-        1.0.. => "100%".into(),
-        0.999.. => ">99.9%".into(),
-        _ => format!("{:.1}%", chance * 100.0),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -112,7 +101,7 @@ mod tests {
         let bar = |label: &str, length, highlighted| Bar {
             label: label.into(),
             length,
-            figure: percent(length),
+            figure: crate::text::percent(length),
             highlighted,
         };
         let chart = Chart {

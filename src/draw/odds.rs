@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
-use super::chart::{Bar, Chart, percent};
+use super::chart::{Bar, Chart};
 use crate::dice::{Condition, Method, Odds};
+use crate::text::percent;
 
 const MOST_BARS: usize = 20;
 /// Where totals are many, the bar at each end also takes in the rarest, up to this chance.

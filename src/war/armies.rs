@@ -98,12 +98,7 @@ impl Step<'_> {
 
     /// `first`, or if that is taken, the same with the first free number after it.
     pub(super) fn numbered_name(&self, first: &str) -> String {
-        let stem = crate::text::clip(first, super::MAX_NAME - 5);
-        let names = [first.to_owned()]
-            .into_iter()
-            .chain((2..).map(|number| format!("{stem} {number}")));
-        names
-            .into_iter()
+        crate::text::numbered(first)
             .find_map(|name| self.free_name(&name, None).ok())
             .unwrap_or_default()
     }

@@ -6,8 +6,7 @@ use crate::rules::map::MapError;
 use crate::rules::mass::MassError;
 use crate::rules::orders::OrdersError;
 use crate::rules::schedule::ScheduleError;
-
-pub const MAX_NAME: usize = 60;
+pub use crate::text::MAX_NAME;
 
 /// Plain text for the person who asked: the cause, and the way on.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

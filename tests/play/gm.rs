@@ -197,3 +197,10 @@ async fn the_log_still_finds_an_army_that_is_gone() {
         .await;
     assert_says(&log, "Swedes is raised");
 }
+
+#[tokio::test]
+async fn house_rules_are_listed_in_the_words_of_the_game() {
+    let mut game = Game::start().await;
+    let proposal = game.play("/campaign rules preset:legions").await;
+    insta::assert_snapshot!(game.discord.print(&proposal));
+}

@@ -75,12 +75,11 @@ async fn a_backup_of_the_running_bot_restores_but_never_unasked() {
 }
 
 #[tokio::test]
-async fn a_removal_starts_the_thirty_days_and_an_outage_does_not() {
+async fn a_removal_starts_the_thirty_days_for_that_server_alone() {
     let mut game = Game::start().await;
     game.play("/army create name:Swedes\nas gm manage guild=2\n/army create name:Danes")
         .await;
-    game.discord.remove_from_guild(1, true);
-    game.discord.remove_from_guild(2, false);
+    game.discord.remove_from_guild(2);
     for _ in 0..100 {
         game.crash().await;
         tokio::time::sleep(Duration::from_millis(200)).await;

@@ -157,3 +157,15 @@ async fn the_chronicle_tells_the_secrets_only_after_the_end() {
     };
     assert_ne!(first_map(&during), first_map(&after));
 }
+
+#[tokio::test]
+async fn a_large_map_in_words_keeps_its_ground_in_a_file() {
+    let mut game = Game::start().await;
+    let whole = game.play("/campaign start name:Big\n/map generate width:40 height:40 seed:3\n/map show text:true").await;
+    assert!(whole.field("Ground").is_none() && !whole.text().contains(": minor"));
+    let file = String::from_utf8_lossy(&whole.files().next().unwrap().bytes);
+    assert!(file.contains(": minor") && file.contains("AN40 "));
+
+    let close = game.play("/map show place:C7 zoom:2 text:true").await;
+    assert!(close.field("Ground").is_some() && close.files().next().is_none());
+}

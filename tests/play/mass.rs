@@ -182,7 +182,9 @@ async fn players_roll_for_the_parts_that_they_are_given() {
     assert_eq!(game.discord.pings(), ["@bob"]);
     let round = game.play("as bob\nclick Next round").await;
     assert!(
-        game.discord.print(&round).contains("Left (@ann) at Orcs"),
+        game.discord
+            .print(&round)
+            .contains("Left (@ann) against Orcs"),
         "{round}"
     );
     game.refused("/battle target group:Left target:Orcs", "not yours")
@@ -463,4 +465,14 @@ async fn bad_input_is_refused_and_changes_nothing() {
         game.refused(line, cause).await;
     }
     assert_eq!(game.play("/log").await.text(), log);
+}
+
+#[tokio::test]
+async fn groups_that_lack_the_same_stats_share_a_line() {
+    let mut game = Game::start().await;
+    let line = "/battle quick attacker:100 snakes 5HD defender:50 soldiers 1HD and 5 knights 3HD AC 16 rules:hd";
+    assert_says(
+        &game.play(line).await,
+        "-# Default AC, attack and damage for snakes and soldiers.\n-# Default attack and damage for knights.",
+    );
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use poise::serenity_prelude as discord;
 use serde_json::json;
-use tercio::commands::table::{Error, Loopback, Table, user_id};
+use tercio::commands::table::{Error, Loopback, Table};
 
 type Context<'a> = poise::Context<'a, (), anyhow::Error>;
 
@@ -28,8 +28,8 @@ async fn echo(
     }
     let menu = discord::CreateSelectMenu::new(
         "menu",
-        discord::CreateSelectMenuKind::User {
-            default_users: None,
+        discord::CreateSelectMenuKind::String {
+            options: vec![discord::CreateSelectMenuOption::new("Bob", "2")],
         },
     );
     let rows = vec![
@@ -89,7 +89,7 @@ async fn on_event(ctx: &discord::Context, event: &discord::FullEvent) -> anyhow:
     let update = |text: String| json!({"type": 7, "data": {"content": text, "components": []}});
     let response = match interaction {
         discord::Interaction::Component(tap) => match &tap.data.kind {
-            discord::ComponentInteractionDataKind::UserSelect { values } => {
+            discord::ComponentInteractionDataKind::StringSelect { values } => {
                 update(format!("picked {}", values[0]))
             }
             _ => {
@@ -155,7 +155,7 @@ async fn a_command_is_parsed_by_its_schema_and_printed() {
     assert_eq!(reply.field("Text"), Some(r#"a: "b"a: "b""#));
     assert!(!reply.ephemeral());
     let printed =
-        "╭─\n│ Echo\n│ @ann of @Scouts\n│ Text: a: \"b\"a: \"b\"\n╰─\n[Open form]\n[Who]\n";
+        "╭─\n│ Echo\n│ @ann of @Scouts\n│ Text: a: \"b\"a: \"b\"\n╰─\n[Open form]\n[Who: Bob]\n";
     assert_eq!(loopback.print(&reply), printed);
     assert_eq!(
         table.play("? /echo text:Swed").await.unwrap().suggestions(),
@@ -225,11 +225,8 @@ async fn components_and_forms_edit_their_message() {
         .await
         .unwrap();
     assert_eq!(stale.modal.unwrap().title, "Orders");
-    let picked = table.script("/echo text:a\nselect @bob").await.unwrap();
-    assert_eq!(
-        picked[1].messages[0].content,
-        format!("picked {}", user_id("bob"))
-    );
+    let picked = table.script("/echo text:a\nselect bob").await.unwrap();
+    assert_eq!(picked[1].messages[0].content, "picked 2");
 }
 
 #[tokio::test]

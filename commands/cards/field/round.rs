@@ -21,20 +21,20 @@ fn at_least(face: u32) -> String {
 
 /// A card's fields, gathered line by line.
 #[derive(Default)]
-struct Sections(indexmap::IndexMap<String, Vec<String>>);
+struct Sections(Vec<(String, String)>);
 
 impl Sections {
     fn add(&mut self, name: &str, line: String) {
-        self.0
-            .entry(name.to_owned())
-            .or_default()
-            .extend((!line.is_empty()).then_some(line));
+        match self.0.iter_mut().find(|(known, _)| known == name) {
+            None => self.0.push((name.to_owned(), line)),
+            Some((_, text)) if text.is_empty() || line.is_empty() => *text += &line,
+            Some((_, text)) => text.extend(["\n", &line]),
+        }
     }
 
     fn onto(self, card: Card) -> Card {
-        self.0.into_iter().fold(card, |card, (name, lines)| {
-            card.field(name, lines.join("\n"))
-        })
+        let fields = self.0.into_iter();
+        fields.fold(card, |card, (name, text)| card.field(name, text))
     }
 }
 
@@ -106,10 +106,7 @@ impl Teller<'_> {
         ]
         .into_iter()
         .filter(|line| !line.is_empty());
-        [head]
-            .into_iter()
-            .chain(small.map(|line| format!("-# {line}")))
-            .join("\n")
+        small.fold(head, |text, line| text + "\n-# " + &line)
     }
 
     pub(super) fn round(&self, round: u32, events: &[Event]) -> Card {

@@ -65,16 +65,26 @@ fn save(roll: &SaveRoll) -> String {
 
 impl Teller<'_> {
     pub fn lines(&self, events: &[Event]) -> String {
-        events
-            .iter()
-            .map(|event| self.line(event))
+        // Days of one hardship share a line.
+        let runs = events.chunk_by(|a, b| match (a, b) {
+            (
+                Event::Suffered { name, cause, .. },
+                Event::Suffered {
+                    name: next,
+                    cause: same,
+                    ..
+                },
+            ) => name == next && cause == same,
+            _ => false,
+        });
+        runs.map(|run| self.line(run))
             .filter(|line| !line.is_empty())
             .join("\n")
     }
 
-    fn line(&self, event: &Event) -> String {
+    fn line(&self, run: &[Event]) -> String {
         let side = |side: &Side| side_name(self.fight, *side);
-        match event {
+        match &run[0] {
             Event::Round(number) => format!("__Round {}__", thousands(*number)),
             // With no bonus, the order below shows the die itself.
             Event::Initiative { name, face, bonus } => {
@@ -92,18 +102,20 @@ impl Teller<'_> {
             } => self.war_roll(dice, *loser, *fallen),
             Event::Attack(attack) => self.attack(attack),
             Event::Save(roll) => save(roll),
-            Event::Suffered {
-                name,
-                cause,
-                rolled,
-                fallen,
-            } => {
+            Event::Suffered { name, cause, .. } => {
+                let (days, fallen): (Vec<_>, Vec<_>) = run
+                    .iter()
+                    .filter_map(|event| match event {
+                        Event::Suffered { rolled, fallen, .. } => Some((pool(rolled), *fallen)),
+                        _ => None,
+                    })
+                    .unzip();
+                let toll = self.toll(name, fallen.iter().sum());
                 format!(
-                    "{}, {}: {}{}",
+                    "{}, {}: {}{toll}",
                     bold(name),
                     escape(cause),
-                    pool(rolled),
-                    self.toll(name, *fallen)
+                    days.join(", ")
                 )
             }
             Event::Struck {
@@ -152,20 +164,23 @@ impl Teller<'_> {
                         counted(*enemies, "enemy turns", "enemies turn")
                     ),
                 };
-                format!("Luck {luck}: {}. {result}", d20(*face, *attention))
+                format!("Luck {luck}, rolled {}. {result}", d20(*face, *attention))
             }
             Event::Charisma {
                 face,
                 charisma,
                 allies: 0,
-            } => format!("Charisma {charisma}: {}. Nobody rallies.", d20(*face, 0)),
+            } => format!(
+                "Charisma {charisma}, rolled {}. Nobody rallies.",
+                d20(*face, 0)
+            ),
             Event::Charisma {
                 face,
                 charisma,
                 allies,
             } => {
                 format!(
-                    "Charisma {charisma}: {}. {}.",
+                    "Charisma {charisma}, rolled {}. {}.",
                     d20(*face, 0),
                     counted(*allies, "ally rallies", "allies rally")
                 )
@@ -289,7 +304,7 @@ impl Teller<'_> {
             None => format!("misses AC {ac}"),
         };
         format!(
-            "{} at {}\n→ {roll} {result}",
+            "{} against {}\n→ {roll} {result}",
             named(&attack.by, attack.player),
             escape(&attack.target)
         )

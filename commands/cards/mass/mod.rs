@@ -47,18 +47,6 @@ pub fn attack((bonus, damage): (i32, Damage)) -> String {
     format!("{} to hit for {damage}", signed(bonus))
 }
 
-/// `gaps` are the stats that the rulebook supplied.
-pub fn defaults(gaps: &[&str]) -> String {
-    match gaps {
-        [] => String::new(),
-        [gap] => format!("Its {gap} was not given, so it has the default."),
-        _ => format!(
-            "Its {} were not given, so it has the defaults.",
-            listed(gaps)
-        ),
-    }
-}
-
 pub fn remarks(remarks: &Remarks) -> String {
     let unused = &remarks.left_out;
     let left_out = format!(
@@ -183,7 +171,8 @@ pub fn report(view: View, report: &MassReport) -> Reply {
     let head = report
         .arrivals
         .iter()
-        .fold(head, |card, one| card.line(arrival(one, report)));
+        .fold(head, |card, one| card.line(arrival(one, report)))
+        .line(shared_defaults(&report.arrivals));
     let finish = |card: Card| line_up(view, card.line(verdict(report)), report);
     // The title names a single round.
     let told = teller.lines(&fought.events[usize::from(fought.rounds == 1)..]);
@@ -223,14 +212,26 @@ pub fn report(view: View, report: &MassReport) -> Reply {
 }
 
 fn arrival(arrival: &Arrival, report: &MassReport) -> String {
-    let notes = format!("{} {}", defaults(&arrival.gaps), remarks(&arrival.remarks));
+    let notes = remarks(&arrival.remarks);
     let is_late = report.arrivals.len() == 1
         && !matches!(report.fought.events.first(), Some(Event::Waded(_)));
-    match notes.trim() {
+    match notes.as_str() {
+        "" if is_late => format!("Into the fight: {}.", bold(&arrival.name)),
         notes if is_late => format!("Into the fight: {}. {notes}", bold(&arrival.name)),
         "" => String::new(),
         notes => format!("-# {}. {notes}", bold(&arrival.name)),
     }
+}
+
+/// A line for each set of stats that the rulebook supplied, with all who lacked that set.
+fn shared_defaults(arrivals: &[Arrival]) -> String {
+    let sets = arrivals.iter().map(|one| &one.gaps).unique();
+    let line = |gaps: &Vec<&str>| {
+        let lacking = arrivals.iter().filter(|one| one.gaps == *gaps);
+        let names = listed(lacking.map(|one| escape(&one.name)));
+        format!("-# Default {} for {names}.", listed(gaps))
+    };
+    sets.filter(|gaps| !gaps.is_empty()).map(line).join("\n")
 }
 
 fn summary(report: &MassReport) -> String {
@@ -253,11 +254,11 @@ fn summary(report: &MassReport) -> String {
         ),
     };
     format!(
-        "In {rounds}{}, {} and {} {}.{downed}",
+        "In {rounds}{}, {} {}; {}.{downed}",
         clashes.unwrap_or_default(),
         lost[0],
-        lost[1],
-        loss_unit(fight)
+        loss_unit(fight),
+        lost[1]
     )
 }
 

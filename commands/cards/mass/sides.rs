@@ -5,10 +5,9 @@ use itertools::Itertools;
 use super::{armour_class, attack, named, pool_of, war_dice};
 use crate::commands::cards::{bar, bold, health};
 use crate::commands::reply::{Card, escape};
-use crate::draw::chart::percent;
 use crate::rules::field::Side;
 use crate::rules::mass::{Fight, Group, RuleSet};
-use crate::text::thousands;
+use crate::text::{percent, thousands};
 use crate::war::{Homecoming, MassReport, View};
 
 /// A War Roll whose smaller side is over this many times the multiplier gets a hint.
@@ -97,7 +96,7 @@ fn arms(view: View, fight: &Fight, index: usize) -> String {
     let target = group
         .foe
         .filter(|_| has_choice)
-        .map(|foe| format!("at {}", escape(&fight.groups[foe].name)));
+        .map(|foe| format!("target: {}", escape(&fight.groups[foe].name)));
     let (beside, below) = if rules == RuleSet::WarRoll && group.melee.is_none() {
         let has_numbers = group
             .foe
@@ -111,7 +110,7 @@ fn arms(view: View, fight: &Fight, index: usize) -> String {
             advantages,
         );
         (
-            dice + if has_numbers { " · numbers" } else { "" },
+            dice + if has_numbers { " · outnumbers" } else { "" },
             vec![target],
         )
     } else {
@@ -137,10 +136,15 @@ fn marks(fight: &Fight, side: Side) -> impl Iterator<Item = String> {
         .conditions
         .iter()
         .filter(|condition| condition.side == side);
-    let deeds = fight
-        .deeds
-        .iter()
-        .filter(|(own, _)| *own == side && fight.terms.rules != RuleSet::WarRoll);
+    // A deed is listed with the side that it changes.
+    let deeds = |is_own: bool| {
+        let done = fight.deeds.iter().filter(|(own, deed)| {
+            fight.terms.rules != RuleSet::WarRoll
+                && deed.falls_on(*own) == side
+                && (*own == side) == is_own
+        });
+        done.map(|(_, deed)| deed.name()).join(", ")
+    };
     let marks = [
         (
             "Advantages",
@@ -155,7 +159,8 @@ fn marks(fight: &Fight, side: Side) -> impl Iterator<Item = String> {
                 .map(|condition| format!("{} {}", escape(&condition.name), condition.damage))
                 .join(", "),
         ),
-        ("Deeds", deeds.map(|(_, deed)| deed.name()).join(", ")),
+        ("Deeds", deeds(true)),
+        ("Setbacks", deeds(false)),
     ];
     marks
         .into_iter()

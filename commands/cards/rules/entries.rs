@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::commands::cards::army::gp;
 use crate::commands::reply::escape;
 use crate::rules::book::{Effect, Entry, Mishap, Moment, Rulebook, Soldier};
-use crate::text::counted;
+use crate::text::{capitalised, counted};
 
 fn effect(rules: &Rulebook, effect: Effect, amount: i32) -> String {
     let boons = |on: &str| {
@@ -174,7 +174,7 @@ pub(super) fn entry_text(rules: &Rulebook, entry: &Entry) -> String {
     price
         .into_iter()
         .flatten()
-        .chain([effects(rules, entry)])
+        .chain([capitalised(&effects(rules, entry))])
         .chain(stack)
         .join(" · ")
         + &ours

@@ -15,7 +15,7 @@ use crate::commands::reply::{Button, Card, Choice, Input, Menu, Reply, Tone, esc
 use crate::commands::slash::army::ArmyTap;
 use crate::commands::slash::battle::BattleTap;
 use crate::commands::slash::campaign::CampaignTap;
-use crate::commands::slash::staging::PactTap;
+use crate::commands::slash::pact::PactTap;
 use crate::commands::slash::turn::TurnTap;
 use crate::rules::campaign::Sighting;
 use crate::rules::{Id, WEEKS_PER_MONTH};

@@ -3,6 +3,7 @@
 
 mod cursor;
 mod modifier;
+mod placing;
 mod scan;
 mod sum;
 mod target;

@@ -3,7 +3,7 @@
 use winnow::Parser;
 
 use super::modifier::{self, Keyword, Modifier};
-use super::{Reader, scan};
+use super::{Reader, placing, scan};
 use crate::dice::error::{Ambiguity, Error, Problem};
 use crate::dice::term::{Amount, Die, Term};
 use crate::dice::tree::Condition::{self, AtLeast, AtMost, Exactly};
@@ -124,7 +124,7 @@ impl Reader<'_> {
     }
 
     fn checked_test(&self, test: Condition, start: usize) -> Result<Option<Condition>, Error> {
-        let checked = modifier::within_limit(test.number());
+        let checked = placing::within_limit(test.number());
         checked.map_err(|problem| self.cursor.refuse(problem, start))?;
         Ok(Some(test))
     }

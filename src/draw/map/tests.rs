@@ -64,7 +64,7 @@ fn lettering(scene: &Scene) -> Vec<String> {
 
 #[test]
 fn the_text_version_tells_all_that_the_picture_does() {
-    let words = Scene::new(&vale(), &war()).words();
+    let words = Scene::new(&vale(), &war()).words(false);
     let text = words
         .iter()
         .map(|(heading, lines)| format!("{heading}\n{}", lines.join("\n")))

@@ -3,11 +3,16 @@
 use itertools::Itertools;
 
 use super::{Marker, Scene};
-use crate::rules::map::{Hex, Place};
+use crate::rules::map::{Hex, Place, PlaceKind};
+
+/// More places than this, or more hexes of ground, are a wall of text on a phone.
+const MOST_PLACES: usize = 40;
+const MOST_HEXES: usize = 25;
 
 impl Scene<'_> {
     /// The armies, the places region by region, and the ground row by row, each under its heading.
-    pub fn words(&self) -> Vec<(String, Vec<String>)> {
+    /// `in_brief` leaves out the ground of a wide view, and the lesser places of a crowded one.
+    pub fn words(&self, in_brief: bool) -> Vec<(String, Vec<String>)> {
         let armies = self
             .armies()
             .map(|(number, army)| self.army_line(number, army));
@@ -17,6 +22,8 @@ impl Scene<'_> {
             .places()
             .iter()
             .filter(|place| self.shows(place.hex));
+        let is_crowded = in_brief && places.clone().count() > MOST_PLACES;
+        let places = places.filter(|place| !is_crowded || place.kind == PlaceKind::Major);
         let region = |place: &&Place| {
             self.map
                 .region_at(place.hex)
@@ -32,10 +39,10 @@ impl Scene<'_> {
                 places.iter().map(|place| self.place_line(place)).collect(),
             ));
         }
-        sections.push((
-            "Ground".to_owned(),
-            self.rows.clone().map(|row| self.row_line(row)).collect(),
-        ));
+        if !in_brief || self.hexes().count() <= MOST_HEXES {
+            let rows = self.rows.clone().map(|row| self.row_line(row));
+            sections.push(("Ground".to_owned(), rows.collect()));
+        }
         sections.retain(|(_, lines)| !lines.is_empty());
         sections
     }

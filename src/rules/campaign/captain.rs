@@ -315,11 +315,7 @@ impl<'a> Captain<'a> {
     }
 
     fn seek_enemy(&self) -> Option<Order> {
-        let known = self.board.sightings(self.post.faction).filter(|(_, seen)| {
-            self.board
-                .campaign
-                .are_hostile(self.post.faction, seen.faction)
-        });
+        let known = self.board.known_enemies(self.post.faction);
         let weaker =
             known.filter(|(_, seen)| self.board.map.is_some() && seen.health <= self.army.health);
         weaker
@@ -355,10 +351,7 @@ impl Theatre<'_> {
         let (mut recruits, mut gold) = (0, 0);
         while let Some(troop) = next_recruit(self.board(), &self.armies[id]) {
             self.armies[id].enlist(self.rules, &troop, self.dice);
-            let price = Change {
-                gold: -i64::from(troop.price(self.rules)),
-                ..Change::NONE
-            };
+            let price = Change::gold(-i64::from(troop.price(self.rules)));
             (recruits, gold) = (
                 recruits + 1,
                 gold + price.apply(self.rules, &mut self.armies[id]).gold,
@@ -369,14 +362,7 @@ impl Theatre<'_> {
                 "Recruited {}",
                 crate::text::counted(recruits, "unit", "units")
             );
-            self.record(
-                id,
-                &news,
-                Change {
-                    gold,
-                    ..Change::NONE
-                },
-            );
+            self.record(id, &news, Change::gold(gold));
         }
     }
 }

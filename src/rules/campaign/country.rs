@@ -78,10 +78,7 @@ impl Theatre<'_> {
             self.befall(
                 id,
                 format!("Foraged{land}, {throw}{company}"),
-                Change {
-                    supplies: shares.take(appetite).into(),
-                    ..Change::NONE
-                },
+                Change::supplies(shares.take(appetite).into()),
             );
             self.achieve(id, Deed::Raid);
         }
@@ -159,10 +156,7 @@ impl Theatre<'_> {
             self.befall(
                 id,
                 format!("Rested in quarters, {throw}"),
-                Change {
-                    health: throw.total,
-                    ..Change::NONE
-                },
+                Change::health(throw.total),
             );
         } else {
             self.tell(id, format!("Rested {}", self.board().whereabouts(post.at)));

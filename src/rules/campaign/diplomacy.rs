@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::week::{Orders, told_to};
-use super::{Board, Campaign, Theatre, Topic, Verb};
+use super::{Board, Campaign, Theatre, Topic};
 use crate::rules::Id;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -75,62 +74,6 @@ impl Theatre<'_> {
             .pacts
             .extend((pact.stance != Stance::War).then_some(pact));
         self.announce(Topic::Pact, self.board().pact_phrase(&pact));
-    }
-
-    pub(super) fn parley_with_armies(&mut self, orders: &Orders) {
-        if self
-            .campaign
-            .course
-            .pacts
-            .iter()
-            .any(|pact| pact.refusable_by.is_some())
-        {
-            self.campaign
-                .course
-                .edit()
-                .pacts
-                .iter_mut()
-                .for_each(|pact| pact.refusable_by = None);
-        }
-        for (id, enemy) in
-            told_to(orders, Verb::Parley).filter_map(|(id, order)| Some((id, order.army()?)))
-        {
-            let between =
-                [id, enemy].map(|army| self.campaign.posts.get(&army).map(|post| post.faction));
-            let [Some(own), Some(theirs)] = between else {
-                continue;
-            };
-            if !self.campaign.are_hostile(own, theirs) {
-                continue;
-            }
-            let (offer, answer) = (self.parley_throw(id, 0), self.parley_throw(enemy, 0));
-            let wins = offer.total > answer.total;
-            let upshot = if wins { "a truce" } else { "no truce" };
-            self.tell(
-                id,
-                format!(
-                    "Parleyed with {}, {offer} against {}: {upshot}",
-                    self.armies[enemy].name, answer.total
-                ),
-            );
-            self.tell(
-                enemy,
-                format!(
-                    "Heard an envoy of {}, {answer} against {}: {upshot}",
-                    self.board().faction_name(own),
-                    offer.total
-                ),
-            );
-            if wins {
-                let stance =
-                    Stance::Truce(self.campaign.turn() + self.rules.campaign.orders.truce_weeks);
-                self.seal(Pact {
-                    between: [own, theirs],
-                    stance,
-                    refusable_by: self.armies[enemy].player,
-                });
-            }
-        }
     }
 
     pub(super) fn end_truces(&mut self) {

@@ -25,9 +25,7 @@ impl Board<'_> {
             Verb::Ambush,
             Verb::Loot,
         ];
-        let enemies = self
-            .sightings(post.faction)
-            .filter(|(_, seen)| self.campaign.are_hostile(post.faction, seen.faction));
+        let enemies = self.known_enemies(post.faction);
         let enemies = enemies.k_smallest_by_key(ENEMIES, |(other, seen)| {
             (!seen.in_sight, distance(seen.at), *other)
         });

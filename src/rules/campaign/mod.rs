@@ -6,7 +6,9 @@
 mod board;
 mod captain;
 mod clash;
+mod conquest;
 mod country;
+mod detachment;
 mod diplomacy;
 mod events;
 mod march;
@@ -15,6 +17,8 @@ mod news;
 mod numbers;
 mod objective;
 mod order;
+mod outcome;
+mod parley;
 mod setup;
 mod siege;
 mod sight;

@@ -35,6 +35,31 @@ impl Change {
         gold: 0,
     };
 
+    pub fn health(health: i64) -> Self {
+        Self {
+            health,
+            ..Self::NONE
+        }
+    }
+
+    pub fn morale(morale: i64) -> Self {
+        Self {
+            morale,
+            ..Self::NONE
+        }
+    }
+
+    pub fn supplies(supplies: i64) -> Self {
+        Self {
+            supplies,
+            ..Self::NONE
+        }
+    }
+
+    pub fn gold(gold: i64) -> Self {
+        Self { gold, ..Self::NONE }
+    }
+
     /// Returns as much of it as the army's bounds let happen.
     pub fn apply(self, rules: &Rulebook, army: &mut Army) -> Self {
         let shift = |value: &mut u32, by: i64, most: u32| {

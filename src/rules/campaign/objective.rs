@@ -103,9 +103,7 @@ impl Board<'_> {
             Target::StrategicLocation => places(&|place| !place.kind.is_settlement()),
             Target::Region => places(&|_| true),
             Target::EnemyArmy => {
-                let enemies = self
-                    .sightings(post.faction)
-                    .filter(|(_, seen)| self.campaign.are_hostile(post.faction, seen.faction));
+                let enemies = self.known_enemies(post.faction);
                 enemies
                     .map(|(other, seen)| (Goal::Army(other), seen.at))
                     .collect()
@@ -198,10 +196,7 @@ impl Theatre<'_> {
                 self.befall(
                     id,
                     format!("{fate} its objective ({objective})"),
-                    Change {
-                        morale: morale.into(),
-                        ..Change::NONE
-                    },
+                    Change::morale(morale.into()),
                 );
             }
             Some(Mission {

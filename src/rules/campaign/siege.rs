@@ -1,21 +1,19 @@
-//! Sieges: how one begins and is pressed, and how a place changes hands.
+//! Sieges: how one begins, is pressed and ends.
 
 use std::cmp::Reverse;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::news::Throw;
-use super::objective::Deed;
 use super::week::{Orders, told_to};
-use super::{Board, Change, Holding, Theatre, Topic, Verb};
-use crate::rules::army::{Army, MAX_GOLD};
+use super::{Board, Change, Theatre, Topic, Verb};
+use crate::rules::army::Army;
 use crate::rules::book::{Arm, Effect, Moment, Stat};
 use crate::rules::field::MishapRoll;
 use crate::rules::map::Hex;
 use crate::rules::orders::Pool;
-use crate::rules::{Apportion, Id, percent_of, scaled};
-use crate::text::{counted, thousands};
+use crate::rules::{Apportion, Id, scaled};
+use crate::text::counted;
 
 /// It lasts for as long as an enemy army stays outside the place.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,12 +40,6 @@ impl Board<'_> {
         army.stat(self.rules, Stat::Siege) + infantry / self.rules.campaign.siege.infantry_per_die
     }
 
-    /// What a parley must reach for a place to open its gates.
-    pub fn parley_target(self, place: &Holding) -> u32 {
-        let numbers = &self.rules.campaign.orders;
-        numbers.parley_target + percent_of(place.walls, numbers.parley_walls_percent)
-    }
-
     /// Mines are counted by side, so that handing Sappers to a detachment digs no more of them.
     pub fn mines_left(self, id: Id, hex: Hex) -> u32 {
         let mines = |id: Id| self.army(id).bonus(self.rules, Effect::Mines).max(0) as u32;
@@ -71,119 +63,9 @@ impl Board<'_> {
             None => own,
         }
     }
-
-    /// The army that speaks and takes for those at a place.
-    fn strongest(self, armies: impl IntoIterator<Item = Id>) -> Option<Id> {
-        armies
-            .into_iter()
-            .max_by_key(|id| (self.army(*id).health, Reverse(*id)))
-    }
 }
 
 impl Theatre<'_> {
-    /// These armies take the undefended places where they stand.
-    pub(super) fn occupy(&mut self, armies: impl IntoIterator<Item = Id>) {
-        let board = self.board();
-        let can_take = |id: &Id| {
-            let post = board.post(*id);
-            let is_open = board
-                .place(post.at)
-                .is_some_and(|place| board.is_prize(post.faction, place))
-                && !board.is_defended(post.at);
-            is_open && !board.army(*id).is_band(self.rules)
-        };
-        let takers = armies
-            .into_iter()
-            .filter(can_take)
-            .map(|id| (board.post(id).at, id))
-            .into_group_map();
-        let takers = takers
-            .into_iter()
-            .filter_map(|(hex, ids)| Some((hex, board.strongest(ids)?)))
-            .sorted()
-            .collect_vec();
-        takers
-            .into_iter()
-            .for_each(|(hex, id)| self.capture(hex, id, "falls to"));
-    }
-
-    /// `how` stands between the place and the faction in the news.
-    pub(super) fn capture(&mut self, hex: Hex, id: Id, how: &str) {
-        let (faction, loser) = (
-            self.campaign.posts[id].faction,
-            self.campaign.places[hex].holder,
-        );
-        self.lose_garrison(hex);
-        self.hand_over(hex, Some(faction));
-        let (tribute, name) = (
-            self.board().tribute(&self.campaign.places[hex]),
-            self.campaign.places[hex].name.clone(),
-        );
-        self.campaign.places[hex].captor = Some(id);
-        let army = &mut self.armies[id];
-        army.stipend = (army.stipend + tribute).min(MAX_GOLD);
-        self.announce(
-            Topic::Capture,
-            format!("{name} {how} {}.", self.board().faction_name(faction)),
-        );
-        loser
-            .into_iter()
-            .for_each(|loser| self.tell_faction(loser, &format!("{name} is lost")));
-        let gain = if tribute > 0 {
-            format!(", which adds {} gp to its stipend", thousands(tribute))
-        } else {
-            String::new()
-        };
-        self.tell(id, format!("Took {name}{gain}"));
-        for comrade in self
-            .board()
-            .armies_at(hex)
-            .filter(|other| self.campaign.posts[*other].faction == faction)
-            .collect_vec()
-        {
-            self.achieve(comrade, Deed::Conquest);
-            let post = &mut self.campaign.posts[comrade];
-            if post.route.is_empty()
-                && post
-                    .order
-                    .as_ref()
-                    .is_some_and(|order| order.verb.invests())
-            {
-                post.drop_order();
-            }
-        }
-    }
-
-    /// Gives a place a new holder. Its captor's stipend falls, and then that of the detachments which shared it.
-    pub fn hand_over(&mut self, hex: Hex, holder: Option<Id>) {
-        let mut owed = self.board().tribute(&self.campaign.places[hex]);
-        let place = &mut self.campaign.places[hex];
-        (place.holder, place.siege) = (holder, None);
-        let Some(captor) = place.captor.take().and_then(|id| self.armies.get(&id)) else {
-            return;
-        };
-        let kin = self
-            .armies
-            .values()
-            .filter(|army| army.family() == captor.family());
-        for id in [captor.id]
-            .into_iter()
-            .chain(kin.map(|army| army.id))
-            .collect_vec()
-        {
-            let share = owed.min(self.armies[id].stipend);
-            self.armies[id].stipend -= share;
-            owed -= share;
-        }
-    }
-
-    pub(super) fn lose_garrison(&mut self, hex: Hex) {
-        let place = &mut self.campaign.places[hex];
-        if place.garrison.take().is_some() || place.garrison_in.is_some() {
-            place.garrison_in = Some(self.rules.campaign.siege.new_garrison_weeks);
-        }
-    }
-
     /// Opens the sieges that are ordered, and ends those that nobody keeps up.
     pub(super) fn review_sieges(&mut self, orders: &Orders) {
         self.lift_sieges();
@@ -321,14 +203,7 @@ impl Theatre<'_> {
                     "{name} went wrong, d100 ({}) against {}, and the siege made no progress",
                     roll.d100, roll.percent
                 );
-                self.befall(
-                    id,
-                    text,
-                    Change {
-                        health: -i64::from(roll.health_lost()),
-                        ..Change::NONE
-                    },
-                );
+                self.befall(id, text, Change::health(-i64::from(roll.health_lost())));
                 struck = true;
             }
         }
@@ -372,10 +247,7 @@ impl Theatre<'_> {
             self.befall(
                 victim,
                 "An enemy mine went up",
-                Change {
-                    health: -i64::from(share),
-                    ..Change::NONE
-                },
+                Change::health(-i64::from(share)),
             );
         }
         let place = &mut self.campaign.places[hex];
@@ -395,50 +267,6 @@ impl Theatre<'_> {
                 counted(count, "Shock die", "Shock dice")
             ),
         );
-    }
-
-    pub(super) fn parley_throw(&mut self, id: Id, banes: u32) -> Throw {
-        let army = &self.armies[id];
-        let boons = army.bonus(self.rules, Effect::ParleyBoons) - banes as i32;
-        Throw::new(&self.rules.campaign.orders.parley, self.dice)
-            .plus("Renown", army.commander.renown)
-            .boons(boons, self.dice)
-    }
-
-    /// Calls on a besieged settlement to open its gates. The armies in it march out freely.
-    fn summon(&mut self, hex: Hex, id: Id) {
-        let place = &self.campaign.places[hex];
-        let (target, name, siege) = (
-            self.board().parley_target(place),
-            place.name.clone(),
-            place.siege.clone().unwrap_or_default(),
-        );
-        if siege.next_parley > self.campaign.turn() {
-            return self.tell(id, format!("{name} would not hear another parley yet"));
-        }
-        let throw = self.parley_throw(id, siege.failed_parleys);
-        let opens = throw.total >= target.into();
-        self.tell(
-            id,
-            format!(
-                "Parleyed with {name}, {throw} against {target}: the gates {}",
-                if opens { "open" } else { "stay shut" }
-            ),
-        );
-        if opens {
-            self.board()
-                .sheltered_at(hex)
-                .collect_vec()
-                .into_iter()
-                .for_each(|inside| self.fall_back(inside));
-            return self.capture(hex, id, "opens its gates to");
-        }
-        let next_parley = self.campaign.turn() + self.rules.campaign.orders.parley_weeks;
-        self.campaign.places[hex].siege = Some(Siege {
-            next_parley,
-            failed_parleys: siege.failed_parleys + 1,
-            ..siege
-        });
     }
 
     /// Those behind the walls give up at Morale 0, and the place falls with the last of them.

@@ -108,10 +108,15 @@ impl<'a> Board<'a> {
             .map(|(id, sighting)| (*id, sighting))
     }
 
+    /// In sight or remembered.
+    pub fn known_enemies(self, faction: Id) -> impl Iterator<Item = (Id, &'a Sighting)> + Clone {
+        self.sightings(faction)
+            .filter(move |(_, seen)| self.campaign.are_hostile(faction, seen.faction))
+    }
+
     pub fn enemies_in_sight(self, faction: Id) -> impl Iterator<Item = (Id, &'a Sighting)> + Clone {
-        self.sightings(faction).filter(move |(_, seen)| {
-            seen.in_sight && self.campaign.are_hostile(faction, seen.faction)
-        })
+        self.known_enemies(faction)
+            .filter(|(_, seen)| seen.in_sight)
     }
 
     /// An army's name and hex, as far as a faction knows them.

@@ -7,12 +7,10 @@ use crate::rules::army::Army;
 use crate::rules::book::Rulebook;
 use crate::rules::map::Map;
 use crate::table::Table;
-use crate::text::{clip, same};
+use crate::text::{numbered, same};
 
 /// The lines that a diary keeps, which is about two months' worth.
 const DIARY_LINES: usize = 24;
-/// Leaves room for a number within the longest name that an army may have.
-const NAME_STEM: usize = 55;
 
 pub struct Theatre<'a> {
     pub rules: &'a Rulebook,
@@ -55,9 +53,7 @@ impl Theatre<'_> {
             .values()
             .map(|army| &army.name)
             .chain(&self.reserved_names);
-        let numbered = (2..).map(|number| format!("{} {number}", clip(wanted, NAME_STEM)));
-        let mut names = [wanted.to_owned()].into_iter().chain(numbered);
-        names
+        numbered(wanted)
             .find(|name| !taken.clone().any(|other| same(other, name)))
             .unwrap_or_default()
     }

@@ -49,10 +49,7 @@ fn disease(
         let throw = throw.plus("saved", -i64::from(saved));
         (
             format!("Disease struck, {throw}"),
-            Change {
-                health: -throw.total,
-                ..Change::NONE
-            },
+            Change::health(-throw.total),
         )
     })
 }
@@ -102,24 +99,10 @@ impl Theatre<'_> {
         let step = self.rules.raising.rest_morale;
         let morale = (-army.morale_shift).clamp(-step, step).into();
         if eats > 0 {
-            self.befall(
-                id,
-                "The week's rations",
-                Change {
-                    supplies,
-                    ..Change::NONE
-                },
-            );
+            self.befall(id, "The week's rations", Change::supplies(supplies));
         }
         if morale != 0 {
-            self.befall(
-                id,
-                "Spirits settle",
-                Change {
-                    morale,
-                    ..Change::NONE
-                },
-            );
+            self.befall(id, "Spirits settle", Change::morale(morale));
         }
         false
     }
@@ -189,10 +172,7 @@ impl Theatre<'_> {
                 self.befall(
                     id,
                     format!("Pay day ({books})"),
-                    Change {
-                        gold: i64::from(income) - i64::from(cost),
-                        ..Change::NONE
-                    },
+                    Change::gold(i64::from(income) - i64::from(cost)),
                 );
             } else {
                 let health = -i64::from(percent_of(army.health, numbers.unpaid_health_percent));

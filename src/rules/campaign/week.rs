@@ -6,7 +6,6 @@ use itertools::Itertools;
 
 use super::objective::Deed;
 use super::{Clash, Order, Theatre, Verb};
-use crate::rules::army::{commander_name, parse_troops};
 use crate::rules::map::Hex;
 use crate::rules::{Id, WEEKS_PER_MONTH};
 
@@ -120,84 +119,6 @@ impl Theatre<'_> {
             post.hidden = stays && order.verb == Verb::Ambush;
             post.dug_in = (post.dug_in && !(post.hidden && sheltered))
                 || (stays && order.verb == Verb::Fortify);
-        }
-    }
-
-    /// Another player's army must have the same order, and a player does not swallow the GM's armies unasked.
-    fn merge(&mut self, orders: &Orders) {
-        for (id, other) in
-            told_to(orders, Verb::Merge).filter_map(|(id, order)| Some((id, order.army()?)))
-        {
-            let (Some(post), Some(theirs)) = (
-                self.campaign.posts.get(&id),
-                self.campaign.posts.get(&other),
-            ) else {
-                continue;
-            };
-            if post.at != theirs.at || !orders.contains_key(&other) {
-                continue;
-            }
-            let is_mutual = orders[&other].verb == Verb::Merge && orders[&other].army() == Some(id);
-            if !is_mutual && self.armies[id].player != self.armies[other].player {
-                self.tell(
-                    id,
-                    format!(
-                        "{} is under another's command, and needs the same order to merge",
-                        self.armies[other].name
-                    ),
-                );
-                continue;
-            }
-            let (senior, junior) = if self.armies[id].outranks(&self.armies[other]) {
-                (id, other)
-            } else {
-                (other, id)
-            };
-            self.absorb(senior, junior);
-        }
-    }
-
-    fn absorb(&mut self, senior: Id, junior: Id) {
-        let joining = self.armies[junior].clone();
-        if let Err(error) = self.armies[senior].merge(self.rules, &joining) {
-            return self.tell(
-                senior,
-                format!(
-                    "Could not merge. {}",
-                    error.to_string().trim_end_matches('.')
-                ),
-            );
-        }
-        let army = &mut self.armies[senior];
-        army.player = army.player.or(joining.player);
-        self.armies.remove(&junior);
-        self.strike_off(junior, Some(senior));
-        self.campaign.posts[senior].drop_order();
-        self.tell(senior, format!("Took in {}", joining.name));
-    }
-
-    fn split(&mut self, orders: &Orders) {
-        for (id, order) in told_to(orders, Verb::Split) {
-            let name = self.free_name(order.name.as_ref().unwrap_or(&self.armies[id].name));
-            let (part_id, officer) = (self.new_id(), commander_name(self.dice));
-            let split = |troops: Vec<_>| {
-                self.armies[id].split(self.rules, &troops, part_id, name.clone(), officer)
-            };
-            match parse_troops(self.rules, &order.words).and_then(split) {
-                Ok(part) => {
-                    let post = self.campaign.posts[id].detached();
-                    self.armies.insert(part_id, part);
-                    self.campaign.posts.insert(part_id, post);
-                    self.tell(id, format!("Detached {name}"));
-                }
-                Err(error) => self.tell(
-                    id,
-                    format!(
-                        "Could not split. {}",
-                        error.to_string().trim_end_matches('.')
-                    ),
-                ),
-            }
         }
     }
 

@@ -1,8 +1,5 @@
-//! The characters' part: a place in the order, their blows, and wading into a War Roll.
+//! The characters' part: a place in the order, and their blows.
 
-use serde::{Deserialize, Serialize};
-
-use super::fight::pick;
 use super::round::Engine;
 use super::{
     Damage, Event, Fight, Force, Group, MassError, MassRules, RuleSet, Source, Stats, in_range,
@@ -33,33 +30,6 @@ pub struct Blow {
     pub threat: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Attention {
-    Low,
-    Some,
-    High,
-}
-
-/// What a character brings to wading in.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Checks {
-    pub luck: i32,
-    /// With none, the character rallies nobody.
-    pub charisma: Option<i32>,
-    pub attention: Attention,
-    pub at_table: bool,
-}
-
-/// The fight of a character who has waded in, apart from the War Roll.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Melee {
-    pub key: u32,
-    pub character: String,
-    pub side: Side,
-    /// The table fights it by its own game's rules. Otherwise it is a Swarm War.
-    pub at_table: bool,
-}
-
 impl Fight {
     pub fn join(
         &mut self,
@@ -75,7 +45,7 @@ impl Fight {
         Ok(events)
     }
 
-    fn add_character(
+    pub(super) fn add_character(
         &mut self,
         character: Character,
         melee: Option<u32>,
@@ -177,176 +147,5 @@ impl Fight {
             difficulty.unwrap_or(numbers.save_difficulty),
             dice,
         ))
-    }
-
-    /// Makes the checks. Enemies and allies come from the largest group of each side.
-    pub fn wade(
-        &mut self,
-        character: Character,
-        checks: Checks,
-        numbers: &MassRules,
-        dice: &mut dyn Dice,
-    ) -> Result<Vec<Event>, MassError> {
-        self.require_war_roll("Wading in")?;
-        let Checks {
-            luck,
-            charisma,
-            attention,
-            at_table,
-        } = checks;
-        let (name, side) = (character.name.clone(), character.side);
-        if self.position(&name).is_some() {
-            return Err(MassError::AlreadyIn(name));
-        }
-        let attention = match attention {
-            Attention::Low => numbers.attention.low,
-            Attention::Some => numbers.attention.some,
-            Attention::High => numbers.attention.high,
-        };
-        let face = dice.die(20);
-        let enemies = self.on_hand(side.enemy(), face as i32 + attention - luck);
-        let mut events = vec![
-            Event::Waded(name.clone()),
-            Event::Luck {
-                face,
-                attention,
-                luck,
-                enemies,
-            },
-        ];
-        let mut allies = 0;
-        if let Some(charisma) = charisma {
-            let face = dice.die(20);
-            allies = self.on_hand(side, 1 + charisma - face as i32);
-            events.push(Event::Charisma {
-                face,
-                charisma,
-                allies,
-            });
-        }
-        if enemies == 0 {
-            return Ok(events);
-        }
-        let key = self
-            .melees
-            .iter()
-            .map(|melee| melee.key + 1)
-            .max()
-            .unwrap_or(0);
-        let player = character.player;
-        self.add_character(character, Some(key), numbers, dice)?;
-        let alone = allies == 0 && !self.groups[self.groups.len() - 1].is_standing();
-        self.melees.push(Melee {
-            key,
-            character: name.clone(),
-            side,
-            at_table: at_table || alone,
-        });
-        self.draw_off(side.enemy(), enemies, format!("{name}'s foes"), key, None)?;
-        self.draw_off(side, allies, format!("{name}'s allies"), key, player)?;
-        events.extend(self.roll_initiative(numbers, dice));
-        Ok(events)
-    }
-
-    fn on_hand(&self, side: Side, wanted: i32) -> u32 {
-        self.largest(|group| group.side == side).map_or(0, |index| {
-            self.groups[index]
-                .members()
-                .min(wanted.max(0).unsigned_abs())
-        })
-    }
-
-    fn draw_off(
-        &mut self,
-        side: Side,
-        count: u32,
-        name: String,
-        melee: u32,
-        player: Option<u64>,
-    ) -> Result<(), MassError> {
-        let Some(index) = self
-            .largest(|group| group.side == side)
-            .filter(|_| count > 0)
-        else {
-            return Ok(());
-        };
-        let from = &mut self.groups[index];
-        let part = Group {
-            melee: Some(melee),
-            parent: Some(from.name.clone()),
-            player,
-            ..from.take(count, name)
-        };
-        self.add(part)
-    }
-
-    /// The melee of that character, or with none named the only one.
-    pub fn melee(&self, character: Option<&str>) -> Result<&Melee, MassError> {
-        pick(
-            "character who has waded in",
-            character,
-            self.melees.iter().map(|melee| (melee, &*melee.character)),
-        )
-    }
-
-    /// Ends a character's melee. `survivors` are those of the allies and the enemies, where the
-    /// table has changed them.
-    pub fn rejoin(
-        &mut self,
-        melee: &Melee,
-        survivors: [Option<u32>; 2],
-    ) -> Result<Vec<Event>, MassError> {
-        let sides = [
-            (melee.side, "The surviving allies"),
-            (melee.side.enemy(), "The surviving enemies"),
-        ];
-        for ((side, what), survivors) in sides.into_iter().zip(survivors) {
-            let is_drawn_off = |group: &&mut Group| {
-                group.melee == Some(melee.key) && group.side == side && !group.is_character()
-            };
-            let group = self.groups.iter_mut().find(is_drawn_off);
-            let members = group.as_ref().map_or(0, |group| group.members());
-            let left = in_range(what, survivors.unwrap_or(members), 0, members)?;
-            if let Some(group) = group {
-                group.pool = group.points_of(left.into());
-            }
-        }
-        Ok(self.dissolve(melee.key))
-    }
-
-    fn dissolve(&mut self, key: u32) -> Vec<Event> {
-        let drawn_off = self.groups.iter().filter(|group| group.melee == Some(key));
-        let returning: Vec<_> = drawn_off
-            .filter_map(|group| Some((group.parent.clone()?, group.members())))
-            .collect();
-        self.melees.retain(|melee| melee.key != key);
-        self.rearrange(|groups| groups.retain(|group| group.melee != Some(key)));
-        let rejoin = |(name, survivors): (String, u32)| {
-            let parent = self.groups.iter_mut().find(|group| group.name == name)?;
-            parent.pool = (parent.pool + parent.points_of(survivors.into())).min(parent.began.0);
-            Some(Event::Rejoined { name, survivors })
-        };
-        returning.into_iter().filter_map(rejoin).collect()
-    }
-}
-
-impl<D: Dice + ?Sized> Engine<'_, D> {
-    /// Sends the survivors of each melee that has been decided back to the War Roll.
-    pub fn settle_melees(&mut self) {
-        for index in (0..self.fight.melees.len()).rev() {
-            let key = self.fight.melees[index].key;
-            let stands = |side| {
-                self.fight
-                    .side(side)
-                    .any(|group| group.melee == Some(key) && group.is_standing())
-            };
-            let Melee { side, at_table, .. } = self.fight.melees[index];
-            if !stands(side.enemy()) || !(at_table || stands(side)) {
-                self.fight
-                    .dissolve(key)
-                    .into_iter()
-                    .for_each(|event| self.tell(|_| event));
-            }
-        }
     }
 }

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::dice::Dice;
 use crate::rules::field::{Outcome, Side};
-use crate::text::{clip, same};
+use crate::text::{clip, numbered, same};
 
 /// How a fight is to be fought.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -113,11 +113,7 @@ impl Fight {
         if self.groups.len() >= MAX_GROUPS {
             return Err(MassError::Crowded);
         }
-        let numbered = (2..).map(|number| format!("{} {number}", group.name));
-        let free = [group.name.clone()]
-            .into_iter()
-            .chain(numbered)
-            .find(|name| self.position(name).is_none());
+        let free = numbered(&group.name).find(|name| self.position(name).is_none());
         group.name = free.expect("the numbers never run out");
         self.groups.push(Group { band, ..group });
         Ok(())

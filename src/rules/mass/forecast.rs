@@ -14,7 +14,6 @@ const MOST_PER_MULTIPLE: u32 = 2_000;
 pub struct Odds {
     /// The losses are of [`Fight::strength`], and a fight that stalls is a draw.
     pub forecast: Forecast,
-
     /// The multiplier that was used, which for a huge War Roll is more than the fight's own.
     pub multiplier: u32,
 }

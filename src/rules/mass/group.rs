@@ -15,7 +15,6 @@ use crate::text::fold;
 pub enum Source {
     Force(Id),
     Army(Id),
-
     Character,
 }
 

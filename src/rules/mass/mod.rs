@@ -17,11 +17,12 @@ mod statline;
 mod stats;
 #[cfg(test)]
 mod tests;
+mod wading;
 
 use serde::{Deserialize, Serialize};
 
 pub use band::MAX_BAND;
-pub use characters::{Attention, Blow, Character, Checks, Melee};
+pub use characters::{Blow, Character};
 pub use deeds::Deed;
 pub use events::{Attack, Event, SaveRoll, WarDice};
 pub use fight::{Advantage, Condition, Fight, Terms};
@@ -33,6 +34,7 @@ pub use pool::{Faces, Pool};
 pub use round::Fought;
 pub use statline::{Armour, Remarks, StatLine};
 pub use stats::{Damage, HitDice, Profile, Save, Saves, Size, Stats};
+pub use wading::{Attention, Checks, Melee};
 
 use crate::text::thousands;
 

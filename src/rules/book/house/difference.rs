@@ -1,43 +1,62 @@
-//! How two rulebooks differ.
+//! How two rulebooks differ, in the words of the game.
 
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::joined;
 use crate::rules::book::Rulebook;
-use crate::text::clip;
+use crate::text::{capitalised, clip};
 
 /// A value that is new, gone or changed. A whole entry that comes or goes is one difference.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Difference {
-    pub path: String,
+    /// The name of an entry, or else a part of the rules such as `Battle`.
+    pub subject: String,
+    /// Such as `nightfall after round`. Empty for a whole entry.
+    pub value: String,
     pub old: Option<String>,
     pub new: Option<String>,
 }
 
-fn compare(path: &str, old: &Value, new: &Value, found: &mut Vec<Difference>) {
-    let present = |value: &Value| !value.is_null() && value["retired"] != true;
+fn is_present(value: &Value) -> bool {
+    !value.is_null() && value["retired"] != true
+}
+
+fn words(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) if items.is_empty() => "none".to_owned(),
+        Value::Array(items) => items.iter().map(words).join(", "),
+        Value::Object(fields) => {
+            let field = |(key, value): (&String, _)| format!("{} {}", spaced(key), words(value));
+            format!("({})", fields.iter().map(field).join(", "))
+        }
+        _ => value.to_string(),
+    }
+}
+
+fn spaced(key: &str) -> String {
+    key.replace('_', " ")
+}
+
+/// `keys` lead from `subject` to these two values.
+fn compare(subject: &str, keys: &[&str], [old, new]: [&Value; 2], found: &mut Vec<Difference>) {
+    let (subject, keys) = match old["name"].as_str().or(new["name"].as_str()) {
+        Some(name) => (name, &[][..]),
+        None => (subject, keys),
+    };
     match (old, new) {
-        _ if old == new || (!present(old) && !present(new)) => {}
-        (Value::Object(before), Value::Object(after)) if present(old) && present(new) => {
+        _ if old == new || (!is_present(old) && !is_present(new)) => {}
+        (Value::Object(before), Value::Object(after)) if is_present(old) && is_present(new) => {
             for key in before.keys().chain(after.keys()).unique() {
-                compare(&joined(path, key), &old[key], &new[key], found);
+                let keys = [keys, &[key]].concat();
+                compare(subject, &keys, [&old[key], &new[key]], found);
             }
         }
         _ => {
-            let shown = |value: &Value| {
-                let label = value.get("name").unwrap_or(value);
-                present(value).then(|| {
-                    clip(
-                        &label
-                            .as_str()
-                            .map_or_else(|| label.to_string(), str::to_owned),
-                        60,
-                    )
-                })
-            };
+            let shown = |value| is_present(value).then(|| clip(&words(value), 100));
             found.push(Difference {
-                path: path.to_owned(),
+                subject: subject.to_owned(),
+                value: spaced(&keys.join(" ")),
                 old: shown(old),
                 new: shown(new),
             });
@@ -49,7 +68,10 @@ impl Rulebook {
     pub fn differences(&self, new: &Rulebook) -> Vec<Difference> {
         let [old, new] = [self, new].map(|book| serde_json::to_value(book).unwrap_or_default());
         let mut found = Vec::new();
-        compare("", &old, &new, &mut found);
+        for (part, before) in old.as_object().into_iter().flatten() {
+            let subject = capitalised(&spaced(part));
+            compare(&subject, &[], [before, &new[part]], &mut found);
+        }
         found
     }
 }

@@ -141,7 +141,15 @@ mod tests {
         let side = |value: &Option<String>| value.clone().unwrap_or("-".into());
         differences
             .iter()
-            .map(|each| format!("{} {} {}", each.path, side(&each.old), side(&each.new)))
+            .map(|each| {
+                format!(
+                    "{}, {}: {} {}",
+                    each.subject,
+                    each.value,
+                    side(&each.old),
+                    side(&each.new)
+                )
+            })
             .collect()
     }
 
@@ -173,8 +181,8 @@ mod tests {
             assert_eq!(
                 changes(&file),
                 [
-                    "soldiers.light_infantry.mobility 1 -1",
-                    "soldiers.light_infantry.name Light Infantry Velites"
+                    "Light Infantry, mobility: 1 -1",
+                    "Light Infantry, name: Light Infantry Velites"
                 ],
                 "{file}"
             );
@@ -206,7 +214,13 @@ mod tests {
             STANDARD_TEXT.find("[soldiers.light_cavalry]").unwrap(),
         );
         let file = [&STANDARD_TEXT[..start], &STANDARD_TEXT[end..]].concat();
-        assert_eq!(changes(&file), ["soldiers.heavy_infantry Heavy Infantry -"]);
+        let [gone] = &Rulebook::standard().differences(&amend(&file).unwrap().0)[..] else {
+            panic!("one entry is one difference")
+        };
+        assert_eq!(
+            (&*gone.subject, &*gone.value, &gone.new),
+            ("Heavy Infantry", "", &None)
+        );
         assert!(amend(&file).unwrap().0.soldiers["heavy_infantry"].retired);
     }
 

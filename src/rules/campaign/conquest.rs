@@ -1,0 +1,126 @@
+//! How a place changes hands.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use super::objective::Deed;
+use super::{Board, Theatre, Topic};
+use crate::rules::Id;
+use crate::rules::army::MAX_GOLD;
+use crate::rules::map::Hex;
+use crate::text::thousands;
+
+impl Board<'_> {
+    /// The army that speaks and takes for those at a place.
+    pub(super) fn strongest(self, armies: impl IntoIterator<Item = Id>) -> Option<Id> {
+        armies
+            .into_iter()
+            .max_by_key(|id| (self.army(*id).health, Reverse(*id)))
+    }
+}
+
+impl Theatre<'_> {
+    /// These armies take the undefended places where they stand.
+    pub(super) fn occupy(&mut self, armies: impl IntoIterator<Item = Id>) {
+        let board = self.board();
+        let can_take = |id: &Id| {
+            let post = board.post(*id);
+            let is_open = board
+                .place(post.at)
+                .is_some_and(|place| board.is_prize(post.faction, place))
+                && !board.is_defended(post.at);
+            is_open && !board.army(*id).is_band(self.rules)
+        };
+        let takers = armies
+            .into_iter()
+            .filter(can_take)
+            .map(|id| (board.post(id).at, id))
+            .into_group_map();
+        let takers = takers
+            .into_iter()
+            .filter_map(|(hex, ids)| Some((hex, board.strongest(ids)?)))
+            .sorted()
+            .collect_vec();
+        takers
+            .into_iter()
+            .for_each(|(hex, id)| self.capture(hex, id, "falls to"));
+    }
+
+    /// `how` stands between the place and the faction in the news.
+    pub(super) fn capture(&mut self, hex: Hex, id: Id, how: &str) {
+        let (faction, loser) = (
+            self.campaign.posts[id].faction,
+            self.campaign.places[hex].holder,
+        );
+        self.lose_garrison(hex);
+        self.hand_over(hex, Some(faction));
+        let (tribute, name) = (
+            self.board().tribute(&self.campaign.places[hex]),
+            self.campaign.places[hex].name.clone(),
+        );
+        self.campaign.places[hex].captor = Some(id);
+        let army = &mut self.armies[id];
+        army.stipend = (army.stipend + tribute).min(MAX_GOLD);
+        self.announce(
+            Topic::Capture,
+            format!("{name} {how} {}.", self.board().faction_name(faction)),
+        );
+        loser
+            .into_iter()
+            .for_each(|loser| self.tell_faction(loser, &format!("{name} is lost")));
+        let gain = if tribute > 0 {
+            format!(", which adds {} gp to its stipend", thousands(tribute))
+        } else {
+            String::new()
+        };
+        self.tell(id, format!("Took {name}{gain}"));
+        for comrade in self
+            .board()
+            .armies_at(hex)
+            .filter(|other| self.campaign.posts[*other].faction == faction)
+            .collect_vec()
+        {
+            self.achieve(comrade, Deed::Conquest);
+            let post = &mut self.campaign.posts[comrade];
+            if post.route.is_empty()
+                && post
+                    .order
+                    .as_ref()
+                    .is_some_and(|order| order.verb.invests())
+            {
+                post.drop_order();
+            }
+        }
+    }
+
+    /// Gives a place a new holder. Its captor's stipend falls, and then that of the detachments which shared it.
+    pub fn hand_over(&mut self, hex: Hex, holder: Option<Id>) {
+        let mut owed = self.board().tribute(&self.campaign.places[hex]);
+        let place = &mut self.campaign.places[hex];
+        (place.holder, place.siege) = (holder, None);
+        let Some(captor) = place.captor.take().and_then(|id| self.armies.get(&id)) else {
+            return;
+        };
+        let kin = self
+            .armies
+            .values()
+            .filter(|army| army.family() == captor.family());
+        for id in [captor.id]
+            .into_iter()
+            .chain(kin.map(|army| army.id))
+            .collect_vec()
+        {
+            let share = owed.min(self.armies[id].stipend);
+            self.armies[id].stipend -= share;
+            owed -= share;
+        }
+    }
+
+    pub(super) fn lose_garrison(&mut self, hex: Hex) {
+        let place = &mut self.campaign.places[hex];
+        if place.garrison.take().is_some() || place.garrison_in.is_some() {
+            place.garrison_in = Some(self.rules.campaign.siege.new_garrison_weeks);
+        }
+    }
+}
