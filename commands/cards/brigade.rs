@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::player;
+use super::{battalion, player};
 use crate::commands::reply::{Button, Card, Reply, Tone, escape};
 use crate::commands::slash::orders::OrdersTap;
 use crate::rules::Id;
@@ -45,8 +45,8 @@ pub fn show(view: View, id: Id, news: &str) -> Result<Reply> {
             String::new()
         };
         format!(
-            "`{place}` {}: {}{disorder}",
-            escape(&unit.name),
+            "{}: {}{disorder}",
+            battalion(place, &unit.name),
             unit.formation
         )
     });
@@ -57,7 +57,7 @@ pub fn show(view: View, id: Id, news: &str) -> Result<Reply> {
     let card = Card::new(Tone::Army, escape(&brigade.name))
         .line(news)
         .line(
-            [player(brigade.player)]
+            [format!("Commanded by {}", player(brigade.player))]
                 .into_iter()
                 .chain(brigade.side.as_deref().map(escape))
                 .join(" · "),

@@ -94,6 +94,13 @@ pub fn sheet(view: View, id: Id, news: &str, remarks: &Remarks) -> Result<Reply>
             _ => format!("{}: {attack}, {}", rules.name(), pool_of(&group, rules)),
         }
     };
+    let logged = head(view, force, news).line(format!(
+        "HD {}, HP {}, AC {}, {}",
+        member.hd,
+        member.hp,
+        armour_class(view, member.ac),
+        attack((member.attack, member.damage))
+    ));
     let card = head(view, force, news)
         .line(mass::remarks(remarks))
         .stat("Count", thousands(force.count))
@@ -111,7 +118,9 @@ pub fn sheet(view: View, id: Id, news: &str, remarks: &Remarks) -> Result<Reply>
                 .unique()
                 .collect_vec(),
         ));
-    Ok(Reply::from(card).private_if(view.is_fogged()))
+    Ok(Reply::from(card)
+        .logging(vec![logged])
+        .private_if(view.is_fogged()))
 }
 
 /// A force or an army as one rule set sees it, or else a force's sheet.

@@ -35,6 +35,14 @@ pub fn player(player: Option<u64>) -> String {
     player.map_or_else(|| "no player".to_owned(), mention)
 }
 
+/// A battalion with the place that `/orders assign` knows it by, unless its name says as much.
+pub fn battalion(place: usize, name: &str) -> String {
+    match name == format!("Battalion {place}") {
+        true => name.to_owned(),
+        false => format!("`{place}` {}", escape(name)),
+    }
+}
+
 /// `▰▰▰▰▰▰▰▱▱▱`, empty only at 0 and full only at the maximum.
 pub fn bar(value: u32, max: u32) -> String {
     const CELLS: u32 = 10;

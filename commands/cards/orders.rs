@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{bold, brigade, d6_faces};
+use super::{battalion, bold, brigade, d6_faces};
 use crate::commands::reply::{Button, Card, Choice, Menu, Reply, Tone, escape};
 use crate::commands::slash::battle::BattleTap;
 use crate::commands::slash::orders::{Deal, OrdersTap};
@@ -102,10 +102,11 @@ fn roll_card(roster: &Roster, title: &str) -> Card {
 }
 
 pub fn rolled(view: View, roster: &Roster) -> Reply {
-    let units =
-        roster.units.iter().enumerate().map(|(unit, name)| {
-            format!("`{}` {}{}", unit + 1, escape(name), disorder(roster, unit))
-        });
+    let units = roster
+        .units
+        .iter()
+        .enumerate()
+        .map(|(unit, name)| battalion(unit + 1, name) + &disorder(roster, unit));
     let card = roll_card(roster, "command dice")
         .field("Battalions", units.into_iter().join("\n"))
         .footer("Tap below, or type /orders assign dice:2 1 1");
@@ -173,13 +174,16 @@ pub fn advice(advice: &Advice) -> Reply {
     let roster = &advice.roster;
     let lines = advice.split.iter().map(|given| {
         let chances = Chances::of(given.dice, roster.disorder[given.unit], roster.target);
-        let each = (1..=given.dice.min(3))
-            .map(|orders| format!("{orders}+ {}", percent(chances.at_least(orders as usize))));
-        format!(
-            "{}\n-# Orders: {}",
-            allotment_line(roster, given),
-            each.into_iter().join(" · ")
-        )
+        let most = given.dice.min(3);
+        let odds = match chances.at_least(most as usize) {
+            1.0.. => format!("{} for certain", counted(most, "order", "orders")),
+            _ => {
+                let chance = |orders| percent(chances.at_least(orders as usize));
+                let more = (2..=most).map(|orders| format!(", {} for {orders}", chance(orders)));
+                format!("{} for an order{}", chance(1), String::from_iter(more))
+            }
+        };
+        format!("{}\n-# {odds}", allotment_line(roster, given))
     });
     let is_rolled = roster
         .open_roll()

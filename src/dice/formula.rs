@@ -5,6 +5,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use super::error::{Error, Problem};
 use super::roll::Outcome;
@@ -14,8 +15,7 @@ use super::tree::{Expr, Roll};
 use super::{bounds, parse};
 
 /// Within the limits of any roll: at most 1,000 dice, and totals within ±10^15.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Debug, Clone, PartialEq, SerializeDisplay, DeserializeFromStr)]
 pub struct Formula {
     sum: Arc<Expr>,
     min: i64,
@@ -83,20 +83,6 @@ impl FromStr for Formula {
 impl fmt::Display for Formula {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.sum.fmt(f)
-    }
-}
-
-impl TryFrom<String> for Formula {
-    type Error = Error;
-
-    fn try_from(text: String) -> Result<Self, Error> {
-        text.parse()
-    }
-}
-
-impl From<Formula> for String {
-    fn from(formula: Formula) -> Self {
-        formula.to_string()
     }
 }
 

@@ -13,7 +13,7 @@ async fn advice_gives_the_published_chances() {
     assert_says(&advice, "is **56.2%**");
     assert_says(
         &advice,
-        "**Guards** (disorder 2), 3 dice\n-# Orders: 1+ 100% · 2+ 75% · 3+ 25%",
+        "**Guards** (disorder 2), 3 dice\n-# 100% for an order, 75% for 2, 25% for 3",
     );
     assert_says(&advice, "/orders assign dice:3 3");
 }
@@ -29,7 +29,7 @@ async fn orders_change_formation_and_rally_and_aides_add_dice() {
     let battalions = game.play("/brigade show").await;
     assert_eq!(
         battalions.field("Battalions"),
-        Some("`1` Battalion 1: line\n`2` Battalion 2: column, disorder 2\n`3` Battalion 3: square")
+        Some("Battalion 1: line\nBattalion 2: column, disorder 2\nBattalion 3: square")
     );
     assert_says(
         &game.play("click Roll command dice\n/brigade show").await,

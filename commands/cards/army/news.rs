@@ -9,6 +9,7 @@ use crate::commands::reply::{Card, Reply, Tone, escape};
 use crate::rules::Id;
 use crate::rules::army::{Army, Enlisted, Raised, Rested, Troop};
 use crate::rules::book::{Rulebook, Stat};
+use crate::rules::campaign::Change;
 use crate::text::listed;
 use crate::war::{Edited, Result, View};
 
@@ -107,15 +108,15 @@ pub fn rested(view: View, id: Id, rested: &Rested) -> Result<Reply> {
         || "A full recovery".to_owned(),
         |roll| format!("A week's rest, rolling {}", rolled(roll)),
     );
-    changed(
-        view,
-        id,
-        "rests",
-        &format!(
-            "{how}: Health +{}, Morale {:+}.",
-            rested.health, rested.morale
-        ),
-    )
+    let change = Change {
+        health: rested.health.into(),
+        ..Change::morale(rested.morale.into())
+    };
+    let news = match change {
+        Change::NONE => format!("{how}: there was nothing to mend."),
+        _ => format!("{how}: {change}."),
+    };
+    changed(view, id, "rests", &news)
 }
 
 /// Every value that a GM can set, as text.

@@ -19,7 +19,7 @@ use crate::commands::slash::pact::PactTap;
 use crate::commands::slash::turn::TurnTap;
 use crate::rules::campaign::Sighting;
 use crate::rules::{Id, WEEKS_PER_MONTH};
-use crate::text::counted;
+use crate::text::{capitalised, counted};
 use crate::war::{MAX_WORDS, Result, Station, View, Which};
 
 /// The longest list on a card. The map and `/army list` have the rest.
@@ -82,15 +82,11 @@ pub fn position(view: View, station: Station) -> String {
             .filter(|(holds, _)| *holds)
             .map(|(_, state)| state.to_owned())
     });
-    [if board.is_afield(station.at) {
-        "In the field".to_owned()
-    } else {
-        escape(&board.spot(station.at))
-    }]
-    .into_iter()
-    .chain(ground)
-    .chain(state)
-    .join(" · ")
+    [escape(&capitalised(&board.whereabouts(station.at)))]
+        .into_iter()
+        .chain(ground)
+        .chain(state)
+        .join(" · ")
 }
 
 fn dispatches(view: View, station: Station) -> String {

@@ -294,19 +294,21 @@ impl Army {
         lost
     }
 
-    /// Moves Morale a week's step toward its normal value, and returns the change.
-    pub fn settle_morale(&mut self, rules: &Rulebook) -> i32 {
+    /// A week's step of Morale toward its normal value.
+    pub fn morale_step(&self, rules: &Rulebook) -> i32 {
         let step = rules.raising.rest_morale;
-        let change = (-self.morale_shift).clamp(-step, step);
-        self.shift_morale(rules, change);
-        change
+        (-self.morale_shift).clamp(-step, step)
     }
 
     pub fn rest_a_week(&mut self, rules: &Rulebook, dice: &mut dyn Dice) -> Rested {
-        let roll = rules.raising.rest_health.roll(dice);
+        let (roll, morale) = (
+            rules.raising.rest_health.roll(dice),
+            self.morale_step(rules),
+        );
+        self.shift_morale(rules, morale);
         Rested {
             health: self.heal(roll.total as u32),
-            morale: self.settle_morale(rules),
+            morale,
             roll: Some(roll),
         }
     }

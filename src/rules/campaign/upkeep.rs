@@ -96,8 +96,7 @@ impl Theatre<'_> {
             self.befall(id, text, Change { supplies, ..change });
             return true;
         }
-        let step = self.rules.raising.rest_morale;
-        let morale = (-army.morale_shift).clamp(-step, step).into();
+        let morale = army.morale_step(self.rules).into();
         if eats > 0 {
             self.befall(id, "The week's rations", Change::supplies(supplies));
         }

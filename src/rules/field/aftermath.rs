@@ -94,12 +94,7 @@ impl FieldBattle {
         before: &[Army],
     ) -> Consequences {
         let (part, numbers) = (&self.parts[index], &rules.battle);
-        let enemies = self
-            .parts
-            .iter()
-            .zip(before)
-            .filter(|(other, _)| other.side != part.side);
-        let enemies: Vec<&Army> = enemies.map(|(_, enemy)| enemy).collect();
+        let enemies: Vec<&Army> = self.armies_of(part.side.enemy(), before).collect();
         let verdict = match self.outcome.and_then(Outcome::winner) {
             Some(winner) if winner != part.side => Verdict::Lost,
             // Its side held the field without it.

@@ -4,12 +4,15 @@ use std::fmt;
 use std::str::FromStr;
 
 use itertools::iproduct;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use super::{MAX_SIDE, MapError};
 
 /// A flat-topped hex, counted from 0 in the north-west. Odd columns sit half a hex lower.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// It is stored as its label, so that it can be a key in JSON.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, SerializeDisplay, DeserializeFromStr,
+)]
 pub struct Hex {
     pub column: u8,
     pub row: u8,
@@ -104,18 +107,4 @@ fn read_label(label: &str) -> Option<Hex> {
     let row: u8 = digits.trim_start_matches([' ', '-']).parse().ok()?;
     let fits = |number| (1..=MAX_SIDE).contains(&number);
     (fits(column) && fits(row)).then(|| Hex::new(column - 1, row - 1))
-}
-
-/// As its label, so that a hex can be a key in JSON.
-impl Serialize for Hex {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
-}
-
-impl<'de> Deserialize<'de> for Hex {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let label = String::deserialize(deserializer)?;
-        label.parse().map_err(de::Error::custom)
-    }
 }

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use super::{MAX_BONUS, MAX_HP, MassError, MassRules, RuleSet, in_range};
 use crate::text::thousands;
 
 /// Such as `3`, `1/2`, `2+1` or `2d6`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
 pub struct HitDice {
     pub hundredths: u32,
     pub sides: Option<u32>,
@@ -40,8 +40,7 @@ impl fmt::Display for HitDice {
 }
 
 /// Dice of one kind and a bonus, so that a die can be added or made smaller. Flat damage is d1s.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
 pub struct Damage {
     pub dice: u32,
     pub sides: u32,
@@ -66,26 +65,6 @@ fn write_bonus(f: &mut fmt::Formatter, bonus: i32) -> fmt::Result {
         write!(f, "{bonus:+}")
     }
 }
-
-/// Stores a value as people write it.
-macro_rules! stored_as_text {
-    ($($value:ty),+) => {$(
-        impl TryFrom<String> for $value {
-            type Error = MassError;
-
-            fn try_from(text: String) -> Result<Self, MassError> {
-                text.parse()
-            }
-        }
-
-        impl From<$value> for String {
-            fn from(value: $value) -> Self {
-                value.to_string()
-            }
-        }
-    )+};
-}
-stored_as_text!(HitDice, Damage);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -24,8 +24,9 @@ impl Chances {
         Self(orders)
     }
 
+    /// Exactly 1 where it is certain.
     pub fn at_least(&self, orders: usize) -> f64 {
-        self.0.iter().skip(orders).sum()
+        self.0.iter().skip(orders).sum::<f64>() / self.0.iter().sum::<f64>()
     }
 
     pub fn mean(&self) -> f64 {

@@ -140,3 +140,10 @@ fn typed_orders_find_their_battalions() {
             .contains("Did you mean attack?")
     );
 }
+
+#[test]
+fn a_certain_order_is_exactly_certain() {
+    for (disorder, target) in itertools::iproduct!(0..=MAX_DISORDER, 2..=6) {
+        assert_eq!(Chances::of(disorder + 1, disorder, target).at_least(1), 1.0);
+    }
+}

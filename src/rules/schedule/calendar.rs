@@ -7,9 +7,9 @@ use std::str::FromStr;
 use itertools::{Itertools, iproduct};
 use jiff::civil::Time;
 use jiff::{Timestamp, ToSpan};
-use serde::{Deserialize, Serialize};
+use serde_with::{DeserializeFromStr, SerializeDisplay};
 
-use super::{ScheduleError, Zone, stored_as_text};
+use super::{ScheduleError, Zone};
 
 const DAYS: [&str; 7] = [
     "Monday",
@@ -22,11 +22,8 @@ const DAYS: [&str; 7] = [
 ];
 
 /// At least one slot: a day, counted from Monday, and an hour.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Debug, Clone, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
 pub struct Calendar(BTreeSet<(usize, Time)>);
-
-stored_as_text!(Calendar);
 
 impl Calendar {
     pub const MAX_SLOTS: usize = 56;

@@ -6,19 +6,16 @@ use std::str::FromStr;
 use itertools::Itertools;
 use jiff::fmt::friendly::{Designator, Spacing, SpanPrinter};
 use jiff::{SignedDuration, Span, SpanFieldwise, SpanRelativeTo, Timestamp};
-use serde::{Deserialize, Serialize};
+use serde_with::{DeserializeFromStr, SerializeDisplay};
 
-use super::{ScheduleError, Zone, stored_as_text};
+use super::{ScheduleError, Zone};
 
 /// Days and weeks follow the wall clock over a change of daylight saving. Hours are exact.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
 pub struct Interval {
     span: SpanFieldwise,
     length: SignedDuration,
 }
-
-stored_as_text!(Interval);
 
 impl Interval {
     pub const MAX_DAYS: i64 = 90;

@@ -121,23 +121,3 @@ impl Schedule {
         countdown
     }
 }
-
-/// Reads and writes a type as the text that people type for it, so a stored one is checked alike.
-macro_rules! stored_as_text {
-    ($type:ty) => {
-        impl TryFrom<String> for $type {
-            type Error = $crate::rules::schedule::ScheduleError;
-
-            fn try_from(text: String) -> Result<Self, Self::Error> {
-                text.parse()
-            }
-        }
-
-        impl From<$type> for String {
-            fn from(value: $type) -> String {
-                value.to_string()
-            }
-        }
-    };
-}
-use stored_as_text;

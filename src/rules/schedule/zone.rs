@@ -7,9 +7,9 @@ use itertools::Itertools;
 use jiff::civil::DateTime;
 use jiff::tz::{self, Offset, TimeZone};
 use jiff::{Timestamp, ZonedDateTime};
-use serde::{Deserialize, Serialize};
+use serde_with::{DeserializeFromStr, SerializeDisplay};
 
-use super::{ScheduleError, stored_as_text};
+use super::ScheduleError;
 
 /// Someone who types EST means New York's clocks, in summer too.
 const SHORT_NAMES: [(&str, &[&str]); 9] = [
@@ -24,11 +24,8 @@ const SHORT_NAMES: [(&str, &[&str]); 9] = [
     ("Asia/Tokyo", &["jst"]),
 ];
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Debug, Clone, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]
 pub struct Zone(TimeZone);
-
-stored_as_text!(Zone);
 
 impl Default for Zone {
     fn default() -> Self {

@@ -5,7 +5,7 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use backon::{BlockingRetryable, ConstantBuilder};
 use itertools::Itertools;
@@ -24,9 +24,8 @@ const LAYOUT: u32 = 2;
 /// sled counts a node's size on disk, which is several times less than it takes in memory.
 const CACHE_BYTES: u64 = 4 << 20;
 
-/// sled reuses a 512 KiB segment once it has written the next but one, synced or not. So what it has
-/// written is synced after this much data, which it turns into less than a segment.
-const SYNC_BYTES: u64 = 64 << 10;
+/// The file's times may be too coarse to show a write, so it is also synced after this much data.
+const SYNC_BYTES: u64 = 128 << 10;
 
 /// sled evicts nothing from one of its cache's 256 shards until that has had 64 more uses, so a run
 /// of writes to different nodes would keep thousands in memory. So a key is read again after it is
@@ -42,6 +41,8 @@ pub struct Generation {
     /// The size of all keys and values. A crash can leave it out by what the journal held.
     pub live_bytes: u64,
     unsynced_bytes: u64,
+    /// The length and time of the file when it was last synced.
+    synced: Option<(u64, SystemTime)>,
 }
 
 impl Generation {
@@ -95,6 +96,7 @@ impl Generation {
         let mut generation = Self {
             live_bytes: read::number(&db, keys::LIVE_BYTES)?.unwrap_or_default(),
             unsynced_bytes: 0,
+            synced: None,
             place,
             db,
             file,
@@ -139,11 +141,20 @@ impl Generation {
             self.db.get(key)?;
         }
         let added = keys::size(key, value.map(IVec::as_ref));
-        self.live_bytes = (self.live_bytes + added).saturating_sub(keys::size(key, old.as_deref()));
-        self.unsynced_bytes += added.max(key.len() as u64);
-        if self.unsynced_bytes > SYNC_BYTES {
+        let removed = keys::size(key, old.as_deref());
+        self.live_bytes = (self.live_bytes + added).saturating_sub(removed);
+        self.unsynced_bytes += added.max(removed);
+        self.sync_if_written()
+    }
+
+    /// sled writes a 512 KiB segment at a time, and reuses one once it has written the next but
+    /// one, synced or not. What it moved from there must be on the disk by then.
+    fn sync_if_written(&mut self) -> Result<()> {
+        let file = self.file.metadata()?;
+        let state = Some((file.len(), file.modified()?));
+        if state != self.synced || self.unsynced_bytes > SYNC_BYTES {
             self.file.sync_data()?;
-            self.unsynced_bytes = 0;
+            (self.synced, self.unsynced_bytes) = (state, 0);
         }
         Ok(())
     }

@@ -56,7 +56,13 @@ fn compare(subject: &str, keys: &[&str], [old, new]: [&Value; 2], found: &mut Ve
             let shown = |value| is_present(value).then(|| clip(&words(value), 100));
             found.push(Difference {
                 subject: subject.to_owned(),
-                value: spaced(&keys.join(" ")),
+                value: spaced(
+                    &keys
+                        .strip_prefix(&["effects"])
+                        .filter(|rest| !rest.is_empty())
+                        .unwrap_or(keys)
+                        .join(" "),
+                ),
                 old: shown(old),
                 new: shown(new),
             });
