@@ -202,8 +202,9 @@ impl Staging<'_> {
     fn add_bundles(&mut self, scope: Scope, entries: &[LogRecord]) -> Result<()> {
         let mut bytes = 0;
         let is_full = |entry: &LogRecord| {
-            bytes += entry.json.len();
-            (bytes >= BUNDLE_BYTES).then(|| bytes = 0).is_some()
+            let earlier = if bytes < BUNDLE_BYTES { bytes } else { 0 };
+            bytes = earlier + entry.json.len();
+            bytes >= BUNDLE_BYTES
         };
         entries
             .split_inclusive(is_full)

@@ -4,6 +4,7 @@ mod atlas;
 mod chronicle;
 mod fog;
 mod pacts;
+mod resolving;
 mod sample;
 mod staging;
 #[cfg(test)]
@@ -16,8 +17,9 @@ use serde::{Deserialize, Serialize};
 pub use chronicle::{Annal, Chronicle};
 pub use fog::Station;
 pub use pacts::{Overture, Parleyed};
+pub use resolving::Resolved;
 pub use staging::PlaceEdit;
-pub use turn::{Resolved, Ruling};
+pub use turn::Ruling;
 pub use typed::{MAX_WORDS, TypedOrder};
 
 use super::{Battle, Kind, Result, Step, War, refuse};
