@@ -6,7 +6,7 @@ use serenity::all::{AutocompleteChoice, CreateAutocompleteResponse as Suggestion
 use crate::commands::call::{Call, Context};
 use crate::commands::cards;
 use crate::commands::reply::{Menu, shorten};
-use crate::rules::book::{Named, Rulebook, offered};
+use crate::rules::book::{Named, Rows, Rulebook, offered};
 use crate::text::fold;
 use crate::war::{FIGHTERS, Kind, ORDERED, View};
 
@@ -155,7 +155,7 @@ pub async fn religion(ctx: Context<'_>, typed: &str) -> Suggestions {
     .await
 }
 
-fn names<T: Named>(rows: &indexmap::IndexMap<String, T>) -> impl Iterator<Item = &str> {
+fn names<T: Named>(rows: &Rows<T>) -> impl Iterator<Item = &str> {
     offered(rows).map(|(_, row)| row.name())
 }
 

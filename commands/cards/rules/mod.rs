@@ -10,7 +10,7 @@ use self::entries::{entry_text, soldier_text};
 use self::field::{aftermath, command_dice, field_battles, orders, raising};
 use crate::commands::reply::{Card, Choice, Menu, Reply, Tone, escape};
 use crate::commands::slash::help::HelpTap;
-use crate::rules::book::{Named, Rulebook, find, offered};
+use crate::rules::book::{Named, Rows, Rulebook, find, offered};
 use crate::text::{clip, same, suggestion};
 use crate::war::{Result, refuse};
 
@@ -110,11 +110,7 @@ const INDEX: &[(&str, &[&str])] = &[
     ("Armies as creatures", &["size", "conditions"]),
 ];
 
-fn table<T: Named>(
-    card: Card,
-    rows: &indexmap::IndexMap<String, T>,
-    text: impl Fn(&T) -> String,
-) -> Card {
+fn table<T: Named>(card: Card, rows: &Rows<T>, text: impl Fn(&T) -> String) -> Card {
     offered(rows).fold(card, |card, (_, row)| {
         card.field(escape(row.name()), text(row))
     })

@@ -1,6 +1,5 @@
 //! Reading lists of troops and assets as people type them.
 
-use indexmap::IndexMap;
 use itertools::Itertools;
 use winnow::ascii::digit1;
 use winnow::combinator::{alt, delimited, opt, repeat};
@@ -9,7 +8,7 @@ use winnow::prelude::*;
 use winnow::token::{any, one_of, take_while};
 
 use super::{ArmyError, MAX_UNITS};
-use crate::rules::book::{Entry, Named, Rulebook, find, offered};
+use crate::rules::book::{Entry, Named, Rows, Rulebook, find, offered};
 use crate::text::{clip, fold, suggestion};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -182,7 +181,7 @@ fn unknown<'a>(what: &'static str, typed: &str, names: impl Iterator<Item = &'a 
     }
 }
 
-fn all_names<T: Named>(table: &IndexMap<String, T>) -> impl Iterator<Item = &str> {
+fn all_names<T: Named>(table: &Rows<T>) -> impl Iterator<Item = &str> {
     offered(table).flat_map(|(_, row)| row.names())
 }
 
@@ -208,11 +207,7 @@ fn is_none(text: &str) -> bool {
     ["none", "no", "nothing", "-"].contains(&fold(text).as_str())
 }
 
-fn entry_key(
-    table: &IndexMap<String, Entry>,
-    what: &'static str,
-    name: &str,
-) -> Result<String, ArmyError> {
+fn entry_key(table: &Rows<Entry>, what: &'static str, name: &str) -> Result<String, ArmyError> {
     let found = find(table, name).map(|(key, _)| key.clone());
     found.ok_or_else(|| unknown(what, name, all_names(table)))
 }

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use indexmap::IndexMap;
-
 use super::entries::stem;
-use super::{BattleNumbers, Effect, Entry, Moment, Named, Raising, Rulebook, Soldier, offered};
+use super::{
+    BattleNumbers, Effect, Entry, Moment, Named, Raising, Rows, Rulebook, Soldier, offered,
+};
 use crate::dice::Formula;
 use crate::rules::army::MAX_GOLD;
 use crate::rules::orders::MAX_DISORDER;
@@ -94,7 +94,7 @@ pub(super) fn armies(rules: &Rulebook) -> Result<(), Problem> {
     })
 }
 
-fn raising(raising: &Raising, soldiers: &IndexMap<String, Soldier>) -> Result<(), Problem> {
+fn raising(raising: &Raising, soldiers: &Rows<Soldier>) -> Result<(), Problem> {
     ranges!("raising", raising;
         base_leadership, base_morale, base_mobility, least_mobility => 0..=50;
         morale_headroom, rest_morale => 0..=50;
@@ -129,7 +129,7 @@ fn raising(raising: &Raising, soldiers: &IndexMap<String, Soldier>) -> Result<()
 
 fn table<T: Named>(
     name: &str,
-    rows: &IndexMap<String, T>,
+    rows: &Rows<T>,
     taken: &mut HashMap<String, String>,
     check: impl Fn(&str, &T) -> Result<(), Problem>,
 ) -> Result<(), Problem> {

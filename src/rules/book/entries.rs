@@ -2,12 +2,16 @@
 
 use std::fmt;
 
+use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::dice::Formula;
 use crate::text::fold;
+
+/// A table by key, in the order of its file. Every stat is summed from look-ups here, hence the quick hash.
+pub type Rows<T> = IndexMap<String, T, RandomState>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -122,7 +126,7 @@ pub struct Entry {
     /// How many count; all, if absent.
     pub stack: Option<u32>,
     #[serde(default)]
-    pub effects: IndexMap<Effect, i32>,
+    pub effects: IndexMap<Effect, i32, RandomState>,
     pub mishap: Option<Mishap>,
     /// What we added to the published entry.
     pub house: Option<String>,
@@ -187,15 +191,12 @@ macro_rules! named {
 named!(Soldier, Entry);
 
 /// The rows that can still be had.
-pub fn offered<T: Named>(table: &IndexMap<String, T>) -> impl Iterator<Item = (&String, &T)> {
+pub fn offered<T: Named>(table: &Rows<T>) -> impl Iterator<Item = (&String, &T)> {
     table.iter().filter(|(_, row)| !row.retired())
 }
 
 /// The row with this name or alias, in any case and number. One on offer wins over a retired one.
-pub fn find<'a, T: Named>(
-    table: &'a IndexMap<String, T>,
-    typed: &str,
-) -> Option<(&'a String, &'a T)> {
+pub fn find<'a, T: Named>(table: &'a Rows<T>, typed: &str) -> Option<(&'a String, &'a T)> {
     let typed = stem(typed);
     // Stemming is the costly part, and the first letter rules out most names.
     let initial = typed.chars().next();

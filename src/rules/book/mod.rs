@@ -6,12 +6,11 @@ mod house;
 
 use std::sync::{Arc, LazyLock};
 
-use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use check::ranges;
 pub use check::{Problem, formula_within, within};
-pub use entries::{Arm, Effect, Entry, Mishap, Moment, Named, Soldier, Stat, find, offered};
+pub use entries::{Arm, Effect, Entry, Mishap, Moment, Named, Rows, Soldier, Stat, find, offered};
 
 pub use house::{Difference, MAX_FILE_BYTES, Mistake};
 
@@ -37,10 +36,10 @@ pub const STANDARD_TEXT: &str = concat!(
 #[serde(deny_unknown_fields)]
 pub struct Rulebook {
     pub raising: Raising,
-    pub soldiers: IndexMap<String, Soldier>,
-    pub specialists: IndexMap<String, Entry>,
-    pub specialities: IndexMap<String, Entry>,
-    pub assets: IndexMap<String, Entry>,
+    pub soldiers: Rows<Soldier>,
+    pub specialists: Rows<Entry>,
+    pub specialities: Rows<Entry>,
+    pub assets: Rows<Entry>,
     pub battle: BattleNumbers,
     pub mass: MassRules,
     pub map: MapRules,
@@ -122,6 +121,6 @@ mod tests {
         assert_eq!(rules.validate(), Ok(()));
         let tables = [&rules.specialists, &rules.specialities, &rules.assets];
         assert_eq!(rules.soldiers.len(), 7);
-        assert_eq!(tables.map(IndexMap::len), [8, 12, 12]);
+        assert_eq!(tables.map(Rows::len), [8, 12, 12]);
     }
 }

@@ -6,7 +6,6 @@ mod typed;
 
 use std::ops::Range;
 
-use indexmap::IndexMap;
 use toml_edit::{DocumentMut, Item, TableLike};
 
 pub use difference::Difference;
@@ -14,7 +13,7 @@ pub use mistake::Mistake;
 
 use self::mistake::{explain, line_of, nearest_entry, path_at, span_of};
 use self::typed::untangle;
-use super::{Named, Rulebook};
+use super::{Named, Rows, Rulebook};
 use crate::text::clip;
 
 pub const MAX_FILE_BYTES: u32 = 200 * 1024;
@@ -112,7 +111,7 @@ fn unplaced(item: &Item) -> Item {
     item
 }
 
-fn retire<T: Named + Clone>(old: &IndexMap<String, T>, new: &mut IndexMap<String, T>) {
+fn retire<T: Named + Clone>(old: &Rows<T>, new: &mut Rows<T>) {
     for (key, row) in old {
         new.entry(key.clone())
             .or_insert_with(|| row.clone().into_retired());

@@ -2,13 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use indexmap::IndexMap;
-
 use super::{
     COUNT, Checked, Found, MAX_LABEL, MAX_LIST, at_most, each, keyed, ranges, require, words,
 };
 use crate::rules::army::{Army, Commander, MAX_SPECIALISTS, MAX_UNITS};
-use crate::rules::book::{Problem, Rulebook, within};
+use crate::rules::book::{Problem, Rows, Rulebook, within};
 use crate::rules::field::{Plan, StandingPlan};
 use crate::rules::orders::{Allotment, Brigade, MAX_BATTALIONS, MAX_DISORDER, MAX_ORDERS, Orders};
 use crate::text::{clip, suggestion};
@@ -38,7 +36,7 @@ pub(super) fn army_at(war: &War, id: crate::rules::Id) -> Result<&Army, Problem>
         .ok_or_else(|| Problem::new(format!("army {id}"), "is not in the file"))
 }
 
-fn listed<T>(what: &str, key: &str, table: &IndexMap<String, T>) -> Checked {
+fn listed<T>(what: &str, key: &str, table: &Rows<T>) -> Checked {
     if table.contains_key(key) {
         return Ok(());
     }
