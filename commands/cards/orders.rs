@@ -172,19 +172,25 @@ fn allotment_line(roster: &Roster, given: &Allotment) -> String {
 
 pub fn advice(advice: &Advice) -> Reply {
     let roster = &advice.roster;
-    let lines = advice.split.iter().map(|given| {
+    let odds = |given: &Allotment| {
         let chances = Chances::of(given.dice, roster.disorder[given.unit], roster.target);
         let most = given.dice.min(3);
-        let odds = match chances.at_least(most as usize) {
+        match chances.at_least(most as usize) {
             1.0.. => format!("{} for certain", counted(most, "order", "orders")),
             _ => {
                 let chance = |orders| percent(chances.at_least(orders as usize));
                 let more = (2..=most).map(|orders| format!(", {} for {orders}", chance(orders)));
                 format!("{} for an order{}", chance(1), String::from_iter(more))
             }
-        };
-        format!("{}\n-# {odds}", allotment_line(roster, given))
-    });
+        }
+    };
+    let mut lines = (advice.split.iter()).map(|given| allotment_line(roster, given));
+    let split = match advice.split.iter().map(odds).all_equal_value() {
+        Ok(odds) if advice.split.len() > 1 => format!("{}\n-# Each: {odds}", lines.join("\n")),
+        _ => (lines.zip(&advice.split))
+            .map(|(line, given)| format!("{line}\n-# {}", odds(given)))
+            .join("\n"),
+    };
     let is_rolled = roster
         .open_roll()
         .is_some_and(|orders| orders.successes == advice.successes);
@@ -227,7 +233,7 @@ pub fn advice(advice: &Advice) -> Reply {
     let orders = if wishes.is_empty() { "" } else { " orders:" };
     let card = Card::new(Tone::Army, format!("{}: advice", escape(&roster.name)))
         .line(format!("{basis} {aim}"))
-        .field("Split", lines.into_iter().join("\n"))
+        .field("Split", split)
         .footer(format!(
             "/orders assign dice:{}{orders}{wishes}",
             (0..=last).map(dice_of).join(" ")

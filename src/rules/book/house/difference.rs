@@ -18,7 +18,7 @@ pub struct Difference {
 }
 
 fn is_present(value: &Value) -> bool {
-    !value.is_null() && value["retired"] != true
+    !value.is_null() && value["retired"] != true && !value.as_array().is_some_and(Vec::is_empty)
 }
 
 fn words(value: &Value) -> String {
