@@ -185,10 +185,11 @@ pub fn advice(advice: &Advice) -> Reply {
         }
     };
     let mut lines = (advice.split.iter()).map(|given| allotment_line(roster, given));
-    let split = match advice.split.iter().map(odds).all_equal_value() {
-        Ok(odds) if advice.split.len() > 1 => format!("{}\n-# Each: {odds}", lines.join("\n")),
-        _ => (lines.zip(&advice.split))
-            .map(|(line, given)| format!("{line}\n-# {}", odds(given)))
+    let odds = advice.split.iter().map(odds).collect_vec();
+    let split = match odds.iter().all_equal_value() {
+        Ok(each) if odds.len() > 1 => format!("{}\n-# Each: {each}", lines.join("\n")),
+        _ => (lines.zip(&odds))
+            .map(|(line, odds)| format!("{line}\n-# {odds}"))
             .join("\n"),
     };
     let is_rolled = roster
