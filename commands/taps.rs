@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::bot::reply::ControlId;
 use crate::ids::{BattleId, FactionId, PieceId, RequestId, Subject};
-use crate::rules::campaign::{Stance, Verb};
+use crate::rules::campaign::{Relation, Verb};
 use crate::rules::field::Side;
 use crate::rules::map::Hex;
 use crate::rules::orders::Order;
@@ -203,11 +203,11 @@ pub enum PrivacyTap {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum PactTap {
-    Accept([FactionId; 2], Stance),
+    Accept([FactionId; 2], Relation),
     /// The truce that this faction won in a parley.
     Refuse(FactionId),
     /// A motion of the player's own faction toward this one.
-    Agree(FactionId, Stance),
+    Agree(FactionId, Relation),
 }
 
 /// Each `u32` beside an army is the turn for which the control was drawn.

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::bot::reply::{Button, Card, Reply, Tone, escape, mention};
 use crate::commands::narration;
 use crate::commands::taps::PactTap;
-use crate::rules::campaign::{Pact, Stance};
+use crate::rules::campaign::{Pact, Relation};
 use crate::war::{Parleyed, View, VoteCount};
 
 pub fn parley(view: View, parleyed: &Parleyed) -> Reply {
@@ -44,9 +44,9 @@ pub fn agree_button(view: View, tally: &VoteCount) -> Button {
         ..
     } = tally.pact;
     let what = match stance {
-        Stance::War => "war",
-        Stance::Truce(_) => "truce",
-        Stance::Alliance => "alliance",
+        Relation::War => "war",
+        Relation::Truce(_) => "truce",
+        Relation::Alliance => "alliance",
     };
     let label = format!("Agree: {what} with {}", view.board().faction_name(other));
     Button::new(label, PactTap::Agree(other, stance))
@@ -86,7 +86,7 @@ fn offered(view: View, pact: &Pact) -> Reply {
         .map(|faction| escape(view.board().faction_name(faction)));
     let mut card = Card::new(Tone::Plain, format!("An offer from {from}"))
         .line(format!("> {}", terms(view, pact)));
-    if pact.stance == Stance::Alliance && view.factions().count() == 2 {
+    if pact.stance == Relation::Alliance && view.factions().count() == 2 {
         card = card.line("With no enemy left, that would be the end of the war.");
     }
     Reply::from(card.line(format!(
@@ -101,8 +101,8 @@ fn offered(view: View, pact: &Pact) -> Reply {
 
 fn sealed(view: View, pact: &Pact) -> Reply {
     let (title, words) = match pact.stance {
-        Stance::War => ("War", "you are at war."),
-        Stance::Truce(_) | Stance::Alliance => ("A pact is sealed", "your faction has a pact."),
+        Relation::War => ("War", "you are at war."),
+        Relation::Truce(_) | Relation::Alliance => ("A pact is sealed", "your faction has a pact."),
     };
     let players = pact
         .between

@@ -6,7 +6,7 @@ pub mod cards;
 use self::cards::parley;
 use crate::bot::call::{Answered, Call, Context};
 use crate::commands::complete;
-use crate::rules::campaign::Stance;
+use crate::rules::campaign::Relation;
 use crate::war::{Overture, refuse};
 
 #[derive(poise::ChoiceParameter)]
@@ -43,11 +43,11 @@ pub async fn pact(
                 return refuse("Only a truce has a length. Leave weeks out.");
             }
             let stance = match terms {
-                PactChoice::Alliance => Stance::Alliance,
-                PactChoice::Truce => Stance::Truce(
+                PactChoice::Alliance => Relation::Alliance,
+                PactChoice::Truce => Relation::Truce(
                     view.turn() + weeks.unwrap_or(view.rules().campaign.orders.truce_weeks) - 1,
                 ),
-                PactChoice::War => Stance::War,
+                PactChoice::War => Relation::War,
             };
             let from = faction
                 .map(|typed| view.faction_named(&typed))

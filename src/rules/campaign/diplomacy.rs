@@ -12,7 +12,7 @@ use crate::ranges::{COUNT, range};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Validate)]
 #[serde(rename_all = "snake_case")]
-pub enum Stance {
+pub enum Relation {
     War,
     /// To the end of this turn.
     Truce(#[garde(custom(range(COUNT)))] u32),
@@ -20,7 +20,7 @@ pub enum Stance {
 }
 
 /// Completes a sentence that begins with two factions. Refusals use it as well as cards.
-impl fmt::Display for Stance {
+impl fmt::Display for Relation {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::War => write!(out, "are at war"),
@@ -36,7 +36,7 @@ pub struct Pact {
     #[garde(skip)]
     pub between: [FactionId; 2],
     #[garde(dive)]
-    pub stance: Stance,
+    pub stance: Relation,
     /// Set on a truce that a parley has won. The second faction may refuse it until the next turn resolves.
     #[garde(dive)]
     pub refusable_by: Option<UserId>,
@@ -62,21 +62,21 @@ impl Pact {
 }
 
 impl Campaign {
-    pub fn stance(&self, a: FactionId, b: FactionId) -> Stance {
+    pub fn stance(&self, a: FactionId, b: FactionId) -> Relation {
         if a == b {
-            return Stance::Alliance;
+            return Relation::Alliance;
         }
         let pact = self.course.pacts.iter().find(|pact| pact.binds(a, b));
-        pact.map_or(Stance::War, |pact| pact.stance)
+        pact.map_or(Relation::War, |pact| pact.stance)
     }
 
     /// One faction, or allies.
     pub fn are_friends(&self, a: FactionId, b: FactionId) -> bool {
-        self.stance(a, b) == Stance::Alliance
+        self.stance(a, b) == Relation::Alliance
     }
 
     pub fn are_hostile(&self, a: FactionId, b: FactionId) -> bool {
-        self.stance(a, b) == Stance::War
+        self.stance(a, b) == Relation::War
     }
 }
 
@@ -89,13 +89,13 @@ impl BoardEditor<'_> {
         course.pacts.retain(|old| !old.binds(a, b));
         course
             .pacts
-            .extend((pact.stance != Stance::War).then_some(pact));
+            .extend((pact.stance != Relation::War).then_some(pact));
         self.announce(PublicEvent::Pact(self.board().pact_terms(&pact)));
     }
 
     pub(super) fn end_truces(&mut self) {
         let (course, week) = (&self.campaign.course, self.campaign.turn());
-        let is_over = |pact: &Pact| matches!(pact.stance, Stance::Truce(until) if until <= week);
+        let is_over = |pact: &Pact| matches!(pact.stance, Relation::Truce(until) if until <= week);
         for pact in course
             .pacts
             .iter()
@@ -104,7 +104,7 @@ impl BoardEditor<'_> {
             .collect::<Vec<_>>()
         {
             self.seal(Pact {
-                stance: Stance::War,
+                stance: Relation::War,
                 ..pact
             });
         }

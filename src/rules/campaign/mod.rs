@@ -45,7 +45,7 @@ pub use adjustment::Adjustment;
 pub use board::Board;
 pub use career::{Career, Entitlement};
 pub use clash::{Clash, ClashKind};
-pub use diplomacy::{Motion, Pact, Stance};
+pub use diplomacy::{Motion, Pact, Relation};
 pub use editor::{BoardEditor, Departure};
 pub use events::{
     ArmyEvent, Capture, Dispatch, Downfall, FactionEvent, Lapse, ParleyObstacle, PublicEvent,

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::{
     Addend, ArmyEvent, Board, BoardEditor, Capture, Clash, FactionEvent, Holding, Lapse, Pact,
-    ParleyObstacle, Siege, Stance, Throw,
+    ParleyObstacle, Relation, Siege, Throw,
 };
 use crate::ids::{FactionId, PieceId, UserId};
 use crate::rules::book::Effect;
@@ -179,7 +179,7 @@ impl BoardEditor<'_> {
         if truce {
             self.seal(Pact {
                 between: [own, theirs],
-                stance: Stance::Truce(turn + numbers.truce_weeks),
+                stance: Relation::Truce(turn + numbers.truce_weeks),
                 refusable_by: Some(self.armies[enemy].player.unwrap_or(ANY_PLAYER)),
             });
             let (by, from) = (sender, hearer);

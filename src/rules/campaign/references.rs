@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Board, Pact, Stance, TurnOrder, Verb};
+use super::{Board, Pact, Relation, TurnOrder, Verb};
 use crate::ids::{BattleId, FactionId, PieceId};
 use crate::rules::map::Hex;
 
@@ -61,7 +61,7 @@ impl Location {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PactTerms {
     pub between: [FactionRef; 2],
-    pub stance: Stance,
+    pub stance: Relation,
 }
 
 /// An order, with its target as the army's own side knew it.

@@ -5,7 +5,7 @@ use std::mem::discriminant;
 use itertools::Itertools;
 
 use crate::ids::{FactionId, UserId};
-use crate::rules::campaign::{FactionEvent, Motion, Pact, Stance};
+use crate::rules::campaign::{FactionEvent, Motion, Pact, Relation};
 use crate::text::{clip, listed, pick, suggestion};
 use crate::war::{Refusal, Result, Step, View, refuse};
 
@@ -14,7 +14,7 @@ pub struct Overture {
     /// A GM's choice; a player speaks for their own faction.
     pub from: Option<FactionId>,
     pub to: FactionId,
-    pub stance: Stance,
+    pub stance: Relation,
     /// No length was named, so the overture agrees to a truce that is already offered or moved.
     pub any_length: bool,
 }
@@ -173,7 +173,7 @@ impl Step<'_> {
             refusable_by: None,
         };
         let refuses_truce =
-            stance == Stance::War && view.refusable_truces().any(|truce| truce.binds(from, to));
+            stance == Relation::War && view.refusable_truces().any(|truce| truce.binds(from, to));
         match self.war.campaign.stance(from, to) {
             _ if from == to => refuse("A pact needs two factions. Name another."),
             now if now == stance && self.withdraw_vote(pact) => Ok(Parleyed::Withdrawn(pact)),
@@ -184,7 +184,7 @@ impl Step<'_> {
                 ))
             }
             _ if decrees || refuses_truce => Ok(self.seal(pact)),
-            Stance::Truce(until) if stance == Stance::War => refuse(format!(
+            Relation::Truce(until) if stance == Relation::War => refuse(format!(
                 "The truce holds to the end of turn {until}. Only a GM can end it sooner."
             )),
             _ => self.vote(pact),
@@ -235,7 +235,7 @@ impl Step<'_> {
         if tally.ayes < tally.needed {
             return Ok(Parleyed::Moved(tally));
         }
-        if offer.is_some() || pact.stance == Stance::War {
+        if offer.is_some() || pact.stance == Relation::War {
             return Ok(self.seal(offer.unwrap_or(pact)));
         }
         let [from, to] = pact.between;
@@ -245,7 +245,7 @@ impl Step<'_> {
     }
 
     /// Agrees to a motion of the actor's own faction.
-    pub fn agree(&mut self, to: FactionId, stance: Stance) -> Result<Parleyed> {
+    pub fn agree(&mut self, to: FactionId, stance: Relation) -> Result<Parleyed> {
         let view = self.view();
         let is_it = |motion: &Motion| {
             view.faction.map(|own| [own, to]) == Some(motion.pact.between)
@@ -299,7 +299,7 @@ impl Step<'_> {
         self.propose(Overture {
             from: None,
             to: with,
-            stance: Stance::War,
+            stance: Relation::War,
             any_length: false,
         })
     }

@@ -1,5 +1,5 @@
 use super::{Trial, lone};
-use crate::rules::campaign::{Stance, TurnOrder, Verb};
+use crate::rules::campaign::{Relation, TurnOrder, Verb};
 use crate::rules::field::Side;
 use crate::war::Overture;
 
@@ -177,7 +177,7 @@ fn allies_share_their_sight_and_pass_each_other() {
             any_length: false,
             from: None,
             to,
-            stance: Stance::Alliance,
+            stance: Relation::Alliance,
         })
         .unwrap();
     assert!(trial.view_of(red).army(green).is_err());
@@ -187,7 +187,7 @@ fn allies_share_their_sight_and_pass_each_other() {
             any_length: false,
             from: None,
             to: from,
-            stance: Stance::Alliance,
+            stance: Relation::Alliance,
         })
         .unwrap();
     trial.order(green, "march A2");

@@ -1,7 +1,7 @@
 use super::lone;
 use crate::rules::army::Objective;
 use crate::rules::campaign::{
-    Adjustment, ArmyEvent, FactionEvent, ParleyObstacle, Stance, TurnOrder, Verb, Victory,
+    Adjustment, ArmyEvent, FactionEvent, ParleyObstacle, Relation, TurnOrder, Verb, Victory,
 };
 use crate::war::{Overture, Ruling, Which};
 
@@ -139,7 +139,7 @@ fn a_parley_wins_a_truce_that_only_the_other_player_may_refuse() {
             any_length: false,
             from: None,
             to,
-            stance: Stance::War,
+            stance: Relation::War,
         };
         assert!(trial.step_as(red).propose(war_on(factions[1])).is_err());
         if refuses {

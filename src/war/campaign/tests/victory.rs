@@ -1,14 +1,14 @@
 //! How a war ends, and how its chronicle tells it.
 
 use super::{Trial, lone};
-use crate::rules::campaign::{Pact, PublicEvent, Stance, Victory};
+use crate::rules::campaign::{Pact, PublicEvent, Relation, Victory};
 
 fn ally(trial: &mut Trial, names: [&str; 2]) {
     trial.step().edit_board(|editor| {
         let between = names.map(|name| editor.faction(name));
         editor.seal(Pact {
             between,
-            stance: Stance::Alliance,
+            stance: Relation::Alliance,
             refusable_by: None,
         });
     });
