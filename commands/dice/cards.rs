@@ -109,9 +109,10 @@ pub fn odds(
         let marked = target.map(Condition::AtLeast).or(roll.test());
         let file = format!("odds-{number}.png");
         let card = odds_card(&name, roll, &odds, target).image(&file);
+        let chart = odds::chart(name, &odds, marked);
         reply = reply
             .card(card)
-            .file(&file, odds::chart(name, &odds, marked).png()?);
+            .picture(&file, chart.png()?, chart.alt_text());
     }
     if let Some(last) = reply.cards.last_mut() {
         last.footer.clone_from(&asked.notation);

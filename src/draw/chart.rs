@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use itertools::Itertools;
+
 use super::{Error, escape};
 use crate::text::clip;
 
@@ -40,6 +42,20 @@ pub struct Bar {
 impl Chart {
     pub fn png(&self) -> Result<Vec<u8>, Error> {
         super::png(&self.svg().to_string(), 2.0)
+    }
+
+    /// The title, the note and every bar's figure, for those who cannot see the picture.
+    pub fn alt_text(&self) -> String {
+        let bars = self
+            .bars
+            .iter()
+            .map(|bar| format!("{}: {}", bar.label, bar.figure))
+            .join("; ");
+        let title = format!("Bar chart: {}", clip(&self.title, 80));
+        [&title, &self.note, &bars]
+            .into_iter()
+            .filter(|part| !part.is_empty())
+            .join(". ")
     }
 
     pub fn svg(&self) -> impl Display {

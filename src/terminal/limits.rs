@@ -60,6 +60,9 @@ pub fn message(message: &Message) -> LimitResult {
             file.bytes.len(),
             0..=FILE_BYTES,
         )?;
+        // Discord takes a picture without alt text, but the bot must send none.
+        let least = usize::from(file.bytes.starts_with(b"\x89PNG"));
+        length("a file's alt text", &file.alt_text, least..=1024)?;
     }
     let pictures = message.embeds.iter().flat_map(Embed::pictures);
     for name in pictures.filter_map(|url| url.strip_prefix("attachment://")) {

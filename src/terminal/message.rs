@@ -179,6 +179,7 @@ pub struct SentFile {
     pub id: u64,
     pub name: String,
     pub bytes: Bytes,
+    pub alt_text: String,
 }
 
 /// One version of a message. An edit makes another with the same id.

@@ -123,6 +123,7 @@ impl State {
             id: self.snowflake(),
             name,
             bytes,
+            alt_text: String::new(),
         };
         self.files.insert(file.id, file.clone());
         file
@@ -181,7 +182,11 @@ impl State {
                 .files
                 .retain(|file| listed.contains(&file.id.to_string()));
         }
-        message.files.extend(draft.files);
+        for (index, mut file) in draft.files.into_iter().enumerate() {
+            let described = draft.body["attachments"][index]["description"].as_str();
+            file.alt_text = described.unwrap_or_default().to_owned();
+            message.files.push(file);
+        }
         let shown: Shown = read(&message.wire)?;
         message.pings = if shown.content == message.content {
             Vec::new()

@@ -311,5 +311,6 @@ pub fn forecast(
         "{basis}. From {sample}, so within {margin}. Nothing was changed."
     ))
     .image(CHART);
-    Ok(Reply::from(card).file(CHART, chart.png().map_err(anyhow::Error::from)?))
+    let png = chart.png().map_err(anyhow::Error::from)?;
+    Ok(Reply::from(card).picture(CHART, png, chart.alt_text()))
 }

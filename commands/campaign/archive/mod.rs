@@ -56,7 +56,7 @@ async fn export_war(call: &Call) -> Result<Reply, Failure> {
         ));
     }
     Ok(Reply::from(card)
-        .file(&format!("{name}-{}.{extension}", now.strftime("%F")), bytes)
+        .export(&format!("{name}-{}.{extension}", now.strftime("%F")), bytes)
         .private())
 }
 

@@ -76,12 +76,9 @@ impl Story {
     pub fn reply(self) -> Result<Reply, Failure> {
         let mut reply = Reply::from(self.card).file("chronicle.md", self.text);
         for (map, (name, overlay)) in self.map.iter().cartesian_product(&self.pictures) {
-            reply = reply.file(
-                name,
-                Scene::new(map, overlay)
-                    .png()
-                    .map_err(anyhow::Error::from)?,
-            );
+            let scene = Scene::new(map, overlay);
+            let png = scene.png().map_err(anyhow::Error::from)?;
+            reply = reply.picture(name, png, scene.alt_text());
         }
         Ok(reply)
     }

@@ -62,8 +62,8 @@ impl MapJob {
         let reply = if self.look.in_words {
             in_words(card, &scene)
         } else {
-            Reply::from(card.image(PICTURE))
-                .file(PICTURE, scene.png().map_err(anyhow::Error::from)?)
+            let png = scene.png().map_err(anyhow::Error::from)?;
+            Reply::from(card.image(PICTURE)).picture(PICTURE, png, scene.alt_text())
         };
         Ok(reply
             .buttons(self.pans())

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::{Card, Field, Reply, whole};
 
 pub const BUTTONS_IN_ROW: usize = 5;
+pub const ALT_TEXT: usize = 1024;
 const CONTENT: usize = 2000;
 const TITLE: usize = 256;
 const TEXT: usize = 4096;
@@ -135,6 +136,7 @@ impl Reply {
         self.files.push(super::File {
             name: "report.md".to_owned(),
             bytes: all.trim().into(),
+            alt_text: None,
         });
         self.content = shorten(&self.content, CONTENT);
         if !cards_fit {

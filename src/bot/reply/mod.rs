@@ -63,7 +63,7 @@ pub struct Card {
     pub text: String,
     pub fields: Vec<Field>,
     pub footer: String,
-    /// The name of one of the reply's files.
+    /// The name of one of the reply's pictures.
     pub image: Option<String>,
 }
 
@@ -140,9 +140,12 @@ impl Card {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct File {
-    pub name: String,
+    name: String,
     #[serde(with = "serde_with::As::<serde_with::base64::Base64>")]
-    pub bytes: Vec<u8>,
+    bytes: Vec<u8>,
+    /// What a picture shows, for a screen reader.
+    #[serde(default)]
+    alt_text: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -224,10 +227,26 @@ impl Reply {
         self
     }
 
-    pub fn file(mut self, name: &str, bytes: impl Into<Vec<u8>>) -> Self {
+    /// Attaches a PNG. Its alt text is plain, says what it shows, and is cut at 1,024 characters.
+    pub fn picture(self, name: &str, png: Vec<u8>, alt_text: impl Into<String>) -> Self {
+        self.attach(name, png, Some(shorten(alt_text, fit::ALT_TEXT)))
+    }
+
+    /// Attaches a text file.
+    pub fn file(self, name: &str, text: impl Into<String>) -> Self {
+        self.attach(name, text.into().into_bytes(), None)
+    }
+
+    /// Attaches a war's export, which may be compressed.
+    pub fn export(self, name: &str, bytes: Vec<u8>) -> Self {
+        self.attach(name, bytes, None)
+    }
+
+    fn attach(mut self, name: &str, bytes: Vec<u8>, alt_text: Option<String>) -> Self {
         self.files.push(File {
             name: name.to_owned(),
-            bytes: bytes.into(),
+            bytes,
+            alt_text,
         });
         self
     }

@@ -26,6 +26,8 @@ pub struct MessageBody {
 struct Attachment {
     id: String,
     filename: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    description: Option<String>,
 }
 
 /// The first response to an interaction.
@@ -101,6 +103,7 @@ impl Reply {
         let attachment = |(id, file): (usize, &super::File)| Attachment {
             id: id.to_string(),
             filename: file.name.clone(),
+            description: file.alt_text.clone(),
         };
         let message = MessageBody {
             content: self.content,

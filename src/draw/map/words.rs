@@ -10,6 +10,18 @@ const MOST_PLACES: usize = 40;
 const MOST_HEXES: usize = 25;
 
 impl Scene<'_> {
+    /// What the picture shows, the most important first, as a long text is cut at its end.
+    pub fn alt_text(&self) -> String {
+        let first = Hex::new(self.columns.start, self.rows.start);
+        let last = Hex::new(self.columns.end - 1, self.rows.end - 1);
+        let heading = format!("Map of hexes {first} to {last}. {}", self.overlay.title);
+        let sections = self
+            .words(true)
+            .into_iter()
+            .map(|(name, lines)| format!("{name}:\n{}", lines.join("\n")));
+        [heading].into_iter().chain(sections).join("\n")
+    }
+
     /// The armies, the places region by region, and the ground row by row, each under its heading.
     /// `in_brief` leaves out the ground of a wide view, and the lesser places of a crowded one.
     pub fn words(&self, in_brief: bool) -> Vec<(String, Vec<String>)> {
