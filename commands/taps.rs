@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::bot::reply::ControlId;
 use crate::ids::{BattleId, FactionId, PieceId, RequestId, Subject};
+use crate::rules::book::Stance;
 use crate::rules::campaign::{Relation, Verb};
 use crate::rules::field::Side;
 use crate::rules::map::Hex;
@@ -166,6 +167,7 @@ pub enum Deal {
     Advised,
     Even,
     Draft,
+    Stance(Stance),
 }
 
 /// Each `u32` beside a force is the number of rounds that were over when the control was drawn.

@@ -23,7 +23,7 @@ impl BattleTap {
                     step,
                     id.into(),
                     picked_id::<PieceId>(&picked)?.into(),
-                    Terms::Field { ambusher: None },
+                    Terms::OPEN_FIELD,
                     None,
                 ),
                 Self::RolledEnemy(id) => {

@@ -1,17 +1,17 @@
 //! `/battle forecast`.
 
 use super::mass::{self, RulesChoice};
-use super::{SideChoice, cards, mass_setup};
+use super::{GroundChoice, SideChoice, cards, mass_setup};
 use crate::app::Failure;
 use crate::bot::call::{Answered, Call, Context};
 use crate::bot::reply::Reply;
-use crate::commands::complete;
+use crate::commands::{complete, words};
 use crate::dice::Generator;
 use crate::rules::army::Army;
 use crate::rules::book::Rulebook;
-use crate::rules::field::{FORECAST_BATTLES, FieldBattle, Side};
+use crate::rules::field::{FORECAST_BATTLES, FieldBattle, GroundKind, Side};
 use crate::text::listed;
-use crate::war::{MassMatchup, Result, Setup, View, Which, refuse};
+use crate::war::{MassMatchup, Result, Setup, Terms, View, Which, refuse};
 
 /// The chances, length and losses of a battle. It changes nothing
 #[poise::command(slash_command)]
@@ -26,29 +26,27 @@ pub async fn forecast(
     #[description = "By default field for armies, and for forces what their stats ask for"]
     rules: Option<RulesChoice>,
     #[description = "The side that lies in ambush"] ambush: Option<SideChoice>,
+    #[description = "The ground that the defender stands on"] ground: Option<GroundChoice>,
     #[description = "War Roll: multiply the losses by this"] multiplier: Option<u32>,
 ) -> Answered {
     let call = Call::from(ctx);
     let mut dice = call.app.dice();
     call.look_heavy(move |view| {
-        let matchup = match (attacker.as_deref(), defender.as_deref()) {
-            (None, None) if ambush.is_some() => {
-                return refuse("An ambush opens a battle. Name the attacker and the defender too.");
+        let (ambusher, ground) = (ambush.map(Side::from), ground.map(GroundKind::from));
+let terms = Terms::Field { ambusher, ground };
+let matchup = match (attacker.as_deref(), defender.as_deref()) {
+            (None, None) if terms != Terms::OPEN_FIELD => { return refuse("An ambush and ground are set as a battle opens. Name the attacker and the defender too.");
             }
             (None, None) => rest_of_battle(view, rules, multiplier)?,
             (_, None) => return refuse("Name the defender too."),
             (attacker, Some(defender)) => match mass_setup(
                 view,
                 [attacker, Some(defender)],
-                rules,
-                ambush,
-                multiplier,
-                None,
+                rules, &terms, multiplier, None,
             )? {
                 Some(setup) => Matchup::Mass(view.mass_matchup([attacker, Some(defender)], setup)?),
                 None => Matchup::Field(
-                    view.matchup(attacker.map(str::to_owned), defender.to_owned())?,
-                    Some(ambush.map(Side::from)),
+                    view.matchup(attacker.map(str::to_owned), defender.to_owned(), ground)?, Some(ambusher),
                 ),
             },
         };
@@ -98,7 +96,13 @@ impl Matchup {
                 let names = Side::BOTH
                     .map(|side| listed(field.armies_of(side, &armies).map(|army| &army.name)));
                 let forecast = field.forecast(rules, &armies, opening, FORECAST_BATTLES, dice);
-                cards::forecast(&names, &forecast, "Health", "Even orders", "")
+                cards::forecast(
+                    &names,
+                    &forecast,
+                    "Health",
+                    "Advised orders",
+                    &words::ground(&field.ground),
+                )
             }
             Self::Mass(matchup) => {
                 let fight = &matchup.fight;

@@ -15,7 +15,7 @@ use crate::bot::call::{Answered, Call, Context};
 use crate::bot::reply::{Card, Reply, Tone, escape};
 use crate::ids::BattleId;
 use crate::rules::book::Stat;
-use crate::rules::field::{Modifier, Side};
+use crate::rules::field::{GroundKind, Modifier, Side};
 use crate::text::listed;
 use crate::war::{
     Fought, Joined, NewCharacter, PieceKind, Result, Setup, Step, Terms, View, Which, refuse,
@@ -57,6 +57,21 @@ choices! {
     }
 }
 
+choices! {
+    pub GroundChoice for GroundKind {
+        Plains = "plains",
+        Forest = "forest",
+        Hills = "hills",
+        Marsh = "marsh",
+        Mountains = "mountains",
+        River = "river",
+        Bridge = "bridge",
+        Pass = "pass",
+        Earthworks = "earthworks",
+        Walls = "walls",
+    }
+}
+
 /// Open a battle in this channel
 #[poise::command(slash_command)]
 #[allow(clippy::too_many_arguments)]
@@ -71,6 +86,8 @@ async fn start(
     #[description = "By default field for armies, and for forces what their stats ask for"]
     rules: Option<RulesChoice>,
     #[description = "GM: the side that lies in ambush"] ambush: Option<SideChoice>,
+    #[description = "The ground that the defender stands on. It decides between equal stances"]
+    ground: Option<GroundChoice>,
     #[description = "A name for the battle"] name: Option<String>,
     #[description = "War Roll: multiply the losses by this"] multiplier: Option<u32>,
     #[description = "Split it into this many War Rolls"]
@@ -81,13 +98,13 @@ async fn start(
     Call::from(ctx)
         .act(move |step| {
             let sides = [attacker.as_deref(), defender.as_deref()];
-            if let Some(setup) = mass_setup(step.view(), sides, rules, ambush, multiplier, split)? {
+            let (ambusher, ground) = (ambush.map(Side::from), ground.map(GroundKind::from));
+            let terms = Terms::Field { ambusher, ground };
+            if let Some(setup) = mass_setup(step.view(), sides, rules, &terms, multiplier, split)? {
                 let started = step.start_fight(sides, setup, name.as_deref())?;
                 return Ok(cards::started(step.view(), &started));
             }
-            let terms = Terms::Field {
-                ambusher: ambush.map(Side::from),
-            };
+
             match defender {
                 Some(defender) => attack(
                     step,
@@ -96,7 +113,9 @@ async fn start(
                     terms,
                     name.as_deref(),
                 ),
-                None if ambush.is_some() || name.is_some() => refuse("Name the defender too."),
+                None if terms != Terms::OPEN_FIELD || name.is_some() => {
+                    refuse("Name the defender too.")
+                }
                 None => pick_opponent(step.view(), attacker.into()),
             }
         })
@@ -108,7 +127,7 @@ pub fn mass_setup(
     view: View,
     sides: [Option<&str>; 2],
     rules: Option<RulesChoice>,
-    ambush: Option<SideChoice>,
+    field: &Terms,
     multiplier: Option<u32>,
     war_rolls: Option<u32>,
 ) -> Result<Option<Setup>> {
@@ -119,8 +138,10 @@ pub fn mass_setup(
     };
     if view.is_field_battle(sides, rules == Some(RulesChoice::Field), setup)? {
         Ok(None)
-    } else if ambush.is_some() {
-        refuse("An ambush is for field battles. In a War Roll, give it as /battle advantage.")
+    } else if *field != Terms::OPEN_FIELD {
+        refuse(
+            "An ambush and ground are for field battles. In a War Roll, give them as /battle advantage.",
+        )
     } else {
         Ok(Some(setup))
     }

@@ -1,17 +1,17 @@
-//! Cards for command dice: the roll, the orders, advice, the panel for tapping them in, and standing plans.
+//! Cards for command dice: the roll, the orders, the panel for tapping them in, and standing plans.
 
 use itertools::Itertools;
 
-use crate::bot::reply::{Button, Card, Choice, Menu, Reply, Tone, escape};
+use crate::bot::reply::{Button, Card, Choice, ControlId, Menu, Reply, Tone, escape};
 use crate::commands::brigade;
 use crate::commands::taps::{BattleTap, Deal, OrdersTap};
 use crate::commands::words::{battalion, bold, d6_faces};
 use crate::ids::PieceId;
-use crate::rules::book::Effect;
+use crate::rules::book::{Effect, Stance};
 use crate::rules::field::{Plan, Reaper};
-use crate::rules::orders::{Allotment, Chances, Formation, Order, Orders, Share, dice_in};
-use crate::text::{capitalised, counted, listed, percent};
-use crate::war::{Advice, Commanded, Given, PieceKind, Result, Roster, View};
+use crate::rules::orders::{Allotment, Formation, Order, Orders, Share, dice_in};
+use crate::text::{capitalised, counted, listed};
+use crate::war::{Commanded, Given, PieceKind, Result, Roster, View};
 
 fn dice(count: u32) -> String {
     counted(count, "die", "dice")
@@ -69,25 +69,53 @@ pub fn share_line(unit: &str, share: &Share, target: u32) -> String {
     line
 }
 
-fn disorder(roster: &Roster, unit: usize) -> String {
-    match roster.disorder[unit] {
-        0 => String::new(),
-        points => format!(" (disorder {points})"),
+/// What hinders a battalion.
+fn hindrance(roster: &Roster, unit: usize) -> String {
+    match (roster.reserve.contains(&unit), roster.disorder[unit]) {
+        (false, 0) => String::new(),
+        (false, points) => format!(" (disorder {points})"),
+        (true, 0) => " (reserve)".to_owned(),
+        (true, points) => format!(" (reserve, disorder {points})"),
     }
 }
 
-/// An army's dice and orders are sealed under fog. A brigade's never are.
+/// An army's dice and orders are sealed in a battle, and under fog. A brigade's never are.
 fn sealed(view: View, roster: &Roster, reply: Reply) -> Reply {
-    reply.private_if(view.is_fogged() && roster.kind == PieceKind::Army)
+    let is_fogged = view.is_fogged() && roster.kind == PieceKind::Army;
+    reply.private_if(is_fogged || roster.battle.is_some())
 }
 
-fn deal_buttons(roster: &Roster) -> [Button; 3] {
+pub fn stance_buttons<Tap: Into<ControlId>>(tap: impl Fn(Deal) -> Tap) -> [Button; 3] {
+    Stance::ALL.map(|stance| Button::primary(stance.to_string(), tap(Deal::Stance(stance))))
+}
+
+/// The stance that an army's orders make, and what that means.
+fn stance_line(roster: &Roster, stance: Option<Stance>) -> String {
+    match stance {
+        _ if roster.kind != PieceKind::Army => String::new(),
+        Some(stance) => format!(
+            "Stance: **{stance}**, which beats {} and loses to {}.",
+            stance.beats(),
+            stance.beats().beats()
+        ),
+        None => {
+            "Stance: **none**, which any stance beats. Attack, form or fire makes one.".to_owned()
+        }
+    }
+}
+
+pub(super) fn with_deal_buttons(reply: Reply, roster: &Roster) -> Reply {
     let tap = |deal| OrdersTap::Deal(roster.id, roster.rounds, deal);
-    [
-        Button::primary("Advised", tap(Deal::Advised)),
-        Button::new("Even", tap(Deal::Even)),
-        Button::new("By hand", OrdersTap::Panel(roster.id, roster.rounds)),
-    ]
+    let by_hand = Button::new("By hand", OrdersTap::Panel(roster.id, roster.rounds));
+    if roster.kind == PieceKind::Army {
+        let advised = Button::new("Advised", tap(Deal::Advised));
+        reply
+            .buttons(stance_buttons(tap))
+            .buttons([advised, by_hand])
+    } else {
+        let advised = Button::primary("Advised", tap(Deal::Advised));
+        reply.buttons([advised, Button::new("Even", tap(Deal::Even)), by_hand])
+    }
 }
 
 fn roll_card(roster: &Roster, title: &str) -> Card {
@@ -106,20 +134,17 @@ pub fn rolled(view: View, roster: &Roster) -> Reply {
         .units
         .iter()
         .enumerate()
-        .map(|(unit, name)| battalion(unit + 1, name) + &disorder(roster, unit));
+        .map(|(unit, name)| battalion(unit + 1, name) + &hindrance(roster, unit));
     let card = roll_card(roster, "command dice")
         .field("Battalions", units.into_iter().join("\n"))
         .footer("Tap below, or type /orders assign dice:2 1 1");
-    sealed(
-        view,
-        roster,
-        Reply::from(card).buttons(deal_buttons(roster)),
-    )
+    sealed(view, roster, with_deal_buttons(card.into(), roster))
 }
 
 pub fn given_card(given: &Given) -> Card {
     let roster = &given.roster;
     let orders = roster.orders.clone().unwrap_or_default();
+    let stance = stance_line(roster, orders.stance());
     let shares = orders.shares.unwrap_or_default();
     let lines = shares
         .iter()
@@ -137,6 +162,7 @@ pub fn given_card(given: &Given) -> Card {
         ),
     };
     roll_card(roster, "orders")
+        .line(stance)
         .field("Orders", lines.into_iter().join("\n"))
         .footer(note)
 }
@@ -161,94 +187,15 @@ pub fn given(view: View, given: &Given) -> Reply {
     sealed(view, roster, reply)
 }
 
-fn allotment_line(roster: &Roster, given: &Allotment) -> String {
-    let wishes = given.wishes.iter().take(given.dice as usize).join(", ");
+pub(super) fn allotment_line(roster: &Roster, given: &Allotment) -> String {
+    let wishes = given.orders().join(", ");
     let colon = if wishes.is_empty() { "" } else { ": " };
     format!(
         "{}{}, {}{colon}{wishes}",
         bold(&roster.units[given.unit]),
-        disorder(roster, given.unit),
+        hindrance(roster, given.unit),
         dice(given.dice)
     )
-}
-
-pub fn advice(advice: &Advice) -> Reply {
-    let roster = &advice.roster;
-    let odds = |given: &Allotment| {
-        let chances = Chances::of(given.dice, roster.disorder[given.unit], roster.target);
-        let most = given.dice.min(3);
-        match chances.at_least(most as usize) {
-            1.0.. => format!("{} for certain", counted(most, "order", "orders")),
-            _ => {
-                let chance = |orders| percent(chances.at_least(orders as usize));
-                let more = (2..=most).map(|orders| format!(", {} for {orders}", chance(orders)));
-                format!("{} for an order{}", chance(1), String::from_iter(more))
-            }
-        }
-    };
-    let mut lines = (advice.split.iter()).map(|given| allotment_line(roster, given));
-    let odds = advice.split.iter().map(odds).collect_vec();
-    let split = match odds.iter().all_equal_value() {
-        Ok(each) if odds.len() > 1 => format!("{}\n-# Each: {each}", lines.join("\n")),
-        _ => (lines.zip(&odds))
-            .map(|(line, odds)| format!("{line}\n-# {odds}"))
-            .join("\n"),
-    };
-    let is_rolled = roster
-        .open_roll()
-        .is_some_and(|orders| orders.successes == advice.successes);
-    let basis = format!(
-        "{} {}.",
-        if is_rolled {
-            "For the roll's"
-        } else {
-            "Supposing"
-        },
-        counted(advice.successes, "success", "successes")
-    );
-    let aim = match (&advice.goal, roster.battle) {
-        (Some((_, chance)), _) => format!(
-            "The best chance that all get the orders they need is **{}**.",
-            percent(*chance)
-        ),
-        (None, Some(_)) => "This split adds most to your side of the Shock.".to_owned(),
-        (None, None) => "This split brings the most orders. For a goal, add `need:2 2`.".to_owned(),
-    };
-    let dice_of = |unit| {
-        advice
-            .split
-            .iter()
-            .find(|given| given.unit == unit)
-            .map_or(0, |given| given.dice)
-    };
-    let last = advice
-        .split
-        .iter()
-        .map(|given| given.unit)
-        .max()
-        .unwrap_or(0);
-    let wishes = advice
-        .split
-        .iter()
-        .sorted_by_key(|given| given.unit)
-        .map(|given| given.wishes.iter().take(given.dice as usize).join(" "));
-    let wishes = wishes.filter(|wishes| !wishes.is_empty()).join(", ");
-    let orders = if wishes.is_empty() { "" } else { " orders:" };
-    let card = Card::new(Tone::Army, format!("{}: advice", escape(&roster.name)))
-        .line(format!("{basis} {aim}"))
-        .field("Split", split)
-        .footer(format!(
-            "/orders assign dice:{}{orders}{wishes}",
-            (0..=last).map(dice_of).join(" ")
-        ));
-    let can_follow = advice.goal.is_none() && !(roster.has_assigned() && roster.battle.is_some());
-    let follow = can_follow.then(|| {
-        Button::primary(
-            "Advised",
-            OrdersTap::Deal(roster.id, roster.rounds, Deal::Advised),
-        )
-    });
-    Reply::from(card).buttons(follow).private()
 }
 
 /// Pick a unit, then tap its orders. Each tap gives it one die.
@@ -264,10 +211,12 @@ pub fn panel(Commanded { roster, draft }: &Commanded, unit: usize) -> Reply {
             "{} left. Tap orders for {}{}.",
             dice(left),
             bold(&roster.units[unit]),
-            disorder(roster, unit)
+            hindrance(roster, unit)
         ),
     };
-    let card = roll_card(roster, "orders by hand").line(prompt).field(
+    let stance = (!draft.is_empty()).then(|| stance_line(roster, Stance::of(draft)));
+    let card = roll_card(roster, "orders by hand").line(prompt);
+    let card = card.line(stance.unwrap_or_default()).field(
         "So far",
         draft
             .iter()
@@ -283,7 +232,7 @@ pub fn panel(Commanded { roster, draft }: &Commanded, unit: usize) -> Reply {
         .skip(first)
         .map(|(place, name)| {
             Choice::new(name, place)
-                .note(disorder(roster, place).trim())
+                .note(hindrance(roster, place).trim())
                 .chosen(place == unit)
         });
     let next = if first + Menu::MOST < roster.units.len() {
@@ -359,12 +308,13 @@ pub fn plan_card(view: View, id: PieceId) -> Result<Card> {
     let how = match &standing.plan {
         Plan::Even => "**Even** orders".to_owned(),
         Plan::Advised => "**Advised** orders".to_owned(),
+        Plan::Stance(stance) => format!("**{stance}**"),
         Plan::ByHand(wanted) => {
             let each = |given: &Allotment| {
                 format!(
                     "{} ({})",
                     escape(&names[given.unit]),
-                    given.wishes.iter().take(given.dice as usize).join(", ")
+                    given.orders().join(", ")
                 )
             };
             format!(

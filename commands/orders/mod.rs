@@ -1,5 +1,6 @@
 //! `/orders`, and giving orders by tapping.
 
+mod advice;
 mod buttons;
 pub mod cards;
 
@@ -9,8 +10,9 @@ use crate::bot::call::{Answered, Call, Context};
 use crate::bot::reply::Reply;
 use crate::commands::options::choices;
 use crate::ids::PieceId;
+use crate::rules::book::Stance;
 use crate::rules::field::{Plan, Reaper};
-use crate::war::{PieceKind, Progress, Result, Roster, Step, Wanted, refuse};
+use crate::war::{PieceKind, Result, Roster, Step, Wanted, refuse};
 
 /// Command dice: roll them, and share them out
 #[poise::command(slash_command, subcommands("roll", "assign", "advise", "plan"))]
@@ -54,7 +56,7 @@ async fn assign(
         .await
 }
 
-/// A good split of the successes, with each battalion's exact chances
+/// Your chances for each pair of stances, or a good split of the successes
 #[poise::command(slash_command)]
 async fn advise(
     ctx: Context<'_>,
@@ -68,7 +70,7 @@ async fn advise(
 ) -> Answered {
     Call::from(ctx)
         .look(move |view| {
-            Ok(cards::advice(&view.advise(
+            Ok(advice::card(&view.advise(
                 force,
                 need.as_deref(),
                 successes,
@@ -81,6 +83,12 @@ async fn advise(
 enum PlanChoice {
     #[name = "advised"]
     Advised,
+    #[name = "charge"]
+    Charge,
+    #[name = "hold"]
+    Hold,
+    #[name = "fire"]
+    Fire,
     #[name = "even"]
     Even,
     #[name = "none"]
@@ -115,6 +123,9 @@ async fn plan(
                 (Some(_), true) => return refuse("Give either plan, or dice and orders."),
                 (None, true) => Some(step.typed_plan(id, dice.as_deref(), orders.as_deref())?),
                 (Some(PlanChoice::Advised), _) => Some(Plan::Advised),
+                (Some(PlanChoice::Charge), _) => Some(Plan::Stance(Stance::Charge)),
+                (Some(PlanChoice::Hold), _) => Some(Plan::Stance(Stance::Hold)),
+                (Some(PlanChoice::Fire), _) => Some(Plan::Stance(Stance::Fire)),
                 (Some(PlanChoice::Even), _) => Some(Plan::Even),
                 (Some(PlanChoice::Lift), _) => None,
                 (None, _) if reaper.is_some() => Some(present_plan(step, id)?),
@@ -152,6 +163,7 @@ impl Deal {
         match self {
             Self::Advised => Some(Plan::Advised),
             Self::Even => Some(Plan::Even),
+            Self::Stance(stance) => Some(Plan::Stance(stance)),
             Self::Draft => None,
         }
     }
@@ -204,6 +216,12 @@ pub fn deal(step: &mut Step, forces: &[PieceId], how: Deal) -> Result<Reply> {
     {
         return refuse("Your orders for this round are already given.");
     }
+    if given.is_empty() && matches!(how, Deal::Stance(_)) && view.roster(forces[0])?.has_assigned()
+    {
+        return refuse(
+            "Your orders for this round are already given, and cannot change. Tap Next round.",
+        );
+    }
     // A GM's side is never awaited, so its round would be fought before its other armies had orders.
     let own = view.own_in(view.battle(battle)?).unwrap_or_default();
     let owes = |id: &PieceId| {
@@ -214,9 +232,5 @@ pub fn deal(step: &mut Step, forces: &[PieceId], how: Deal) -> Result<Reply> {
         return Ok(cards::given(view, given));
     }
     let progress = step.get_ready(battle, &[forces, &own].concat(), 1)?;
-    let mut reply = battle::cards::progress(step.view(), &progress, "")?;
-    if matches!(progress, Progress::Waiting { .. }) && !step.view().is_fogged() {
-        reply.cards.splice(..0, given.iter().map(cards::given_card));
-    }
-    Ok(reply)
+    battle::cards::progress(step.view(), &progress, "")
 }

@@ -35,7 +35,7 @@ pub use battles::mass::{
     Arrival, Done, FIGHTERS, Hardship, Homecoming, MassMatchup, MassReport, MassTerms,
     NewCharacter, Setup, Unheeded,
 };
-pub use battles::orders::{Advice, Commanded, Given, ORDERED, Roster, Wanted};
+pub use battles::orders::{Advice, Commanded, Given, ORDERED, Roster, StanceAdvice, Wanted};
 pub use battles::rounds::{Ending, Fought, Progress};
 pub use battles::{Battle, BattleMember, Fight, PastFight};
 pub use campaign::{

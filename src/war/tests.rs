@@ -120,9 +120,7 @@ fn any_action(step: &mut Step, action: u8, a: usize, b: usize) -> Result<()> {
         4 => step.give(a, Some(UserId(2)), Some("tercios")).map(drop),
         5 => step.merge(a, b).map(drop),
         6 => step.disband(a).map(drop),
-        7 | 8 => step
-            .start_battle(a, b, Terms::Field { ambusher: None }, None)
-            .map(drop),
+        7 | 8 => step.start_battle(a, b, Terms::OPEN_FIELD, None).map(drop),
         9 => step.join_field(battle, a, Side::Defender).map(drop),
         10 => step
             .assign_orders(a, &Wanted::Plan(Plan::Advised))
@@ -187,7 +185,7 @@ fn a_round_kept_waiting_for_a_day_can_be_forced() {
             .id
     });
     game.act(GM, |step| {
-        step.start_battle(ann, bob, Terms::Field { ambusher: None }, None)
+        step.start_battle(ann, bob, Terms::OPEN_FIELD, None)
     })
     .unwrap();
     let mut after = |hours| {

@@ -9,14 +9,14 @@ use crate::app::Failure;
 use crate::bot::reply::{Button, Card, Choice, Menu, Reply, Tone, escape};
 use crate::commands::deadline;
 use crate::commands::taps::BattleTap;
-use crate::commands::words::{bold, health, player};
+use crate::commands::words::{self, bold, health, player};
 use crate::draw::chart::{Bar, Chart};
 use crate::ids::{PieceId, UserId};
-use crate::rules::field::{Forecast, Side};
+use crate::rules::field::{Forecast, Ground, Side};
 use crate::text::{counted, listed, percent, thousands};
 use crate::war::{
     Battle, Challenge, Ending, FIGHTERS, Fight, Fought, MassReport, Newcomer, PastFight, Progress,
-    Result, Started, View,
+    Result, Started, Terms, View,
 };
 
 pub fn fought(view: View, fought: &Fought) -> Reply {
@@ -64,6 +64,15 @@ fn contender(view: View, id: PieceId) -> Option<String> {
     ))
 }
 
+/// A chance to the nearest five points.
+fn about(chance: f64) -> String {
+    match (chance * 20.0).round() as u32 * 5 {
+        0 => "under 5%".to_owned(),
+        100 => "over 95%".to_owned(),
+        points => format!("about {points}%"),
+    }
+}
+
 pub fn challenge(view: View, challenge: &Challenge) -> Reply {
     let defender = view.find(challenge.sides[1], FIGHTERS);
     let who = if defender.is_ok_and(|piece| piece.player.is_none()) {
@@ -73,11 +82,22 @@ pub fn challenge(view: View, challenge: &Challenge) -> Reply {
     };
     let card = Card::new(Tone::Battle, escape(&challenge.name))
         .line(format!("A challenge. The battle opens when {who} accepts."));
+    let card = match challenge.terms {
+        Terms::Field { ground, .. } => {
+            card.line(words::ground(&Ground::named(view.rules(), ground)))
+        }
+        Terms::Mass(_) => card,
+    };
     let sides = challenge.sides.into_iter().zip(["Attacker", "Defender"]);
     let card = sides.fold(
         card.line(mass::cards::terms(view, &challenge.terms)),
         |card, (id, title)| card.field(title, contender(view, id).unwrap_or_default()),
     );
+    let odds = view.odds(challenge).map(|odds| {
+        let [attacker, defender] = odds.wins.map(about);
+        format!("The attacker wins {attacker} of such battles, and the defender {defender}.")
+    });
+    let card = card.field("Odds", odds.unwrap_or_default());
     let buttons = [
         Button::primary("Accept", BattleTap::Accept(challenge.id)),
         Button::new("Decline", BattleTap::Decline(challenge.id)),

@@ -59,7 +59,7 @@ fn effect(rules: &Rulebook, effect: Effect, amount: i32) -> String {
 fn mishap(mishap: &Mishap) -> String {
     let (when, stalls) = match mishap.when {
         Moment::Battle => ("as a battle opens", None),
-        Moment::Shock => ("in each Shock phase", None),
+        Moment::Shock => ("in its first Shock phase", None),
         Moment::Siege => ("in each Siege phase", Some("no progress".to_owned())),
     };
     let damage = mishap

@@ -26,7 +26,7 @@ pub use raise::{Raised, Recipe, raise};
 pub use roster::{ArmyError, Enlisted, Rested};
 pub use troops::{Troop, TroopKind, parse_assets, parse_speciality, parse_troops};
 
-use super::book::{Effect, Entry, Rulebook, Soldier, Stat};
+use super::book::{Effect, Entry, Rulebook, Soldier, Stance, Stat};
 use super::field::StandingPlan;
 use crate::ids::{PieceId, UserId};
 use crate::ranges::{GOLD, HEALTH, MAX_LABEL, MAX_LIST, SHIFT, items, line, range, values};
@@ -304,6 +304,13 @@ impl Army {
             .iter()
             .find(|key| !rules.assets.contains_key(*key));
         soldier.or(specialist).or(speciality).or(asset)
+    }
+
+    /// The stance that its commander leans to. An army with a player has none.
+    pub fn temperament(&self, rules: &Rulebook) -> Option<Stance> {
+        let speciality = self.commander.speciality.as_ref()?;
+        let stance = rules.battle.temperaments.get(speciality)?;
+        self.player.is_none().then_some(*stance)
     }
 
     /// The same for all parts of an army that was split.

@@ -232,7 +232,15 @@ fn entry(path: &str, row: &Entry) -> Result<(), Problem> {
     damage.try_for_each(|damage| formula_within(&format!("{path}.damage"), damage, 0..=1_000))
 }
 
-pub(super) fn battle(numbers: &BattleNumbers) -> Result<(), Problem> {
+pub(super) fn battle(numbers: &BattleNumbers, specialities: &Rows<Entry>) -> Result<(), Problem> {
+    // A file that deletes a speciality need not delete its temperament too.
+    let standard = &Rulebook::standard().specialities;
+    let is_known = |key: &&String| specialities.contains_key(*key) || standard.contains_key(*key);
+    if let Some(key) = numbers.temperaments.keys().find(|key| !is_known(key)) {
+        let hint = suggestion(key, specialities.keys().map(String::as_str));
+        let complaint = format!("names no speciality \"{key}\".{hint}");
+        return Err(Problem::new("battle.temperaments", complaint));
+    }
     ranges!("battle", numbers;
         max_disorder => 0..=i64::from(MAX_DISORDER);
         notice_ambush => 0..=6;
@@ -241,7 +249,9 @@ pub(super) fn battle(numbers: &BattleNumbers) -> Result<(), Problem> {
         blunted_percent, blunted_by_walls_percent, winner_damage_percent => PERCENT;
         withdrawal_damage_percent, worthy_enemy_percent, plunder_percent => PERCENT;
         break_from_round, nightfall_after_round => 1..=20;
-        break_dice, pursuit_dice_per_move => 0..=10;
+        break_dice, pursuit_dice_per_move, skirmish_dice_per_fire => 0..=10;
+        stance_dice, made_for_dice => 0..=20;
+        reserve_percent, temperament_percent => PERCENT;
         victory_renown, victory_morale, defeat_renown, defeat_morale => STAT;
     );
     Ok(())

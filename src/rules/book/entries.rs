@@ -87,6 +87,29 @@ pub enum Arm {
     Artillery,
 }
 
+/// How an army fights a round: the order that it gives most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+pub enum Stance {
+    Charge,
+    Hold,
+    Fire,
+}
+
+impl Stance {
+    /// In the order of every array that holds a value for each stance.
+    pub const ALL: [Self; 3] = [Self::Charge, Self::Hold, Self::Fire];
+
+    /// The stance that this one beats.
+    pub fn beats(self) -> Self {
+        match self {
+            Self::Hold => Self::Charge,
+            Self::Charge => Self::Fire,
+            Self::Fire => Self::Hold,
+        }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Soldier {
@@ -109,6 +132,18 @@ pub struct Soldier {
     pub sight: u32,
     #[serde(default)]
     pub retired: bool,
+}
+
+impl Soldier {
+    /// The stance that it is made for. This follows from its arm and stats, so that the soldiers
+    /// of house rules have one too.
+    pub fn made_for(&self) -> Option<Stance> {
+        match self.arm {
+            Arm::Cavalry => Some(Stance::Charge),
+            Arm::Artillery => Some(Stance::Fire),
+            Arm::Infantry => (self.shock > self.skirmish).then_some(Stance::Hold),
+        }
+    }
 }
 
 /// A specialist, a speciality or an asset.

@@ -11,7 +11,9 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use check::ranges;
 pub use check::{Problem, formula_within, within};
-pub use entries::{Arm, Effect, Entry, Mishap, Moment, Named, Rows, Soldier, Stat, find, offered};
+pub use entries::{
+    Arm, Effect, Entry, Mishap, Moment, Named, Rows, Soldier, Stance, Stat, find, offered,
+};
 
 pub use house::{MAX_FILE_BYTES, Mistake, RuleDifference};
 
@@ -57,7 +59,7 @@ impl Rulebook {
     /// Refuses any number that would break the rules' arithmetic or make them run for ever.
     pub fn validate(&self) -> Result<(), Problem> {
         check::armies(self)?;
-        check::battle(&self.battle)?;
+        check::battle(&self.battle, &self.specialities)?;
         self.mass.validate()?;
         self.map.validate()?;
         self.campaign.validate(self)?;
@@ -90,6 +92,11 @@ pub struct Raising {
 #[serde(deny_unknown_fields)]
 pub struct BattleNumbers {
     pub max_disorder: u32,
+    pub reserve_percent: u32,
+    pub skirmish_dice_per_fire: u32,
+    pub stance_dice: u32,
+    pub made_for_dice: u32,
+    pub temperament_percent: u32,
     pub notice_ambush: i32,
     pub skirmish_hits_on: u32,
     pub shock_hits_on: u32,
@@ -110,6 +117,8 @@ pub struct BattleNumbers {
     pub defeat_renown: i32,
     pub defeat_morale: i32,
     pub plunder_percent: u32,
+    /// By the key of a speciality.
+    pub temperaments: Rows<Stance>,
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use super::march::Arrivals;
 
 use super::{ArmyEvent, Board, BoardEditor, Post, Sortie};
 use crate::ids::PieceId;
-use crate::rules::field::{Ground, MAX_PARTS, Side};
+use crate::rules::field::{Ground, GroundKind, MAX_PARTS, Side};
 use crate::rules::is_default;
 use crate::rules::map::Hex;
 
@@ -105,6 +105,11 @@ impl Board<'_> {
                 None => format!("Battle {}", self.whereabouts(clash.at)),
             },
         }
+    }
+
+    pub fn ground_at(self, hex: Hex) -> Option<GroundKind> {
+        let place = self.place(hex).map(|place| place.kind);
+        GroundKind::of(self.map.map(|map| map.ground(hex)), place)
     }
 
     /// Whether half of these armies' Health or more is so placed. A detachment's ambush or
@@ -243,6 +248,7 @@ impl BoardEditor<'_> {
         let is_dug_in = self
             .board()
             .are_mostly(&in_the_open.collect_vec(), |post| post.dug_in);
+        clash.ground.kind = self.board().ground_at(clash.at);
         match clash.kind {
             ClashKind::Assault => clash.ground.walls[Side::Defender.index()] = place?.walls,
             _ if is_dug_in => {

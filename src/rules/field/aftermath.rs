@@ -1,6 +1,6 @@
 //! What a finished battle does to its armies and their commanders.
 
-use super::{Fate, FieldBattle, FieldEvent, Outcome, Side};
+use super::{Fate, FieldBattle, FieldEvent, Outcome, Part, Side};
 use crate::rules::army::{Army, PastBattle, Verdict};
 use crate::rules::book::{Effect, Rulebook};
 use crate::rules::{Apportion, percent_of};
@@ -21,8 +21,17 @@ pub struct Consequences {
     pub morale: i32,
     pub supplies: i32,
     pub assets_lost: Vec<String>,
+    /// Why a victory was not worth Renown and Morale.
+    pub no_renown: Option<NoRenown>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum NoRenown {
     /// No enemy was of another faction or player.
-    pub sparred: bool,
+    Sparring,
+    WeakEnemy,
+    /// Every enemy withdrew, and had lost to this army before. A friend could do that all day.
+    YieldedAgain,
 }
 
 /// Two armies of one player or one faction are only sparring, unless the other of the two differs.
@@ -105,14 +114,20 @@ impl FieldBattle {
             None => Verdict::Drew,
         };
         let rivals = enemies.iter().any(|enemy| are_rivals(army, enemy));
+        let no_renown = match verdict {
+            Verdict::Lost | Verdict::Drew => None,
+            Verdict::Won if !rivals => Some(NoRenown::Sparring),
+            Verdict::Won if !self.was_worthy(rules, part.side) => Some(NoRenown::WeakEnemy),
+            Verdict::Won => (self.yielded_again(part, before)).then_some(NoRenown::YieldedAgain),
+        };
         let revenge = match verdict {
-            Verdict::Won if rivals => avenge(rules, army, &enemies),
+            Verdict::Won if rivals && no_renown != Some(NoRenown::YieldedAgain) => {
+                avenge(rules, army, &enemies)
+            }
             _ => 0,
         };
         let (renown, morale) = match verdict {
-            Verdict::Won if rivals && self.was_worthy(rules, part.side) => {
-                (numbers.victory_renown, numbers.victory_morale)
-            }
+            Verdict::Won if no_renown.is_none() => (numbers.victory_renown, numbers.victory_morale),
             Verdict::Won | Verdict::Drew => (0, 0),
             Verdict::Lost => {
                 remember(
@@ -154,8 +169,15 @@ impl FieldBattle {
             morale,
             supplies: 0,
             assets_lost,
-            sparred: !rivals,
+            no_renown,
         }
+    }
+
+    fn yielded_again(&self, winner: &Part, armies: &[Army]) -> bool {
+        let parts = self.parts.iter().zip(armies);
+        let mut enemies = parts.filter(|(part, _)| part.side != winner.side);
+        enemies
+            .all(|(part, army)| part.withdrawing && army.commander.grudges.contains(&winner.army))
     }
 
     /// Whether the enemy of `winner` began strong enough for beating it to bring Renown.

@@ -1,11 +1,9 @@
 //! An army as the engine sees it: plain numbers, worked out once from the rulebook.
 
-use std::cmp::Reverse;
-
 use super::{Fate, Part, Side, StandingPlan};
 use crate::ids::PieceId;
 use crate::rules::army::Army;
-use crate::rules::book::{Effect, Mishap, Rulebook, Soldier, Stat};
+use crate::rules::book::{BattleNumbers, Effect, Mishap, Rulebook, Soldier, Stance, Stat};
 use crate::rules::orders::{MAX_ORDERS, Order, Orders, Share, Wishes};
 use crate::rules::scaled;
 use crate::text::name_key;
@@ -15,6 +13,8 @@ pub(super) struct BattalionState {
     pub shock: u32,
     pub skirmish: u32,
     pub disorder: u32,
+    /// By stance, what each of its orders of that kind earns if the stance is the better one.
+    pub stance_dice: [u32; 3],
 }
 
 impl BattalionState {
@@ -39,6 +39,8 @@ pub struct Tally {
     pub fire: u32,
     pub form: u32,
     pub moves: u32,
+    /// The Shock dice that they earn if theirs is the better stance.
+    pub stance: u32,
 }
 
 impl std::ops::AddAssign for Tally {
@@ -47,6 +49,7 @@ impl std::ops::AddAssign for Tally {
         self.fire += other.fire;
         self.form += other.form;
         self.moves += other.moves;
+        self.stance += other.stance;
     }
 }
 
@@ -59,8 +62,11 @@ pub(super) struct CombatantState {
     pub rerolls_used: u32,
     pub surprised: bool,
     pub withdrawing: bool,
+    pub has_shocked: bool,
     pub fate: Option<Fate>,
     pub tally: Tally,
+    pub stance: Option<Stance>,
+    pub has_better_stance: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -70,8 +76,11 @@ pub(super) struct Combatant<'r> {
     pub max_health: u32,
     pub state: CombatantState,
     pub battalions: Vec<BattalionState>,
-    pub strongest_first: Vec<usize>,
+    /// The units that are not in reserve, the strongest first.
+    pub line: Vec<usize>,
     pub plan: StandingPlan,
+    /// Only an army that has no standing plan follows it.
+    pub temperament: Option<Stance>,
     pub orders: Option<Orders>,
     pub rerolls: u32,
     pub notice_ambush: i32,
@@ -97,12 +106,17 @@ impl<'r> Combatant<'r> {
             shock: army.unit_shock(rules, soldier),
             skirmish: soldier.skirmish as u32,
             disorder,
+            stance_dice: Stance::ALL.map(|stance| {
+                if soldier.made_for() == Some(stance) {
+                    rules.battle.made_for_dice
+                } else {
+                    rules.battle.stance_dice
+                }
+            }),
         };
         let disorder = army.units.iter().map(|unit| unit.disorder);
         let battalions: Vec<_> = army.soldiers(rules).zip(disorder).map(battalion).collect();
-        let mut strongest_first: Vec<_> = (0..battalions.len()).collect();
-        strongest_first
-            .sort_by_key(|unit| Reverse(battalions[*unit].shock.max(battalions[*unit].skirmish)));
+
         let mishaps = army
             .entries(rules)
             .filter_map(|(entry, _)| Some((entry.name.as_str(), entry.mishap.as_ref()?)));
@@ -116,12 +130,16 @@ impl<'r> Combatant<'r> {
                 rerolls_used: part.rerolls_used,
                 surprised: part.surprised,
                 withdrawing: part.withdrawing,
+                has_shocked: part.has_shocked,
                 fate: part.fate,
                 tally: Tally::default(),
+                stance: None,
+                has_better_stance: false,
             },
             battalions,
-            strongest_first,
+            line: Vec::new(),
             plan: army.plan.clone().unwrap_or_default(),
+            temperament: army.temperament(rules).filter(|_| army.plan.is_none()),
             orders: part.orders.clone(),
             rerolls: army.bonus(rules, Effect::ShockRerolls) as u32,
             notice_ambush: army.bonus(rules, Effect::NoticeAmbush),
@@ -143,6 +161,7 @@ impl<'r> Combatant<'r> {
         part.rerolls_used = self.state.rerolls_used;
         part.surprised = self.state.surprised;
         part.withdrawing = self.state.withdrawing;
+        part.has_shocked = self.state.has_shocked;
         part.fate = self.state.fate;
         part.orders = self.orders;
     }
@@ -200,20 +219,24 @@ impl<'r> Combatant<'r> {
     }
 
     #[inline]
-    pub fn obey(&mut self, share: &Share, max_disorder: u32) {
+    pub fn obey(&mut self, share: &Share, numbers: &BattleNumbers) {
         let (unit, tally) = (
             &mut self.battalions[share.given.unit],
             &mut self.state.tally,
         );
         let mut has_attacked = false;
         for order in share.orders() {
+            if let Some(stance) = self.state.stance.filter(|stance| stance.order() == order) {
+                tally.stance += unit.stance_dice[stance as usize];
+            }
             match order {
                 Order::Attack => {
                     tally.attack += unit.shock;
-                    unit.disorder = (unit.disorder + u32::from(has_attacked)).min(max_disorder);
+                    unit.disorder =
+                        (unit.disorder + u32::from(has_attacked)).min(numbers.max_disorder);
                     has_attacked = true;
                 }
-                Order::Fire => tally.fire += unit.skirmish,
+                Order::Fire => tally.fire += unit.skirmish * numbers.skirmish_dice_per_fire,
                 Order::Form | Order::Change(_) => tally.form += unit.shock,
                 Order::Rally => unit.disorder = 0,
                 Order::Move | Order::MoveIn(_) => tally.moves += 1,

@@ -1,12 +1,15 @@
 //! The battle engine: the course of a battle, its opening and its orders.
 
-use super::combatant::Combatant;
-use super::plan::Situation;
-use super::{Fate, FieldBattle, FieldEvent, Ground, MishapRoll, Modifier, Outcome, Side, Tally};
+use super::combatant::{Combatant, CombatantState};
+
+use super::{
+    Fate, FieldBattle, FieldEvent, Ground, MishapRoll, Mix, Modifier, Outcome, PastRound, Side,
+    Tally,
+};
 use crate::dice::Dice;
 use crate::rules::Apportion;
 use crate::rules::army::Army;
-use crate::rules::book::{BattleNumbers, Moment, Rulebook, Stat};
+use crate::rules::book::{BattleNumbers, Moment, Rulebook, Stance, Stat};
 use crate::rules::orders::{Allotment, Orders, Pool, Share};
 
 /// What a tonic's d4 can raise.
@@ -20,9 +23,11 @@ pub(super) struct Engine<'a, D: Dice + ?Sized, const TOLD: bool> {
     pub ground: Ground,
     pub dice: &'a mut D,
     pub events: Vec<FieldEvent>,
-    command_target: u32,
+    pub command_target: u32,
+    /// What each side's Advised armies draw from. Whoever lets one give orders sets it first.
+    pub mixes: [Mix; 2],
     /// Kept between rounds to save allocating.
-    allotments: Vec<Allotment>,
+    pub allotments: Vec<Allotment>,
 }
 
 impl<'a, D: Dice + ?Sized, const TOLD: bool> Engine<'a, D, TOLD> {
@@ -40,6 +45,7 @@ impl<'a, D: Dice + ?Sized, const TOLD: bool> Engine<'a, D, TOLD> {
             dice,
             events: Vec::new(),
             command_target: battle.command_target,
+            mixes: [Mix::EVEN; 2],
             allotments: Vec::new(),
         }
     }
@@ -185,31 +191,56 @@ impl<'a, D: Dice + ?Sized, const TOLD: bool> Engine<'a, D, TOLD> {
         }
     }
 
-    pub fn round(&mut self) {
+    pub fn round(&mut self) -> PastRound {
         self.rounds += 1;
         let round = self.rounds;
         self.tell(|| FieldEvent::Round(round));
-        for part in 0..self.armies.len() {
-            self.give_orders(part);
-        }
+        let health_before = self.healths();
+        self.give_all_orders();
+        let (mut stances, mut winner) = ([None; 2], None);
         if self.is_contested() {
+            stances = self.compare_stances();
             let skirmish_hits = self.skirmish();
-            self.withdrawals();
-            if let Some(winner) = self
-                .is_contested()
-                .then(|| self.shock(skirmish_hits))
-                .flatten()
-            {
+            self.withdrawals(skirmish_hits);
+            if self.is_contested() {
+                winner = self.shock(skirmish_hits);
+            }
+            if let Some(winner) = winner {
                 self.break_tests(winner.enemy());
             }
         }
         for army in &mut self.armies {
-            army.state.surprised = false;
-            army.state.tally = Tally::default();
+            let state = &mut army.state;
+            (state.surprised, state.has_better_stance) = (false, false);
+            (state.tally, state.stance) = (Tally::default(), None);
+        }
+        let health = self.healths();
+        PastRound {
+            round,
+            stances,
+            winner,
+            losses: [0, 1].map(|side| health_before[side] - health[side]),
         }
     }
 
-    /// The parts of a split army share one roll of their best Leadership, in proportion to their units.
+    /// Each side's Health, with that of the armies that have left the field.
+    #[inline]
+    fn healths(&self) -> [u32; 2] {
+        let mut healths = [0; 2];
+        for army in &self.armies {
+            healths[army.side.index()] += army.state.health;
+        }
+        healths
+    }
+
+    #[inline]
+    pub fn give_all_orders(&mut self) {
+        for part in 0..self.armies.len() {
+            self.give_orders(part);
+        }
+    }
+
+    /// The parts of a split army share one roll of their best Leadership, in proportion to their units in the line.
     #[inline]
     pub fn roll_command(&mut self, part: usize) {
         let (family, side) = (self.armies[part].family, self.armies[part].side);
@@ -222,12 +253,12 @@ impl<'a, D: Dice + ?Sized, const TOLD: bool> Engine<'a, D, TOLD> {
         let (mut leadership, mut units) = (0, 0);
         for army in self.armies.iter().filter(|army| shares(army)) {
             leadership = leadership.max(army.stat(Stat::Leadership));
-            units += army.battalions.len() as u32;
+            units += army.line.len() as u32;
         }
         let roll = self.pool(leadership, self.command_target);
         let mut successes = Apportion::new(roll.hits, units);
         for army in self.armies.iter_mut().filter(|army| shares(army)) {
-            let successes = successes.take(army.battalions.len() as u32);
+            let successes = successes.take(army.line.len() as u32);
             army.orders = Some(Orders {
                 successes,
                 ..Orders::from(roll.clone())
@@ -254,34 +285,28 @@ impl<'a, D: Dice + ?Sized, const TOLD: bool> Engine<'a, D, TOLD> {
         let by_plan = orders.shares.is_none();
         match &orders.shares {
             Some(shares) => {
+                let army = &mut self.armies[part];
+                army.state.stance = orders.stance();
                 for share in shares {
-                    self.armies[part].obey(share, self.numbers.max_disorder);
+                    army.obey(share, self.numbers);
                 }
             }
             None => orders.shares = Some(self.follow_plan(part, orders.successes)),
         }
-        let tally = self.armies[part].state.tally;
+        let CombatantState { tally, stance, .. } = self.armies[part].state;
         self.tell(|| FieldEvent::Orders {
             part,
             orders,
             by_plan,
             tally,
+            stance,
         });
     }
 
     #[inline]
     fn follow_plan(&mut self, part: usize, successes: u32) -> Vec<Share> {
-        let situation = Situation {
-            numbers: self.numbers,
-            armies: &self.armies,
-            target: self.command_target,
-        };
-        situation.allot(
-            part,
-            &self.armies[part].plan.plan,
-            successes,
-            &mut self.allotments,
-        );
+        self.allot(part, successes);
+        self.armies[part].state.stance = Stance::of(&self.allotments);
         let mut shares = Vec::new();
         for given in &self.allotments {
             let army = &mut self.armies[part];
@@ -291,7 +316,7 @@ impl<'a, D: Dice + ?Sized, const TOLD: bool> Engine<'a, D, TOLD> {
                 self.command_target,
                 self.dice,
             );
-            army.obey(&share, self.numbers.max_disorder);
+            army.obey(&share, self.numbers);
             self.note(&mut shares, share);
         }
         shares

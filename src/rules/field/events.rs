@@ -3,7 +3,7 @@
 
 use super::{Consequences, Fate, Modifier, Outcome, Side, Tally};
 use crate::dice::{Dice, Rolled};
-use crate::rules::book::Mishap;
+use crate::rules::book::{Mishap, Stance};
 use crate::rules::orders::{Orders, Pool};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -31,6 +31,16 @@ pub enum FieldEvent {
         orders: Orders,
         by_plan: bool,
         tally: Tally,
+        stance: Option<Stance>,
+    },
+    /// An army's stance beat that of the largest enemy, and earned so many Shock dice.
+    BetterStance {
+        part: usize,
+        stance: Stance,
+        against: Option<Stance>,
+        /// The stances were the same, and the ground decided.
+        by_ground: bool,
+        dice: u32,
     },
     Surprised {
         part: usize,
@@ -71,7 +81,8 @@ pub enum FieldEvent {
         /// Those of that side who flee.
         parts: Vec<usize>,
         pools: [Pool; 2],
-        withdrawal: bool,
+        /// The unanswered Shock roll against those who withdraw. `None` after a rout.
+        blow: Option<(ShockDice, Pool)>,
         damage: u32,
     },
     Ended(Outcome),
@@ -93,11 +104,17 @@ pub struct ShockDice {
     pub walls: u32,
     /// The sum of those four, within its cap.
     pub taken: u32,
+    /// What the better stance adds after that.
+    pub stance: u32,
 }
 
 impl ShockDice {
     pub fn full(&self) -> u32 {
         self.strength << u32::from(self.doubled)
+    }
+
+    pub fn rolled(&self) -> u32 {
+        self.full() - self.taken + self.stance
     }
 
     pub fn against(&self) -> u32 {

@@ -6,13 +6,13 @@ use crate::dice::{Counted, Dice};
 use crate::rules::army::Army;
 use crate::rules::book::Rulebook;
 
-/// The standard error of a chance is then at most 0.16 points, so half a point is three of them.
-pub const FORECAST_BATTLES: u32 = 100_000;
+/// The standard error of a chance is then at most half a point.
+pub const FORECAST_BATTLES: u32 = 10_000;
 
-/// The work after which no further battle is begun, in dice or their like.
-const MOST_EFFORT: u64 = 400_000_000;
+/// For each battle that is asked for, the work that a forecast may take, in dice or their like.
+const BATTLE_EFFORT: u64 = 12_000;
 /// What one army's round costs beside its dice.
-const ROUND_EFFORT: u64 = 40;
+const ROUND_EFFORT: u64 = 200;
 
 /// Every pair is the attacker's value and then the defender's.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -35,7 +35,7 @@ impl Forecast {
 }
 
 impl FieldBattle {
-    /// Every army follows its standing plan. `opening` says that the opening is still to be rolled,
+    /// Every army follows its standing plan, and Advised keeps to its mix of now. `opening` says that the opening is still to be rolled,
     /// and who lies in ambush.
     pub fn forecast(
         &self,
@@ -50,10 +50,17 @@ impl FieldBattle {
         for army in &mut field.armies {
             army.orders = None;
         }
+        // An ambush lasts one round, and the mix must serve for all.
+        let mut unsurprised = self.clone();
+        for part in &mut unsurprised.parts {
+            part.surprised = false;
+        }
+        field.mixes = unsurprised.mixes(rules, armies);
+        let budget = u64::from(most) * BATTLE_EFFORT;
         let start = field.armies.clone();
         let (mut wins, mut rounds, mut losses) = ([0u32; 2], 0u64, [0u64; 2]);
         let (mut battles, mut army_rounds) = (0, 0);
-        while battles < most && field.dice.drawn() + ROUND_EFFORT * army_rounds < MOST_EFFORT {
+        while battles < most && field.dice.drawn() + ROUND_EFFORT * army_rounds < budget {
             battles += 1;
             if let Some(ambusher) = opening {
                 field.open(ambusher);
@@ -62,7 +69,7 @@ impl FieldBattle {
                 army_rounds += start.len() as u64;
                 match field.outcome() {
                     Some(outcome) => break outcome,
-                    None => field.round(),
+                    None => _ = field.round(),
                 }
             };
             if let Some(winner) = outcome.winner() {

@@ -1,33 +1,43 @@
 //! Field battles. [`FieldBattle`] is what a war keeps between rounds; each step musters the armies
 //! into the one engine that forecasts also run.
 
+mod advised;
 mod aftermath;
+#[cfg(test)]
+mod balance;
 mod combatant;
+mod deal;
 mod engine;
 mod events;
 mod forecast;
+mod ground;
+mod leaving;
+mod line;
 mod phases;
 mod plan;
+mod stance;
 #[cfg(test)]
 mod tests;
 
 use garde::Validate;
 use serde::{Deserialize, Serialize};
 
-pub use aftermath::Consequences;
+pub use advised::{ByStances, Mix};
+pub use aftermath::{Consequences, NoRenown};
 pub use combatant::Tally;
 pub use events::{FieldEvent, MishapRoll, ShockDice};
 pub use forecast::{FORECAST_BATTLES, Forecast};
+pub use ground::{Ground, GroundKind};
 pub use plan::{Plan, Reaper, StandingPlan, army_allotments};
 
 use self::combatant::Combatant;
 use self::engine::Engine;
 use super::army::Army;
-use super::book::{Rulebook, Stat};
+use super::book::{Rulebook, Stance, Stat};
 use super::orders::{Allotment, Orders};
 use crate::dice::Dice;
 use crate::ids::PieceId;
-use crate::ranges::{COUNT, HEALTH, MAX_LABEL, MAX_LIST, SHIFT, items, line, range};
+use crate::ranges::{COUNT, HEALTH, MAX_LABEL, MAX_LIST, SHIFT, items, range};
 
 /// The most armies in one battle, on both sides together.
 pub const MAX_PARTS: usize = 40;
@@ -83,19 +93,25 @@ impl Outcome {
     }
 }
 
-/// What shelters each side, as dice off its enemy's Shock roll.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Validate)]
-pub struct Ground {
-    #[garde(inner(custom(range(0..=10_000))))]
-    pub earthworks: [u32; 2],
-    #[garde(inner(custom(range(0..=10_000))))]
-    pub walls: [u32; 2],
+/// What is remembered of a round, for the next guess and for the battle's story.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Validate)]
+pub struct PastRound {
+    #[garde(custom(range(COUNT)))]
+    pub round: u32,
+    /// Those of each side's largest army.
+    #[garde(skip)]
+    pub stances: [Option<Stance>; 2],
+    #[garde(skip)]
+    pub winner: Option<Side>,
+    /// The Health that each side lost.
+    #[garde(inner(custom(range(HEALTH))))]
+    pub losses: [u32; 2],
 }
 
 /// A named change to one stat for one battle: ground, a hero's deed, an apothecary's brew.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
 pub struct Modifier {
-    #[garde(custom(line(MAX_LABEL)))]
+    #[garde(custom(crate::ranges::line(MAX_LABEL)))]
     pub name: String,
     #[garde(skip)]
     pub stat: Stat,
@@ -121,6 +137,10 @@ pub struct Part {
     pub surprised: bool,
     #[garde(skip)]
     pub withdrawing: bool,
+    /// Its first Shock phase is over, and with it the risk of that phase's mishaps.
+    #[serde(default)]
+    #[garde(skip)]
+    pub has_shocked: bool,
     #[garde(dive)]
     pub orders: Option<Orders>,
     #[garde(skip)]
@@ -140,6 +160,10 @@ pub struct FieldBattle {
     pub ground: Ground,
     #[garde(dive, custom(items(0..=MAX_PARTS)))]
     pub parts: Vec<Part>,
+    /// The first release kept none, so a battle that it began lacks its first rounds here.
+    #[serde(default)]
+    #[garde(dive, custom(items(0..=MAX_LIST)))]
+    pub past: Vec<PastRound>,
     #[garde(skip)]
     pub outcome: Option<Outcome>,
 }
@@ -156,6 +180,7 @@ impl FieldBattle {
             command_target,
             ground,
             parts: Vec::new(),
+            past: Vec::new(),
             outcome: None,
         };
         for (army, side) in armies {
@@ -174,6 +199,7 @@ impl FieldBattle {
             rerolls_used: 0,
             surprised: false,
             withdrawing: false,
+            has_shocked: false,
             orders: None,
             fate: None,
         });
@@ -225,7 +251,22 @@ impl FieldBattle {
         armies: &mut [Army],
         dice: &mut dyn Dice,
     ) -> Vec<FieldEvent> {
-        self.play(rules, armies, dice, |field| field.round())
+        let needs_advice = self.parts.iter().zip(&*armies).any(|(part, army)| {
+            let is_assigned = part
+                .orders
+                .as_ref()
+                .is_some_and(|orders| orders.shares.is_some());
+            let plan = army.plan.as_ref().map(|standing| &standing.plan);
+            !is_assigned && plan.is_none_or(|plan| *plan == Plan::Advised)
+        });
+        let mixes = needs_advice.then(|| self.mixes(rules, armies));
+        let mut fought = None;
+        let events = self.play(rules, armies, dice, |field| {
+            field.mixes = mixes.unwrap_or(field.mixes);
+            fought = Some(field.round());
+        });
+        self.past.extend(fought);
+        events
     }
 
     /// Ends the battle as it stands.
@@ -254,7 +295,7 @@ impl FieldBattle {
         }
     }
 
-    /// What `plan` would have one part do with so many successes.
+    /// What `plan` has one part do with so many successes. Advised draws its stance with `dice`.
     pub fn planned(
         &self,
         rules: &Rulebook,
@@ -262,15 +303,22 @@ impl FieldBattle {
         part: usize,
         plan: &Plan,
         successes: u32,
+        dice: &mut dyn Dice,
     ) -> Vec<Allotment> {
-        let (combatants, mut allotments) = (self.muster(rules, armies), Vec::new());
-        let situation = plan::Situation {
-            numbers: &rules.battle,
-            armies: &combatants,
-            target: self.command_target,
-        };
-        situation.allot(part, plan, successes, &mut allotments);
-        allotments
+        let mut field = Engine::<_, false>::new(rules, self, armies, dice);
+        if *plan == Plan::Advised {
+            field.mixes = self.mixes(rules, armies);
+        }
+        let army = &mut field.armies[part];
+        (army.plan.plan, army.temperament) = (plan.clone(), None);
+        field.allot(part, successes);
+        field.allotments
+    }
+
+    /// For each part, its units that are not in the line.
+    pub fn reserves(&self, rules: &Rulebook, armies: &[Army]) -> Vec<Vec<usize>> {
+        let combatants = self.muster(rules, armies);
+        combatants.iter().map(Combatant::reserve).collect()
     }
 
     /// A stat as it counts in this battle, for each part. Morale is Battle Morale.
@@ -284,11 +332,12 @@ impl FieldBattle {
     }
 
     fn muster<'r>(&self, rules: &'r Rulebook, armies: &[Army]) -> Vec<Combatant<'r>> {
-        self.parts
-            .iter()
-            .zip(armies)
+        let parts = self.parts.iter().zip(armies);
+        let mut combatants: Vec<_> = parts
             .map(|(part, army)| Combatant::muster(rules, army, part))
-            .collect()
+            .collect();
+        line::draw_up(&rules.battle, &mut combatants);
+        combatants
     }
 
     /// Runs a step of the engine and keeps what it changed.

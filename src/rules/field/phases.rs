@@ -1,10 +1,11 @@
-//! The fighting in a round: Skirmish, Shock, the break test and leaving the field.
+//! The fighting in a round: Skirmish, Shock and the break test.
 
 use std::cmp::Ordering;
 
 use super::combatant::Combatant;
 use super::engine::Engine;
-use super::{Fate, FieldEvent, Reaper, ShockDice, Side};
+use super::leaving::Parts;
+use super::{FieldEvent, Reaper, ShockDice, Side};
 use crate::dice::Dice;
 use crate::rules::book::{Moment, Stat};
 use crate::rules::orders::Pool;
@@ -20,7 +21,7 @@ fn more_hits(pools: &[Pool; 2]) -> Option<Side> {
 
 impl<D: Dice + ?Sized, const TOLD: bool> Engine<'_, D, TOLD> {
     #[inline]
-    fn pools(&mut self, counts: [u32; 2], target: u32) -> [Pool; 2] {
+    pub fn pools(&mut self, counts: [u32; 2], target: u32) -> [Pool; 2] {
         [self.pool(counts[0], target), self.pool(counts[1], target)]
     }
 
@@ -36,10 +37,13 @@ impl<D: Dice + ?Sized, const TOLD: bool> Engine<'_, D, TOLD> {
         let pools = self.pools(counts, self.numbers.skirmish_hits_on);
         let (hits, units) = (
             [pools[0].hits, pools[1].hits],
-            self.totals(|army| army.battalions.len() as u32),
+            self.totals(|army| army.line.len() as u32),
         );
         let mut disordered = Vec::new();
-        for side in Side::BOTH {
+        for side in Side::BOTH
+            .into_iter()
+            .filter(|side| units[side.index()] > 0)
+        {
             for _ in 0..hits[side.enemy().index()] / self.numbers.skirmish_hits_per_disorder {
                 let unit = self.dice.pick(units[side.index()] as usize);
                 let struck = self.disorder(side, unit);
@@ -50,16 +54,17 @@ impl<D: Dice + ?Sized, const TOLD: bool> Engine<'_, D, TOLD> {
         hits
     }
 
-    /// `unit` counts through all of the side's armies. Returns its part and its place there.
+    /// `unit` counts through the lines of all the side's armies. Returns its part and its place there.
     #[inline]
     fn disorder(&mut self, side: Side, mut unit: usize) -> (usize, usize) {
         let mut part = 0;
-        while !self.armies[part].stands_for(side) || unit >= self.armies[part].battalions.len() {
+        while !self.armies[part].stands_for(side) || unit >= self.armies[part].line.len() {
             if self.armies[part].stands_for(side) {
-                unit -= self.armies[part].battalions.len();
+                unit -= self.armies[part].line.len();
             }
             part += 1;
         }
+        let unit = self.armies[part].line[unit];
         let battalion = &mut self.armies[part].battalions[unit];
         battalion.disorder = (battalion.disorder + 1).min(self.numbers.max_disorder);
         (part, unit)
@@ -67,11 +72,8 @@ impl<D: Dice + ?Sized, const TOLD: bool> Engine<'_, D, TOLD> {
 
     /// Returns the round's winner.
     pub fn shock(&mut self, skirmish_hits: [u32; 2]) -> Option<Side> {
-        let dice = self.shock_dice(skirmish_hits);
-        let mut pools = self.pools(
-            dice.map(|dice| dice.full() - dice.taken),
-            self.numbers.shock_hits_on,
-        );
+        let dice = self.shock_pools(skirmish_hits);
+        let mut pools = self.pools(dice.map(|dice| dice.rolled()), self.numbers.shock_hits_on);
         while let Some(part) = self.reaper_to_reroll(&pools) {
             self.armies[part].state.rerolls_used += 1;
             let pool = &mut pools[self.armies[part].side.index()];
@@ -99,36 +101,45 @@ impl<D: Dice + ?Sized, const TOLD: bool> Engine<'_, D, TOLD> {
         winner
     }
 
+    /// Each side's Shock dice, after the mishaps of an army's first Shock phase.
     #[inline]
-    fn shock_dice(&mut self, skirmish_hits: [u32; 2]) -> [ShockDice; 2] {
+    pub fn shock_pools(&mut self, skirmish_hits: [u32; 2]) -> [ShockDice; 2] {
         let mut doubled = [false; 2];
         for part in 0..self.armies.len() {
-            if self.armies[part].is_standing() {
+            let army = &mut self.armies[part];
+            if army.is_standing() && !std::mem::replace(&mut army.state.has_shocked, true) {
                 doubled[self.armies[part].side.enemy().index()] |=
                     self.risk_mishaps(part, Moment::Shock);
             }
         }
-        let strength =
-            self.totals(|army| army.scaled(army.stat(Stat::Shock) + army.state.tally.attack));
-        let formed = self.totals(|army| army.scaled(army.state.tally.form));
-        let against = |own: usize, enemy: usize| {
-            let mut dice = ShockDice {
-                strength: strength[own],
-                doubled: doubled[own],
-                formed: formed[enemy],
-                skirmish_lead: skirmish_hits[enemy].saturating_sub(skirmish_hits[own]),
-                earthworks: self.ground.earthworks[enemy],
-                walls: self.ground.walls[enemy],
-                taken: 0,
-            };
-            let cap = match dice.walls {
-                0 => self.numbers.blunted_percent,
-                _ => self.numbers.blunted_by_walls_percent,
-            };
-            dice.taken = dice.against().min(percent_of(dice.full(), cap));
-            dice
+        Side::BOTH.map(|side| self.shock_dice(side, skirmish_hits, doubled[side.index()]))
+    }
+
+    #[inline]
+    pub fn shock_dice(&self, side: Side, skirmish_hits: [u32; 2], doubled: bool) -> ShockDice {
+        let (own, enemy) = (side.index(), side.enemy().index());
+        let mut dice = ShockDice {
+            doubled,
+            skirmish_lead: skirmish_hits[enemy].saturating_sub(skirmish_hits[own]),
+            earthworks: self.ground.earthworks[enemy],
+            walls: self.ground.walls[enemy],
+            ..ShockDice::default()
         };
-        [against(0, 1), against(1, 0)]
+        for army in self.armies.iter().filter(|army| army.is_standing()) {
+            let tally = &army.state.tally;
+            if army.side != side {
+                dice.formed += army.scaled(tally.form);
+            } else if !army.state.withdrawing {
+                dice.strength += army.scaled(army.stat(Stat::Shock) + tally.attack);
+                dice.stance += tally.stance * u32::from(army.state.has_better_stance);
+            }
+        }
+        let cap = match dice.walls {
+            0 => self.numbers.blunted_percent,
+            _ => self.numbers.blunted_by_walls_percent,
+        };
+        dice.taken = dice.against().min(percent_of(dice.full(), cap));
+        dice
     }
 
     #[inline]
@@ -150,7 +161,7 @@ impl<D: Dice + ?Sized, const TOLD: bool> Engine<'_, D, TOLD> {
 
     /// Shares `damage` among the armies picked, in proportion to their Health.
     #[inline]
-    fn share_damage(&mut self, damage: u32, picked: impl Fn(usize, &Combatant) -> bool) {
+    pub fn share_damage(&mut self, damage: u32, picked: impl Fn(usize, &Combatant) -> bool) {
         let armies = self
             .armies
             .iter()
@@ -176,7 +187,7 @@ impl<D: Dice + ?Sized, const TOLD: bool> Engine<'_, D, TOLD> {
                 routed.insert(part);
             }
         }
-        self.flee(loser, routed, Fate::Routed);
+        self.rout(loser, routed);
     }
 
     #[inline]
@@ -199,78 +210,5 @@ impl<D: Dice + ?Sized, const TOLD: bool> Engine<'_, D, TOLD> {
             routed,
         });
         routed
-    }
-
-    #[inline]
-    pub fn withdrawals(&mut self) {
-        let mut leaving = [Parts::default(); 2];
-        for (part, army) in self.armies.iter().enumerate() {
-            if army.state.withdrawing && army.is_standing() {
-                leaving[army.side.index()].insert(part);
-            }
-        }
-        for side in Side::BOTH {
-            self.flee(side, leaving[side.index()], Fate::Withdrew);
-        }
-    }
-
-    /// The `fleeing` armies of `side` leave, pursued by every enemy that is not leaving too.
-    #[inline]
-    fn flee(&mut self, side: Side, fleeing: Parts, fate: Fate) {
-        if fleeing.is_empty() {
-            return;
-        }
-        let (mut counts, mut pursued) = ([0; 2], false);
-        for part in 0..self.armies.len() {
-            let army = &self.armies[part];
-            let pursues = army.stands_for(side.enemy()) && !army.state.withdrawing;
-            if pursues || fleeing.contains(part) {
-                let moves = army.state.tally.moves * self.numbers.pursuit_dice_per_move;
-                counts[army.side.index()] += army.scaled(army.stat(Stat::Mobility)) + moves;
-            }
-            pursued |= pursues;
-            if fleeing.contains(part) {
-                self.leave(part, fate);
-            }
-        }
-        if pursued {
-            let pools = self.pools(counts, self.numbers.pursuit_hits_on);
-            let margin = pools[side.enemy().index()]
-                .hits
-                .saturating_sub(pools[side.index()].hits);
-            let withdrawal = fate == Fate::Withdrew;
-            let damage = if withdrawal {
-                percent_of(margin, self.numbers.withdrawal_damage_percent)
-            } else {
-                margin
-            };
-            let parts = 0..self.armies.len();
-            self.tell(|| FieldEvent::Pursuit {
-                fleeing: side,
-                parts: parts.filter(|part| fleeing.contains(*part)).collect(),
-                pools,
-                withdrawal,
-                damage,
-            });
-            self.share_damage(damage, |part, _| fleeing.contains(part));
-        }
-    }
-}
-
-/// A set of parts, of which a battle has at most [`super::MAX_PARTS`].
-#[derive(Clone, Copy, Default)]
-struct Parts(u64);
-
-impl Parts {
-    fn insert(&mut self, part: usize) {
-        self.0 |= 1 << part;
-    }
-
-    fn contains(self, part: usize) -> bool {
-        self.0 >> part & 1 == 1
-    }
-
-    fn is_empty(self) -> bool {
-        self.0 == 0
     }
 }

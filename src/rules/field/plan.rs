@@ -1,23 +1,24 @@
-//! How an army shares out its successes when its player does not: evenly, as advised, or by a plan.
+//! How an army shares out its successes: for a stance, as advised, evenly, or as its player wrote.
 
 use garde::Validate;
 use serde::{Deserialize, Serialize};
 
-use super::combatant::{BattalionState, Combatant};
+use super::combatant::BattalionState;
+use super::engine::Engine;
+use crate::dice::Dice;
 use crate::rules::army::Army;
-use crate::rules::book::{BattleNumbers, Rulebook, Stat};
-use crate::rules::orders::{
-    Allotment, Chances, MAX_ORDERS, Order, OrdersError, Wishes, best_split, deal,
-    while_successes_last,
-};
+use crate::rules::book::{Rulebook, Stance};
+use crate::rules::orders::{Allotment, MAX_ORDERS, Order, OrdersError, deal, while_successes_last};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Validate)]
 #[serde(rename_all = "snake_case")]
 pub enum Plan {
-    /// The default plan of the rules.
+    /// Draws a stance from the mix that is hardest to beat.
     #[default]
-    Even,
     Advised,
+    Stance(#[garde(skip)] Stance),
+    /// Deals the successes round the line, and each unit follows its habit.
+    Even,
     /// Filled in order while the successes last.
     ByHand(#[garde(dive)] Vec<Allotment>),
 }
@@ -27,6 +28,9 @@ impl Plan {
         match self {
             Self::Even => "even",
             Self::Advised => "advised",
+            Self::Stance(Stance::Charge) => "charge",
+            Self::Stance(Stance::Hold) => "hold",
+            Self::Stance(Stance::Fire) => "fire",
             Self::ByHand(_) => "by hand",
         }
     }
@@ -54,7 +58,7 @@ pub struct StandingPlan {
 impl StandingPlan {
     pub fn forget_by_hand(&mut self) {
         if matches!(self.plan, Plan::ByHand(_)) {
-            self.plan = Plan::Even;
+            self.plan = Plan::Advised;
         }
     }
 }
@@ -85,155 +89,37 @@ pub fn army_allotments(
     typed.iter().map(complete).collect()
 }
 
-pub(super) struct Situation<'a> {
-    pub numbers: &'a BattleNumbers,
-    pub armies: &'a [Combatant<'a>],
-    pub target: u32,
-}
-
-impl Situation<'_> {
-    /// Replaces what is in `allotments`.
+impl<D: Dice + ?Sized, const TOLD: bool> Engine<'_, D, TOLD> {
+    /// Puts what an army's plan does with so many successes into [`Self::allotments`].
     #[inline]
-    pub fn allot(&self, part: usize, plan: &Plan, successes: u32, allotments: &mut Vec<Allotment>) {
-        let army = &self.armies[part];
+    pub fn allot(&mut self, part: usize, successes: u32) {
+        let (army, allotments) = (&self.armies[part], &mut self.allotments);
         allotments.clear();
-        match plan {
+        let dealt = deal(army.line.iter().copied(), successes);
+        let stance = match &army.plan.plan {
+            _ if successes == 0 => return,
+            Plan::ByHand(wanted) => {
+                return allotments.extend(while_successes_last(wanted, successes));
+            }
             Plan::Even => {
-                let dealt = deal(army.strongest_first.iter().copied(), successes);
-                allotments.extend(dealt.map(|given| Allotment {
+                return allotments.extend(dealt.map(|given| Allotment {
                     wishes: army.battalions[given.unit].habits(),
                     ..given
                 }));
             }
-            Plan::Advised => allotments.extend(self.advised(army, successes)),
-            Plan::ByHand(wanted) => allotments.extend(while_successes_last(wanted, successes)),
-        }
-    }
-
-    /// Forming can take only so many dice from the enemy. Where the best split would form for more
-    /// than that, it is chosen again with forming worth less.
-    fn advised(&self, army: &Combatant, successes: u32) -> Vec<Allotment> {
-        let enemies = self
-            .armies
-            .iter()
-            .filter(|other| other.stands_for(army.side.enemy()));
-        let enemy_shock: u32 = enemies
-            .map(|enemy| enemy.scaled(enemy.stat(Stat::Shock)))
-            .sum();
-        let room =
-            f64::from(enemy_shock * self.numbers.blunted_percent) / 100.0 * Prices::WITH_ATTACKS;
-        let mut prices = Prices::of(self.numbers, army);
-        let split = self.best_at(&prices, army, successes);
-        let forms = |given: &&Allotment| {
-            given
-                .wishes
-                .iter()
-                .take(given.dice as usize)
-                .any(|wish| *wish == Order::Form)
-        };
-        let formed = army.scaled(
-            split
-                .iter()
-                .filter(forms)
-                .map(|given| army.battalions[given.unit].shock)
-                .sum(),
-        );
-        if f64::from(formed) <= room {
-            return split;
-        }
-        prices.form *= room / f64::from(formed);
-        self.best_at(&prices, army, successes)
-    }
-
-    fn best_at(&self, prices: &Prices, army: &Combatant, successes: u32) -> Vec<Allotment> {
-        let best: Vec<_> = army
-            .battalions
-            .iter()
-            .map(|unit| prices.best_orders(unit))
-            .collect();
-        let disorder: Vec<_> = army.battalions.iter().map(|unit| unit.disorder).collect();
-        let worth = |unit: usize, chances: &Chances| {
-            (1..)
-                .zip(best[unit].1)
-                .map(|(nth, worth)| worth * chances.at_least(nth))
-                .sum()
-        };
-        let split = best_split(successes, &disorder, self.target, worth);
-        split
-            .into_iter()
-            .map(|given| Allotment {
-                wishes: best[given.unit].0,
-                ..given
-            })
-            .collect()
-    }
-}
-
-/// What each kind of order is worth to the advice, in Shock dice.
-struct Prices {
-    attack: f64,
-    form: f64,
-    fire: f64,
-    movement: f64,
-    /// Of a point of disorder, per point of the unit's strength.
-    disorder: f64,
-}
-
-impl Prices {
-    /// How much an enemy's orders usually add to its Shock roll.
-    const WITH_ATTACKS: f64 = 1.5;
-    /// A Skirmish hit takes a die from the enemy, and disorders them besides.
-    const SKIRMISH_HIT: f64 = 1.3;
-    const DISORDER: f64 = 0.15;
-
-    fn of(numbers: &BattleNumbers, army: &Combatant) -> Self {
-        let fire = f64::from(7 - numbers.skirmish_hits_on) / 6.0 * Self::SKIRMISH_HIT;
-        if army.state.withdrawing {
-            Self {
-                attack: 0.0,
-                form: 0.0,
-                fire: 0.0,
-                movement: 1.0,
-                disorder: 0.0,
+            Plan::Advised if army.state.withdrawing => {
+                return allotments.extend(dealt.map(|given| Allotment {
+                    wishes: [Order::Move; MAX_ORDERS].into(),
+                    ..given
+                }));
             }
-        } else {
-            Self {
-                attack: 1.0,
-                form: 1.0,
-                fire,
-                movement: 0.01,
-                disorder: Self::DISORDER,
-            }
-        }
-    }
-
-    /// A unit's best three orders, the best first, and what each is worth.
-    fn best_orders(&self, unit: &BattalionState) -> (Wishes, [f64; MAX_ORDERS]) {
-        let (shock, skirmish) = (f64::from(unit.shock), f64::from(unit.skirmish));
-        let disorder = self.disorder * shock.max(skirmish * self.fire);
-        let mut wishes = Wishes::new();
-        let worths = std::array::from_fn(|_| {
-            let given = |order| f64::from(u8::from(wishes.contains(&order)));
-            let choices = [
-                (Order::Move, self.movement),
-                (
-                    Order::Rally,
-                    f64::from(unit.disorder) * disorder * (1.0 - given(Order::Rally)),
-                ),
-                (Order::Fire, skirmish * self.fire),
-                (Order::Form, shock * self.form * (1.0 - given(Order::Form))),
-                (
-                    Order::Attack,
-                    shock * self.attack - disorder * given(Order::Attack),
-                ),
-            ];
-            let (order, worth) = choices
-                .into_iter()
-                .max_by(|a, b| a.1.total_cmp(&b.1))
-                .unwrap_or_default();
-            wishes.push(order);
-            worth
-        });
-        (wishes, worths)
+            Plan::Advised => army
+                .temperament
+                .filter(|_| self.dice.die(100) <= self.numbers.temperament_percent)
+                .unwrap_or_else(|| self.mixes[army.side.index()].draw(self.dice)),
+            Plan::Stance(stance) => *stance,
+        };
+        let numbers = (self.numbers, self.command_target);
+        army.deal_for(stance, successes, numbers, &self.armies, allotments);
     }
 }

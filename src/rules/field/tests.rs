@@ -5,9 +5,9 @@ use crate::dice::{Fixed, Generator};
 use crate::ids::{PieceId, UserId};
 use crate::rules::army::tests::{CHECK_TROOPS, army, rules, troops};
 use crate::rules::army::{Verdict, parse_assets, parse_speciality};
-use crate::rules::orders::parse_allotments;
+use crate::rules::orders::{Order, Pool, parse_allotments};
 
-fn facing(armies: &[Army]) -> FieldBattle {
+pub(super) fn facing(armies: &[Army]) -> FieldBattle {
     let side = |index| {
         if index == 0 {
             Side::Attacker
@@ -25,77 +25,10 @@ fn facing(armies: &[Army]) -> FieldBattle {
     )
 }
 
-/// The mean forecast over many pairs of armies, as their hit dice differ.
-fn balance(own: &str, enemy: &str, change: impl Fn(&mut Army)) -> Forecast {
-    const PAIRS: u32 = 200;
-    let (mut dice, mut mean) = (Generator::seeded(7), Forecast::default());
-    for _ in 0..PAIRS {
-        let mut armies = [army(1, own, &mut dice), army(2, enemy, &mut dice)];
-        change(&mut armies[0]);
-        let forecast = facing(&armies).forecast(rules(), &armies, Some(None), 15, &mut dice);
-        mean.wins[0] += forecast.wins[0] / f64::from(PAIRS);
-        mean.draws += forecast.draws / f64::from(PAIRS);
-        mean.rounds += forecast.rounds / f64::from(PAIRS);
-    }
-    mean
-}
-
 #[track_caller]
-fn assert_within(value: f64, band: std::ops::Range<f64>) {
+pub(super) fn assert_within(value: f64, band: std::ops::Range<f64>) {
     println!("{value:.3} for {band:?}");
     assert!(band.contains(&value), "{value} is outside {band:?}");
-}
-
-#[test]
-fn balance_of_a_mirror_match() {
-    let mirror = balance(CHECK_TROOPS, CHECK_TROOPS, |_| {});
-    assert_within(mirror.wins[0] / (1.0 - mirror.draws), 0.46..0.54);
-    assert_within(mirror.rounds, 2.5..4.5);
-    assert_within(mirror.draws, 0.0..0.05);
-    assert_within(balance("15 jaegers", "15 jaegers", |_| {}).draws, 0.0..0.2);
-}
-
-#[test]
-fn balance_of_each_edge() {
-    for edge in [
-        (Stat::Leadership, 4),
-        (Stat::Morale, 4),
-        (Stat::Shock, 3),
-        (Stat::Skirmish, 4),
-    ] {
-        assert_within(
-            balance(CHECK_TROOPS, CHECK_TROOPS, |army| {
-                army.adjustments.extend([edge])
-            })
-            .wins[0],
-            0.55..0.70,
-        );
-    }
-    assert_within(
-        balance(&[CHECK_TROOPS; 2].join(","), CHECK_TROOPS, |_| {}).wins[0],
-        0.95..1.01,
-    );
-}
-
-#[test]
-fn balance_of_one_soldier_type() {
-    for list in ["15 jaegers", "7 tercios", "5 dragoons", "3 gendarmes"] {
-        assert_within(balance(list, CHECK_TROOPS, |_| {}).wins[0], 0.0..0.85);
-    }
-}
-
-#[test]
-fn balance_of_advised_orders() {
-    let advised = |army: &mut Army| {
-        army.plan = Some(StandingPlan {
-            plan: Plan::Advised,
-            ..Default::default()
-        })
-    };
-    assert_within(
-        balance(CHECK_TROOPS, CHECK_TROOPS, advised).wins[0],
-        0.60..0.80,
-    );
 }
 
 /// One unit of Heavy Infantry with 10 Health, whose general has no command dice.
@@ -162,25 +95,221 @@ fn the_winner_takes_half_and_a_rout_is_pursued_and_plundered() {
     );
 }
 
+/// Gives a part these orders, none of which disorder takes away.
+fn order(battle: &mut FieldBattle, armies: &[Army], part: usize, typed: &str) {
+    let army = &armies[part];
+    let typed = parse_allotments(None, Some(typed), army.units.len()).unwrap();
+    let allotments = army_allotments(rules(), army, &typed).unwrap();
+    let orders = battle.parts[part].orders.insert(Orders::default());
+    orders.assign(&allotments, |_| 0, &mut Fixed::new([]));
+}
+
+/// The Skirmish and Shock dice of a round between two armies with these troops and orders, in
+/// which every die shows 1.
+fn pools(
+    troops: &str,
+    orders: [&str; 2],
+    ground: Option<GroundKind>,
+) -> ([u32; 2], [ShockDice; 2]) {
+    let mut armies = [1, 2].map(|id| army(id, troops, &mut Generator::seeded(1)));
+    let mut battle = facing(&armies);
+    battle.ground = Ground::named(rules(), ground);
+    for (part, typed) in orders.into_iter().enumerate() {
+        order(&mut battle, &armies, part, typed);
+    }
+    let mut found = <([u32; 2], [ShockDice; 2])>::default();
+    for event in battle.fight_round(rules(), &mut armies, &mut Fixed::new([1; 500])) {
+        match event {
+            FieldEvent::Skirmish { pools, .. } => found.0 = pools.map(|pool| pool.count),
+            FieldEvent::Shock { dice, .. } => found.1 = dice,
+            _ => {}
+        }
+    }
+    found
+}
+
 #[test]
 fn orders_add_dice_and_forming_takes_at_most_half() {
     let mut armies = [tercio(1), tercio(2)];
-    let mut battle = facing(&armies);
-    for (part, typed) in [(0, "attack attack form"), (1, "move")] {
-        let allotments = army_allotments(
-            rules(),
-            &armies[part],
-            &parse_allotments(None, Some(typed), 1).unwrap(),
-        )
-        .unwrap();
-        let orders = battle.parts[part].orders.insert(Orders {
-            successes: 3,
-            ..Orders::default()
-        });
-        orders.assign(&allotments, |_| 0, &mut Fixed::new([]));
+    for army in &mut armies {
+        army.set_stat(rules(), Stat::Leadership, 1);
     }
-    round(&mut battle, &mut armies, &[&[1; 9], &[1; 2]]);
+    let mut battle = facing(&armies);
+    order(&mut battle, &armies, 0, "attack attack form");
+    order(&mut battle, &armies, 1, "move");
+    // Shock 3, two attacks of 3, and 2 dice for each of them as the enemy has no stance.
+    round(&mut battle, &mut armies, &[&[1; 13], &[1; 2]]);
     assert_eq!(armies[0].units[0].disorder, 1);
+    assert_eq!(battle.past[0].stances, [Some(Stance::Charge), None]);
+}
+
+#[test]
+fn the_better_stance_earns_dice_and_more_from_units_made_for_it() {
+    let earned = |orders| {
+        let (_, shock) = pools("tercios, dragoons, culverins, jaegers", orders, None);
+        shock.map(|dice| dice.stance)
+    };
+    let [charge, hold, fire] = ["attack", "form", "fire"].map(|order| [order; 4].join(", "));
+    assert_eq!(earned([&hold, &charge]), [10, 0]);
+    assert_eq!(earned([&fire, &charge]), [0, 10]);
+    assert_eq!(earned([&fire, &hold]), [10, 0]);
+    assert_eq!(earned([&fire, &fire]), [0, 0]);
+    assert_eq!(earned(["form", "-, attack attack, fire"]), [4, 0]);
+    assert_eq!(earned(["attack attack", "rally, move"]), [4, 0]);
+    // The tie goes to the order given first.
+    assert_eq!(earned(["fire attack", "form"]), [2, 0]);
+    assert_eq!(earned(["attack fire", "form"]), [0, 4]);
+}
+
+#[test]
+fn fire_adds_twice_the_skirmish() {
+    assert_eq!(pools("dragoons", ["fire fire", "move"], None).0, [15, 3]);
+}
+
+#[test]
+fn a_stance_is_counted_before_the_rerolls_and_earns_only_for_what_gets_through() {
+    let mut armies = [army(1, "2 tercios", &mut Generator::seeded(1)), tercio(2)];
+    let typed = parse_allotments(None, Some("form, attack attack"), 2).unwrap();
+    let allotments = army_allotments(rules(), &armies[0], &typed).unwrap();
+    let mut battle = facing(&armies);
+    let orders = battle.parts[0]
+        .orders
+        .insert(Pool::roll(0, 4, &mut Fixed::new([])).into());
+    orders.assign(&allotments, |unit| unit as u32, &mut Fixed::new([1]));
+    let events = battle.fight_round(rules(), &mut armies, &mut Fixed::new([1; 50]));
+    assert!(events.contains(&FieldEvent::BetterStance {
+        part: 0,
+        stance: Stance::Charge,
+        against: None,
+        by_ground: false,
+        dice: 2,
+    }));
+}
+
+#[test]
+fn ground_decides_between_equal_stances() {
+    use GroundKind::*;
+    for (grounds, favoured) in [
+        (&[Plains][..], [[2, 0], [0, 0], [0, 0]]),
+        (&[Forest, Marsh], [[0, 0], [0, 0], [0, 2]]),
+        (
+            &[Hills, Mountains, River, Bridge, Pass, Earthworks, Walls],
+            [[0, 0], [0, 2], [0, 0]],
+        ),
+    ] {
+        for ground in grounds {
+            let earned = ["attack", "form", "fire"].map(|order| {
+                pools("jaegers", [order; 2], Some(*ground))
+                    .1
+                    .map(|dice| dice.stance)
+            });
+            assert_eq!(earned, favoured, "{ground}");
+        }
+    }
+}
+
+#[test]
+fn units_beyond_leadership_add_a_quarter_and_split_armies_share_a_line() {
+    let mut whole = army(1, "8 jaegers, 10 tercios", &mut Generator::seeded(1));
+    let stats = |armies: &[Army], stat| facing(armies).stats(rules(), armies, stat);
+    let armies = [tercio(9), whole.clone()];
+    assert_eq!(stats(&armies, Stat::Shock)[1], 30 + 2);
+    assert_eq!(stats(&armies, Stat::Skirmish)[1], 4);
+    assert_eq!(
+        facing(&armies).reserves(rules(), &armies)[1],
+        (0..8).collect_vec()
+    );
+    let wing = whole.split(
+        rules(),
+        &troops("8 jaegers"),
+        PieceId(2),
+        "Wing".into(),
+        "O".into(),
+    );
+    let armies = [tercio(9), whole, wing.unwrap()];
+    assert_eq!(stats(&armies, Stat::Shock)[1..], [30, 2]);
+}
+
+#[test]
+fn a_dealt_stance_is_that_stance_whatever_the_troops_and_disorder() {
+    let mut dice = Generator::seeded(2);
+    for troops in [
+        CHECK_TROOPS,
+        "tercios",
+        "3 gendarmes",
+        "30 jaegers",
+        "jaegers, 4 basilisks",
+    ] {
+        for (stance, successes) in Stance::ALL.into_iter().cartesian_product(1..=14) {
+            let mut armies = [army(1, troops, &mut dice), army(2, CHECK_TROOPS, &mut dice)];
+            for unit in &mut armies[0].units {
+                unit.disorder = dice.die(4) - 1;
+            }
+            let plan = Plan::Stance(stance);
+            let dealt = facing(&armies).planned(rules(), &armies, 0, &plan, successes, &mut dice);
+            assert_eq!(Stance::of(&dealt), Some(stance), "{troops}: {dealt:?}");
+            assert!(dealt.iter().map(|given| given.dice).sum::<u32>() <= successes);
+            let forms =
+                |given: &Allotment| given.orders().filter(|order| *order == Order::Form).count();
+            assert!(dealt.iter().all(|given| forms(given) < 2));
+        }
+    }
+}
+
+#[test]
+fn a_commander_without_a_player_leans_to_their_temperament() {
+    let charges = |player: Option<UserId>| {
+        let mut dice = Generator::seeded(4);
+        let mut start = [1, 2].map(|id| army(id, CHECK_TROOPS, &mut dice));
+        start[0] = Army {
+            player,
+            ..with(start[0].clone(), "dogged attacker", "none")
+        };
+        let mut charges = 0.0;
+        for _ in 0..300 {
+            let mut battle = facing(&start);
+            battle.fight_round(rules(), &mut start.clone(), &mut dice);
+            charges += f64::from(battle.past[0].stances[0] == Some(Stance::Charge));
+        }
+        charges / 300.0
+    };
+    assert_within(charges(None), 0.55..0.78);
+    assert_within(charges(Some(UserId(1))), 0.15..0.5);
+}
+
+#[test]
+fn advice_knows_no_sealed_order_and_agrees_with_rounds_fought() {
+    let mut dice = Generator::seeded(6);
+    let start = [1, 2].map(|id| army(id, CHECK_TROOPS, &mut dice));
+    let advice = |battle: &FieldBattle, armies: &[Army]| {
+        (
+            battle.round_chances(rules(), armies, 1, None),
+            battle.mixes(rules(), armies),
+        )
+    };
+    let planning = |stances: [Stance; 2]| {
+        let mut armies = start.clone();
+        for (army, stance) in armies.iter_mut().zip(stances) {
+            army.plan.get_or_insert_default().plan = Plan::Stance(stance);
+        }
+        armies
+    };
+    let (mut sealed, open) = (facing(&start), advice(&facing(&start), &start));
+    order(&mut sealed, &start, 0, "attack attack");
+    sealed.parts[0].withdrawing = true;
+    assert_eq!(advice(&sealed, &planning([Stance::Fire; 2])), open);
+    for (attack, defence) in Stance::ALL.into_iter().cartesian_product(Stance::ALL) {
+        let mut wins = 0.0;
+        for _ in 0..800 {
+            let mut battle = facing(&start);
+            battle.fight_round(rules(), &mut planning([attack, defence]), &mut dice);
+            wins += f64::from(battle.past[0].winner == Some(Side::Defender));
+        }
+        assert_within(
+            open.0[defence as usize][attack as usize] - wins / 800.0,
+            -0.055..0.055,
+        );
+    }
 }
 
 #[test]
@@ -195,7 +324,7 @@ fn a_skirmish_lead_disorders_and_takes_dice_and_walls_take_more() {
 }
 
 #[test]
-fn a_reaper_rerolls_once_and_an_archmage_can_double_the_enemy() {
+fn a_reaper_rerolls_once_and_an_archmage_can_double_the_enemy_once() {
     let mut armies = [
         with(tercio(1), "reaper", "none"),
         with(tercio(2), "none", "archmage"),
@@ -208,11 +337,7 @@ fn a_reaper_rerolls_once_and_an_archmage_can_double_the_enemy() {
         &[&[25], &[1; 6], nine, &[6, 6, 1, 1, 1, 1]],
     );
     assert_eq!(health(&armies), [10, 8]);
-    let events = round(
-        &mut battle,
-        &mut armies,
-        &[&[26], &[1; 3], &nine[..8], &[3, 4]],
-    );
+    let events = round(&mut battle, &mut armies, &[&[1; 3], &nine[..8], &[3, 4]]);
     assert!(matches!(
         events.last(),
         Some(FieldEvent::BreakTest {
@@ -261,20 +386,37 @@ fn battle_morale_counts_zeal_allies_and_enemies() {
 }
 
 #[test]
-fn a_withdrawal_takes_half_the_pursuit_and_loses_the_battle() {
-    let mut armies = [tercio(1), tercio(2)];
-    let mut battle = facing(&armies);
-    battle.parts[0].withdrawing = true;
-    round(
-        &mut battle,
-        &mut armies,
-        &[&[1; 8], &[4, 4, 4, 4, 4, 1, 1, 1]],
-    );
+fn a_withdrawal_takes_half_of_a_shock_roll_and_of_the_pursuit_either_way() {
+    let withdraw = |fled: &[u32], chased: &[u32]| {
+        let mut armies = [tercio(1), tercio(2)];
+        armies[1].set_stat(rules(), Stat::Shock, 6);
+        let mut battle = facing(&armies);
+        battle.parts[0].withdrawing = true;
+        round(&mut battle, &mut armies, &[fled, chased, &[6; 6]]);
+        assert_eq!(battle.outcome, Some(Outcome::Victory(Side::Defender)));
+        assert_eq!((armies[0].supplies, armies[1].health), (9, 10));
+        10 - armies[0].health
+    };
+    let (none, five) = (&[1; 8], &[4, 4, 4, 4, 4, 1, 1, 1]);
     assert_eq!(
-        (health(&armies), battle.outcome),
-        (vec![8, 10], Some(Outcome::Victory(Side::Defender)))
+        [
+            withdraw(none, none),
+            withdraw(none, five),
+            withdraw(five, none)
+        ],
+        [3, 5, 1]
     );
-    assert_eq!(armies[0].supplies, 9);
+}
+
+#[test]
+fn a_friend_who_withdraws_again_and_again_brings_renown_once() {
+    let mut armies = [tercio(1), tercio(2)];
+    for _ in 0..3 {
+        let mut battle = facing(&armies);
+        battle.parts[1].withdrawing = true;
+        battle.fight_round(rules(), &mut armies, &mut Fixed::new([1; 50]));
+    }
+    assert_eq!(armies[0].commander.renown, 1);
 }
 
 #[test]
@@ -377,5 +519,5 @@ fn a_forecast_of_forty_armies_stops_at_its_budget() {
     let sides = armies.iter().zip(Side::BOTH.into_iter().cycle());
     let battle = FieldBattle::new(sides, 4, Ground::default());
     let forecast = battle.forecast(rules(), &armies, Some(None), FORECAST_BATTLES, &mut dice);
-    assert!((2_000..20_000).contains(&forecast.battles), "{forecast:?}");
+    assert!((500..5_000).contains(&forecast.battles), "{forecast:?}");
 }

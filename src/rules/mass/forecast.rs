@@ -3,8 +3,10 @@
 use super::round::Engine;
 use super::{MassFight, MassRules, RuleSet};
 use crate::dice::Dice;
-use crate::rules::field::{FORECAST_BATTLES, Forecast, Side};
+use crate::rules::field::{Forecast, Side};
 
+/// The standard error of a chance is then at most 0.16 points, so half a point is three of them.
+const MOST_FIGHTS: u32 = 100_000;
 /// The work after which no further fight is begun, in dice or their like.
 const MOST_EFFORT: u64 = 20_000_000;
 /// A War Roll whose smaller side is over this many times the multiplier is too long to sample.
@@ -36,7 +38,7 @@ impl MassFight {
         let mut start = self.clone();
         start.terms.multiplier = self.multiplier_within(MOST_PER_MULTIPLE);
         let (mut fights, mut effort, mut sums) = (0, 0, Forecast::default());
-        while fights < FORECAST_BATTLES && effort < MOST_EFFORT {
+        while fights < MOST_FIGHTS && effort < MOST_EFFORT {
             let mut fight = start.clone();
             effort += fight.play_out(numbers, dice);
             fights += 1;

@@ -101,6 +101,14 @@ pub struct Allotment {
     pub wishes: Wishes,
 }
 
+impl Allotment {
+    /// The wishes that it has dice for.
+    #[inline]
+    pub fn orders(&self) -> impl Iterator<Item = Order> {
+        self.wishes.iter().copied().take(self.dice as usize)
+    }
+}
+
 /// An allotment after the re-rolls.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Validate)]
 pub struct Share {

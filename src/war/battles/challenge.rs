@@ -3,9 +3,10 @@
 use garde::Validate;
 use serde::{Deserialize, Serialize};
 
+use crate::dice::Generator;
 use crate::ids::{BattleId, ChannelId, PieceId, UserId};
 use crate::ranges::line;
-use crate::rules::field::Side;
+use crate::rules::field::{Forecast, Ground, GroundKind, Side};
 use crate::text::{clip, same};
 use crate::war::{
     FIGHTERS, Fought, MassTerms, Piece, PieceKind, Refusal, Result, Step, View, Which, name, refuse,
@@ -14,6 +15,9 @@ use crate::war::{
 /// As long as an autocomplete value can be.
 pub(super) const MAX_BATTLE_NAME: usize = 100;
 
+/// Enough for odds to the nearest five points, in a few milliseconds.
+const BATTLES_FOR_ODDS: u32 = 1_000;
+
 /// The rules that a battle will be fought under.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Validate)]
 #[serde(rename_all = "snake_case")]
@@ -21,11 +25,20 @@ pub enum Terms {
     Field {
         #[garde(skip)]
         ambusher: Option<Side>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[garde(skip)]
+        ground: Option<GroundKind>,
     },
     Mass(#[garde(dive)] MassTerms),
 }
 
 impl Terms {
+    /// A field battle with no ambush, on ground that favours nobody.
+    pub const OPEN_FIELD: Self = Self::Field {
+        ambusher: None,
+        ground: None,
+    };
+
     fn kinds(&self) -> &'static [PieceKind] {
         match self {
             Self::Field { .. } => &[PieceKind::Army],
@@ -74,6 +87,23 @@ impl<'a> View<'a> {
         challenge.filter(|_| self.battle(Which::Only).is_err())
     }
 
+    /// The odds of a challenge to a field battle. Its dice are its own, so they stay as first shown.
+    pub fn odds(self, challenge: &Challenge) -> Option<Forecast> {
+        let Terms::Field { ambusher, ground } = challenge.terms else {
+            return None;
+        };
+        let [attacker, defender] = challenge.sides;
+        let (field, armies) = self.matchup(attacker, defender, ground).ok()?;
+        let mut dice = Generator::seeded(0);
+        Some(field.forecast(
+            self.rules(),
+            &armies,
+            Some(ambusher),
+            BATTLES_FOR_ODDS,
+            &mut dice,
+        ))
+    }
+
     /// Whether it is a rolled enemy, which any player may attack at once.
     pub fn fights_unasked(self, piece: Piece) -> bool {
         piece.player.is_none() && !self.war.needs_gms_consent(piece)
@@ -101,7 +131,13 @@ impl Step<'_> {
                 "open a battle by hand in a campaign, where armies fight when they meet",
             )?;
         }
-        if matches!(terms, Terms::Field { ambusher: Some(_) }) {
+        if matches!(
+            terms,
+            Terms::Field {
+                ambusher: Some(_),
+                ..
+            }
+        ) {
             self.actor.require_gm("set an ambush")?;
         }
         let attacker = self.command(attacker, terms.kinds())?;
@@ -171,7 +207,7 @@ impl Step<'_> {
         let funds = self.war.armies[attacker].cost(self.war.rules());
         let enemy = self.raise_unplayed(Some(funds))?.army.id;
         self.war.armies[enemy].rolled_enemy = true;
-        self.start_battle(attacker, enemy, Terms::Field { ambusher: None }, None)
+        self.start_battle(attacker, enemy, Terms::OPEN_FIELD, None)
     }
 
     /// Dice rolled before the battle opens would not count in it.
@@ -248,14 +284,15 @@ impl Step<'_> {
         } = *challenge;
         match challenge.terms {
             Terms::Mass(ref terms) => self.open_fight(challenge, terms).map(Fought::Mass),
-            Terms::Field { ambusher } => {
+            Terms::Field { ambusher, ground } => {
+                let ground = ground.or_else(|| self.war.ground_under(sides[1]));
                 let armies = [(sides[0], Side::Attacker), (sides[1], Side::Defender)];
                 let opened = self.open_field_battle(
                     id,
                     challenge.name.clone(),
                     channel,
                     &armies,
-                    Default::default(),
+                    Ground::named(self.war.rules(), ground),
                     ambusher,
                 );
                 let is_unawaited = |battle| self.view().holdouts(battle).next().is_none();

@@ -6,7 +6,8 @@ use crate::ids::{BattleId, ChannelId, PieceId};
 use crate::rules::army::Army;
 use crate::rules::campaign::Report;
 use crate::rules::field::{
-    FieldBattle, FieldEvent, Ground, MAX_PARTS, Modifier, Plan, Reaper, Side, StandingPlan,
+    FieldBattle, FieldEvent, Ground, GroundKind, MAX_PARTS, Modifier, Plan, Reaper, Side,
+    StandingPlan,
 };
 use crate::rules::orders::parse_allotments;
 use crate::text::same;
@@ -31,6 +32,11 @@ pub struct FieldReport {
 }
 
 impl War {
+    /// The ground that an army of a campaign stands on.
+    pub(super) fn ground_under(&self, army: PieceId) -> Option<GroundKind> {
+        self.board().ground_at(self.campaign.posts.get(&army)?.at)
+    }
+
     pub(in crate::war) fn armies_in(&self, field: &FieldBattle) -> Vec<Army> {
         field
             .parts
@@ -87,6 +93,7 @@ impl View<'_> {
         self,
         attacker: impl Into<Which>,
         defender: impl Into<Which>,
+        ground: Option<GroundKind>,
     ) -> Result<(FieldBattle, Vec<Army>)> {
         let armies = [self.army(attacker)?, self.army(defender)?].map(|army| Army {
             plan: None,
@@ -98,7 +105,7 @@ impl View<'_> {
         let field = FieldBattle::new(
             armies.iter().zip(Side::BOTH),
             self.settings().command_target,
-            Ground::default(),
+            Ground::named(self.rules(), ground),
         );
         Ok((field, armies.into()))
     }

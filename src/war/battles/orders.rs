@@ -1,11 +1,10 @@
 //! Rolling and assigning command dice, alike for an army in battle, an army at drill and a brigade.
 
-use itertools::Itertools;
-
+use crate::dice::{Dice, Fixed};
 use crate::ids::{BattleId, PieceId};
 use crate::rules::army::Army;
 use crate::rules::book::Stat;
-use crate::rules::field::{FieldBattle, Ground, Plan, Side, army_allotments};
+use crate::rules::field::{ByStances, FieldBattle, Ground, Mix, Plan, Side, army_allotments};
 use crate::rules::orders::{
     self, Allotment, MAX_ORDERS, Order, Orders, OrdersError, Pool, dice_in, parse_allotments,
     parse_counts, split_for_needs, while_successes_last,
@@ -23,6 +22,8 @@ pub struct Roster {
     /// Its battalions' names.
     pub units: Vec<String>,
     pub disorder: Vec<u32>,
+    /// The battalions that are not in an army's line.
+    pub reserve: Vec<usize>,
     pub command: u32,
     pub target: u32,
     pub orders: Option<Orders>,
@@ -73,6 +74,15 @@ pub struct Advice {
     pub split: Vec<Allotment>,
     /// The orders that each battalion needs, and the chance that all get them.
     pub goal: Option<(Vec<u32>, f64)>,
+    /// For an army in battle. `split` is then for the commonest stance of the mix.
+    pub stances: Option<StanceAdvice>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct StanceAdvice {
+    /// Of winning the round, by the army's stance and then the enemy's.
+    pub chances: ByStances,
+    pub mix: Mix,
 }
 
 /// A force with the orders that are being tapped in for it.
@@ -123,6 +133,7 @@ impl<'a> View<'a> {
                 name,
                 units,
                 disorder,
+                reserve: Vec::new(),
                 command,
                 target,
                 orders,
@@ -143,6 +154,7 @@ impl<'a> View<'a> {
             name,
             units: army.unit_names(self.rules()),
             disorder: army.units.iter().map(|unit| unit.disorder).collect(),
+            reserve: field.reserves(self.rules(), &armies).swap_remove(part),
             command: field.stats(self.rules(), &armies, Stat::Leadership)[part],
             target: field.command_target,
             orders: if battle.is_some() {
@@ -156,17 +168,31 @@ impl<'a> View<'a> {
         })
     }
 
-    fn planned(self, roster: &Roster, plan: &Plan, successes: u32) -> Vec<Allotment> {
+    fn planned(
+        self,
+        roster: &Roster,
+        plan: &Plan,
+        successes: u32,
+        dice: &mut dyn Dice,
+    ) -> Vec<Allotment> {
         match (self.war.armies.get(&roster.id), plan) {
             (Some(army), _) if roster.battle.is_some() || *plan != Plan::Advised => {
                 let (field, armies, part) = self.field_of(army);
-                field.planned(self.rules(), &armies, part, plan, successes)
+                field.planned(self.rules(), &armies, part, plan, successes, dice)
             }
-            (_, Plan::Advised) => {
+            (_, Plan::Advised | Plan::Stance(_)) => {
                 split_for_needs(successes, &roster.disorder, roster.target, &[]).0
             }
             (_, Plan::ByHand(wanted)) => while_successes_last(wanted, successes).collect(),
             (_, Plan::Even) => orders::deal(0..roster.units.len(), successes).collect(),
+        }
+    }
+
+    fn stance_advice(self, army: PieceId, successes: Option<u32>) -> StanceAdvice {
+        let (field, armies, part) = self.field_of(&self.war.armies[army]);
+        StanceAdvice {
+            chances: field.round_chances(self.rules(), &armies, part, successes),
+            mix: field.mixes(self.rules(), &armies)[field.parts[part].side.index()],
         }
     }
 
@@ -191,15 +217,23 @@ impl<'a> View<'a> {
     ) -> Result<Advice> {
         let roster = self.roster(which)?;
         let likeliest = (roster.command + 1) * (7 - roster.target) / 6;
-        let successes = successes
-            .or(roster.open_roll().map(|orders| orders.successes))
-            .unwrap_or(likeliest);
+        let known = successes.or(roster.open_roll().map(|orders| orders.successes));
+        let successes = known.unwrap_or(likeliest);
         let Some(needs) = needs else {
+            if !roster.can_be_ordered {
+                return refuse(format!("{} can give no orders this round.", roster.name));
+            }
+            let stances = roster.battle.map(|_| self.stance_advice(roster.id, known));
+            let plan = stances.as_ref().map_or(Plan::Advised, |stances| {
+                Plan::Stance(stances.mix.commonest())
+            });
             return Ok(Advice {
-                split: self.planned(&roster, &Plan::Advised, successes),
+                // Only Advised in a battle draws a die.
+                split: self.planned(&roster, &plan, successes, &mut Fixed::new([])),
                 roster,
                 successes,
                 goal: None,
+                stances,
             });
         };
         let needs = parse_counts(needs, roster.units.len())?;
@@ -212,6 +246,7 @@ impl<'a> View<'a> {
             successes,
             split,
             goal: Some((needs, chance)),
+            stances: None,
         })
     }
 
@@ -335,7 +370,8 @@ impl Step<'_> {
             self.roll_orders(id)?
         };
         let mut orders = roster.orders.take().unwrap_or_default();
-        let allotments = self.view().planned(&roster, &plan, orders.successes);
+        let view = View::new(self.war, self.actor);
+        let allotments = view.planned(&roster, &plan, orders.successes, &mut self.dice);
         orders.assign(&allotments, |unit| roster.disorder[unit], &mut self.dice);
         self.keep_orders(&roster, orders.clone());
         self.war.drafts.remove(&id);
@@ -379,13 +415,8 @@ impl Step<'_> {
             .into());
         }
         self.view().completed(id, draft.clone())?;
-        self.war.drafts.insert(
-            id,
-            draft
-                .into_iter()
-                .sorted_by_key(|given| given.unit)
-                .collect(),
-        );
+        // The units stay in the order tapped, as a tie between stances goes to the one given first.
+        self.war.drafts.insert(id, draft);
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use crate::bot::reply::{Card, Tone, escape};
 use crate::commands::words::{bold, health};
 use crate::rules::army::Verdict;
 use crate::rules::book::Effect;
-use crate::rules::field::{Consequences, FieldEvent, Outcome};
+use crate::rules::field::{Consequences, FieldEvent, NoRenown, Outcome};
 use crate::text::listed;
 
 impl FieldNarrator<'_> {
@@ -88,10 +88,13 @@ impl FieldNarrator<'_> {
             ),
             (
                 result.verdict == Verdict::Won && result.renown == 0,
-                if result.sparred {
-                    "No Renown for beating one's own side."
-                } else {
-                    "No Renown for beating so weak an enemy."
+                match result.no_renown {
+                    Some(NoRenown::Sparring) => "No Renown for beating one's own side.",
+                    Some(NoRenown::WeakEnemy) => "No Renown for beating so weak an enemy.",
+                    Some(NoRenown::YieldedAgain) => {
+                        "No Renown when an enemy that it has beaten before withdraws."
+                    }
+                    None => "",
                 }
                 .to_owned(),
             ),

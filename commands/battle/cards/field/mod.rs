@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use crate::bot::reply::{Button, Card, Reply, Tone, escape};
 use crate::commands::help::rules::battle_effects;
+use crate::commands::orders::cards::stance_buttons;
 use crate::commands::outcome;
 use crate::commands::taps::{ArmyTap, BattleTap, Deal, TurnTap};
 use crate::commands::words::{d6_faces, health, player, rolled};
@@ -19,13 +20,13 @@ use crate::war::{FieldReport, View};
 pub fn with_buttons(reply: Reply, id: BattleId, rounds: u32) -> Reply {
     let deal = |label, deal| Button::new(label, BattleTap::Deal(id, rounds, deal));
     reply
+        .buttons(stance_buttons(|deal| BattleTap::Deal(id, rounds, deal)))
         .buttons([
-            Button::primary("Next round", BattleTap::Round(id, rounds)),
             deal("Advised", Deal::Advised),
-            deal("Even", Deal::Even),
+            Button::new("By hand", BattleTap::ByHand(id, rounds)),
+            Button::new("Next round", BattleTap::Round(id, rounds)),
         ])
         .buttons([
-            Button::new("By hand", BattleTap::ByHand(id, rounds)),
             Button::new("Standing plan", BattleTap::Plans(id)),
             Button::new("Withdraw", BattleTap::AskWithdraw(id, rounds)),
         ])
@@ -224,7 +225,8 @@ impl FieldNarrator<'_> {
                 last + 1,
                 field.rounds + 1
             ),
-            _ => "The battle opens. Give orders, or tap **Next round** for even ones.".to_owned(),
+            _ => "The battle opens. Hold beats Charge, Charge beats Fire, and Fire beats Hold."
+                .to_owned(),
         };
         let card = self.line_up(Card::new(Tone::Battle, escape(&self.report.name)).line(headline));
         card.field(

@@ -121,6 +121,7 @@ impl FieldNarrator<'_> {
                     orders,
                     by_plan,
                     tally,
+                    ..
                 } => {
                     tallies[self.report.field.parts[*part].side.index()] += *tally;
                     let (section, names) = (
@@ -190,7 +191,7 @@ impl FieldNarrator<'_> {
                     fleeing,
                     parts,
                     pools,
-                    withdrawal,
+                    blow,
                     damage,
                 } => {
                     let fled = listed(parts.iter().map(|part| self.name(*part)));
@@ -214,7 +215,7 @@ impl FieldNarrator<'_> {
                             ),
                         );
                     }
-                    let result = match (damage, withdrawal) {
+                    let result = match (damage, blow.is_some()) {
                         (0, _) => format!("No damage to {fled}."),
                         (_, true) => {
                             format!("{damage} damage to {fled}, eased by an orderly withdrawal.")
