@@ -168,21 +168,23 @@ impl Cli {
         log_to_stderr("tercio=info");
         let storage = self.storage()?;
         let app = App::new(storage.open(self.backup_days).await?, self.seed);
-        let bot = Bot::connect(
-            app.clone(),
-            &super::HANDLERS,
-            token,
-            self.api_url.as_deref(),
-            self.shards,
-        )
-        .await?;
+        let mut stop = std::pin::pin!(stop_signal());
+        let api_url = self.api_url.as_deref();
+        let bot = tokio::select! {
+                    bot = Bot::connect(app.clone(), &super::HANDLERS, token, api_url, self.shards) => bot?,
+                    () = &mut stop => return Ok(()),
+        };
         if let Some(address) = self.metrics {
             metrics::start(address, bot.watched()).await?;
         }
-        println!("Invite Tercio to a server: {}", bot.invite_link());
+        print!("{}", bot.application.steps());
+        println!(
+            "Invite Tercio to a server: {}",
+            bot.application.invite_link()
+        );
         let (http, shards) = (bot.http(), bot.shards);
         tokio::select! {
-            served = bot.serve(stop_signal()) => served,
+            served = bot.serve(stop) => served,
             never = host::run_maintenance(&app, &http, shards, &storage, self.backup_days) => match never {},
         }
     }

@@ -99,8 +99,11 @@ async fn change<T>(
         own.commit(Some(call.id())).await?;
         return Ok(done);
     }
-    let outside =
-        || Failure::refused("This is not a server. Leave out server to keep it as your own.");
+    let outside = || {
+        Failure::refused(
+            "This is not a server that has added Tercio. Leave out server to keep it as your own.",
+        )
+    };
     let guild = call.guild.ok_or_else(outside)?;
     let viewer = call.view(&*call.hold().await?).viewer();
     viewer.require_gm("change the server's macros")?;

@@ -78,10 +78,8 @@ fn describe(name: &str) -> Reply {
     let card = Card::new(Tone::Plain, format!("/{}", command.name))
         .line(command.description.unwrap_or_default());
     let card = command.subcommands.iter().fold(card, |card, sub| {
-        card.field(
-            format!("/{name} {}", sub.name),
-            sub.description.clone().unwrap_or_default(),
-        )
+        let description = sub.description.as_deref().unwrap_or_default();
+        card.line(format!("`/{name} {}` {description}", sub.name))
     });
     let card = command.parameters.iter().fold(card, |card, option| {
         card.field(

@@ -107,6 +107,7 @@ pub struct Call {
     pub responder: Responder,
     pub user: UserId,
     pub actor: Actor,
+    /// Also `None` in a server that has not added the bot.
     pub guild: Option<u64>,
     /// The channel that decides the war: for a thread or a forum post, its parent.
     pub home: ChannelId,
@@ -253,7 +254,7 @@ impl Call {
     pub fn guild(&self) -> Result<u64, Failure> {
         self.guild.ok_or_else(|| {
             Failure::refused(
-                "Wars are fought in servers. Here you can use /roll, /odds and /macro.",
+                "Wars are fought in servers that have added Tercio. Here you can use /roll, /odds and /macro.",
             )
         })
     }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use reqwest::multipart::{Form, Part};
 use reqwest::{Client, Method, RequestBuilder, StatusCode, header};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serenity::all::{CreateAttachment, GenericId, Http};
 
@@ -69,6 +70,24 @@ impl RestClient {
         deliver(self.request(Method::GET, path)).await
     }
 
+    /// For a request whose answer is wanted as more than a [`Receipt`].
+    pub async fn exchange<T: DeserializeOwned>(
+        &self,
+        method: Method,
+        path: &str,
+        body: Option<&serde_json::Value>,
+    ) -> Result<T, RestError> {
+        let mut request = self.request(method, path);
+        if let Some(body) = body {
+            request = request.json(body);
+        }
+        let response = request.send().await?;
+        if response.status().is_success() {
+            return Ok(response.json().await?);
+        }
+        Err(read_receipt(response).await.expect_err("it is no success"))
+    }
+
     pub async fn send(
         &self,
         method: Method,
@@ -102,7 +121,10 @@ impl RestClient {
 }
 
 async fn deliver(request: RequestBuilder) -> RestResult {
-    let response = request.send().await?;
+    read_receipt(request.send().await?).await
+}
+
+async fn read_receipt(response: reqwest::Response) -> RestResult {
     let status = response.status();
     let receipt: Receipt = serde_json::from_slice(&response.bytes().await?).unwrap_or_default();
     match status {

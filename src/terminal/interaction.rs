@@ -89,7 +89,7 @@ impl Interaction {
 impl State {
     /// Sends an act to the bot, and gives the interaction's id, which is also its token.
     pub fn begin(&mut self, act: Act) -> u64 {
-        let id = self.snowflake();
+        let id = self.snowflake() - ((self.lag.as_millis() as u64) << 22);
         let interaction = Interaction {
             act,
             reply: SentReply {
@@ -121,12 +121,20 @@ impl State {
             "channel_id": channel.id.to_string(), "channel": channel.json(), "entitlements": [],
             "app_permissions": EVERYDAY.to_string(), "attachment_size_limit": limits::FILE_BYTES,
         });
+        // Everyone at the table has the app on their own account too.
+        let is_added = seat
+            .guild
+            .is_some_and(|guild| self.world.guilds.contains(&guild));
         let mut payload = merged(
             common,
             match seat.guild.map(|id| id.to_string()) {
                 Some(guild) => json!({
                     "guild_id": guild, "member": seat.member_json(), "context": 0,
-                    "authorizing_integration_owners": {"0": guild},
+                    "authorizing_integration_owners": if is_added {
+                        json!({"0": guild})
+                    } else {
+                        json!({"1": seat.user().to_string()})
+                    },
                 }),
                 None => json!({"user": user_json(seat.user(), &seat.name), "context": 1}),
             },

@@ -6,9 +6,11 @@ use std::time::Duration;
 
 use axum::http::StatusCode;
 use axum::serve::ListenerExt;
+use serde_json::Value;
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 
+use super::gateway::{GatewayFault, HandshakeFault};
 use super::interaction::Act;
 use super::message::{Message, SentReply};
 use super::print::Printer;
@@ -218,6 +220,52 @@ impl Loopback {
                 applied,
             })
         });
+    }
+
+    /// Strikes a shard's connection, and waits for up to `patience` until it has a new one.
+    pub async fn strike(&self, shard: u64, fault: GatewayFault, patience: Duration) -> bool {
+        self.shared
+            .change(|state| state.gateway.strike(shard, fault));
+        let is_back = |state: &State| state.gateway.all_present().then_some(());
+        self.shared.until(patience, is_back).await.is_some()
+    }
+
+    pub fn fail_handshakes(&self, count: usize, fault: HandshakeFault) {
+        let faults = std::iter::repeat_n(fault, count);
+        self.shared
+            .change(|state| state.gateway.handshake_faults.extend(faults));
+    }
+
+    /// For connections that are made from now on.
+    pub fn set_heartbeat(&self, milliseconds: u64) {
+        self.shared
+            .change(|state| state.gateway.heartbeat_ms = Some(milliseconds));
+    }
+
+    /// How often shards have logged in, and how often they have resumed.
+    pub fn sessions(&self) -> (usize, usize) {
+        self.shared
+            .read(|state| (state.gateway.logins, state.gateway.resumes))
+    }
+
+    /// Counts logins that were made elsewhere towards the day's limit.
+    pub fn spend_logins(&self, count: usize) {
+        self.shared.change(|state| state.gateway.logins += count);
+    }
+
+    /// Dates the interactions that follow this far back.
+    pub fn set_lag(&self, lag: Duration) {
+        self.shared.change(|state| state.lag = lag);
+    }
+
+    /// Overrides these fields of the application's settings.
+    pub fn set_application(&self, fields: Value) {
+        self.shared.change(|state| state.application = fields);
+    }
+
+    /// Each list of commands that was registered, oldest first.
+    pub fn registrations(&self) -> Vec<Value> {
+        self.shared.read(|state| state.registrations.clone())
     }
 
     pub fn remove_from_guild(&self, number: u32) {

@@ -1,9 +1,11 @@
 //! What the bot has sent, in the shape that a test or the printer reads.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use axum::body::Bytes;
 use itertools::Itertools;
+use regex::Regex;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -207,15 +209,18 @@ impl Message {
         self.rows.iter().flat_map(|row| &row.components)
     }
 
-    /// The message's content, embeds and components, with the Markdown as sent.
+    /// The message's content, embeds and components, with the Markdown as sent. The mention of a
+    /// command reads as its name.
     pub fn text(&self) -> String {
+        static COMMAND: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new("<(/[a-z ]+):[0-9]+>").expect("the pattern is valid"));
         let words = [&*self.content]
             .into_iter()
             .chain(self.embeds.iter().flat_map(Embed::texts));
         let controls = self.components().map(Component::to_string);
         words
             .filter(|text| !text.is_empty())
-            .map(str::to_owned)
+            .map(|text| COMMAND.replace_all(text, "$1").into_owned())
             .chain(controls)
             .join("\n")
     }

@@ -17,6 +17,7 @@ mod slash;
 mod state;
 mod world;
 
+pub use gateway::{GatewayFault, HandshakeFault};
 pub use loopback::Loopback;
 pub use message::{
     Component, Embed, Message, SentChoice, SentField, SentFile, SentModal, SentReply,

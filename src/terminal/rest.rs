@@ -238,13 +238,20 @@ impl State {
             ("GET", ["gateway", "bot"]) => Ok(json!({
                 "url": gateway::url(self), "shards": 1,
                 "session_start_limit":
-                    {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1},
+                    {"remaining": 1000_usize.saturating_sub(self.gateway.logins), "reset_after": 86_400_000},
             })),
-            ("GET", [.., "applications", "@me"]) => Ok(json!({
-                "id": APPLICATION.to_string(), "name": "Tercio", "description": "", "flags": 0,
-                "verify_key": "", "bot_public": true, "bot_require_code_grant": false,
-                "owner": user_json(user_id("gm"), "gm"),
-            })),
+            ("GET", [.., "applications", "@me"]) => {
+                let usual = json!({
+                    "id": APPLICATION.to_string(), "name": "Tercio", "description": "", "flags": 0,
+                    "verify_key": "", "bot_public": true, "bot_require_code_grant": false,
+                    "owner": user_json(user_id("gm"), "gm"),
+                    "integration_types_config": {"0": {}, "1": {}},
+                });
+                Ok(merged(usual, self.application.clone()))
+            }
+            ("GET", ["applications", _, "commands"]) => {
+                Ok(self.registrations.last().cloned().unwrap_or(json!([])))
+            }
             ("PUT", ["applications", _, "commands"]) => self.register(draft.body),
             ("GET", ["users", "@me"]) => Ok(bot_json()),
             ("GET", ["users", "@me", "guilds"]) => self.guild_page(&call.query),
@@ -265,7 +272,8 @@ impl State {
             });
             merged(commands[index].clone(), ids)
         });
-        let stored = stored.collect();
+        let stored: Value = stored.collect();
+        self.registrations.push(stored.clone());
         self.commands = schema;
         Ok(stored)
     }

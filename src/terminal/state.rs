@@ -72,7 +72,13 @@ pub struct State {
     pub origin: String,
     pub world: World,
     pub gateway: Gateway,
+    /// The settings in which the application differs from the usual.
+    pub application: Value,
     pub commands: Vec<Node>,
+    /// Each list of commands that was registered, oldest first.
+    pub registrations: Vec<Value>,
+    /// How far in the past the ids of interactions lie.
+    pub lag: Duration,
     pub interactions: BTreeMap<u64, Interaction>,
     /// The latest version of each message, oldest message first.
     pub messages: BTreeMap<u64, Message>,

@@ -140,7 +140,7 @@ async fn a_removal_starts_the_thirty_days_for_that_server_alone() {
     panic!("the removal was never noticed");
 }
 
-async fn listen() -> (TcpListener, SocketAddr) {
+pub async fn listen() -> (TcpListener, SocketAddr) {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.unwrap();
     let address = listener.local_addr().unwrap();
     (listener, address)

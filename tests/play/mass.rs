@@ -94,7 +94,7 @@ async fn a_description_gets_hints_for_what_it_seems_to_mean() {
     for text in [
         "12/12",
         "descending_ac:true",
-        "with catapult. In a War Roll, `/battle advantage`",
+        "with catapult. In a War Roll, /battle advantage",
     ] {
         assert_says(&opened, text);
     }

@@ -1,7 +1,8 @@
 //! The opt-in endpoint: `/health` for a supervisor, and `/metrics` for Prometheus.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::net::SocketAddr;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Instant;
 
@@ -15,10 +16,9 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
-use serenity::all::{ConnectionStage, ShardId, ShardManager};
+
 use tokio::net::TcpListener;
 
-use super::Shards;
 use crate::app::metrics::COMMIT_SECONDS;
 use crate::app::{App, Held};
 use crate::store::Scope;
@@ -99,23 +99,13 @@ pub fn note_outbox(war: &Held<War>) {
     }
 }
 
+/// Whether each shard of this process has a session whose heartbeats are answered.
+pub type Connections = BTreeMap<u32, Arc<AtomicBool>>;
+
 /// What the endpoint looks at.
 pub struct Watched {
     pub app: Arc<App>,
-    pub manager: Arc<ShardManager>,
-    pub shards: Shards,
-}
-
-impl Watched {
-    /// Each shard of this process, and whether it is connected.
-    async fn connections(&self) -> Vec<(u32, bool)> {
-        let runners = self.manager.runners.lock().await;
-        let stage = |shard| runners.get(&ShardId(shard)).map(|runner| runner.stage);
-        let shards = self.shards.first..=self.shards.last;
-        shards
-            .map(|shard| (shard, stage(shard) == Some(ConnectionStage::Connected)))
-            .collect()
-    }
+    pub connections: Connections,
 }
 
 /// Serves in the background.
@@ -132,11 +122,8 @@ pub async fn start(address: SocketAddr, watched: Watched) -> anyhow::Result<()> 
 }
 
 async fn health(State(watched): State<Arc<Watched>>) -> (StatusCode, String) {
-    let away = watched
-        .connections()
-        .await
-        .into_iter()
-        .find(|(_, connected)| !connected);
+    let mut connections = watched.connections.iter();
+    let away = connections.find(|(_, connected)| !connected.load(Ordering::Relaxed));
     let trouble = match (watched.app.store.due(i64::MIN).await, away) {
         (Err(error), _) => error.to_string(),
         (_, Some((shard, _))) => format!("shard {shard} is not connected"),
@@ -147,11 +134,11 @@ async fn health(State(watched): State<Arc<Watched>>) -> (StatusCode, String) {
 
 async fn scrape(State(watched): State<Arc<Watched>>) -> impl IntoResponse {
     let metrics = METRICS.get_or_init(Metrics::new);
-    for (shard, connected) in watched.connections().await {
+    for (shard, connected) in &watched.connections {
         metrics
             .shards
             .get_or_create(&[("shard", shard.to_string())])
-            .set(connected.into());
+            .set(connected.load(Ordering::Relaxed).into());
     }
     let (posting, mut posts) = (metrics.posting().clone(), 0);
     for scope in posting {

@@ -6,22 +6,22 @@ use super::{Card, Field, Reply, whole};
 
 pub const BUTTONS_IN_ROW: usize = 5;
 pub const ALT_TEXT: usize = 1024;
-const CONTENT: usize = 2000;
+pub const CONTENT: usize = 2000;
 const TITLE: usize = 256;
-const TEXT: usize = 4096;
-const FIELD: usize = 1024;
+pub const TEXT: usize = 4096;
+pub const FIELD: usize = 1024;
 const FOOTER: usize = 2048;
 const FIELDS: usize = 25;
 const CARDS: usize = 10;
 /// Across all cards of a message.
-const TOTAL: usize = 6000;
+pub const TOTAL: usize = 6000;
 
 const ATTACHED: &str = "This is the start. The attached file has all of it.";
 /// Discord wants a name for every field.
 const CONTINUED: &str = "\u{200B}";
 
 /// In UTF-16 units, the largest way in which Discord may count.
-fn length(text: &str) -> usize {
+pub fn length(text: &str) -> usize {
     if text.is_ascii() {
         text.len()
     } else {
@@ -63,7 +63,7 @@ pub fn shorten(text: impl Into<String>, limit: usize) -> String {
 }
 
 impl Card {
-    fn length(&self) -> usize {
+    pub(super) fn length(&self) -> usize {
         let fields = self
             .fields
             .iter()

@@ -2,6 +2,7 @@
 
 mod controls;
 mod fit;
+pub mod hints;
 mod wire;
 
 use itertools::Itertools;

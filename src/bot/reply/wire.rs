@@ -100,6 +100,7 @@ impl Reply {
                 "The war was busy, and the form could not open in time. Tap again.".to_owned();
         }
         self.fit();
+        self.mention_commands();
         let attachment = |(id, file): (usize, &super::File)| Attachment {
             id: id.to_string(),
             filename: file.name.clone(),

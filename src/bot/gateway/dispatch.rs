@@ -1,0 +1,240 @@
+//! From an interaction on the gateway to its command, button or form.
+
+use std::convert::Infallible;
+use std::net::Ipv4Addr;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use anyhow::anyhow;
+use jiff::Timestamp;
+use poise::{FrameworkContext, FrameworkError, FrameworkOptions};
+use reqwest::Method;
+use serde::Deserialize;
+use serenity::all::{
+    AuthorizingIntegrationOwner, AuthorizingIntegrationOwners, Context, FullEvent, GatewayIntents,
+    Http, Interaction, InteractionId, InteractionType, Shard, ShardId, ShardInfo, ShardManager,
+    ShardManagerOptions, ShardMessenger, ShardRunner, ShardRunnerOptions, UserId,
+};
+use tokio::net::TcpListener;
+
+use super::clock::DiscordClock;
+use super::socket::Payload;
+use crate::app::Failure;
+use crate::bot::call::{Call, Command, Data};
+use crate::bot::reply::Reply;
+use crate::bot::rest::RestClient;
+
+/// After this the player has been shown "did not respond", and may do the same again.
+const TOO_OLD: Duration = Duration::from_secs(3);
+const DISCORD_EPOCH_MS: i64 = 1_420_070_400_000;
+
+pub struct Dispatcher {
+    pub clock: DiscordClock,
+    data: Arc<Data>,
+    rest: RestClient,
+    bot: UserId,
+    options: FrameworkOptions<Arc<Data>, Infallible>,
+    context: Context,
+    manager: Arc<ShardManager>,
+}
+
+/// What decides whether an interaction is run. serenity drops the installs from a form's.
+#[derive(Deserialize)]
+struct Envelope {
+    id: InteractionId,
+    token: String,
+    #[serde(rename = "type")]
+    kind: InteractionType,
+    #[serde(default, rename = "authorizing_integration_owners")]
+    installs: AuthorizingIntegrationOwners,
+}
+
+impl Envelope {
+    /// serenity's own reading of an id drops the milliseconds.
+    fn created_at(&self) -> Timestamp {
+        Timestamp::from_millisecond((self.id.get() >> 22) as i64 + DISCORD_EPOCH_MS)
+            .expect("42 bits of milliseconds end in the year 2154")
+    }
+}
+
+impl Dispatcher {
+    pub async fn new(
+        data: Arc<Data>,
+        rest: RestClient,
+        bot: UserId,
+        mut commands: Vec<Command>,
+    ) -> anyhow::Result<Self> {
+        poise::set_qualified_names(&mut commands);
+        let (context, manager) = detached_context(rest.http.clone()).await?;
+        Ok(Self {
+            clock: DiscordClock::default(),
+            data,
+            rest,
+            bot,
+            options: FrameworkOptions {
+                commands,
+                on_error: |error| Box::pin(on_error(error)),
+                manual_cooldowns: true,
+                ..Default::default()
+            },
+            context,
+            manager,
+        })
+    }
+
+    pub fn live(self: &Arc<Self>, event: &Payload) {
+        if let Some(late) = self.run_if_fresh(event) {
+            let this = self.clone();
+            // Only Discord can tell whether it is the clock that is wrong, by taking an answer.
+            tokio::spawn(async move {
+                let words = "That reached the bot too late to act on. Try again.";
+                if this.refuse(&late, words).await {
+                    this.clock.set_back(late.created_at());
+                }
+            });
+        }
+    }
+
+    /// For what a resumed session has missed, which is late as a matter of course.
+    pub fn replayed(self: &Arc<Self>, event: &Payload) {
+        self.run_if_fresh(event);
+    }
+
+    /// Gives back an interaction that is too old.
+    fn run_if_fresh(self: &Arc<Self>, event: &Payload) -> Option<Envelope> {
+        let unreadable =
+            |error: &serde_json::Error| tracing::error!(%error, "an interaction could not be read");
+        let envelope: Envelope = event.data().inspect_err(unreadable).ok()?;
+        let age = self.clock.observe(envelope.created_at());
+        if age > TOO_OLD && envelope.kind != InteractionType::Autocomplete {
+            tracing::warn!(?age, "an interaction came too late, and was not acted on");
+            return Some(envelope);
+        }
+        let this = self.clone();
+        if let Ok(mut interaction) = event.data().inspect_err(unreadable) {
+            if let [AuthorizingIntegrationOwner::UserInstall(_)] = envelope.installs.0[..] {
+                forget_server(&mut interaction);
+            }
+            tokio::spawn(async move { this.run(interaction).await });
+        } else {
+            let words = "The bot could not read that, so nothing was changed. Tell its host.";
+            tokio::spawn(async move { this.refuse(&envelope, words).await });
+        }
+        None
+    }
+
+    async fn run(&self, interaction: Interaction) {
+        let (data, http) = (&self.data, &self.context.http);
+        let (call, custom_id) = match &interaction {
+            Interaction::Component(tapped) => {
+                (Call::tapped(data, http, tapped), &tapped.data.custom_id)
+            }
+            Interaction::Modal(filled) => {
+                (Call::submitted(data, http, filled), &filled.data.custom_id)
+            }
+            _ => {
+                let framework = FrameworkContext {
+                    serenity_context: &self.context,
+                    bot_id: self.bot,
+                    options: &self.options,
+                    user_data: data,
+                    shard_manager: &self.manager,
+                };
+                let event = FullEvent::InteractionCreate { interaction };
+                return Box::pin(poise::dispatch_event(framework, event)).await;
+            }
+        };
+        let Ok(()) = (data.handlers.tap)(call, custom_id).await;
+    }
+
+    /// Tells whether Discord took the answer.
+    async fn refuse(&self, to: &Envelope, words: &str) -> bool {
+        let path = format!("interactions/{}/{}/callback", to.id, to.token);
+        let (callback, _) = Reply::refusal(words).into_callback(false);
+        let sent = self.rest.send(Method::POST, &path, &callback, &[]).await;
+        sent.is_ok()
+    }
+}
+
+/// A server that has not added the bot is played like a direct message, so nothing is kept for it.
+fn forget_server(interaction: &mut Interaction) {
+    match interaction {
+        Interaction::Command(typed) | Interaction::Autocomplete(typed) => typed.guild_id = None,
+        Interaction::Component(tapped) => tapped.guild_id = None,
+        Interaction::Modal(filled) => filled.guild_id = None,
+        _ => {}
+    }
+}
+
+/// poise runs a command only with these two, and serenity makes them only from a shard with an open
+/// WebSocket. So one is opened within this process, and closed again.
+async fn detached_context(http: Arc<Http>) -> anyhow::Result<(Context, Arc<ShardManager>)> {
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
+    let ws_url = Arc::new(tokio::sync::Mutex::new(format!(
+        "ws://{}",
+        listener.local_addr()?
+    )));
+    let (id, intents) = (ShardId(0), GatewayIntents::empty());
+    let info = ShardInfo { id, total: 1 };
+    let (shard, _peer) = tokio::try_join!(
+        async { anyhow::Ok(Shard::new(ws_url.clone(), "", info, intents, None).await?) },
+        async { anyhow::Ok(tokio_tungstenite::accept_async(listener.accept().await?.0).await?) },
+    )?;
+    let (manager, _) = ShardManager::new(ShardManagerOptions {
+        data: Arc::default(),
+        event_handlers: Vec::new(),
+        raw_event_handlers: Vec::new(),
+        framework: Arc::new(OnceLock::new()),
+        shard_index: 0,
+        shard_init: 0,
+        shard_total: 0,
+        ws_url,
+        http: http.clone(),
+        intents,
+        presence: None,
+    });
+    let runner = ShardRunner::new(ShardRunnerOptions {
+        data: Arc::default(),
+        event_handlers: Vec::new(),
+        raw_event_handlers: Vec::new(),
+        framework: None,
+        manager: manager.clone(),
+        shard,
+        http: http.clone(),
+    });
+    let context = Context {
+        data: Arc::default(),
+        shard: ShardMessenger::new(&runner),
+        shard_id: id,
+        http,
+    };
+    Ok((context, manager))
+}
+
+/// Commands answer their own failures, so what comes here went wrong before one could run.
+async fn on_error(error: FrameworkError<'_, Arc<Data>, Infallible>) {
+    let outdated = || Failure::refused("That command has just changed. Type it again.");
+    let (call, failure) = match error {
+        FrameworkError::CommandPanic { ctx, payload, .. } => (
+            Call::from(ctx),
+            Failure::Fault(anyhow!(payload.unwrap_or_default())),
+        ),
+        FrameworkError::UnknownInteraction {
+            framework,
+            interaction,
+            ..
+        } => (
+            Call::typed(
+                framework.user_data,
+                &framework.serenity_context.http,
+                interaction,
+            ),
+            outdated(),
+        ),
+        other => match other.ctx() {
+            Some(ctx) => (Call::from(ctx), outdated()),
+            None => return tracing::error!(%other, "event failed"),
+        },
+    };
+    let Ok(()) = call.answer(async { Err(failure) }).await;
+}
