@@ -177,7 +177,7 @@ pub trait Records {
     /// The first field of `row` that the type of these rows does not have.
     fn unknown_field(&self, row: &RawValue) -> Option<String>;
     /// Every row's key and JSON.
-    fn records(&self) -> Vec<(String, String)>;
+    fn records(&self) -> Box<dyn Iterator<Item = (String, String)> + '_>;
     /// The rows that differ from their before-images, which are then forgotten.
     fn take_changes(&mut self, kind: &str, keeping: Keeping) -> Vec<RecordChange>;
     fn forget_changes(&mut self);
@@ -210,10 +210,11 @@ where
         first
     }
 
-    fn records(&self) -> Vec<(String, String)> {
-        self.iter()
-            .map(|(key, row)| (key.to_string(), record::encode(row)))
-            .collect()
+    fn records(&self) -> Box<dyn Iterator<Item = (String, String)> + '_> {
+        Box::new(
+            self.iter()
+                .map(|(key, row)| (key.to_string(), record::encode(row))),
+        )
     }
 
     fn take_changes(&mut self, kind: &str, keeping: Keeping) -> Vec<RecordChange> {

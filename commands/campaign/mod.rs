@@ -14,15 +14,15 @@ use serenity::all::{CreateAutocompleteResponse, Permissions, Role, User};
 use self::house_rules::rules;
 use super::options::{choices, person};
 use super::{army, complete, words};
-use crate::app::{Failure, Held};
-use crate::bot::call::{Action, Answered, Call, Context};
+use crate::app::Failure;
+use crate::bot::call::{Answered, Call, Context};
 use crate::bot::gateway::PERMISSIONS;
 use crate::bot::reply::{Card, Reply, Tone, escape};
 use crate::ids::{RoleId, UserId};
 use crate::rules::army::Scale;
 use crate::store::Scope;
 use crate::text::same;
-use crate::war::{self, DEFAULT_WAR, Result, Server, SettingsEdit, Step, View, WarListing, refuse};
+use crate::war::{self, DEFAULT_WAR, Result, SettingsEdit, Step, View, refuse};
 
 /// A war as a whole
 #[poise::command(
@@ -71,11 +71,8 @@ async fn start(
 }
 
 async fn begin(call: &Call, name: &str, sample: bool, fog: bool) -> Result<Reply, Failure> {
-    let (guild, wars) = (call.guild()?, &call.app.wars);
-    let server = call.app.servers.hold(Scope::server(guild)).await?;
-    let present = wars
-        .hold(Scope::war(guild, server.war_in(call.home)))
-        .await?;
+    let founding = call.app.wait_to_found(call.guild()?, call.user).await;
+    let present = call.app.wars.hold(call.scope().await?).await?;
     call.view(&present)
         .viewer()
         .require_gm("start a campaign")?;
@@ -104,39 +101,8 @@ async fn begin(call: &Call, name: &str, sample: bool, fog: bool) -> Result<Reply
             &lacking.get_permission_names(),
         ))
     };
-    found(call, server, listed_as, Box::new(action)).await
-}
-
-/// Makes a new war with `first` as its first step, and has this channel play it.
-pub async fn found(
-    call: &Call,
-    mut server: Held<Server>,
-    name: String,
-    first: Action,
-) -> Result<Reply, Failure> {
-    let mut number = server.room_for(&name)?;
-    // The war is committed before its listing, so a crash between the two can leave one unlisted.
-    let held = loop {
-        match call
-            .app
-            .hold_war(Scope::war(call.guild()?, number), Some(call.user), |_| true)
-            .await?
-        {
-            held if held.is_unwritten() => break held,
-            _ => number += 1,
-        }
-    };
-    let reply = call.step(held, first).await?;
-    server.edit().wars.insert(
-        number,
-        WarListing {
-            name,
-            ..WarListing::default()
-        },
-    );
-    server.edit().bind(call.home, number);
-    server.commit(None).await?;
-    Ok(reply)
+    let first = |held| call.step(held, Box::new(action));
+    call.app.found(founding, &listed_as, call.home, first).await
 }
 
 /// How the war stands, and how to join it

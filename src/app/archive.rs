@@ -4,12 +4,12 @@ use jiff::Timestamp;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
 use super::workers::off_thread;
-use super::{App, Failure, Held};
+use super::{App, Failure, Founding, Held};
 use crate::ids::{ChannelId, UserId};
 use crate::store::{PAGE_ENTRIES, Scope, Snapshot, StoreError};
-use crate::war::{Actor, DEFAULT_WAR, ExportWriter, Import, Packed, Server, Settings, Viewer, War};
+use crate::war::{Actor, DEFAULT_WAR, ExportWriter, Import, Packed, Settings, Viewer, War};
 
-/// The largest file takes a few hundred megabytes until it is stored, so imports take turns.
+/// The largest war takes a few hundred megabytes until it is stored, so imports take turns.
 static IMPORTS: Semaphore = Semaphore::const_new(1);
 
 /// A file that has been checked, and waits for the step that imports it.
@@ -23,7 +23,7 @@ pub struct CheckedImport {
 
 /// A campaign that took the open war's place would be played in every channel, so it gets a war of its own.
 pub struct ImportedCampaign {
-    pub server: Held<Server>,
+    pub founding: Founding,
     pub name: String,
     /// Of the open war, whose GMs it inherits.
     pub settings: Settings,
@@ -56,7 +56,7 @@ impl Held<War> {
 }
 
 impl App {
-    /// Reads a file that `user` has attached in `channel`. The caller must hold no war.
+    /// Reads a file that `user` has attached in `channel`. The caller must hold no scope.
     pub async fn check_import(
         &self,
         guild: u64,
@@ -65,10 +65,8 @@ impl App {
         file: Vec<u8>,
     ) -> Result<CheckedImport, Failure> {
         let turn = IMPORTS.acquire().await.map_err(anyhow::Error::from)?;
-        let worker = self
-            .workers
-            .for_step(Scope::server(guild), Some(user))
-            .await;
+        let founding = self.wait_to_found(guild, user).await;
+        let worker = founding.worker.clone();
         let import = worker.run(move || Import::read(&file)).await?;
         let import =
             import.map_err(|why| Failure::refused(format!("{why} Nothing was changed.")))?;
@@ -79,7 +77,7 @@ impl App {
                 Some(ImportedCampaign {
                     name: server.free_name(name),
                     settings: Settings::clone(&open.settings),
-                    server,
+                    founding,
                 })
             }
             _ => None,

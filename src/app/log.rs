@@ -3,12 +3,8 @@
 use super::workers::off_thread;
 use super::{Failure, Held};
 use crate::ids::Subject;
-use crate::store::{self, LogRecord};
-use crate::war::{LogEntry, MAX_UNDO, War};
-
-/// The most log entries written at once, so that other wars never wait long for the store.
-/// An undo and the entries that it rewrites must fit in one slice.
-const SLICE: usize = MAX_UNDO + 1;
+use crate::store;
+use crate::war::{ImportedLog, LogEntry, War};
 
 impl Held<War> {
     /// Entries numbered below `before`, newest first; with a `subject`, only those about it.
@@ -64,16 +60,17 @@ impl Held<War> {
         Ok(state)
     }
 
-    /// Stores most of an import's log in slices. Entries beyond a war's last are never read, so
+    /// Stores an import's log, a page at a time. Entries beyond a war's last are never read, so
     /// they count only once the step's own commit has moved that on.
     pub(super) async fn write_ahead(
         &mut self,
-        log: &mut Vec<LogRecord>,
+        mut log: ImportedLog,
         wake_at: Option<i64>,
-    ) -> store::Result<()> {
-        while log.len() > SLICE {
-            self.commit_log(log.drain(..SLICE).collect(), wake_at)
-                .await?;
+    ) -> Result<(), Failure> {
+        while !log.is_empty() {
+            let page;
+            (page, log) = off_thread(move || (log.next_page(), log)).await?;
+            self.commit_log(page, wake_at).await?;
         }
         Ok(())
     }

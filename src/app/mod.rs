@@ -4,6 +4,7 @@ mod archive;
 mod cache;
 pub mod dumps;
 mod failure;
+mod founding;
 mod log;
 pub mod metrics;
 mod privacy;
@@ -21,6 +22,7 @@ use tokio::sync::{RwLock, RwLockReadGuard};
 pub use archive::{CheckedImport, DeletableWar, ImportedCampaign};
 pub use cache::{Held, ScopeCache};
 pub use failure::Failure;
+pub use founding::Founding;
 pub use wakeups::Wakeups;
 pub use workers::{OutputRoom, Worker, WorkerPool};
 
@@ -28,7 +30,7 @@ use crate::dice::Generator;
 use crate::ids::UserId;
 use crate::store::{LogRecord, Scope, Store};
 use crate::table::{RecordChange, Tables};
-use crate::war::{self, Actor, Personal, Server, Step, War};
+use crate::war::{self, Actor, ImportedLog, Personal, Server, Step, War};
 
 /// The bytes of records that each cache keeps: of wars, of servers and of users.
 const CACHED_BYTES: usize = 64 << 20;
@@ -59,6 +61,7 @@ pub struct Played<T> {
     outcome: T,
     changes: Vec<RecordChange>,
     log: Vec<LogRecord>,
+    imported_log: ImportedLog,
     /// The war's waking time before the action.
     was_due: Option<i64>,
 }
@@ -95,7 +98,7 @@ impl App {
     }
 
     /// Waits for a turn at a war, for [`Held::run`]. A large war comes with a thread, and so does a
-    /// small one if the work `is_heavy`. The caller must hold no other war.
+    /// small one if the work `is_heavy`. The caller must hold no scope.
     pub async fn hold_war(
         &self,
         scope: Scope,
@@ -124,6 +127,7 @@ impl App {
         let mut step = Step::new(held.edit(), actor, &mut dice, Timestamp::now());
         match action(&mut step) {
             Ok(mut outcome) => {
+                let imported_log = std::mem::take(&mut step.imported_log);
                 let (changes, log) = step.finish(outcome.is_secret(), || outcome.take_log_entry());
                 if held.next_post().is_some() || held.is_turn_complete() {
                     // The timers wait for their turn at the war, and so for the commit.
@@ -134,6 +138,7 @@ impl App {
                     outcome,
                     changes,
                     log,
+                    imported_log,
                     was_due,
                 })
             }
@@ -149,7 +154,9 @@ impl App {
 impl<T> Played<T> {
     /// Gives up the outcome only once the change is durable.
     pub async fn commit(mut self, interaction: Option<u64>) -> Result<T, Failure> {
-        self.held.write_ahead(&mut self.log, self.was_due).await?;
+        self.held
+            .write_ahead(self.imported_log, self.was_due)
+            .await?;
         self.held
             .commit_with(interaction, self.changes, self.log)
             .await?;

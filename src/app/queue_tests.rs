@@ -7,8 +7,8 @@ use futures::stream::FuturesUnordered;
 use futures::{FutureExt, StreamExt};
 use tempfile::TempDir;
 
-use super::{App, ScopeCache, WorkerPool};
-use crate::ids::{PieceId, UserId};
+use super::{App, Held, ScopeCache, WorkerPool};
+use crate::ids::{ChannelId, PieceId, UserId};
 use crate::store::{self, Scope, Store};
 use crate::war::War;
 
@@ -113,6 +113,31 @@ async fn a_war_is_free_while_its_step_waits_for_a_thread() {
     assert!(at_once(app.hold_war(scope, Some(ANN), |_| false)).is_some());
     drop(running);
     assert!(at_once(heavy).is_some());
+}
+
+#[tokio::test]
+async fn a_server_is_free_while_its_new_war_waits_for_a_thread_and_begins() {
+    let (_folder, store) = empty_store().await;
+    let (app, server) = (App::new(store, None), Scope::server(1));
+    drop(app.servers.hold(server).await.unwrap());
+    let is_free = || at_once(app.servers.hold(server)).is_some();
+    let step = |guild| at_once(app.workers.for_step(Scope::war(guild, 1), None));
+    let running: Vec<_> = (2..50).filter_map(step).collect();
+
+    let mut waiting = pin!(app.wait_to_found(1, ANN));
+    assert!(at_once(&mut waiting).is_none() && is_free());
+    drop(running);
+    let first_step = async |held: Held<War>| {
+        drop(held);
+        assert!(is_free() && at_once(app.wait_to_found(1, UserId(2))).is_none());
+        Ok(())
+    };
+    let founded = app.found(waiting.await, "Flanders", ChannelId(5), first_step);
+    founded.await.unwrap();
+    assert_eq!(
+        app.servers.hold(server).await.unwrap().war_in(ChannelId(5)),
+        2
+    );
 }
 
 #[tokio::test]

@@ -4,7 +4,7 @@
 //! Each lets only a few jobs on to the next, so a crowd in one queue is a short line in the next.
 //! Steps have threads of their own, and never wait for a picture.
 //!
-//! Whoever holds a war must not wait here, as those with a thread may be waiting for that war.
+//! Whoever holds a scope must not wait here, as those with a thread may be waiting for that scope.
 
 use std::collections::HashMap;
 use std::num::NonZero;
@@ -41,9 +41,10 @@ pub struct WorkerPool {
     queues: Mutex<HashMap<Queue, Weak<Semaphore>>>,
 }
 
-/// The right to one thread, until this is dropped.
+/// The right to one thread, until this and its clones are dropped.
+#[derive(Clone)]
 pub struct Worker {
-    _places: Vec<OwnedSemaphorePermit>,
+    _places: Arc<[OwnedSemaphorePermit]>,
 }
 
 /// Room in memory for what a job makes, to be kept until that has been sent.
@@ -74,13 +75,15 @@ impl WorkerPool {
 
     /// Waits for a thread on which to work with a war.
     pub(super) async fn for_step(&self, war: Scope, user: Option<UserId>) -> Worker {
-        let places = vec![
+        let places = [
             self.pass(Queue::UserSteps(war, user)).await,
             self.pass(Queue::WarSteps(war)).await,
             self.pass(Queue::ServerSteps(war.guild)).await,
             self.pass(Queue::Steps).await,
         ];
-        Worker { _places: places }
+        Worker {
+            _places: places.into(),
+        }
     }
 
     /// Waits for a thread for a picture, a forecast, odds or a file.
@@ -100,8 +103,13 @@ impl WorkerPool {
             .pass(Queue::ServerPictures(guild.unwrap_or(user.0)))
             .await;
         let room = self.pass(Queue::Outputs).await;
-        let places = vec![of_user, of_server, self.pass(Queue::Pictures).await];
-        Ok((Worker { _places: places }, OutputRoom { _place: room }))
+        let places = [of_user, of_server, self.pass(Queue::Pictures).await];
+        Ok((
+            Worker {
+                _places: places.into(),
+            },
+            OutputRoom { _place: room },
+        ))
     }
 
     async fn pass(&self, queue: Queue) -> OwnedSemaphorePermit {

@@ -27,7 +27,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use archive::{ExportWriter, Forgetting, Import, MAX_EXPORT_BYTES, Packed};
+pub use archive::{ExportWriter, Forgetting, Import, ImportedLog, MAX_EXPORT_BYTES, Packed};
 pub use battles::challenge::{Challenge, Started, Terms};
 pub use battles::field::FieldReport;
 pub use battles::joining::{Joined, Newcomer};

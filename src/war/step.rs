@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::{FieldReport, LogEntry, Notice, PieceKind, Result, View, Viewer, War, Which, refuse};
+use super::{
+    FieldReport, ImportedLog, LogEntry, Notice, PieceKind, Result, View, Viewer, War, Which, refuse,
+};
 use crate::dice::{Counted, Dice};
 use crate::ids::{ChannelId, PieceId, RoleId, Subject, UserId};
 use crate::rules::book::Rulebook;
@@ -62,7 +64,9 @@ pub struct Step<'a> {
     /// For its entry in the log.
     pub(super) notices: Vec<Notice>,
     /// Earlier log entries that this step has changed.
-    pub rewritten: Vec<LogEntry>,
+    pub(super) rewritten: Vec<LogEntry>,
+    /// The log that it has imported, which must be stored before the step is.
+    pub imported_log: ImportedLog,
 }
 
 impl<'a> Step<'a> {
@@ -85,6 +89,7 @@ impl<'a> Step<'a> {
             ruled: BTreeSet::new(),
             notices: Vec::new(),
             rewritten: Vec::new(),
+            imported_log: ImportedLog::default(),
         }
     }
 

@@ -67,7 +67,9 @@ impl Game {
             .tables()
             .into_iter()
             .filter(|(_, keeping, _)| *keeping != Keeping::Aside);
-        tables.map(|(.., table)| table.records()).collect()
+        tables
+            .map(|(.., table)| table.records().collect())
+            .collect()
     }
 }
 

@@ -1,5 +1,9 @@
 //! Export, import, deleting a war, and removing a user's data.
 
+use std::io::Write;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use serde_json::{Value, json};
 use tercio::terminal::{SentReply, user_id};
 
@@ -22,6 +26,12 @@ pub async fn export(game: &mut Game) -> Vec<u8> {
 pub async fn import(game: &mut Game, file: impl Into<Vec<u8>>) -> SentReply {
     game.table.attach("war.json", file.into());
     game.play("/campaign import file:war.json").await
+}
+
+fn zipped(file: &[u8]) -> Vec<u8> {
+    let mut zipped = GzEncoder::new(Vec::new(), Compression::fast());
+    zipped.write_all(file).unwrap();
+    zipped.finish().unwrap()
 }
 
 async fn exported_json(game: &mut Game) -> Value {
@@ -113,7 +123,12 @@ async fn a_file_reads_the_same_however_it_was_saved() {
         String::from_utf8(file).unwrap().replace('\n', "\r\n")
     );
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for saved in [windows.into_bytes(), utf16] {
+    for saved in [
+        zipped(windows.as_bytes()),
+        zipped(&utf16),
+        windows.into_bytes(),
+        utf16,
+    ] {
         game.play("/campaign delete\nclick Delete").await;
         assert_says(&import(&mut game, saved).await, "Imported");
         assert_eq!(sheets(&mut game).await, before);
@@ -175,6 +190,18 @@ async fn a_bad_file_is_refused_with_its_cause_and_changes_nothing() {
             r"parts\[1\].rerolls\_used must be from 0 to 1000000",
         ),
         ("/log/1/number", json!(1), "out of order"),
+        (
+            "/log/1/told",
+            json!(1),
+            "expected a boolean at line 1 column",
+        ),
+        (
+            "/log/1/text",
+            json!("x".repeat(8 << 20)),
+            "an entry has over 8 MB",
+        ),
+        ("/records", json!([]), "mistake in records"),
+        ("/format", json!("other"), "not a war"),
     ];
     for (path, value, cause) in spoilt {
         let mut file = file.clone();
@@ -183,6 +210,12 @@ async fn a_bad_file_is_refused_with_its_cause_and_changes_nothing() {
     }
     let whole = export(&mut game).await;
     assert_refused(&import(&mut game, &whole[..500]).await, "cut short");
+    let mut latin_1 = whole.clone();
+    let name = whole.windows(6).rposition(|six| six == b"Swedes").unwrap();
+    latin_1[name] = 0xE9;
+    assert_refused(&import(&mut game, latin_1).await, "UTF-8");
+    let newer = r#"{"war":{},"format":"tercio-war","version":99}"#;
+    assert_refused(&import(&mut game, newer).await, "newer Tercio");
     assert_refused(&import(&mut game, "[".repeat(100_000)).await, "not a war");
     assert_refused(&import(&mut game, b"\x89PNG\r\n").await, "UTF-8");
 

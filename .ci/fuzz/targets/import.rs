@@ -13,7 +13,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (mut war, mut dice, now) = (War::default(), Generator::seeded(1), import.exported);
     let mut step = Step::new(&mut war, &Actor::timer(), &mut dice, now);
     step.import(import).unwrap();
-    let (_, log) = step.finish(false, Default::default);
+    let mut log = Vec::new();
+    while !step.imported_log.is_empty() {
+        log.extend(step.imported_log.next_page());
+    }
+    log.extend(step.finish(false, Default::default).1);
     let mut file = war.clone().export(now, MAX_EXPORT_BYTES).unwrap();
     for stored in log.iter().rev() {
         file.add_older(LogEntry::decode(stored).unwrap());

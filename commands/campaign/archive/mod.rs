@@ -99,7 +99,7 @@ async fn import_war(call: &Call, file: &Attachment) -> Result<Reply, Failure> {
         turn: _turn,
     } = checked.await?;
     if let Some(ImportedCampaign {
-        server,
+        founding,
         name,
         settings,
     }) = new_war
@@ -108,7 +108,8 @@ async fn import_war(call: &Call, file: &Attachment) -> Result<Reply, Failure> {
             step.inherit_gms(&settings);
             adopt(step, import)
         };
-        return super::found(call, server, name, Box::new(first)).await;
+        let first = |held| call.step(held, Box::new(first));
+        return call.app.found(founding, &name, call.home, first).await;
     }
     let held = call.hold_heavy().await?;
     let scope = held.scope();

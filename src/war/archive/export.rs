@@ -5,8 +5,9 @@ use std::io::{self, BufRead, BufReader, Write};
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
+use serde::Serialize;
 
-use super::file::{Export, MAX_ENTRIES, MAX_UNPACKED_BYTES};
+use super::file::{MAX_ENTRIES, MAX_GAME_BYTES, MAX_UNPACKED_BYTES};
 use crate::war::{LogEntry, Result, refuse};
 
 /// The most that a message can carry in any server.
@@ -14,6 +15,8 @@ pub const MAX_EXPORT_BYTES: usize = 10 << 20;
 /// No JSON holds this byte.
 const END_OF_ENTRY: u8 = 0;
 const IN_MEMORY: &str = "an export is plain data, and is written to memory";
+const TOO_LARGE: &str =
+    "This war is too large for a file. The bot's host can move it with tercio backup.";
 
 /// An export that fits in a message.
 pub struct Packed {
@@ -42,7 +45,7 @@ pub struct ExportWriter {
 }
 
 impl ExportWriter {
-    pub(super) fn new(without_log: &Export, all_entries: usize, limit: usize) -> Self {
+    pub(super) fn new(without_log: &impl Serialize, all_entries: usize, limit: usize) -> Self {
         let mut head = serde_json::to_string_pretty(without_log).expect(IN_MEMORY);
         head.truncate(head.rfind(']').expect("the log comes last"));
         Self {
@@ -86,6 +89,9 @@ impl ExportWriter {
     }
 
     pub fn finish(self) -> Result<Packed> {
+        if self.head.len() > MAX_GAME_BYTES {
+            return refuse(TOO_LARGE);
+        }
         let packed = |bytes, extension, entries| Packed {
             bytes,
             extension,
@@ -111,10 +117,7 @@ impl ExportWriter {
                 return Ok(packed(bytes, "json.gz", entries));
             }
             if entries == 0 {
-                return refuse(
-                    "This war is too large for a file. The bot's host can move it with tercio \
-                     backup.",
-                );
+                return refuse(TOO_LARGE);
             }
             entries = (entries as f64 * 0.95 / fullness) as usize;
         }
@@ -152,6 +155,11 @@ mod tests {
     use jiff::Timestamp;
 
     use super::*;
+    use crate::war::archive::file::{Export, unpack};
+
+    fn text(number: u64) -> String {
+        number.wrapping_mul(0x9E37_79B9_7F4A_7C15).to_string()
+    }
 
     fn with_entries(count: u64) -> Packed {
         let entry = |number: u64| LogEntry {
@@ -159,7 +167,7 @@ mod tests {
             at: Timestamp::UNIX_EPOCH,
             actor: None,
             title: "A round".into(),
-            text: number.wrapping_mul(0x9E37_79B9_7F4A_7C15).to_string(),
+            text: text(number),
             secret: false,
             told: true,
             subjects: Vec::new(),
@@ -167,7 +175,7 @@ mod tests {
             undone: false,
             notices: Vec::new(),
         };
-        let head = Export::new(Timestamp::UNIX_EPOCH, 0, Default::default());
+        let head = Export::without_log(Timestamp::UNIX_EPOCH, 0, ());
         let mut file = ExportWriter::new(&head, count as usize, 4000);
         for number in (1..=count).rev() {
             if !file.add_older(entry(number)) {
@@ -190,19 +198,20 @@ mod tests {
                 (packed.extension, packed.left_out == 0),
                 (extension, is_whole)
             );
-            let numbers = Export::unpack(&packed.bytes)
-                .unwrap()
-                .log
+            let mut log = unpack(&packed.bytes).unwrap().log;
+            log.check().unwrap();
+            let texts = log
+                .next_page()
                 .into_iter()
-                .map(|entry| entry.number);
-            assert!(numbers.eq(packed.left_out as u64 + 1..=count));
+                .map(|stored| LogEntry::decode(&stored).unwrap().text);
+            assert!(texts.eq((packed.left_out as u64 + 1..=count).map(text)));
         }
     }
 
     #[test]
     fn a_cut_zip_is_named_as_one() {
         let packed = with_entries(100);
-        let refusal = Export::unpack(&packed.bytes[..500]).unwrap_err();
+        let refusal = unpack(&packed.bytes[..500]).err().unwrap();
         assert!(refusal.0.contains("cut short"), "{refusal}");
     }
 }

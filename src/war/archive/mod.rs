@@ -4,6 +4,7 @@ mod check;
 mod export;
 mod file;
 mod forget;
+mod imported_log;
 mod json;
 #[cfg(test)]
 mod tests;
@@ -11,47 +12,50 @@ mod tests;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use itertools::Itertools;
 use jiff::Timestamp;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
 pub use export::{ExportWriter, MAX_EXPORT_BYTES, Packed};
-use file::Export;
+use file::{Export, MAX_GAME_BYTES, without_place};
 pub use forget::Forgetting;
+pub use imported_log::ImportedLog;
 
 use super::upgrade::upgraded;
 use super::{Counters, LogEntry, Refusal, Result, Step, War, refuse};
 use crate::store::{StoreError, record};
 use crate::table::{Keeping, Records, Tables, kind_of};
-use crate::text::{clip, thousands};
+use crate::text::clip;
 
 /// The table of [`War::hidden_log`], which means nothing outside its own war.
 pub(super) const HIDDEN_LOG: &str = "hidden";
 const MAX_RECORD_BYTES: usize = 1 << 20;
-/// Of all log entries together.
-const MAX_MENTIONS: usize = 2_000_000;
 /// An import cannot take a war's log past this many entries, as each one stays stored.
 const MAX_LOG: u64 = 1_000_000;
 
-impl War {
-    /// The keys and JSON of the game itself, without the bookkeeping.
-    fn game_records(&mut self) -> Vec<(String, String)> {
-        let tables = self.tables().into_iter();
-        let game =
-            tables.filter(|(kind, keeping, _)| *keeping != Keeping::Aside && *kind != HIDDEN_LOG);
-        game.flat_map(|(kind, _, table)| {
-            let records = table.records().into_iter();
-            records.map(move |(id, json)| (format!("{kind}/{id}"), json))
-        })
-        .collect()
-    }
+/// The game itself, without the bookkeeping.
+fn is_game(kind: &str, keeping: Keeping) -> bool {
+    keeping != Keeping::Aside && kind != HIDDEN_LOG
+}
 
-    /// The game, and its schedule of deadlines, which no undo touches.
-    fn exported_records(&mut self) -> Vec<(String, String)> {
-        let deadlines = self.deadlines.table.records().into_iter();
-        let deadlines = deadlines.map(|(id, json)| (format!("deadlines/{id}"), json));
-        deadlines.chain(self.game_records()).collect()
+/// An export also has the schedule of deadlines, which no undo touches.
+fn is_exported(kind: &str, keeping: Keeping) -> bool {
+    is_game(kind, keeping) || kind == "deadlines"
+}
+
+impl War {
+    /// The keys and JSON of the tables that `is_wanted` picks.
+    fn records(
+        &mut self,
+        is_wanted: fn(&str, Keeping) -> bool,
+    ) -> impl Iterator<Item = (String, String)> {
+        let tables = self.tables().into_iter();
+        tables
+            .filter(move |(kind, keeping, _)| is_wanted(kind, *keeping))
+            .flat_map(|(kind, _, table)| {
+                let records = Records::records(&*table);
+                records.map(move |(id, json)| (format!("{kind}/{id}"), json))
+            })
     }
 
     /// The runs of entry numbers that tell this war's story, newest first.
@@ -78,14 +82,14 @@ impl War {
     /// Begins a file of at most `limit` bytes, to which the log is then added.
     pub fn export(mut self, now: Timestamp, limit: usize) -> Result<ExportWriter, StoreError> {
         let mut records = BTreeMap::new();
-        for (key, json) in self.exported_records() {
-            records.insert(key, record::decode(&json)?);
+        for (key, json) in self.records(is_exported) {
+            records.insert(key, record::decode::<Box<RawValue>>(&json)?);
         }
         let spans = self.log_spans().into_iter();
         let entries: u64 = spans
             .map(|span| span.end.saturating_sub(span.start.max(1)))
             .sum();
-        let head = Export::new(now, self.counters.last_id, records);
+        let head = Export::without_log(now, self.counters.last_id, records);
         Ok(ExportWriter::new(&head, entries as usize, limit))
     }
 }
@@ -100,7 +104,7 @@ impl LogEntry {
 #[derive(Debug)]
 pub struct Import {
     war: War,
-    log: Vec<LogEntry>,
+    log: ImportedLog,
     pub exported: Timestamp,
 }
 
@@ -113,11 +117,11 @@ impl Import {
             records,
             log,
             ..
-        } = Export::unpack(bytes)?;
+        } = file::unpack(bytes)?;
         let mut war = war_of(version, &records)?;
         war.counters.edit().last_id = last_id;
         check::war(&war).map_err(|(key, problem)| mistake(&key, &problem.to_string()))?;
-        check_log(&log)?;
+        log.check()?;
         Ok(Self { war, log, exported })
     }
 
@@ -126,32 +130,31 @@ impl Import {
     }
 
     pub fn entries(&self) -> usize {
-        self.log.len()
+        self.log.entries
     }
 }
 
-fn war_of(version: u32, records: &BTreeMap<String, Box<RawValue>>) -> Result<War> {
+fn war_of(version: u32, records: &RawValue) -> Result<War> {
+    if records.get().len() > MAX_GAME_BYTES {
+        let most = MAX_GAME_BYTES >> 20;
+        return refuse(format!(
+            "That file's records have over {most} MB, which is the most."
+        ));
+    }
+    let records: BTreeMap<String, &RawValue> = serde_json::from_str(records.get())
+        .map_err(|error| mistake("records", without_place(&error.to_string())))?;
     let mut war = War::default();
-    for (key, json) in records {
+    for (key, json) in &records {
         if json.get().len() > MAX_RECORD_BYTES {
             return Err(mistake(key, "it is too large"));
         }
         let put = put_strictly(&mut war, key, &record::encode_as(version, json));
         put.map_err(|error| match error {
-            // The place that serde names is within the record, and not the file.
-            StoreError::Damaged(what) => mistake(
-                key,
-                what.rsplit_once(" at line ")
-                    .map_or(&what, |(what, _)| what),
-            ),
+            StoreError::Damaged(what) => mistake(key, without_place(&what)),
             other => mistake(key, &other.to_string()),
         })?;
     }
-    let exported: BTreeSet<_> = war
-        .exported_records()
-        .into_iter()
-        .map(|(key, _)| key)
-        .collect();
+    let exported: BTreeSet<_> = war.records(is_exported).map(|(key, _)| key).collect();
     match records.keys().find(|key| !exported.contains(*key)) {
         Some(key) => Err(mistake(key, "it is no part of an export")),
         None => Ok(war),
@@ -161,12 +164,12 @@ fn war_of(version: u32, records: &BTreeMap<String, Box<RawValue>>) -> Result<War
 /// A file may have been edited by hand, so a field that would be ignored is refused as misspelt.
 fn put_strictly(war: &mut War, key: &str, json: &str) -> Result<(), StoreError> {
     war.put(key, Some(json))?;
-    let (json, kind) = (upgraded(key, json)?, key.split('/').next());
+    let json = upgraded(key, json)?;
     let data: &RawValue = record::decode(&json)?;
     let table = war
         .tables()
         .into_iter()
-        .find(|(known, ..)| kind == Some(known));
+        .find(|(known, ..)| *known == kind_of(key));
     match table.and_then(|(.., table)| table.unknown_field(data)) {
         Some(field) => Err(StoreError::Damaged(format!(
             "there is no field \"{field}\""
@@ -175,31 +178,11 @@ fn put_strictly(war: &mut War, key: &str, json: &str) -> Result<(), StoreError> 
     }
 }
 
-fn check_log(log: &[LogEntry]) -> Result<()> {
-    let mentions: usize = log.iter().map(|entry| entry.subjects.len()).sum();
-    if log.len() > file::MAX_ENTRIES || mentions > MAX_MENTIONS {
-        return refuse(format!(
-            "That file's log is too long: {} entries is the most.",
-            thousands(file::MAX_ENTRIES as u32)
-        ));
-    }
-    let numbers = [0].into_iter().chain(log.iter().map(|entry| entry.number));
-    match numbers
-        .tuple_windows()
-        .find(|(before, number)| number <= before)
-    {
-        Some((_, number)) => refuse(format!(
-            "That file has a mistake in its log: entry {number} is out of order."
-        )),
-        None => Ok(()),
-    }
-}
-
 impl Step<'_> {
     /// Puts the imported war in the place of this one, as one step that can be undone.
     pub fn import(&mut self, Import { mut war, log, .. }: Import) -> Result<()> {
         self.actor.require_gm("import a war")?;
-        if self.war.counters.last_entry + log.len() as u64 > MAX_LOG {
+        if self.war.counters.last_entry + log.entries as u64 > MAX_LOG {
             return refuse(
                 "This war's log has no room for another import. Use /campaign delete first.",
             );
@@ -216,14 +199,20 @@ impl Step<'_> {
         self.adopt_deadlines(&war.deadlines);
         self.is_import = true;
 
-        let old = self.war.game_records();
-        let new = rehome(war.game_records(), &old, self.actor.channel.0);
-        let removed = old.iter().map(|(key, _)| (key, None));
-        let added = new.iter().map(|(key, json)| (key, Some(json.as_str())));
-        for (key, json) in removed.chain(added) {
-            self.war
-                .put(key, json)
-                .map_err(|error| Refusal(error.to_string()))?;
+        let (mut old_keys, mut channels) = (Vec::new(), BTreeSet::new());
+        for (key, json) in self.war.records(is_game) {
+            json::edited(&json, |value| {
+                channels.extend(value.get("channel").and_then(Value::as_u64))
+            });
+            old_keys.push(key);
+        }
+        let failed = |error: StoreError| Refusal(error.to_string());
+        for key in old_keys {
+            self.war.put(&key, None).map_err(failed)?;
+        }
+        for (key, json) in war.records(is_game) {
+            let json = rehome(json, &channels, self.actor.channel.0);
+            self.war.put(&key, Some(&json)).map_err(failed)?;
         }
         self.war.drafts.retain(|_| false);
         self.war.bygones.retain(|_| false);
@@ -235,17 +224,12 @@ impl Step<'_> {
     }
 
     /// The new entries follow the old, which are hidden. An undo shows those and hides these.
-    fn adopt_log(&mut self, log: Vec<LogEntry>) {
+    fn adopt_log(&mut self, mut log: ImportedLog) {
         let first = self.war.counters.last_entry + 1;
-        let adopted = first..first + log.len() as u64;
+        let adopted = first..first + log.entries as u64;
         self.war.counters.edit().last_entry = adopted.end - 1;
-        let renumbered = |(entry, number)| LogEntry {
-            number,
-            changed: Vec::new(),
-            ..entry
-        };
-        self.rewritten
-            .extend(log.into_iter().zip(adopted.clone()).map(renumbered));
+        log.next_number = first;
+        self.imported_log = log;
 
         let hidden = &mut self.war.hidden_log;
         hidden.edit().push(adopted);
@@ -256,33 +240,17 @@ impl Step<'_> {
     }
 }
 
-/// Moves into `here` whatever lies in a channel that the `old` records do not use. A file could
+/// Moves into `here` whatever lies in a channel that is not `known` to the war. A file could
 /// otherwise have the bot post in another server.
-fn rehome(
-    mut records: Vec<(String, String)>,
-    old: &[(String, String)],
-    here: u64,
-) -> Vec<(String, String)> {
-    let mut known = BTreeSet::new();
-    for (_, json) in old {
-        json::edited(json, |value| {
-            known.extend(value.get("channel").and_then(Value::as_u64))
-        });
-    }
-    for (_, json) in &mut records {
-        let moved = json::edited(json, |value| {
-            let channel = value.get_mut("channel");
-            if let Some(channel) =
-                channel.filter(|id| id.as_u64().is_some_and(|id| !known.contains(&id)))
-            {
-                *channel = here.into();
-            }
-        });
-        if let Some(moved) = moved {
-            *json = moved;
+fn rehome(record: String, known: &BTreeSet<u64>, here: u64) -> String {
+    let moved = json::edited(&record, |value| {
+        if let Some(channel) = value.get_mut("channel")
+            && channel.as_u64().is_some_and(|id| !known.contains(&id))
+        {
+            *channel = here.into();
         }
-    }
-    records
+    });
+    moved.unwrap_or(record)
 }
 
 fn mistake(key: &str, what: &str) -> Refusal {

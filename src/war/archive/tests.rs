@@ -28,7 +28,7 @@ fn every_turn_of_the_sample_war_comes_through_a_file_unchanged() {
             take_step(&mut moved, &mut dice, |step| step.import(import).unwrap());
             // The log was left behind.
             moved.campaign_info.edit().entry = war.campaign_info.entry;
-            assert_eq!(moved.game_records(), war.game_records());
+            itertools::assert_equal(moved.records(is_game), war.records(is_game));
         }
     }
 }
