@@ -14,15 +14,21 @@ mod game;
 mod schema;
 
 use std::cmp::Reverse;
+use std::fs::File;
+use std::io::{BufReader, Write};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use catalogue::{CASES, Case, SCENES};
 use clap::Parser;
 use driver::{answering_time, bot_id, last_entry, peak_memory, reset_peak_memory};
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
 use game::{Game, LAUNCHER, is_refusal, tercio};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
+use serde_json::Value;
 use tempfile::TempDir;
 use tercio::rules::map::{MAX_SIDE, Map};
 use tercio::terminal::SentReply;
@@ -57,6 +63,9 @@ struct Options {
     /// How many of the worst commands to list
     #[arg(long, default_value_t = 8)]
     worst: usize,
+    /// Leave out the catalogue of commands
+    #[arg(long)]
+    limits_only: bool,
     /// Cargo passes this to every benchmark
     #[arg(long, hide = true)]
     bench: bool,
@@ -67,6 +76,15 @@ struct Cost {
     answering: Duration,
     wall: Duration,
     megabytes: u64,
+}
+
+impl Cost {
+    fn print(&self) {
+        println!(
+            "  {:>5} MB {:>9.1?} answering {:>9.1?} wall  {:.70}",
+            self.megabytes, self.answering, self.wall, self.what
+        );
+    }
 }
 
 struct Run {
@@ -177,10 +195,6 @@ impl Run {
 
     /// Every case is played in the large war, apart from those that make a war of their own.
     async fn play_catalogue(&mut self) {
-        let export = self.measure("/campaign export").await;
-        if let Some(file) = export.files().next() {
-            self.game.table.attach("war.json", file.bytes.clone());
-        }
         let completions = driver::completions();
         for (channel, scene) in SCENES {
             let here = if channel == "empty" { channel } else { "war" };
@@ -266,17 +280,104 @@ impl Run {
         }
     }
 
+    /// Fills the cache with copies of the war in other servers, and then imports a file that is at
+    /// the limits for its records and its log.
+    async fn import_largest(&mut self, export: &[u8]) {
+        let mut war: Value = if export.starts_with(b"{") {
+            serde_json::from_slice(export).unwrap()
+        } else {
+            serde_json::from_reader(BufReader::new(GzDecoder::new(export))).unwrap()
+        };
+        let Value::Array(log) = war["log"].take() else {
+            panic!("an export has a log");
+        };
+        for (guild, records, entries) in [(3, 32, 0), (4, 30, 0), (5, 47, 80), (5, 47, 80)] {
+            let file = padded(&war, records << 20, &log, entries << 20);
+            self.game.table.attach("large.json.gz", file);
+            self.must(&format!("as gm manage guild={guild}")).await;
+            self.measure("/campaign import file:large.json.gz").await;
+            self.costs.last_mut().unwrap().what =
+                format!("an import of {records} MB of records and {entries} MB of log");
+        }
+        self.must("as gm manage guild=1\nin war").await;
+    }
+
+    /// Lord 0 has armies in every war, and is named throughout their logs.
+    async fn forget_a_player(&mut self) {
+        self.must("as lord0\n/privacy\nclick Remove all my data")
+            .await;
+        let mut table = self.game.table.clone();
+        match self
+            .watch("/privacy, over the whole store", table.play("click Remove"))
+            .await
+        {
+            Ok(reply) if !is_refusal(&reply) => {}
+            _ => self.remark("/privacy", "FAILED"),
+        }
+        self.must("as gm manage").await;
+    }
+
+    /// A file that wastes this much takes months of play, so a hole at its end stands in for that.
+    async fn compact(&mut self) {
+        let folders = self.game.data.path().read_dir().unwrap().flatten();
+        let mut files = folders.map(|folder| folder.path().join("db"));
+        let db = files.find(|db| db.exists()).unwrap();
+        let file = File::options().write(true).open(&db).unwrap();
+        let (bot, length) = (bot_id(&self.game), file.metadata().unwrap().len());
+        let compacted = async {
+            while db.exists() && peak_memory(bot).is_some() {
+                file.set_len(8 * length + (64 << 20)).unwrap();
+                sleep(Duration::from_millis(100)).await;
+            }
+        };
+        self.watch("a compaction", compacted).await;
+    }
+
     fn list_worst<K: Ord>(&mut self, count: usize, by: fn(&Cost) -> K) {
         self.costs.sort_by_key(|cost| Reverse(by(cost)));
         let mut listed = std::collections::HashSet::new();
         let worst = self.costs.iter().filter(|cost| listed.insert(&cost.what));
         for cost in worst.take(count) {
-            println!(
-                "  {:>5} MB {:>9.1?} answering {:>9.1?} wall  {:.70}",
-                cost.megabytes, cost.answering, cost.wall, cost.what
-            );
+            cost.print();
         }
     }
+}
+
+/// A gzipped export of `war`, with its diaries and its log repeated to fill so many bytes.
+fn padded(war: &Value, record_bytes: usize, log: &[Value], log_bytes: usize) -> Vec<u8> {
+    let mut war = war.clone();
+    let mut bytes = war["records"].to_string().len();
+    let records = war["records"].as_object_mut().unwrap();
+    let diaries = records.iter().filter(|(key, _)| key.starts_with("diary/"));
+    let dispatches = diaries.flat_map(|(_, diary)| diary.as_array().unwrap());
+    let diary: Value = dispatches
+        .cloned()
+        .collect::<Vec<_>>()
+        .into_iter()
+        .cycle()
+        .take(1000)
+        .collect();
+    let size = diary.to_string().len() + 20;
+    while bytes + size < record_bytes {
+        bytes += size;
+        records.insert(format!("diary/{bytes}"), diary.clone());
+    }
+    war.as_object_mut().unwrap().remove("log");
+    let head = war.to_string();
+    let mut file = GzEncoder::new(Vec::new(), Compression::default());
+    write!(file, "{},\"log\":[", &head[..head.len() - 1]).unwrap();
+    let mut written = 0;
+    for (number, mut entry) in (1..=200_000).zip(log.iter().cycle().cloned()) {
+        entry["number"] = number.into();
+        let json = format!("{}{entry}", if number == 1 { "" } else { "," });
+        written += json.len();
+        if written > log_bytes {
+            break;
+        }
+        file.write_all(json.as_bytes()).unwrap();
+    }
+    file.write_all(b"]}").unwrap();
+    file.finish().unwrap()
 }
 
 /// The catalogue's lines, with the large war's factions and places for those of their own scenes.
@@ -329,13 +430,24 @@ async fn report(armies: usize, options: &Options) {
     run.measure("/army show army:Royal Army").await;
     run.costs.last_mut().unwrap().what = "a cold load".to_owned();
     let [ready, resolving] = run.ready_among_maps().await;
-    run.play_catalogue().await;
+    let export = run.measure("/campaign export").await;
+    let export = &export.files().next().expect("the war is exported").bytes;
+    run.game.table.attach("war.json", export.clone());
+    if !options.limits_only {
+        run.play_catalogue().await;
+    }
     progress("played every command");
     run.dump_and_restore().await;
     progress("dumped and restored");
     run.measure(&format!("/undo steps:{steps}")).await;
     run.measure("click Undo").await;
     progress("undid every turn");
+    let played = std::mem::take(&mut run.costs);
+    run.import_largest(export).await;
+    run.forget_a_player().await;
+    run.compact().await;
+    progress("imported, forgot a player and compacted");
+    let at_the_limits = std::mem::replace(&mut run.costs, played);
 
     println!(
         "\nA war of {armies} armies and {FACTIONS} factions, with {left} and {entries} log entries \
@@ -352,6 +464,10 @@ async fn report(armies: usize, options: &Options) {
         "/turn ready in another server, while {FACTIONS} maps are asked for: {ready:.1?}, and \
          {resolving:.1?} where it resolves the turn"
     );
+    println!("Beside a full cache:");
+    for cost in at_the_limits {
+        cost.print();
+    }
     println!("Refused or failed:\n  {}\n", run.remarks.join("\n  "));
 }
 
