@@ -190,7 +190,8 @@ impl Cli {
     }
 
     async fn table(&self) -> anyhow::Result<()> {
-        log_to_stderr("tercio=error");
+        // The host's warnings tell of an upgrade of the store.
+        log_to_stderr("tercio=error,tercio::bot::host=warn");
         let storage = Storage {
             data_dir: self.data_dir()?.join("table"),
             database_url: None,

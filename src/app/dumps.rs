@@ -47,7 +47,6 @@ async fn dump_if_due(
     if !is_daily && !asked {
         return Ok(());
     }
-    backups.remove_unfinished()?;
     let rotate = async || -> std::io::Result<()> {
         if is_daily {
             backups.rotate(now, keep_days).await?;
@@ -72,6 +71,7 @@ async fn dump_if_due(
 
 /// Writes a dump to the backups folder, unless that would take the room that the store needs.
 pub async fn write_dated(store: &dyn Store, backups: &Backups) -> Result<PathBuf, DumpError> {
+    backups.remove_unfinished()?;
     let path = backups.path_for(Timestamp::now())?;
     let written = dump::write(store, &path, backups.spare_bytes()?, |_, _| ()).await?;
     tracing::info!("wrote {} to {}", wars(&written.scopes), path.display());

@@ -1,7 +1,8 @@
 //! What the first release stored or exported still opens, whole. The fixtures are never regenerated.
 //!
-//! All hold the same war: the sample campaign after three turns, with a mass fight and a field battle
-//! under way. The report of turn 3 and the battle's first post still wait in the outbox.
+//! All hold the sample campaign after three turns, with a mass fight and a field battle under way. The
+//! report of turn 3 and the battle's first post still wait in the outbox. The PostgreSQL store was played
+//! apart from the others, and `postgres.json` is its export.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,7 +13,7 @@ use sqlx::ConnectOptions;
 use tempfile::TempDir;
 
 use crate::archive::{export, import};
-use crate::game::{Game, assert_says};
+use crate::game::{Game, assert_says, tercio};
 use crate::hosting::{assert_fails, cli, database};
 
 fn fixture(name: &str) -> PathBuf {
@@ -57,8 +58,8 @@ fn put_sightings_in_factions(records: &mut Value) {
     }
 }
 
-async fn assert_whole(game: &mut Game) {
-    let then: Value = serde_json::from_slice(&fs::read(fixture("war.json")).unwrap()).unwrap();
+async fn assert_whole(game: &mut Game, as_exported: &str) {
+    let then: Value = serde_json::from_slice(&fs::read(fixture(as_exported)).unwrap()).unwrap();
     let mut now: Value = serde_json::from_slice(&export(game).await).unwrap();
     put_sightings_in_factions(&mut now["records"]);
     for (key, record) in then["records"].as_object().unwrap() {
@@ -76,9 +77,9 @@ async fn assert_fights_go_on(game: &mut Game) {
 }
 
 /// A store or a dump also has the posts, the saved rolls and what undo needs.
-async fn assert_all_goes_on(game: &mut Game) {
+async fn assert_all_goes_on(game: &mut Game, as_exported: &str) {
     game.discord.post_with("Turn 3 report").await.unwrap();
-    assert_whole(game).await;
+    assert_whole(game, as_exported).await;
     assert_says(&game.play("/roll dice:salvo").await, "12d6");
     assert_fights_go_on(game).await;
     game.play("/turn undo\nclick Undo").await;
@@ -123,7 +124,7 @@ async fn the_sled_store_is_dumped_and_then_upgraded() {
     assert_version(&data.path().join("read.gz"), 1);
 
     let mut game = Game::start_in(killed_sled_store(), &[]).await;
-    assert_all_goes_on(&mut game).await;
+    assert_all_goes_on(&mut game, "war.json").await;
     let mut dumps = game.data.path().join("backups").read_dir().unwrap();
     let dump = dumps.next().unwrap().unwrap().path();
     assert_eq!(scopes_in(&dump), scopes_in(&fixture("dump.gz")));
@@ -146,13 +147,29 @@ fn a_store_that_cannot_be_dumped_is_not_upgraded() {
     assert!(!table.join("manifest").exists());
 }
 
+#[test]
+fn the_table_says_that_it_upgrades_its_store() {
+    for days in ["7", "0"] {
+        let data = TempDir::new().unwrap();
+        fs::rename(killed_sled_store().keep(), data.path().join("table")).unwrap();
+        let said = || {
+            let played = tercio(data.path())
+                .args(["table", "--backup-days", days])
+                .output();
+            String::from_utf8(played.unwrap().stderr).unwrap()
+        };
+        assert!(said().contains("upgrading the store"));
+        assert_eq!(said(), "");
+    }
+}
+
 #[tokio::test]
 async fn the_first_step_stores_the_upgraded_sightings() {
     let mut game = Game::start_in(killed_sled_store(), &[]).await;
     game.play("/army edit army:Royal Army treasury:1\n/undo")
         .await;
     game.crash().await;
-    assert_whole(&mut game).await;
+    assert_whole(&mut game, "war.json").await;
 }
 
 #[tokio::test]
@@ -204,12 +221,15 @@ async fn the_postgresql_store_is_dumped_once_and_then_upgraded() {
     let url = database.to_url_lossy();
     let settings = [("DATABASE_URL", url.as_str())];
     let mut game = Game::start_in(TempDir::new().unwrap(), &settings).await;
-    assert_all_goes_on(&mut game).await;
+    assert_all_goes_on(&mut game, "postgres.json").await;
     game.crash().await;
     assert_says(&game.play("/log").await, "Turn 3 report");
     let dumps = game.data.path().join("backups").read_dir().unwrap();
     let dump = dumps.exactly_one().unwrap().unwrap().path();
-    assert_eq!(scopes_in(&dump), scopes_in(&fixture("dump.gz")));
+    assert_version(&dump, 1);
+    let data = TempDir::new().unwrap();
+    cli(data.path(), &["restore", dump.to_str().unwrap()]).unwrap();
+    assert_whole(&mut Game::start_in(data, &[]).await, "postgres.json").await;
     let layout = sqlx::query_scalar::<_, i64>("SELECT version FROM public.tercio_layout");
     assert_eq!(layout.fetch_one(&mut connection).await.unwrap(), 2);
 }
@@ -218,7 +238,7 @@ async fn the_postgresql_store_is_dumped_once_and_then_upgraded() {
 async fn the_dump_restores() {
     let (data, dump) = (TempDir::new().unwrap(), fixture("dump.gz"));
     cli(data.path(), &["restore", dump.to_str().unwrap()]).unwrap();
-    assert_all_goes_on(&mut Game::start_in(data, &[]).await).await;
+    assert_all_goes_on(&mut Game::start_in(data, &[]).await, "war.json").await;
 }
 
 /// An export has no posts, and nothing with which to undo the steps before it.
@@ -226,7 +246,7 @@ async fn the_dump_restores() {
 async fn the_export_imports() {
     let mut game = Game::start().await;
     import(&mut game, fs::read(fixture("war.json")).unwrap()).await;
-    assert_whole(&mut game).await;
+    assert_whole(&mut game, "war.json").await;
     assert_fights_go_on(&mut game).await;
 }
 

@@ -115,6 +115,59 @@ async fn a_damaged_store_names_a_cure_that_works() {
 }
 
 #[tokio::test]
+async fn the_cure_for_damage_after_a_restore_is_what_was_restored() {
+    let mut game = Game::with_two_armies().await;
+    let data = game.data.path().to_owned();
+    cli(&data, &["backup", "two.gz"]).unwrap();
+    game.play("/army create name:Danes").await;
+    game.kill();
+    cli(&data, &["restore", "two.gz", "--force"]).unwrap();
+
+    fs::write(data.join("sled-1/db"), "").unwrap();
+    follow_the_advice(&game);
+    game.restart().await;
+    let list = game.play("/army list").await.text();
+    assert!(list.contains("Swedes") && !list.contains("Danes"), "{list}");
+}
+
+#[tokio::test]
+async fn a_dump_of_any_name_shows_that_a_store_is_missing() {
+    let game = Game::with_two_armies().await;
+    cli(game.data.path(), &["backup", "mine.gz"]).unwrap();
+    let data = TempDir::new().unwrap();
+    let backups = data.path().join("backups");
+    fs::create_dir(&backups).unwrap();
+    fs::rename(game.data.path().join("mine.gz"), backups.join("mine.gz")).unwrap();
+    let opened = store::open(data.path(), None).await;
+    assert!(matches!(opened, Err(store::StoreError::Lost(_))));
+
+    fs::write(backups.join("mine.gz"), "no dump").unwrap();
+    assert!(store::open(data.path(), None).await.is_ok());
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn what_root_restores_belongs_to_the_owner_of_the_folder() {
+    use std::os::unix::fs::{MetadataExt, chown};
+    const OWNER: u32 = 4321;
+    let data = TempDir::new().unwrap();
+    if chown(data.path(), Some(OWNER), Some(OWNER)).is_err() {
+        return skipped("a restore as root: the tests run as another user");
+    }
+    let game = Game::with_two_armies().await;
+    let dump = game.data.path().join("two.gz");
+    cli(game.data.path(), &["backup", "two.gz"]).unwrap();
+    cli(data.path(), &["restore", dump.to_str().unwrap()]).unwrap();
+    for folder in ["", "sled-1", "backups"] {
+        for entry in data.path().join(folder).read_dir().unwrap() {
+            let entry = entry.unwrap();
+            let owner = entry.metadata().unwrap();
+            assert_eq!([owner.uid(), owner.gid()], [OWNER; 2], "{entry:?}");
+        }
+    }
+}
+
+#[tokio::test]
 async fn a_removal_starts_the_thirty_days_for_that_server_alone() {
     let mut game = Game::start().await;
     game.play("/army create name:Swedes\nas gm manage guild=2\n/army create name:Danes")

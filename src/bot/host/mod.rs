@@ -31,7 +31,6 @@ impl Storage {
         let backups = self.backups();
         let mut opened = self.try_open().await;
         if matches!(opened, Err(StoreError::Full)) && backup_days > 0 {
-            backups.remove_unfinished()?;
             backups.rotate(Timestamp::now(), backup_days).await?;
             opened = self.try_open().await;
         }
@@ -42,11 +41,7 @@ impl Storage {
         if store.needs_upgrade() {
             // Earlier releases refuse an upgraded store, so this dump is the only way back.
             if backup_days > 0 {
-                let dumped = async {
-                    backups.remove_unfinished()?;
-                    dumps::write_dated(&*store, &backups).await
-                };
-                let dump = dumped.await.context(
+                let dump = dumps::write_dated(&*store, &backups).await.context(
                     "the store needs an upgrade, and was left as it is. Make room for a dump in the \
                      data folder's backups, or set TERCIO_BACKUP_DAYS=0 to upgrade without one",
                 )?;
@@ -55,6 +50,8 @@ impl Storage {
                      copy {} out of the backups, where it expires like any other dump",
                     quoted(&dump)
                 );
+            } else {
+                tracing::warn!("upgrading the store, which earlier releases will refuse");
             }
             match store.upgrade().await {
                 // The first change that finds room upgrades it.

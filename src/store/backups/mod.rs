@@ -124,9 +124,10 @@ impl Backups {
         None
     }
 
-    /// Removes the dumps that are `days` older than `now`, if the newest complete one replaces
-    /// them. The newest few always stay, and so do the newest few that are complete.
+    /// Removes unfinished dumps, and those that are `days` older than `now` if the newest complete
+    /// one replaces them. The newest few always stay, and so do the newest few that are complete.
     pub async fn rotate(&self, now: Timestamp, days: u16) -> io::Result<()> {
+        self.remove_unfinished()?;
         let backups = self.newest_first()?;
         let has_expired = |place: usize| {
             place >= ALWAYS_KEPT
