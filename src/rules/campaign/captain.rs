@@ -11,7 +11,7 @@ use crate::ids::{FactionId, PieceId};
 use crate::rules::army::{Aim, Army, MAX_UNITS, Troop, TroopKind};
 use crate::rules::book::Stat;
 use crate::rules::map::Hex;
-use crate::rules::{percent_of, scaled};
+use crate::rules::{WEEKS_PER_MONTH, percent_of, scaled};
 
 /// A parley is worth a week when the d20 needs no more than this.
 const FAIR_PARLEY: u32 = 14;
@@ -27,6 +27,7 @@ struct Captain<'a> {
 /// What all the captains of a faction go by. Gathering it reads every army, so they share it.
 struct Intelligence<'a> {
     own_health: HashMap<Hex, u32>,
+    own_supply_cost: HashMap<Hex, u32>,
     /// Of the enemies in sight.
     enemy_health: HashMap<Hex, u32>,
     enemies_in_sight: Vec<(PieceId, &'a Sighting)>,
@@ -34,9 +35,12 @@ struct Intelligence<'a> {
 
 impl<'a> Intelligence<'a> {
     fn gather(board: Board<'a>, faction: FactionId) -> Self {
-        let (mut own_health, mut enemy_health) = (HashMap::new(), HashMap::new());
+        let [mut own_health, mut own_supply_cost, mut enemy_health]: [HashMap<Hex, u32>; 3] =
+            Default::default();
         for (id, post) in board.posts().filter(|(_, post)| post.faction == faction) {
-            *own_health.entry(post.at).or_default() += board.army(id).health;
+            let army = board.army(id);
+            *own_health.entry(post.at).or_default() += army.health;
+            *own_supply_cost.entry(post.at).or_default() += army.supply_cost(board.rules);
         }
         let enemies_in_sight: Vec<_> = board.enemies_in_sight(faction).collect();
         for (_, seen) in &enemies_in_sight {
@@ -44,6 +48,7 @@ impl<'a> Intelligence<'a> {
         }
         Self {
             own_health,
+            own_supply_cost,
             enemy_health,
             enemies_in_sight,
         }
@@ -173,10 +178,33 @@ impl<'a> Captain<'a> {
         })
     }
 
+    /// An army that is short of food forages where it stands if that feeds it, and else in quarters.
     fn eat(&self) -> Option<TurnOrder> {
-        let is_short =
-            self.army.weeks_of_supply(self.board.rules)? < self.numbers().forage_below_weeks;
-        is_short.then(|| TurnOrder::here(Verb::Forage))
+        if self.army.weeks_of_supply(self.board.rules)? >= self.numbers().forage_below_weeks {
+            return None;
+        }
+        if self.can_live_off_the_land() {
+            return Some(TurnOrder::here(Verb::Forage));
+        }
+        let quarters = self.nearest_quarters().map(Goal::Hex);
+        Some(TurnOrder::new(Verb::Forage, quarters))
+    }
+
+    /// Whether an average forage covers the rations of all the comrades in the hex, who share one roll.
+    fn can_live_off_the_land(&self) -> bool {
+        let (rules, hex) = (self.board.rules, self.post.at);
+        let numbers = &rules.campaign.orders;
+        let skirmish = self.army.stat(rules, Stat::Skirmish);
+        let mut found = numbers.forage.min().midpoint(numbers.forage.max()) as u32
+            + percent_of(skirmish, numbers.forage_skirmish_percent);
+        if self.board.campaign.foraged.get(&hex).is_some() {
+            found = percent_of(found, numbers.foraged_percent);
+        }
+        found * WEEKS_PER_MONTH >= self.intelligence.own_supply_cost[&hex]
+    }
+
+    fn nearest_quarters(&self) -> Option<Hex> {
+        self.nearest_place(|_, place| self.board.is_quarters(self.post.faction, place))
     }
 
     fn avoid_danger(&self) -> Option<TurnOrder> {
@@ -203,12 +231,10 @@ impl<'a> Captain<'a> {
         } else {
             below(self.numbers().retire_below_percent)
         };
-        let quarters =
-            || self.nearest_place(|_, place| self.board.is_quarters(self.post.faction, place));
-        is_worn
-            .then(quarters)
-            .flatten()
-            .map(|hex| TurnOrder::at(Verb::Rest, hex))
+        if !is_worn {
+            return None;
+        }
+        Some(TurnOrder::at(Verb::Rest, self.nearest_quarters()?))
     }
 
     fn press_siege(&self) -> Option<TurnOrder> {

@@ -350,3 +350,23 @@ fn a_faction_stands_while_its_beaten_player_may_come_back() {
     trial.week();
     assert!(trial.war.campaign.is_over());
 }
+
+#[test]
+fn hungry_armies_without_players_leave_land_that_cannot_feed_them_all() {
+    let (mut trial, first) = lone("E2");
+    let second = trial.raise("Red", "F2");
+    for id in [first, second] {
+        (trial.war.armies[id].player, trial.war.armies[id].supplies) = (None, 0);
+    }
+    let goal = |trial: &Trial| {
+        let intent = trial.war.board().intent(first);
+        assert_eq!(intent.verb, Verb::Forage);
+        intent.goal
+    };
+    let hex = trial.post(first).at;
+    trial.war.campaign.foraged.insert(hex, 1);
+    assert_eq!(goal(&trial), None);
+    trial.step().deploy(second, "E2").unwrap();
+    let mill = trial.war.campaign.place_named("Mill");
+    assert_eq!(goal(&trial), mill.map(crate::rules::campaign::Goal::Hex));
+}
