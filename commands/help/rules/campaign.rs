@@ -230,8 +230,8 @@ fn sieges(rules: &Rulebook, card: Card) -> Card {
         format!(
             "Each week, roll Siege + 1 for every {} infantry units. Each {}+ takes 1 off the \
              walls. The siege lasts while an enemy army stays outside. A band can neither besiege \
-             nor take a place.",
-            numbers.infantry_per_die, numbers.hits_on
+             nor take a place. A siege that is laid again within {} weeks keeps its sprung mines and \
+             its failed parleys.", numbers.infantry_per_die, numbers.hits_on, numbers.resume_weeks
         ),
     )
     .field(

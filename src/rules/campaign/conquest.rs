@@ -104,7 +104,7 @@ impl BoardEditor<'_> {
         let mut owed = self.board().tribute(&self.campaign.places[hex]);
         self.end_siege(hex, SiegeEnd::ChangedHands);
         let place = &mut self.campaign.places[hex];
-        (place.holder, place.next_parley) = (holder, 0);
+        (place.holder, place.last_siege) = (holder, None);
         let Some(captor) = place.captor.take().and_then(|id| self.armies.get(&id)) else {
             return;
         };

@@ -276,10 +276,10 @@ pub struct Holding {
     #[serde(default, skip_serializing_if = "is_default")]
     #[garde(dive)]
     pub siege: Option<Siege>,
-    /// The first week in which the place will hear a parley, kept from a siege that was lifted.
+    /// A siege that was lifted, until another is laid or the place changes hands.
     #[serde(default, skip_serializing_if = "is_default")]
-    #[garde(custom(range(COUNT)))]
-    pub next_parley: u32,
+    #[garde(dive)]
+    pub last_siege: Option<Siege>,
     #[serde(default, skip_serializing_if = "is_default")]
     #[garde(dive)]
     pub levied: Levied,

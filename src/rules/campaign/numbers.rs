@@ -64,7 +64,13 @@ tables! {
         loot_supplies: Formula,
         looted_weeks: u32,
     }
-    SiegeNumbers { hits_on: u32, infantry_per_die: u32, repair: u32, new_garrison_weeks: u32 }
+    SiegeNumbers {
+        hits_on: u32,
+        infantry_per_die: u32,
+        repair: u32,
+        new_garrison_weeks: u32,
+        resume_weeks: u32,
+    }
     Strongholds { minor: Stronghold, fort: Stronghold, major: Stronghold }
     /// A kind of place that has walls.
     Stronghold {
@@ -144,7 +150,7 @@ impl CampaignRules {
     pub fn validate(&self, rules: &Rulebook) -> Result<(), Problem> {
         ranges!("campaign.march", self.march; points, units_per_point => 1..=100; per_mobility => 0..=10; small_enemy_percent => 0..=100;);
         ranges!("campaign.sight", self.sight; hexes => 1..=10; rough_health, memory_weeks => 1..=1_000;);
-        ranges!("campaign.siege", self.siege; hits_on => 1..=6; infantry_per_die => 1..=100; repair, new_garrison_weeks => 0..=1_000;);
+        ranges!("campaign.siege", self.siege; hits_on => 1..=6; infantry_per_die => 1..=100; repair, new_garrison_weeks, resume_weeks => 0..=1_000;);
         ranges!("campaign.objectives", self.objectives; morale => 0..=50; range, patience_weeks => 1..=1_000;);
         ranges!("campaign.victory", self.victory; return_weeks, comeback_weeks => 0..=1_000; comeback_funds_percent => 1..=100;);
         ranges!("campaign.captains", self.captains;

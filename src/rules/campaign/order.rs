@@ -275,10 +275,8 @@ impl<'a> Board<'a> {
                 place.name
             )
         })?;
-        let next = place
-            .siege
-            .as_ref()
-            .map_or(place.next_parley, |siege| siege.next_parley);
+        let siege = place.siege.as_ref().or(place.last_siege.as_ref());
+        let next = siege.map_or(0, |siege| siege.next_parley);
         require(!is_here || next <= self.turn(), || {
             format!(
                 "{} will hear no other parley until turn {next}.",

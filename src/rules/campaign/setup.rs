@@ -109,7 +109,7 @@ impl BoardEditor<'_> {
             garrison_in: None,
             looted_until: 0,
             siege: None,
-            next_parley: 0,
+            last_siege: None,
             levied: Levied::default(),
         };
         self.campaign.places.insert(hex, place);

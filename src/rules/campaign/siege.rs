@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::week::TurnOrders;
 use super::{
-    Adjustment, ArmyEvent, Board, BoardEditor, Capture, Downfall, FactionEvent, PublicEvent,
-    SiegeEnd,
+    Adjustment, ArmyEvent, Board, BoardEditor, Capture, Downfall, FactionEvent, Holding,
+    PublicEvent, SiegeEnd,
 };
 use crate::ids::{FactionId, PieceId};
 use crate::ranges::{COUNT, range};
@@ -18,7 +18,7 @@ use crate::rules::book::{Arm, Effect, Moment, Stat};
 use crate::rules::field::MishapRoll;
 use crate::rules::map::Hex;
 use crate::rules::orders::Pool;
-use crate::rules::{Apportion, scaled};
+use crate::rules::{Apportion, is_default, scaled};
 
 /// A siege lasts for as long as an enemy army stays outside the place.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Validate)]
@@ -39,9 +39,32 @@ pub struct Siege {
     /// The garrison's sealed order for this week.
     #[garde(skip)]
     pub sally: bool,
+    /// The week in which the siege was lifted, once it has been.
+    #[serde(skip_serializing_if = "is_default")]
+    #[garde(custom(range(COUNT)))]
+    pub lifted: u32,
 }
 
 impl Board<'_> {
+    /// The siege that `faction` would lay at a place. If its side lifted one there lately, that
+    /// one goes on, so that neither a truce nor a step away gives fresh mines or takes off Banes.
+    fn next_siege(self, faction: FactionId, place: &Holding) -> Siege {
+        let mut siege = Siege {
+            faction,
+            since: self.turn(),
+            ..Siege::default()
+        };
+        if let Some(last) = &place.last_siege {
+            siege.next_parley = last.next_parley;
+            if self.campaign.are_friends(faction, last.faction)
+                && self.turn() <= last.lifted + self.rules.campaign.siege.resume_weeks
+            {
+                (siege.mines, siege.failed_parleys) = (last.mines, last.failed_parleys);
+            }
+        }
+        siege
+    }
+
     pub fn siege_dice(self, id: PieceId) -> u32 {
         let army = self.army(id);
         let infantry = army
@@ -55,24 +78,22 @@ impl Board<'_> {
     pub fn mines_left(self, id: PieceId, hex: Hex) -> u32 {
         let mines = |id: PieceId| self.army(id).bonus(self.rules, Effect::Mines).max(0) as u32;
         let (post, own) = (self.post(id), mines(id));
-        match self
-            .place(hex)
-            .and_then(|place| place.siege.as_ref())
-            .filter(|_| own > 0 && post.at == hex)
-        {
-            Some(siege) => {
-                let side: u32 = self
-                    .armies_at(hex)
-                    .filter(|other| {
-                        self.campaign
-                            .are_friends(post.faction, self.post(*other).faction)
-                    })
-                    .map(mines)
-                    .sum();
-                own.min(side.saturating_sub(siege.mines[usize::from(self.is_besieged(post))]))
-            }
-            None => own,
-        }
+        let Some(place) = self.place(hex).filter(|_| own > 0 && post.at == hex) else {
+            return own;
+        };
+        let sprung = match &place.siege {
+            Some(siege) => siege.mines,
+            None => self.next_siege(post.faction, place).mines,
+        };
+        let side: u32 = self
+            .armies_at(hex)
+            .filter(|other| {
+                self.campaign
+                    .are_friends(post.faction, self.post(*other).faction)
+            })
+            .map(mines)
+            .sum();
+        own.min(side.saturating_sub(sprung[usize::from(self.is_besieged(post))]))
     }
 }
 
@@ -94,12 +115,9 @@ impl BoardEditor<'_> {
         let is_new = board.place(hex).is_some_and(|place| place.siege.is_none());
         if is_new && board.is_defended(hex) && board.besiegers(hex).contains(&id) {
             let (place, besieger) = (board.place_ref(hex), board.faction_ref(faction));
-            self.campaign.places[hex].siege = Some(Siege {
-                faction,
-                since: self.campaign.turn(),
-                next_parley: self.campaign.places[hex].next_parley,
-                ..Siege::default()
-            });
+            let siege = board.next_siege(faction, &self.campaign.places[hex]);
+            let holding = &mut self.campaign.places[hex];
+            (holding.siege, holding.last_siege) = (Some(siege), None);
             self.announce(PublicEvent::Besieged(place.clone(), besieger));
             self.tell(id, ArmyEvent::LaidSiege(place));
         }
@@ -120,13 +138,13 @@ impl BoardEditor<'_> {
         }
     }
 
-    /// Stepping away and back buys the besiegers no earlier parley.
     pub(super) fn end_siege(&mut self, hex: Hex, cause: SiegeEnd) {
+        let lifted = self.campaign.turn();
         let place = &mut self.campaign.places[hex];
         let Some(siege) = place.siege.take() else {
             return;
         };
-        place.next_parley = siege.next_parley;
+        place.last_siege = Some(Siege { lifted, ..siege });
         if let Some(holder) = place.holder.filter(|_| siege.sally) {
             let place = self.board().place_ref(hex);
             self.tell_faction(holder, FactionEvent::SallyCancelled(place, cause));

@@ -140,7 +140,7 @@ fn place(hex: Hex, place: &Holding, war: &War) -> Checked {
     if let Some(garrison) = &place.garrison {
         army(garrison, war.rules())?;
     }
-    if let Some(siege) = &place.siege {
+    for siege in place.siege.iter().chain(&place.last_siege) {
         faction_at(war, siege.faction)?;
         past_week(war, siege.since)?;
     }

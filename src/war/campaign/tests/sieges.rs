@@ -212,3 +212,47 @@ fn a_capture_is_told_to_everyone_to_the_losing_faction_and_to_the_captor() {
     let told = report.armies.iter().filter(|(_, line)| took(line));
     assert!(told.map(|(army, _)| army).eq([&army]));
 }
+
+/// Red has sprung its one mine at Eastburg.
+fn sapped() -> (Trial, PieceId) {
+    let mut trial = Trial::new();
+    let red = trial.raise_with("Red", "Eastburg", "6 heavy infantry, sappers");
+    trial.raise("Blue", "L4");
+    trial.war.armies[red].supplies = 1_000;
+    trial.order(red, "sap");
+    trial.week();
+    trial.refuses(red, "sap", "no mine");
+    (trial, red)
+}
+
+#[test]
+fn a_refused_truce_gives_no_fresh_mines() {
+    let (mut trial, red) = sapped();
+    let blue = trial.raise("Blue", "K2");
+    trial.war.armies[red].commander.renown = 5;
+    trial.order_on(red, "parley", blue);
+    trial.week();
+    assert!(trial.place("Eastburg").siege.is_none());
+    let besieger = trial.post(red).faction;
+    trial.step_as(blue).refuse_truce(besieger).unwrap();
+    trial.refuses(red, "sap", "no mine");
+    trial.order(red, "besiege");
+    trial.week();
+    assert!(trial.place("Eastburg").siege.is_some());
+    trial.refuses(red, "sap", "no mine");
+}
+
+#[test]
+fn a_siege_has_fresh_mines_and_no_banes_only_after_a_month_away() {
+    for (weeks_away, kept) in [(3, 1), (4, 0)] {
+        let (mut trial, red) = sapped();
+        trial.order(red, "parley");
+        trial.week();
+        trial.order(red, "march K2");
+        trial.weeks(1 + weeks_away);
+        trial.order(red, "besiege Eastburg");
+        trial.week();
+        let siege = trial.place("Eastburg").siege.clone().unwrap();
+        assert_eq!((siege.mines, siege.failed_parleys), ([kept, 0], kept));
+    }
+}
