@@ -172,11 +172,10 @@ async fn preview(ctx: Context<'_>) -> Answered {
 async fn rehearse(call: &Call) -> Answered {
     let mut dice = call.app.dice();
     call.look_heavy(move |view| {
-        let war = view.rehearsal()?;
+        let (turn, war) = (view.turn(), view.rehearsal()?);
         Ok(move || {
-            Ok(cards::report::preview(
-                &war.rehearse(&mut dice, jiff::Timestamp::now())?,
-            ))
+            let resolved = war.rehearse(&mut dice, jiff::Timestamp::now())?;
+            Ok(cards::report::preview(turn, &resolved))
         })
     })
     .await

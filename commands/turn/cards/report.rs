@@ -116,8 +116,8 @@ pub fn battle(view: View, battle: &FieldReport) -> Reply {
     battle::cards::field::report(view.public(), battle).ping(&players, words)
 }
 
-pub fn preview(resolved: &Resolved) -> Reply {
-    let card = Card::new(Tone::Plain, format!("Preview of turn {}", resolved.turn))
+pub fn preview(turn: u32, resolved: &Resolved) -> Reply {
+    let card = Card::new(Tone::Plain, format!("Preview of turn {turn}"))
         .line("One way that it could go. The dice will be rolled afresh, and nothing was changed.");
     let mut card = with_news(card, &resolved.report);
     let by_army = resolved
@@ -133,7 +133,7 @@ pub fn preview(resolved: &Resolved) -> Reply {
     Reply::from(card)
         .buttons([
             Button::new("Preview again", TurnTap::Preview),
-            Button::primary("Advance", TurnTap::Advance(resolved.turn)),
+            Button::primary("Advance", TurnTap::Advance(turn)),
         ])
         .private()
 }

@@ -13,6 +13,7 @@ use crate::war::{Actor, Battle, FieldReport, Fight, Result, Step, War};
 /// A turn that has been resolved.
 #[derive(Debug, Clone, Default)]
 pub struct Resolved {
+    /// The last turn that was played. That is the one before, if its open battles ended the war.
     pub turn: u32,
     /// What all heard between the last turn and this one, mostly of battles fought in threads.
     pub meanwhile: Vec<PublicEvent>,
@@ -103,6 +104,8 @@ impl Step<'_> {
         if self.war.has_turns() {
             self.record_orders();
             self.play_week(&mut resolved);
+        } else {
+            resolved.turn = self.war.campaign.course.weeks_played.max(1);
         }
         self.further_battles = unposted;
         self.is_resolving = false;

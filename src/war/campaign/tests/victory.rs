@@ -82,7 +82,7 @@ fn battles_go_under_their_own_turn_and_a_repeated_name_is_numbered() {
             let meanwhile = trial.week().meanwhile;
             assert_eq!(meanwhile.len(), usize::from(turn > 1));
             if turn == 3 && is_overdue {
-                trial.week();
+                assert_eq!(trial.week().turn, 3);
             } else {
                 trial.win(red);
             }
