@@ -9,7 +9,7 @@ use jiff::civil::Time;
 use jiff::{Timestamp, ToSpan};
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
-use super::words::{DAYS, ends_day, is_number, read_day, read_time, words};
+use super::words::{DAYS, ends_day, is_number, lacks_half, read_day, read_time, words};
 use super::{ScheduleError, Zone};
 
 /// At least one slot: a day, counted from Monday, and an hour.
@@ -75,6 +75,11 @@ impl FromStr for Calendar {
                 slots.insert(((day + usize::from(ends_day(word))) % 7, *time));
             }
         }
+        if words.iter().any(|word| lacks_half(word))
+            && !words.iter().any(|word| shows_24_hours(word))
+        {
+            return Err(ScheduleError::WhichHalf);
+        }
         match slots.len() {
             0 => Err(ScheduleError::Calendar),
             1..=Self::MAX_SLOTS => Ok(Self(slots)),
@@ -110,6 +115,11 @@ fn doubtful_hour<'a>(text: &str, hours: &[&'a str], several_days: bool) -> Optio
         [hour, "00"] if is_number(hour) => Some("00"),
         _ => (!several_days).then_some(number),
     }
+}
+
+/// Whether an hour is written as only the 24-hour clock has it, as `19` and `20:15` are.
+fn shows_24_hours(word: &str) -> bool {
+    !word.ends_with("pm") && read_time(word).is_some_and(|time| time.hour() > 12)
 }
 
 fn read_days(word: &str) -> Option<Vec<usize>> {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use jiff::civil::{Date, Time};
 use jiff::{SignedDuration, Timestamp, ToSpan};
 
-use super::words::{DAYS, ends_day, is_number, read_day, read_time, words};
+use super::words::{DAYS, ends_day, is_number, lacks_half, read_day, read_time, words};
 use super::{ScheduleError, Zone};
 use crate::text::fold;
 
@@ -112,9 +112,8 @@ impl TypedDate {
         let hour = self.hour.as_deref();
         let time = hour.and_then(read_time).unwrap_or(LAST_MINUTE);
         let days_later = i32::from(hour.is_some_and(ends_day));
-        let is_bare =
-            hour.is_some_and(|hour| is_number(hour) && hour.len() <= 2 && !hour.starts_with('0'));
-        if (self.day == Day::Tonight || is_bare) && days_later == 0 && time.hour() < 12 {
+        let is_early_tonight = self.day == Day::Tonight && days_later == 0 && time.hour() < 12;
+        if is_early_tonight || hour.is_some_and(lacks_half) {
             return Err(ScheduleError::WhichHalf);
         }
         let on =

@@ -113,7 +113,9 @@ fn days_and_hours_read_as_people_type_them() {
         ("fri 12 midnight", "Saturday at 00:00"),
         ("fri sun 24:00", "Monday, Saturday at 00:00"),
         ("friday 0:00", "Friday at 00:00"),
-        ("friday 8", "Friday at 08:00"),
+        ("friday 08", "Friday at 08:00"),
+        ("friday 20", "Friday at 20:00"),
+        ("fri 9:00 21:00", "Friday at 09:00; Friday at 21:00"),
         (
             "tue sat 7 19",
             "Tuesday, Saturday at 07:00; Tuesday, Saturday at 19:00",
@@ -465,4 +467,23 @@ fn a_schedule_is_stored_as_it_reads() {
         r#"{"cadence":{"at":"Friday at 18:00"},"zone":"Europe/Berlin","grace":"90 minutes","reminder":"usual"}"#
     );
     assert_eq!(serde_json::from_str::<Schedule>(&json).unwrap(), schedule);
+}
+
+#[test]
+fn a_weekly_hour_that_could_be_in_the_evening_is_asked_about() {
+    for typed in [
+        "friday 8",
+        "8",
+        "mon thu 7",
+        "sun 7 and 9",
+        "mon 8, thu 8pm",
+    ] {
+        assert_eq!(
+            typed.parse::<Calendar>(),
+            Err(ScheduleError::WhichHalf),
+            "{typed}"
+        );
+    }
+    let refusal = "fri 9 21".parse::<Calendar>().unwrap_err().to_string();
+    assert!(refusal.contains("Write hours like 20:00"), "{refusal}");
 }

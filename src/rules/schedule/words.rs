@@ -45,6 +45,11 @@ pub(super) fn is_number(word: &str) -> bool {
     !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+/// Whether an hour such as `8` could be before or after noon. `08` and `8:00` could not.
+pub(super) fn lacks_half(word: &str) -> bool {
+    !word.starts_with('0') && matches!(word.parse(), Ok(1..=11_u8))
+}
+
 /// Counted from Monday.
 pub(super) fn read_day(word: &str) -> Option<usize> {
     let stem = word.strip_suffix('s').unwrap_or(word);
