@@ -32,12 +32,13 @@ impl BattleTap {
                 }
                 Self::Accept(id) => accept(step, id),
                 Self::Decline(id) => Ok(cards::declined(&step.decline(id)?).replacing()),
-                Self::Admit(battle, rounds, piece, side) => {
+                Self::Admit(battle, rounds, piece, side, fingerprint) => {
                     let arrived = step.admit(Newcomer {
                         battle,
                         rounds,
                         piece,
                         side,
+                        fingerprint,
                     })?;
                     Ok(cards::fought(step.view(), &arrived))
                 }

@@ -165,3 +165,60 @@ async fn only_a_gm_strikes_an_army_by_hand() {
     )
     .await;
 }
+
+#[tokio::test]
+async fn an_army_that_changes_after_asking_to_join_a_battle_must_ask_again() {
+    for (change, answer) in [
+        (
+            "/army recruit army:Saxons troops:tercios",
+            "has changed since it asked",
+        ),
+        (
+            "/army assets army:Saxons assets:varangians",
+            "has changed since it asked",
+        ),
+        (
+            "/army merge army:Saxons with:Wing",
+            "has changed since it asked",
+        ),
+        (
+            "/army give army:Saxons player:@dan",
+            "has changed since it asked",
+        ),
+        (
+            "/army edit army:Saxons name:Hessians",
+            "3 armies are on the field",
+        ),
+    ] {
+        let mut game = Game::with_two_armies().await;
+        game.play(
+            "as gm
+            /army create name:Saxons player:@cat troops:4 tercios funds:9000 renown:5
+            /army split army:Saxons troops:tercios name:Wing
+            /battle start attacker:Swedes defender:Imperials
+            as cat
+            /battle join army:Saxons side:attacker",
+        )
+        .await;
+        game.play(change).await;
+        game.says("as bob\nclick Accept", answer).await;
+    }
+}
+
+#[tokio::test]
+async fn a_force_that_changes_after_asking_to_join_a_fight_must_ask_again() {
+    let mut game = Game::start().await;
+    game.play(
+        "as gm
+        /force create name:Orcs stats:20 orcs, HD 1 player:@ann
+        /force create name:Guards stats:20 guards, HD 1 player:@bob
+        /force create name:Wolves stats:5 wolves, HD 1 player:@cat
+        /battle start attacker:Orcs defender:Guards rules:Swarm War
+        as cat
+        /battle join force:Wolves side:attacker
+        /force edit force:Wolves count:500",
+    )
+    .await;
+    game.refused("as bob\nclick Accept", "has changed since it asked")
+        .await;
+}

@@ -111,6 +111,7 @@ pub fn newcomer(view: View, newcomer: Newcomer, hosts: &[UserId]) -> Result<Repl
         rounds,
         piece,
         side,
+        fingerprint,
     } = newcomer;
     let who = if hosts.is_empty() {
         "A GM"
@@ -123,7 +124,10 @@ pub fn newcomer(view: View, newcomer: Newcomer, hosts: &[UserId]) -> Result<Repl
             format!("Asks to join the {}", ["attack", "defence"][side.index()]),
             contender(view, piece).unwrap_or_default(),
         );
-    let accept = Button::primary("Accept", BattleTap::Admit(battle, rounds, piece, side));
+    let accept = Button::primary(
+        "Accept",
+        BattleTap::Admit(battle, rounds, piece, side, fingerprint),
+    );
     Ok(Reply::from(card)
         .buttons([accept])
         .ping(hosts, "somebody asks to join your battle."))

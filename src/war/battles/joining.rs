@@ -1,9 +1,12 @@
 //! Bringing a further army or force into a battle, with the consent of those who fight it.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use itertools::Itertools;
 
 use crate::ids::{BattleId, PieceId, UserId};
 use crate::rules::field::Side;
+use crate::store::record;
 use crate::war::{self, Battle, FIGHTERS, Fought, Result, Step, View, Viewer, Which, refuse};
 
 /// A wish to join, which lapses when the next round is fought. Only its button keeps it.
@@ -13,6 +16,8 @@ pub struct Newcomer {
     pub rounds: u32,
     pub piece: PieceId,
     pub side: Side,
+    /// Of the piece as it was when it asked. The buttons of the first release have none.
+    pub fingerprint: Option<u64>,
 }
 
 pub enum Joined {
@@ -22,6 +27,21 @@ pub enum Joined {
 }
 
 impl View<'_> {
+    /// Differs after any change to an army or a force, except to its names and its standing plan.
+    fn fingerprint(self, id: PieceId) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        if let Some(mut army) = self.war.armies.get(&id).cloned() {
+            (army.name, army.commander.name) = Default::default();
+            (army.plan, army.commander.description) = (None, None);
+            record::encode(&army).hash(&mut hasher);
+        }
+        if let Some(mut force) = self.war.forces.get(&id).cloned() {
+            force.name.clear();
+            record::encode(&force).hash(&mut hasher);
+        }
+        hasher.finish()
+    }
+
     /// Whether those against `side` include the GM's own pieces.
     fn faces_gm(self, battle: &Battle, side: Side) -> bool {
         self.standing(battle)
@@ -65,11 +85,13 @@ impl Step<'_> {
             .fight
             .field()
             .map_or(FIGHTERS, |_| &[war::PieceKind::Army]);
+        let piece = view.commanded(piece, kinds)?.id;
         let newcomer = Newcomer {
             battle: id,
             rounds: battle.fight.rounds(),
-            piece: view.commanded(piece, kinds)?.id,
+            piece,
             side,
+            fingerprint: Some(view.fingerprint(piece)),
         };
         self.require_fit(newcomer.piece)?;
         Ok(Joined::Asked(newcomer, hosts))
@@ -83,6 +105,15 @@ impl Step<'_> {
         if !host.is_gm && !hosts.iter().any(|user| Some(*user) == host.user) {
             return refuse(format!(
                 "Only a player who was asked, or a GM, can let {} join.",
+                piece.name
+            ));
+        }
+        if newcomer
+            .fingerprint
+            .is_some_and(|asked| asked != view.fingerprint(piece.id))
+        {
+            return refuse(format!(
+                "{} has changed since it asked to join. Its player can ask again with /battle join.",
                 piece.name
             ));
         }
