@@ -76,7 +76,10 @@ async fn complete_target(ctx: Context<'_>, typed: &str) -> Suggestions {
         order.verb().ok().map(|(verb, _)| verb),
     );
     complete::from_view(ctx, typed, move |view, typed| match view.posted(army) {
-        Ok((army, _)) => complete::matching(typed, view.targets(army.id, verb)),
+        Ok((army, _)) => {
+            let targets = view.targets(army.id, verb);
+            complete::matching(typed, targets.iter().map(AsRef::as_ref))
+        }
         Err(_) => complete::matching(typed, view.board().places().map(|place| place.name)),
     })
     .await

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use super::{LogEntry, Piece, Refusal, Result, Step, Viewer, refuse};
 use crate::store::{self, LogRecord};
 use crate::table::{Tables, kind_of};
-use crate::text::{counted, same};
+use crate::text::counted;
 
 /// The most steps in one undo, which can be repeated. A player's undo looks back this many entries.
 pub const MAX_UNDO: usize = 500;
@@ -158,9 +158,8 @@ impl Step<'_> {
         }
         // A player's step is taken out from under later ones, which may have reused a name.
         let is_shared = |piece: Piece| {
-            let mut others = self.war.pieces().filter(|other| other.id != piece.id);
             !held.contains(&(piece.id, piece.name.to_owned()))
-                && others.any(|other| same(other.name, piece.name))
+                && self.view().is_name_taken(piece.name, Some(piece.id))
         };
         if !self.actor.is_gm && self.war.pieces().any(is_shared) {
             return refuse("That would bring back a name that is now in use. Ask a GM.");

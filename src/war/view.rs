@@ -72,7 +72,7 @@ impl PieceKind {
     }
 }
 
-/// Anything that has a name and can have a player. All pieces of a war share one set of names.
+/// Anything that has a name and can have a player.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Piece<'a> {
     pub id: PieceId,
@@ -290,11 +290,12 @@ impl<'a> View<'a> {
         let others = self.war.pieces().filter(|piece| {
             !kinds.contains(&piece.kind) && same(piece.name, typed) && self.sees(*piece)
         });
-        let named = pick(
-            typed,
-            seen.chain(sighted)
-                .chain(others.map(|piece| (piece.id, piece.name))),
-        )?;
+        let known = self.tell_apart(seen.chain(sighted));
+        let known = known.iter().map(|(id, name)| (*id, name.as_ref()));
+        // A player's own army needs no faction after its name.
+        let own = self.pieces(kinds).filter(|piece| self.viewer.plays(*piece));
+        let named = |piece: Piece<'a>| (piece.id, piece.name);
+        let named = pick(typed, known.chain(own.chain(others).map(named)))?;
         let fits = |id: &PieceId| {
             self.war
                 .piece(*id)

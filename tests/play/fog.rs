@@ -227,3 +227,45 @@ async fn the_log_shows_the_heading_of_a_battle_in_bold() {
     let log = game.says("/log", "**Battle of Kaltingen").await;
     assert!(!log.text().contains("###"));
 }
+
+#[tokio::test]
+async fn the_name_of_a_hidden_army_is_as_free_as_any_other() {
+    let mut game = planted().await;
+    game.says("as bob\n/army edit name:Zqxarmy", "→ **Zqxarmy**")
+        .await;
+    game.play("/army edit name:Blue Brigade").await;
+    game.says("/undo", "Und").await;
+    game.says(
+        "/brigade create name:Zqxreserve command:3 battalions:2",
+        "Zqxreserve",
+    )
+    .await;
+    game.refused("/army edit name:Free Riders", "in use").await;
+    game.says("/turn show army:Zqxarmy", "Turn 1: Zqxarmy")
+        .await;
+
+    game.refused("as gm\n/army show army:Zqxarmy", "Zqxarmy (The League)")
+        .await;
+    game.says("/army show army:Zqxarmy (The Crown)", "Zqxgeneral")
+        .await;
+    let file = crate::archive::export(&mut game).await;
+    assert_says(&crate::archive::import(&mut game, file).await, "Imported");
+}
+
+#[tokio::test]
+async fn a_detachment_is_not_numbered_after_a_hidden_army() {
+    let mut game = planted().await;
+    game.play("as gm\n/army recruit army:Blue Brigade troops:jaegers\nas bob\n/turn order do:split target:jaegers name:Zqxarmy\nas gm\n/turn advance").await;
+    game.says("as bob\n/turn show army:Blue Brigade", "Detached Zqxarmy.")
+        .await;
+}
+
+#[tokio::test]
+async fn an_army_that_joins_the_faction_of_its_namesake_is_numbered() {
+    let mut game = planted().await;
+    game.says(
+        "as cat\n/army create name:Zqxarmy faction:The Crown",
+        "Zqxarmy 2",
+    )
+    .await;
+}

@@ -213,10 +213,10 @@ async fn a_force_that_changes_after_asking_to_join_a_fight_must_ask_again() {
         /force create name:Orcs stats:20 orcs, HD 1 player:@ann
         /force create name:Guards stats:20 guards, HD 1 player:@bob
         /force create name:Wolves stats:5 wolves, HD 1 player:@cat
-        /battle start attacker:Orcs defender:Guards rules:Swarm War
+        /battle start attacker:Orcs defender:Guards 
         as cat
-        /battle join force:Wolves side:attacker
-        /force edit force:Wolves count:500",
+        /battle join army:Wolves side:attacker
+        /force edit name:Wolves count:500",
     )
     .await;
     game.refused("as bob\nclick Accept", "has changed since it asked")

@@ -271,7 +271,10 @@ impl BoardEditor<'_> {
     fn call_out_garrison(&mut self, hex: Hex) -> Option<PieceId> {
         let (id, name) = (
             PieceId(self.new_id()),
-            self.free_name(&format!("Garrison of {}", self.campaign.places[hex].name)),
+            self.free_name(
+                &format!("Garrison of {}", self.campaign.places[hex].name),
+                None,
+            ),
         );
         let faction = self.campaign.places[hex]
             .holder

@@ -93,7 +93,8 @@ impl BoardEditor<'_> {
 
     /// A place's tribute stays with the army that took the place, and is not shared with the detachment.
     pub(super) fn split(&mut self, id: PieceId, order: &TurnOrder) {
-        let name = self.free_name(order.name.as_ref().unwrap_or(&self.armies[id].name));
+        let wanted = order.name.as_ref().unwrap_or(&self.armies[id].name);
+        let name = self.free_name(wanted, Some(self.campaign.posts[id].faction));
         let (part_id, officer) = (PieceId(self.new_id()), commander_name(self.dice));
         let tribute = self.board().tribute_to(id);
         self.armies[id].stipend -= tribute;

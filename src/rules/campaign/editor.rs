@@ -56,13 +56,14 @@ impl BoardEditor<'_> {
         self.last_id
     }
 
-    /// `wanted`, or if that is taken, the same with the first free number after it.
-    pub(super) fn free_name(&self, wanted: &str) -> String {
-        let taken = self
-            .armies
-            .values()
-            .map(|army| &army.name)
-            .chain(&self.reserved_names);
+    /// `wanted`, or if that is taken, the same with the first free number after it. For a name that
+    /// a faction has chosen, the armies that the fog hides from that faction do not count.
+    pub(super) fn free_name(&self, wanted: &str, chosen_by: Option<FactionId>) -> String {
+        let known = self.armies.values().filter_map(|army| match chosen_by {
+            Some(faction) if self.fog => Some(self.board().knowledge(faction, army.id)?.0),
+            _ => Some(army.name.as_str()),
+        });
+        let taken = known.chain(self.reserved_names.iter().map(String::as_str));
         numbered(wanted)
             .find(|name| !taken.clone().any(|other| same(other, name)))
             .unwrap_or_default()

@@ -62,7 +62,7 @@ impl BoardEditor<'_> {
         let name = army_name(self.dice);
         (army.id, army.name, army.faction) = (
             PieceId(self.new_id()),
-            self.free_name(&name),
+            self.free_name(&name, None),
             Some(self.board().faction_name(faction).to_owned()),
         );
         army.by_hand.clear();

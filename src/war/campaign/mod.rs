@@ -5,6 +5,7 @@ mod chronicle;
 mod fog;
 mod known;
 mod levies;
+mod namesakes;
 mod pacts;
 mod resolving;
 mod sample;
@@ -240,6 +241,9 @@ impl Step<'_> {
             if self.war.campaign.course.beaten.contains_key(&player) {
                 self.war.campaign.course.edit().beaten.remove(&player);
             }
+        }
+        if post != Some(faction) {
+            self.number_namesake(id);
         }
         post != Some(faction) || is_renamed
     }

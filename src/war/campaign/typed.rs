@@ -1,5 +1,6 @@
 //! Reading an order as a player types it.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use itertools::Itertools;
@@ -133,44 +134,39 @@ impl<'a> View<'a> {
     }
 
     /// What an order of this kind could name, the nearest first.
-    pub fn targets(self, army: PieceId, verb: Option<Verb>) -> Vec<&'a str> {
-        let takes_armies = verb.is_none_or(|verb| {
-            matches!(
-                verb,
-                Verb::March | Verb::Harass | Verb::Parley | Verb::Merge
-            )
-        });
-        let takes_places = verb.is_none_or(|verb| {
-            !matches!(verb, Verb::Harass | Verb::Merge | Verb::Split | Verb::Other)
-        });
-        let armies = self
-            .known_armies(army)
-            .filter(|(id, ..)| {
-                let can_parley = || {
-                    self.war
-                        .board()
-                        .check(army, &TurnOrder::on(Verb::Parley, *id))
-                        .is_ok()
-                };
-                takes_armies && (verb != Some(Verb::Parley) || can_parley())
-            })
-            .map(|(_, name, hex)| (name, hex));
-        let places = self
-            .places()
-            .filter(|_| takes_places)
-            .map(|(hex, place)| (place.name.as_str(), hex));
-        let at = self.war.board().post(army).at;
+    pub fn targets(self, army: PieceId, verb: Option<Verb>) -> Vec<Cow<'a, str>> {
+        let board = self.war.board();
+        let takes_army = |id: PieceId| match verb {
+            None | Some(Verb::March | Verb::Harass | Verb::Merge) => true,
+            Some(Verb::Parley) => board.check(army, &TurnOrder::on(Verb::Parley, id)).is_ok(),
+            Some(_) => false,
+        };
+        let takes_places = !matches!(
+            verb,
+            Some(Verb::Harass | Verb::Merge | Verb::Split | Verb::Other)
+        );
+        let known = self.known_armies(army);
+        let names = self.tell_apart(known.clone().map(|(id, name, _)| (id, name)));
+        let armies = names
+            .into_iter()
+            .zip(known)
+            .filter(|((id, _), _)| takes_army(*id));
+        let armies = armies.map(|((_, name), (.., hex))| (name, hex));
+        let places = self.places().filter(|_| takes_places);
+        let places = places.map(|(hex, place)| (Cow::from(&place.name), hex));
+        let at = board.post(army).at;
         armies
             .chain(places)
-            .sorted_by_key(|(_, hex)| self.war.board().distance(at, *hex))
+            .sorted_by_key(|(_, hex)| board.distance(at, *hex))
             .map(|(name, _)| name)
             .collect()
     }
 
     fn goal(self, army: PieceId, verb: Verb, typed: &str) -> Result<Goal> {
-        let armies = self
-            .known_armies(army)
-            .map(|(id, name, _)| (Goal::Army(id), name));
+        let known = self.tell_apart(self.known_armies(army).map(|(id, name, _)| (id, name)));
+        let armies = known
+            .iter()
+            .map(|(id, name)| (Goal::Army(*id), name.as_ref()));
         let places = self.places().map(|(hex, place)| (hex, place.name.as_str()));
         let seen = self.known_armies(army).map(|(_, name, hex)| (hex, name));
         let label = self.labelled(typed, seen)?.map(|hex| (hex, typed.trim()));
@@ -183,13 +179,19 @@ impl<'a> View<'a> {
             hexes.chain(armies).collect_vec()
         };
         // An order that cannot have such a target still finds it by its whole name, to say why not.
-        let targets: HashSet<_> = self.targets(army, Some(verb)).into_iter().collect();
-        goals.retain(|(_, name)| targets.contains(name) || same(name, typed));
+        let targets = self.targets(army, Some(verb));
+        let possible: HashSet<&str> = targets.iter().map(Cow::as_ref).collect();
+        goals.retain(|(_, name)| possible.contains(name) || same(name, typed));
         // A GM may send an army toward one that its own side has not seen.
-        let unseen = self.stations().filter(|_| verb == Verb::March);
-        let unseen =
-            unseen.filter(|station| station.army.id != army || same(&station.army.name, typed));
-        goals.extend(unseen.map(|station| (Goal::Hex(station.at), station.army.name.as_str())));
+        let stations = self.stations().filter(|_| verb == Verb::March);
+        let stations =
+            self.tell_apart(stations.map(|station| (station.army.id, station.army.name.as_str())));
+        let unseen = stations
+            .iter()
+            .filter(|(id, name)| *id != army || same(name, typed));
+        goals.extend(
+            unseen.map(|(id, name)| (Goal::Hex(self.war.board().post(*id).at), name.as_ref())),
+        );
         if let Some(map) = self.map() {
             let at = self.war.board().post(army).at;
             for region in map.regions() {
@@ -199,7 +201,7 @@ impl<'a> View<'a> {
             }
         }
         pick(typed, goals)?.ok_or_else(|| {
-            let hint = suggestion(typed, self.targets(army, Some(verb)));
+            let hint = suggestion(typed, targets.iter().map(Cow::as_ref));
             let hexes = if self.map().is_some() {
                 ", a hex of the map such as C7,"
             } else {

@@ -44,14 +44,10 @@ fn optional(typed: &str, check: impl FnOnce(&str) -> Result<String>) -> Result<O
 }
 
 impl Step<'_> {
-    /// A checked name that no other piece than `own` has.
+    /// A checked name that no other piece than `own` has, as far as the actor may know.
     pub fn free_name(&self, typed: &str, own: Option<PieceId>) -> Result<String> {
         let name = name("name", typed)?;
-        if self
-            .war
-            .pieces()
-            .any(|piece| Some(piece.id) != own && same(piece.name, &name))
-        {
+        if self.view().is_name_taken(&name, own) {
             refuse(format!("The name {name} is in use here. Choose another."))
         } else {
             Ok(name)

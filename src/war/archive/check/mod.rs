@@ -6,7 +6,7 @@ mod battles;
 mod campaign;
 mod chronicle;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use garde::Validate;
 
@@ -118,7 +118,7 @@ fn own_name(name: &str, taken: &mut HashSet<String>) -> Checked {
     )
 }
 
-/// Ids come from one sequence, and pieces share one set of names.
+/// Ids come from one sequence, and the pieces of one faction, or of none, share one set of names.
 fn identities(war: &War) -> Found {
     let last_id = war.counters.last_id;
     let whole = |problem| ("the war".to_owned(), problem);
@@ -128,12 +128,13 @@ fn identities(war: &War) -> Found {
         within("id", id, 1..=last_id.into())?;
         require(ids.insert(id), format!("id {id}"), "is used twice")
     };
-    let mut names = HashSet::new();
+    let mut names: HashMap<_, HashSet<String>> = HashMap::new();
     for piece in war.pieces() {
+        let faction = war.campaign.posts.get(&piece.id).map(|post| post.faction);
         claim(piece.id.0)
             // `Army` cannot require a name, since a garrison has none until it is called out.
             .and_then(|()| named(piece.name))
-            .and_then(|()| own_name(piece.name, &mut names))
+            .and_then(|()| own_name(piece.name, names.entry(faction).or_default()))
             .map_err(|problem| (format!("{}/{}", piece.kind.noun(), piece.id), problem))?;
     }
     each("battle", &war.battles, |id, _| claim(id.0))?;

@@ -358,7 +358,7 @@ fn hungry_armies_without_players_leave_land_that_cannot_feed_them_all() {
     for id in [first, second] {
         (trial.war.armies[id].player, trial.war.armies[id].supplies) = (None, 0);
     }
-    let goal = |trial: &Trial| {
+    let goal = |trial: &super::Trial| {
         let intent = trial.war.board().intent(first);
         assert_eq!(intent.verb, Verb::Forage);
         intent.goal
@@ -369,4 +369,18 @@ fn hungry_armies_without_players_leave_land_that_cannot_feed_them_all() {
     trial.step().deploy(second, "E2").unwrap();
     let mill = trial.war.campaign.place_named("Mill");
     assert_eq!(goal(&trial), mill.map(crate::rules::campaign::Goal::Hex));
+}
+
+#[test]
+fn an_order_tells_two_armies_of_one_name_apart_by_their_factions() {
+    let (mut trial, red) = lone("E2");
+    let [blue, green] =
+        [("Blue", "F2"), ("Green", "D2")].map(|(faction, at)| trial.raise(faction, at));
+    for id in [blue, green] {
+        trial.war.armies[id].name = "Guard".into();
+    }
+    trial.step().survey();
+    trial.refuses(red, "harass Guard", "Guard (Blue)");
+    trial.order(red, "harass Guard (Green)");
+    assert_eq!(trial.post(red).order.as_ref().unwrap().army(), Some(green));
 }
