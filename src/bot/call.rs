@@ -15,6 +15,7 @@ use serenity::all::{
 
 use super::host::metrics;
 use super::outbox;
+use super::reply::hints::shield_names;
 use super::reply::{Card, Reply, Tone};
 use super::respond::Responder;
 use super::rest::RestClient;
@@ -92,7 +93,7 @@ impl Data {
         let war = held.scope().war;
         let play = move |held| {
             self.app.play(held, &actor, |step| {
-                let reply = action(step)?;
+                let reply = action(step).map_err(|refusal| shield_names(refusal, step.view()))?;
                 (self.handlers.after_step)(step);
                 Ok(reply.in_war(war).by_gm(actor.user, step.acted_for))
             })
@@ -359,7 +360,8 @@ impl Call {
         look: impl FnOnce(View) -> war::Result<Reply> + Send + 'static,
     ) -> BoxFuture<'_, Answered> {
         self.answer(async move {
-            let reply = self.read(look).await??;
+            let shielded = |view: View| look(view).map_err(|refusal| shield_names(refusal, view));
+            let reply = self.read(shielded).await??;
             let scope = self.touched.get().expect("the war was held");
             Ok(reply.in_war(scope.war))
         })
@@ -380,7 +382,8 @@ impl Call {
         let held = self.app.wars.hold(scope).await?;
         let actor = self.actor.clone();
         let work = move || {
-            let job = look(View::of(&held, &actor))?;
+            let view = View::of(&held, &actor);
+            let job = look(view).map_err(|refusal| shield_names(refusal, view))?;
             drop(held);
             Ok(job()?.in_war(scope.war))
         };

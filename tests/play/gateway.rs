@@ -194,12 +194,29 @@ async fn hints_are_mentions_with_the_registered_ids() {
     );
     let refusal = game.play("/battle round").await.messages.remove(0).content;
     assert!(refusal.contains(&mention("battle start")), "{refusal}");
-    let army = game
-        .play("/army create name:`/undo` /undo\n/army list")
-        .await;
+}
+
+#[tokio::test]
+async fn a_name_that_looks_like_a_command_stays_text() {
+    let mut game = Game::start().await;
+    let lines = "/army create name:a `/undo` or /undo
+        /army create name:/undo
+        /army create name:/undo
+        /army list
+        /army show army:or /undo x
+        /battle start attacker:/undo defender:a
+        /army rest army:a
+        /roll dice:1d6 + /undo
+        /log";
+    for reply in game.table.script(lines).await.unwrap() {
+        let cards = reply.embeds().flat_map(|card| card.texts());
+        for text in cards.chain([&*reply.messages[0].content]) {
+            assert!(!text.contains("</undo"), "{text}");
+        }
+    }
+    let refusal = game.play("/army rest army:a").await.messages.remove(0);
     assert!(
-        army.embeds()
-            .flat_map(|card| card.texts())
-            .all(|text| !text.contains("</undo"))
+        refusal.content.contains("</battle withdraw:"),
+        "{refusal:?}"
     );
 }

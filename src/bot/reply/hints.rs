@@ -12,6 +12,7 @@ use serenity::all::CommandId;
 use super::Reply;
 use super::fit::{CONTENT, FIELD, TEXT, TOTAL, length};
 use crate::bot::call::Command;
+use crate::war::{PieceKind, Refusal, View};
 
 /// The id of each command that can be run, by its full name, such as `army create`.
 type Ids = HashMap<String, CommandId>;
@@ -22,10 +23,25 @@ static IDS: OnceLock<Ids> = OnceLock::new();
 static IN_CARD: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?s)\\.|```.*?```|`/(?<hint>[^`]+)`|`[^`]+`").expect("the pattern is valid")
 });
-/// A refusal repeats users' text in quotes, or begins with a name.
+/// A refusal repeats what was typed in quotes, in code, or as its first word.
 static IN_REFUSAL: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#""[^"]*"| /(?<hint>[a-z]+(?: [a-z]+)?)"#).expect("the pattern is valid")
+    let skipped = r#"(?s)\\.|```.*?```|`[^`]+`|"[^"]*"|Did you mean [^?]*"#;
+    Regex::new(&format!("{skipped}| /(?<hint>[a-z]+(?: [a-z]+)?)")).expect("the pattern is valid")
 });
+
+/// Keeps the war's names in a refusal from being read as hints, with a zero-width space.
+pub fn shield_names(Refusal(mut words): Refusal, view: View) -> Refusal {
+    if words.contains('/') {
+        let names = (view.pieces(PieceKind::ALL).map(|piece| piece.name))
+            .chain(view.battle_names().map(|(_, name)| name))
+            .chain(view.faction_names())
+            .chain(view.board().places().map(|place| place.name));
+        for name in names.filter(|name| name.starts_with('/') || name.contains(" /")) {
+            words = words.replace(name, &name.replace('/', "\u{200B}/"));
+        }
+    }
+    Refusal(words)
+}
 
 /// Takes the ids that Discord gave the top-level commands. A subcommand has its parent's.
 pub fn learn(commands: &[Command], registered: &HashMap<String, CommandId>) {
@@ -55,7 +71,6 @@ impl Reply {
     fn mention_with(&mut self, ids: &Ids) {
         if self.private && self.cards.is_empty() {
             rewrite(&mut self.content, CONTENT, |text| in_refusal(text, ids));
-            return;
         }
         let link = |text: &str| in_card(text, ids);
         rewrite(&mut self.content, CONTENT, link);
@@ -156,6 +171,11 @@ mod tests {
         }
         let refusal = Reply::refusal("/undo knows no \"a /undo\", 1/undo or /undone.");
         assert_eq!(linked(refusal.clone()), refusal);
+        let misread = Reply {
+            content: "Expected dice.\n```\n1 + /undo\n```".to_owned(),
+            ..refusal
+        };
+        assert_eq!(linked(misread.clone()), misread);
     }
 
     #[test]
