@@ -69,12 +69,9 @@ async fn advise(
     successes: Option<u32>,
 ) -> Answered {
     Call::from(ctx)
-        .look(move |view| {
-            Ok(advice::card(&view.advise(
-                force,
-                need.as_deref(),
-                successes,
-            )?))
+        .look_heavy(move |view| {
+            let advice = view.advise(force, need.as_deref(), successes)?;
+            Ok(move || Ok(advice::card(&advice)))
         })
         .await
 }

@@ -13,6 +13,9 @@ const ADDED_SINCE: &[&str] = &[
     r#"[0,{"Campaign":{"TurnAway":11}}]"#,
     r#"[0,{"Campaign":"LetInPicked"}]"#,
     r#"[0,{"Pact":{"Agree":[2,{"truce":6}]}}]"#,
+    r#"[0,{"Battle":{"Deal":[7,2,{"Stance":"charge"}]}}]"#,
+    r#"[0,{"Battle":{"Deal":[7,2,{"Stance":"hold"}]}}]"#,
+    r#"[0,{"Orders":{"Deal":[3,2,{"Stance":"fire"}]}}]"#,
 ];
 
 fn ids() -> impl Iterator<Item = &'static str> {

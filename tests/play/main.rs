@@ -31,6 +31,7 @@ mod process;
 mod random;
 mod rights;
 mod schema;
+mod stances;
 mod startup;
 mod sync;
 mod table;

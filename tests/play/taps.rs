@@ -36,7 +36,7 @@ async fn two_players_take_one_post_each_for_a_round() {
     let (posts, pings) = (public(&game), game.discord.pings().len());
     game.play("click By hand\nselect Heavy Cavalry\nclick Attack\nclick Start over\nclick Fire\nclick Give orders").await;
     game.refused("click Advised", "already given").await;
-    let round = game.play("as bob\nclick Even").await;
+    let round = game.play("as bob\nclick Hold").await;
     assert!(
         round
             .field("Orders: Swedes")

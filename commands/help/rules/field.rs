@@ -2,7 +2,8 @@
 
 use super::{ARMIES, DRUMS, OURS};
 use crate::bot::reply::{Card, escape};
-use crate::rules::book::Rulebook;
+use crate::rules::book::{Rulebook, Stance, offered};
+use crate::text::listed;
 
 pub(super) fn raising(rules: &Rulebook, card: Card) -> Card {
     let raising = &rules.raising;
@@ -88,7 +89,7 @@ pub(super) fn orders(rules: &Rulebook, card: Card) -> Card {
     let numbers = &rules.battle;
     card.line(format!(
         "An army's units are its battalions, and its Leadership is its command value. A unit has \
-         0 to {} disorder.",
+         0 to {} disorder. Orders are sealed until the round is fought.",
         numbers.max_disorder
     ))
     .field(
@@ -96,7 +97,13 @@ pub(super) fn orders(rules: &Rulebook, card: Card) -> Card {
         "Adds the unit's Shock to the Shock roll. Each attack after its first in a round gives it \
          1 disorder.",
     )
-    .field("Fire", "Adds its Skirmish to the Skirmish roll.")
+    .field(
+        "Fire",
+        format!(
+            "Adds {} times its Skirmish to the Skirmish roll.",
+            numbers.skirmish_dice_per_fire
+        ),
+    )
     .field(
         "Form",
         "Takes its Shock off the enemy's Shock roll. Once a round for each unit.",
@@ -110,9 +117,56 @@ pub(super) fn orders(rules: &Rulebook, card: Card) -> Card {
         ),
     )
     .field(
-        "Even, the default plan",
+        "The even plan",
         "Deals the successes round the units, strongest first. A unit attacks, or fires if its \
          Skirmish is the higher.",
+    )
+    .footer(OURS)
+}
+
+pub(super) fn stances(rules: &Rulebook, card: Card) -> Card {
+    let numbers = &rules.battle;
+    let temperaments = Stance::ALL.map(|stance| {
+        let own = offered(&rules.specialities)
+            .filter(|(key, _)| numbers.temperaments.get(*key) == Some(&stance));
+        format!(
+            "- {stance}: {}.",
+            listed(own.map(|(_, entry)| escape(&entry.name)))
+        )
+    });
+    card.line(
+        "The order that an army gives most, counted before the re-rolls, is its stance: attack is \
+         **Charge**, form is **Hold**, and fire is **Fire**. A tie goes to the order given first.",
+    )
+    .line("**Hold beats Charge, Charge beats Fire, and Fire beats Hold.** Any stance beats none.")
+    .field(
+        "The better stance",
+        format!(
+            "Earns {} Shock dice for each order of its kind that gets through, or {} from a unit \
+             that is made for it: cavalry to charge, artillery to fire, and infantry with more \
+             Shock than Skirmish to hold. Nothing scales these dice or takes them away.",
+            numbers.stance_dice, numbers.made_for_dice
+        ),
+    )
+    .field(
+        "Ground",
+        "Decides between equal stances. Plains favour the attacker's Charge, and forest and marsh \
+         the defender's Fire. Hills, mountains, a river, a bridge, a pass, earthworks and walls \
+         favour the defender's Hold. Outside a campaign, only ground that is named counts.",
+    )
+    .field(
+        "Advised",
+        "Draws a stance from the mix that is hardest to beat for these armies on this ground. An \
+         army without orders does this.",
+    )
+    .field(
+        "Temperaments",
+        format!(
+            "A commander without a player takes the stance of their speciality {}% of the time, \
+             and is otherwise advised.\n{}",
+            numbers.temperament_percent,
+            temperaments.join("\n")
+        ),
     )
     .footer(OURS)
 }
@@ -133,9 +187,15 @@ pub(super) fn field_battles(rules: &Rulebook, card: Card) -> Card {
         ),
     )
     .field(
-        "Skirmish",
+        "The line",
         format!(
-            "Roll Skirmish + fire orders, hitting on {}+. Every {} hits give a random enemy unit \
+            "A commander keeps as many units in the line as their Leadership, the strongest first. \
+             The rest are the reserve: they add {}% of their Shock and Skirmish, with or without \
+             orders, take no disorder from the Skirmish, and earn nothing for a stance.",
+            numbers.reserve_percent
+        ),
+    )
+    .field( "Skirmish", format!( "Roll Skirmish + fire orders, hitting on {}+. Every {} hits give a random enemy unit \
              1 disorder. The side with more hits takes the difference off the enemy's Shock dice.",
             numbers.skirmish_hits_on, numbers.skirmish_hits_per_disorder
         ),
@@ -156,11 +216,8 @@ pub(super) fn field_battles(rules: &Rulebook, card: Card) -> Card {
         "Break test",
         format!(
             "From round {}, the loser rolls {}d6, +1 for each full 1/{} of its Health that is \
-             missing, and routs if that beats its Morale. At 0 Health an army is destroyed. After \
-             round {}, night falls: a draw.",
-            numbers.break_from_round,
-            numbers.break_dice,
-            numbers.break_health_parts,
+             missing, and routs if that beats its Morale. Weariness adds 1 for each round from \
+             round {} on. At 0 Health an army is destroyed. After round {}, night falls: a draw.", numbers.break_from_round, numbers.break_dice, numbers.break_health_parts, numbers.weary_from_round,
             numbers.nightfall_after_round
         ),
     )
@@ -168,14 +225,15 @@ pub(super) fn field_battles(rules: &Rulebook, card: Card) -> Card {
         "Leaving",
         format!(
             "After a rout both sides roll Mobility for {}+, and the pursuer's margin is damage. \
-             An army that withdraws takes {}% of that in place of the Shock, and has lost.",
-            numbers.pursuit_hits_on, numbers.withdrawal_damage_percent
+             An army that withdraws has lost. After the Skirmish it takes {1}% of the hits of one \
+             unanswered Shock roll, plus or minus {1}% of that margin, and at least {2}% of those hits.", numbers.pursuit_hits_on, numbers.withdrawal_damage_percent, numbers.withdrawal_least_percent
         ),
     )
     .field(
         "Several armies a side",
-        "Each rolls its own orders; the parts of a split army share one roll. The pools add up, \
-         damage is shared by Health, and each army tests and routs alone.",
+        "Each rolls its own orders, and sets its stance against that of the largest enemy. The parts \
+         of a split army share one roll and one line. The pools add up, damage is shared by \
+         Health, and each army tests and routs alone.",
     )
     .footer(OURS)
 }
@@ -191,7 +249,8 @@ pub(super) fn aftermath(rules: &Rulebook, card: Card) -> Card {
         [
             format!(
                 "- The winner gains Renown {:+} and Morale {:+}, if the enemy was of another \
-                 faction or player and began with at least {}% as much Health.",
+                 faction or player and began with at least {}% as much Health. An enemy that it has \
+                 beaten before gives neither by withdrawing.",
                 numbers.victory_renown, numbers.victory_morale, numbers.worthy_enemy_percent
             ),
             format!(

@@ -8,7 +8,7 @@ pub mod mass;
 pub use entries::{battle_effects, effects, soldier_line};
 
 use self::entries::{entry_text, soldier_text};
-use self::field::{aftermath, command_dice, field_battles, orders, raising};
+use self::field::{aftermath, command_dice, field_battles, orders, raising, stances};
 use crate::bot::reply::{Card, Choice, Menu, Reply, Tone, escape};
 
 use crate::commands::taps::HelpTap;
@@ -45,6 +45,7 @@ const TOPICS: &[RulesTopic] = &[
     }),
     ("Command dice", command_dice),
     ("Orders", orders),
+    ("Stances", stances),
     ("Field battles", field_battles),
     ("Aftermath", aftermath),
 ];

@@ -251,7 +251,8 @@ pub(super) fn battle(numbers: &BattleNumbers, specialities: &Rows<Entry>) -> Res
         break_from_round, nightfall_after_round => 1..=20;
         break_dice, pursuit_dice_per_move, skirmish_dice_per_fire => 0..=10;
         stance_dice, made_for_dice => 0..=20;
-        reserve_percent, temperament_percent => PERCENT;
+        reserve_percent, temperament_percent, withdrawal_least_percent => PERCENT;
+        weary_from_round => 1..=21;
         victory_renown, victory_morale, defeat_renown, defeat_morale => STAT;
     );
     Ok(())

@@ -1,6 +1,7 @@
 //! Advised: the chances of a round for each pair of stances, and the mix of stances that is
 //! hardest to beat. Both come from what either side can see, and from no sealed order.
 
+use super::combatant::Combatant;
 use super::engine::Engine;
 use super::{FieldBattle, Plan, Side};
 use crate::dice::{Dice, Generator};
@@ -13,6 +14,8 @@ use crate::rules::orders::Orders;
 const ROUNDS_FOR_A_MIX: u64 = 12;
 /// Puts a chance within about two points.
 const ROUNDS_FOR_A_TABLE: u64 = 600;
+/// Of a round between two usual armies.
+const USUAL_EFFORT: u64 = 500;
 const SOLVER_STEPS: u32 = 100;
 
 /// By one side's stance, then by the other's.
@@ -103,9 +106,8 @@ impl FieldBattle {
         part: usize,
         successes: Option<u32>,
     ) -> ByStances {
-        let rounds = (ROUNDS_FOR_A_TABLE * 2 / armies.len() as u64).max(ROUNDS_FOR_A_MIX);
         let known = successes.map(|successes| (part, successes));
-        self.round_wins(rules, armies, known, rounds)[self.parts[part].side.index()]
+        self.round_wins(rules, armies, known, ROUNDS_FOR_A_TABLE)[self.parts[part].side.index()]
     }
 
     /// Plays the next round up to its Shock roll, with each side's armies all in one stance.
@@ -116,7 +118,7 @@ impl FieldBattle {
         rules: &Rulebook,
         armies: &[Army],
         known: Option<(usize, u32)>,
-        rounds: u64,
+        most_rounds: u64,
     ) -> [ByStances; 2] {
         let mut dice = Generator::seeded(0);
         let mut field = Engine::<_, false>::new(rules, self, armies, &mut dice);
@@ -124,6 +126,9 @@ impl FieldBattle {
             army.orders = None;
             army.state.withdrawing = false;
         }
+        // A great battle rolls so many dice that one round is much like another.
+        let effort: u64 = field.armies.iter().map(Combatant::round_effort).sum();
+        let rounds = (most_rounds * USUAL_EFFORT / effort).clamp(2, most_rounds);
         let (start, mut wins) = (field.armies.clone(), [ByStances::default(); 2]);
         for (attack, defence) in itertools::iproduct!(Stance::ALL, Stance::ALL) {
             let stances = [attack, defence];

@@ -194,7 +194,7 @@ fn the_strongest_lists_stay_beatable() {
         "5 gendarmes",
         "6 dragoons, tercios",
         "4 tercios, 12 jaegers",
-        "6 tercios, 8 jaegers",
+        "smiths, 4 tercios, 6 jaegers",
         "14 jaegers, smiths",
         "8 jaegers, 2 smiths",
         "14 jaegers, wizards",

@@ -197,6 +197,11 @@ impl<'r> Combatant<'r> {
         scaled(dice, self.state.health, self.max_health)
     }
 
+    /// What a round costs to work out beside its dice, in dice or their like.
+    pub fn round_effort(&self) -> u64 {
+        100 + self.line.len() as u64 * u64::from(self.stat(Stat::Leadership))
+    }
+
     /// This army's Morale, which already has its own friendly effects, plus the effects of its
     /// allies and enemies.
     pub fn battle_morale(&self, all: &[Self]) -> u32 {

@@ -69,6 +69,7 @@ pub enum FieldEvent {
         part: usize,
         faces: Vec<u32>,
         wounds: u32,
+        weariness: u32,
         morale: u32,
         routed: bool,
     },

@@ -1,18 +1,17 @@
 //! The chances of a battle, from fighting it many times with the narration off.
 
+use super::combatant::Combatant;
 use super::engine::Engine;
 use super::{FieldBattle, Side};
 use crate::dice::{Counted, Dice};
 use crate::rules::army::Army;
 use crate::rules::book::Rulebook;
 
-/// The standard error of a chance is then at most half a point.
-pub const FORECAST_BATTLES: u32 = 10_000;
+/// Three standard errors of a chance are then at most two points.
+pub const FORECAST_BATTLES: u32 = 5_700;
 
 /// For each battle that is asked for, the work that a forecast may take, in dice or their like.
 const BATTLE_EFFORT: u64 = 12_000;
-/// What one army's round costs beside its dice.
-const ROUND_EFFORT: u64 = 200;
 
 /// Every pair is the attacker's value and then the defender's.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -59,14 +58,15 @@ impl FieldBattle {
         let budget = u64::from(most) * BATTLE_EFFORT;
         let start = field.armies.clone();
         let (mut wins, mut rounds, mut losses) = ([0u32; 2], 0u64, [0u64; 2]);
-        let (mut battles, mut army_rounds) = (0, 0);
-        while battles < most && field.dice.drawn() + ROUND_EFFORT * army_rounds < budget {
+        let round_effort: u64 = start.iter().map(Combatant::round_effort).sum();
+        let (mut battles, mut effort) = (0, 0);
+        while battles < most && field.dice.drawn() + effort < budget {
             battles += 1;
             if let Some(ambusher) = opening {
                 field.open(ambusher);
             }
             let outcome = loop {
-                army_rounds += start.len() as u64;
+                effort += round_effort;
                 match field.outcome() {
                     Some(outcome) => break outcome,
                     None => _ = field.round(),

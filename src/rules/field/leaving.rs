@@ -5,7 +5,7 @@ use super::{Fate, FieldEvent, ShockDice, Side};
 use crate::dice::Dice;
 use crate::rules::book::Stat;
 use crate::rules::orders::Pool;
-use crate::rules::{percent_of, share_of};
+use crate::rules::{percent_of, scaled, share_of};
 
 impl<D: Dice + ?Sized, const TOLD: bool> Engine<'_, D, TOLD> {
     #[inline]
@@ -47,10 +47,11 @@ impl<D: Dice + ?Sized, const TOLD: bool> Engine<'_, D, TOLD> {
         let blow = self.pool(dice.rolled(), self.numbers.shock_hits_on);
         let staying = self.totals(|army| army.state.health)[own];
         let share = |hits| percent_of(hits, self.numbers.withdrawal_damage_percent);
-        let struck = share(share_of(blow.hits, whole - staying, whole));
+        let hits = share_of(blow.hits, whole - staying, whole);
         let (fled, chased) = (pools[own].hits, pools[side.enemy().index()].hits);
-        let damage = (struck + share(chased.saturating_sub(fled)))
-            .saturating_sub(share(fled.saturating_sub(chased)));
+        let damage = (share(hits) + share(chased.saturating_sub(fled)))
+            .saturating_sub(share(fled.saturating_sub(chased)))
+            .max(scaled(hits, self.numbers.withdrawal_least_percent, 100));
         self.cut_down(side, leaving, pools, Some((dice, blow)), damage);
     }
 

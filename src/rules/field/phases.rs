@@ -195,7 +195,9 @@ impl<D: Dice + ?Sized, const TOLD: bool> Engine<'_, D, TOLD> {
         let army = &self.armies[part];
         let wounds = (army.max_health - army.state.health) * self.numbers.break_health_parts
             / army.max_health;
-        let (morale, mut total, mut faces) = (army.battle_morale(&self.armies), wounds, Vec::new());
+        let weariness = (self.rounds + 1).saturating_sub(self.numbers.weary_from_round);
+        let morale = army.battle_morale(&self.armies);
+        let (mut total, mut faces) = (wounds + weariness, Vec::new());
         for _ in 0..self.numbers.break_dice {
             let face = self.dice.die(6);
             total += face;
@@ -206,6 +208,7 @@ impl<D: Dice + ?Sized, const TOLD: bool> Engine<'_, D, TOLD> {
             part,
             faces,
             wounds,
+            weariness,
             morale,
             routed,
         });

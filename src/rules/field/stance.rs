@@ -17,7 +17,7 @@ impl Stance {
     }
 
     #[inline]
-    pub(super) fn made_by(order: Order) -> Option<Self> {
+    fn made_by(order: Order) -> Option<Self> {
         Self::ALL.into_iter().find(|stance| stance.order() == order)
     }
 

@@ -404,7 +404,7 @@ fn a_withdrawal_takes_half_of_a_shock_roll_and_of_the_pursuit_either_way() {
             withdraw(none, five),
             withdraw(five, none)
         ],
-        [3, 5, 1]
+        [3, 5, 2]
     );
 }
 
@@ -519,5 +519,5 @@ fn a_forecast_of_forty_armies_stops_at_its_budget() {
     let sides = armies.iter().zip(Side::BOTH.into_iter().cycle());
     let battle = FieldBattle::new(sides, 4, Ground::default());
     let forecast = battle.forecast(rules(), &armies, Some(None), FORECAST_BATTLES, &mut dice);
-    assert!((500..5_000).contains(&forecast.battles), "{forecast:?}");
+    assert!((200..3_000).contains(&forecast.battles), "{forecast:?}");
 }

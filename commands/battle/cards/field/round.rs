@@ -173,11 +173,12 @@ impl FieldNarrator<'_> {
                     part,
                     faces,
                     wounds,
+                    weariness,
                     morale,
                     routed,
                 } => {
                     phase = "Break test";
-                    let total = faces.iter().sum::<u32>() + wounds;
+                    let total = faces.iter().sum::<u32>() + wounds + weariness;
                     let result = if *routed { "routs" } else { "holds" };
                     sections.add(
                         phase,
