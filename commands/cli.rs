@@ -182,10 +182,10 @@ impl Cli {
             "Invite Tercio to a server: {}",
             bot.application.invite_link()
         );
-        let (http, shards) = (bot.http(), bot.shards);
+        let (rest, shards) = (bot.rest(), bot.shards);
         tokio::select! {
             served = bot.serve(stop) => served,
-            never = host::run_maintenance(&app, &http, shards, &storage, self.backup_days) => match never {},
+            never = host::run_maintenance(&app, &rest, shards, &storage, self.backup_days) => match never {},
         }
     }
 

@@ -6,8 +6,6 @@ use crate::bot::outbox;
 use crate::bot::reply::Reply;
 use crate::war::{Result, Rung, Step};
 
-const PINGS_IN_POST: usize = 50;
-
 /// The step that a timer takes. What it returns is for the log, and what players see is posted.
 pub fn ring(step: &mut Step) -> Result<Reply> {
     let rung = step.ring()?;
@@ -31,12 +29,8 @@ pub fn ring(step: &mut Step) -> Result<Reply> {
             pings,
             is_last,
         }) => {
-            // Their names have to fit in one message.
-            let posts = pings
-                .chunks(PINGS_IN_POST)
-                .filter_map(|pings| deadline::cards::reminder(view, &wait, pings, is_last));
-            for post in &posts.collect::<Vec<_>>() {
-                outbox::post(step, wait.channel, post);
+            if let Some(reminder) = deadline::cards::reminder(view, &wait, &pings, is_last) {
+                outbox::post(step, wait.channel, &reminder);
             }
             return Ok(Reply::default());
         }

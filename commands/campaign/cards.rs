@@ -48,8 +48,7 @@ pub fn with_ways_to_join(view: View, reply: Reply) -> Reply {
         )
 }
 
-/// `lacking` names the permissions that the bot does not have in the channel.
-pub fn started(view: View, is_sample: bool, lacking: &[&str]) -> Reply {
+pub fn started(view: View, is_sample: bool) -> Reply {
     let next = if is_sample {
         "Tap **Take an army** to join. Armies that nobody takes fight on their own. A GM sets \
              the pace with `/turn deadline`."
@@ -57,19 +56,10 @@ pub fn started(view: View, is_sample: bool, lacking: &[&str]) -> Reply {
         "Add a map with `/map generate`, or name places with `/campaign place`. Then raise its \
              armies with `/army create`."
     };
-    let mut reply = status(
+    status(
         view,
         &format!("The war begins, in this channel and its threads. {next}"),
-    );
-    if !lacking.is_empty() {
-        let advice = format!(
-            "It lacks **{}** here. Commands work all the same, but until it is granted, reports, \
-             reminders or battle threads may fail.",
-            crate::text::listed(lacking)
-        );
-        reply = reply.card(Card::new(Tone::Battle, "The bot needs a permission").line(advice));
-    }
-    reply
+    )
 }
 
 pub fn status(view: View, news: &str) -> Reply {

@@ -9,14 +9,13 @@ pub mod membership;
 pub mod pact;
 pub mod staging;
 
-use serenity::all::{CreateAutocompleteResponse, Permissions, Role, User};
+use serenity::all::{CreateAutocompleteResponse, Role, User};
 
 use self::house_rules::rules;
 use super::options::{choices, person};
 use super::{army, complete, words};
 use crate::app::Failure;
 use crate::bot::call::{Answered, Call, Context};
-use crate::bot::gateway::PERMISSIONS;
 use crate::bot::reply::{Card, Reply, Tone, escape};
 use crate::ids::{RoleId, UserId};
 use crate::rules::army::Scale;
@@ -85,21 +84,13 @@ async fn begin(call: &Call, name: &str, sample: bool, fog: bool) -> Result<Reply
     }
     drop(present);
     let listed_as = name.clone();
-    let lacking = if call.permissions.administrator() {
-        Permissions::empty()
-    } else {
-        PERMISSIONS - call.permissions
-    };
+
     let action = move |step: &mut Step| {
         step.start_campaign(name, fog, &settings);
         if sample {
             step.stage_sample()?;
         }
-        Ok(cards::started(
-            step.view(),
-            sample,
-            &lacking.get_permission_names(),
-        ))
+        Ok(cards::started(step.view(), sample))
     };
     let first = |held| call.step(held, Box::new(action));
     call.app.found(founding, &listed_as, call.home, first).await
@@ -223,6 +214,7 @@ async fn channel(
         }
         server.edit().bind(call.home, wanted);
         server.commit(Some(call.id())).await?;
+        call.expect_posts();
         let name = server.wars.get(&wanted).map_or_else(
             || "the server's open war".to_owned(),
             |listing| escape(&listing.name),

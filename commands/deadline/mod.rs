@@ -112,6 +112,7 @@ pub async fn turn_deadline(
         off,
     };
     Call::from(ctx)
+        .expect_posts()
         .act(move |step| {
             step.view().require_turns()?;
             let edit = typed.read(step, Timed::Turns)?;
@@ -162,6 +163,7 @@ pub async fn round_deadline(
         off,
     };
     Call::from(ctx)
+        .expect_posts()
         .act(move |step| {
             let edit = typed.read(step, Timed::Rounds)?;
             let needs_battle = battle.is_some() || edit.due.is_some() || edit.extend.is_some();

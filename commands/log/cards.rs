@@ -30,17 +30,8 @@ fn heading(entry: &LogEntry) -> String {
     format!("{}. {title}", entry.number)
 }
 
-/// An entry goes into a field, where Discord shows a heading's marks as they are typed.
-fn bold_for_heading(line: &str) -> String {
-    match line.strip_prefix("### ") {
-        Some(heading) => format!("**{heading}**"),
-        None => line.to_owned(),
-    }
-}
-
 fn body(entry: &LogEntry) -> String {
-    let text = entry.text.lines().map(bold_for_heading).join("\n");
-    [byline(entry), text]
+    [byline(entry), entry.text.clone()]
         .into_iter()
         .chain(entry.notices.iter().map(notice))
         .filter(|line| !line.is_empty())

@@ -152,6 +152,11 @@ impl App {
 }
 
 impl<T> Played<T> {
+    /// As the step has left it.
+    pub fn war(&self) -> &War {
+        &self.held
+    }
+
     /// Gives up the outcome only once the change is durable.
     pub async fn commit(mut self, interaction: Option<u64>) -> Result<T, Failure> {
         self.held

@@ -10,16 +10,17 @@ use futures::FutureExt;
 use futures::future::BoxFuture;
 use serenity::all::{
     ActionRowComponent, CommandInteraction, ComponentInteraction, ComponentInteractionDataKind,
-    Http, InteractionId, MessageFlags, ModalInteraction, Permissions,
+    InteractionId, MessageFlags, ModalInteraction, Permissions,
 };
 
+use super::gateway::DiscordClock;
 use super::host::metrics;
 use super::outbox;
 use super::reply::hints::shield_names;
 use super::reply::{Card, Reply, Tone};
 use super::respond::Responder;
 use super::rest::RestClient;
-use crate::app::{App, Failure, Held, OutputRoom, Worker};
+use crate::app::{App, Failure, Held, OutputRoom, Played, Worker};
 use crate::ids::{ChannelId, RoleId, UserId};
 use crate::store::{Scope, StoreError};
 use crate::war::{self, Actor, Step, View, War};
@@ -77,19 +78,19 @@ pub struct Handlers {
 /// What every call shares.
 pub struct Data {
     pub app: Arc<App>,
-    pub client: reqwest::Client,
+    pub rest: Arc<RestClient>,
+    pub clock: DiscordClock,
     pub handlers: &'static Handlers,
 }
 
 impl Data {
-    /// Takes a step in a war, and commits it.
+    /// Takes a step in a war, which is then to be committed.
     pub(super) async fn step(
         self: Arc<Self>,
         held: Held<War>,
         actor: Actor,
         action: Action,
-        interaction: Option<u64>,
-    ) -> Result<Reply, Failure> {
+    ) -> Result<Played<Reply>, Failure> {
         let war = held.scope().war;
         let play = move |held| {
             self.app.play(held, &actor, |step| {
@@ -98,7 +99,7 @@ impl Data {
                 Ok(reply.in_war(war).by_gm(actor.user, step.acted_for))
             })
         };
-        held.run(play).await??.commit(interaction).await
+        held.run(play).await?
     }
 }
 
@@ -115,7 +116,7 @@ pub struct Call {
     /// The war that a button was drawn for, which wins over the channel's.
     pub war: Option<u32>,
     /// What the bot may do in the channel.
-    pub permissions: Permissions,
+    pub(super) permissions: Permissions,
     /// What was picked in a menu, or typed into a modal's inputs in order.
     pub values: Vec<String>,
     /// The title and footer of the last card of the message that was tapped.
@@ -126,13 +127,15 @@ pub struct Call {
     touched: OnceLock<Scope>,
     /// Its server has failed posts to tell a GM of.
     has_notices: AtomicBool,
+    /// It has told the bot to post in its channel.
+    will_post: AtomicBool,
     /// Kept until the reply has been sent.
     output_room: Mutex<Option<OutputRoom>>,
 }
 
 /// The three kinds of interaction have these fields alike, but no trait for them.
 macro_rules! call {
-    ($data:expr, $http:expr, $interaction:expr, $source:expr, $values:expr) => {{
+    ($data:expr, $interaction:expr, $source:expr, $values:expr, $holds_pick:expr) => {{
         let (interaction, source): (_, Option<&serenity::all::Message>) = ($interaction, $source);
         let (member, user) = (
             interaction.member.as_ref(),
@@ -154,14 +157,14 @@ macro_rules! call {
             app: $data.app.clone(),
             data: $data.clone(),
             responder: Responder {
-                rest: RestClient {
-                    client: $data.client.clone(),
-                    http: $http.clone(),
-                },
-                received: Instant::now(),
+                rest: $data.rest.clone(),
+                application: interaction.application_id,
+                caller: user,
+                created: $data.clock.start_of(interaction.id),
                 id: interaction.id,
                 token: interaction.token.clone(),
                 source_is_private,
+                holds_pick: $holds_pick,
             },
             user,
             actor: Actor {
@@ -188,6 +191,7 @@ macro_rules! call {
             name: "tap".to_owned(),
             touched: OnceLock::new(),
             has_notices: AtomicBool::new(false),
+            will_post: AtomicBool::new(false),
             output_room: Mutex::default(),
         }
     }};
@@ -206,25 +210,26 @@ impl From<Context<'_>> for Call {
         };
         Self {
             name: ctx.command().qualified_name.to_string(),
-            ..Self::typed(ctx.data(), &ctx.serenity_context().http, slash.interaction)
+            ..Self::typed(ctx.data(), slash.interaction)
         }
     }
 }
 
 impl Call {
-    pub fn typed(data: &Arc<Data>, http: &Arc<Http>, typed: &CommandInteraction) -> Self {
-        call!(data, http, typed, None, Vec::new())
+    pub fn typed(data: &Arc<Data>, typed: &CommandInteraction) -> Self {
+        call!(data, typed, None, Vec::new(), false)
     }
 
-    pub fn tapped(data: &Arc<Data>, http: &Arc<Http>, tapped: &ComponentInteraction) -> Self {
+    pub fn tapped(data: &Arc<Data>, tapped: &ComponentInteraction) -> Self {
         let values = match &tapped.data.kind {
             ComponentInteractionDataKind::StringSelect { values } => values.clone(),
             _ => Vec::new(),
         };
-        call!(data, http, tapped, Some(&tapped.message), values)
+        let is_pick = !matches!(tapped.data.kind, ComponentInteractionDataKind::Button);
+        call!(data, tapped, Some(&tapped.message), values, is_pick)
     }
 
-    pub fn submitted(data: &Arc<Data>, http: &Arc<Http>, filled: &ModalInteraction) -> Self {
+    pub fn submitted(data: &Arc<Data>, filled: &ModalInteraction) -> Self {
         let inputs = filled
             .data
             .components
@@ -234,13 +239,13 @@ impl Call {
             ActionRowComponent::InputText(input) => Some(input.value.clone().unwrap_or_default()),
             _ => None,
         });
-        call!(
-            data,
-            http,
-            filled,
-            filled.message.as_deref(),
-            values.collect()
-        )
+        // A menu that opened the form could not be redrawn then, as a form is the whole response.
+        let source = filled.message.as_deref();
+        let rows = source.iter().flat_map(|message| &message.components);
+        let has_menu = rows
+            .flat_map(|row| &row.components)
+            .any(|control| matches!(control, ActionRowComponent::SelectMenu(_)));
+        call!(data, filled, source, values.collect(), has_menu)
     }
 
     pub fn id(&self) -> u64 {
@@ -316,7 +321,18 @@ impl Call {
     /// Takes a step in a war that is already held, and commits it.
     pub async fn step(&self, held: Held<War>, action: Action) -> Result<Reply, Failure> {
         let (data, actor) = (self.data.clone(), self.actor.clone());
-        data.step(held, actor, action, Some(self.id())).await
+        let before = held.post_sources(self.actor.channel);
+        let played = data.step(held, actor, action).await?;
+        if played.war().post_sources(self.actor.channel) > before {
+            self.expect_posts();
+        }
+        played.commit(Some(self.id())).await
+    }
+
+    /// Has the reply name the permissions that the bot lacks to post in this channel.
+    pub fn expect_posts(&self) -> &Self {
+        self.will_post.store(true, Ordering::Relaxed);
+        self
     }
 
     /// Takes a step in the war, commits it and answers.
@@ -442,14 +458,20 @@ impl Call {
                 let result =
                     result.unwrap_or_else(|_| Err(anyhow::anyhow!("a handler panicked").into()));
                 match result {
+                    Ok(reply) if self.will_post.load(Ordering::Relaxed) => {
+                        Some(outbox::name_lacking_permissions(self, reply))
+                    }
                     Ok(reply) => Some(reply),
                     Err(failure) => self.explain(failure).await,
                 }
             };
-            let afterwards = match self.responder.respond(reply).await {
-                Some(reply) if self.guild.is_some() => outbox::post_instead(self, reply).await,
-                None if self.has_notices.load(Ordering::Relaxed) => outbox::tell_gm(self).await,
-                _ => Ok(()),
+            let lost = self.responder.respond(reply).await;
+            let afterwards = if !lost.is_empty() && self.guild.is_some() {
+                outbox::post_instead(self, lost).await
+            } else if self.has_notices.load(Ordering::Relaxed) {
+                outbox::tell_gm(self).await
+            } else {
+                Ok(())
             };
             if let Err(error) = afterwards {
                 tracing::warn!(%error, "a post or a notice was not stored");

@@ -13,7 +13,7 @@ use tokio::task::JoinSet;
 use super::call::Data;
 use super::host::{Shards, metrics};
 use super::outbox;
-use super::rest::RestClient;
+
 use crate::app::{App, Failure};
 use crate::store::{Scope, StoreError};
 use crate::war::{Actor, War};
@@ -22,7 +22,7 @@ use crate::war::{Actor, War};
 const AT_ONCE: usize = 32;
 const REST_AFTER_FAULT: Duration = Duration::from_secs(20);
 
-pub async fn run(data: Arc<Data>, rest: RestClient, shards: Shards) -> Infallible {
+pub async fn run(data: Arc<Data>, shards: Shards) -> Infallible {
     let slots = Arc::new(Semaphore::new(AT_ONCE));
     let (mut tasks, mut attended) = (JoinSet::new(), HashMap::new());
     let mut seconds = tokio::time::interval_at(next_second(), Duration::from_secs(1));
@@ -36,7 +36,7 @@ pub async fn run(data: Arc<Data>, rest: RestClient, shards: Shards) -> Infallibl
         attended.retain(|_, task: &mut tokio::task::AbortHandle| !task.is_finished());
         let is_ours = |scope: &Scope| scope.is_war() && shards.serves(scope.guild);
         for scope in scopes.into_iter().filter(is_ours) {
-            let task = || tasks.spawn(attend(data.clone(), rest.clone(), slots.clone(), scope));
+            let task = || tasks.spawn(attend(data.clone(), slots.clone(), scope));
             attended.entry(scope).or_insert_with(task);
         }
     }
@@ -54,9 +54,9 @@ async fn due(app: &App) -> Vec<Scope> {
         .unwrap_or_default()
 }
 
-async fn attend(data: Arc<Data>, rest: RestClient, slots: Arc<Semaphore>, scope: Scope) {
+async fn attend(data: Arc<Data>, slots: Arc<Semaphore>, scope: Scope) {
     loop {
-        match work(&data, &rest, &slots, scope).await {
+        match work(&data, &slots, scope).await {
             Ok(true) => {}
             // In a conflict, another process has done it.
             Ok(false) | Err(Failure::Store(StoreError::Conflict)) => return,
@@ -94,12 +94,7 @@ fn next_due(war: &War) -> Option<Due> {
 }
 
 /// Does one thing that is due, if there is any.
-async fn work(
-    data: &Arc<Data>,
-    rest: &RestClient,
-    slots: &Semaphore,
-    scope: Scope,
-) -> Result<bool, Failure> {
+async fn work(data: &Arc<Data>, slots: &Semaphore, scope: Scope) -> Result<bool, Failure> {
     let app = &data.app;
     let slot = slots.acquire().await;
     let _working = app.working().await;
@@ -109,14 +104,15 @@ async fn work(
     drop(held);
     match due {
         None => return Ok(false),
-        Some(Due::Post) => outbox::send_next(app, rest, scope).await?,
+        Some(Due::Post) => outbox::send_next(app, &data.rest, scope).await?,
         Some(Due::Ring) => {
             // One server's wars could otherwise take every slot while they wait for threads.
             drop(slot);
             let held = app.hold_war(scope, None, |_| true).await?;
             if next_due(&held) == Some(Due::Ring) {
                 let ring = Box::new(data.handlers.ring);
-                data.clone().step(held, Actor::timer(), ring, None).await?;
+                let played = data.clone().step(held, Actor::timer(), ring).await?;
+                played.commit(None).await?;
             }
         }
     }

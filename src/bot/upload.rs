@@ -1,14 +1,11 @@
 //! Files that users attach to a command.
 
-use std::time::Duration;
-
 use serenity::all::Attachment;
 use unicode_normalization::UnicodeNormalization;
 
+use super::rest::timeout_for;
 use crate::app::Failure;
 use crate::text::thousands;
-
-const TIMEOUT: Duration = Duration::from_secs(30);
 
 /// serenity's own download has no timeout, no size limit and no status check.
 pub async fn download(file: &Attachment, limit: u32) -> Result<Vec<u8>, Failure> {
@@ -19,7 +16,8 @@ pub async fn download(file: &Attachment, limit: u32) -> Result<Vec<u8>, Failure>
         )));
     }
     let fetch = async {
-        let client = reqwest::Client::builder().timeout(TIMEOUT).build()?;
+        let timeout = timeout_for(file.size as usize);
+        let client = reqwest::Client::builder().timeout(timeout).build()?;
         client
             .get(&file.url)
             .send()

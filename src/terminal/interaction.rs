@@ -57,17 +57,21 @@ impl Interaction {
         }
     }
 
+    pub fn is_deferred(&self) -> bool {
+        self.callback == Some(DEFER)
+    }
+
     /// Whether a private defer was filled with bare words, which is how the bot makes way for a
     /// public follow-up.
     pub fn may_be_followed_up(&self) -> bool {
         let is_note = |only: &Message| only.viewer.is_some() && only.embeds.is_empty();
-        self.callback == Some(DEFER) && matches!(&self.reply.messages[..], [only] if is_note(only))
+        self.is_deferred() && matches!(&self.reply.messages[..], [only] if is_note(only))
     }
 
     /// The reply without such a note, so that it reads the same however long the bot took.
     pub fn answer(&self) -> SentReply {
         let mut reply = self.reply.clone();
-        if self.callback == Some(DEFER)
+        if self.is_deferred()
             && matches!(&reply.messages[..], [note, next, ..] if note.embeds.is_empty() && note.viewer.is_some() && next.viewer.is_none())
         {
             reply.messages.remove(0);
@@ -119,7 +123,8 @@ impl State {
             "id": id.to_string(), "token": id.to_string(), "version": 1, "type": *kind as u8,
             "application_id": APPLICATION.to_string(), "data": data, "locale": "en-US",
             "channel_id": channel.id.to_string(), "channel": channel.json(), "entitlements": [],
-            "app_permissions": EVERYDAY.to_string(), "attachment_size_limit": limits::FILE_BYTES,
+            "app_permissions": (EVERYDAY & !self.withheld).to_string(),
+            "attachment_size_limit": limits::FILE_BYTES,
         });
         // Everyone at the table has the app on their own account too.
         let is_added = seat
@@ -168,6 +173,15 @@ impl State {
                 "response type {callback} does not fit here"
             )));
         }
+        let is_pick = interaction.act.data["values"].is_array();
+        if is_pick && matches!(callback, MESSAGE | DEFER) {
+            // Discord takes this, but the bot must not send it.
+            return Err(ApiError::invalid(
+                "a new message leaves the menu stuck on its pick".to_owned(),
+            ));
+        }
+        let is_redraw = callback == UPDATE && body["data"] == json!({});
+        let callback = if is_redraw { DEFER_UPDATE } else { callback };
         let source = interaction.act.source.as_ref().map(|message| message.id);
         let draft = MessageDraft {
             body: body["data"].clone(),
@@ -228,7 +242,7 @@ impl State {
             self.messages.remove(&message.id);
             return Ok(Value::Null);
         }
-        if method == Method::PATCH {
+        if method == Method::PATCH && draft.body != json!({}) {
             message = self.answer(id, message, draft)?;
         }
         Ok(self.message_json(&message))

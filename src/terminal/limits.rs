@@ -85,6 +85,14 @@ fn embed(embed: &Embed) -> LimitResult {
     length("an author", embed.author(), 0..=256)?;
     length("a footer", embed.footer(), 0..=2048)?;
     count("fields", embed.fields.len(), 0..=25)?;
+    // Discord takes such a heading, but shows the mention in it as a number.
+    let names = embed.fields.iter().map(|field| &field.name);
+    for heading in names.chain([&embed.title]) {
+        require(
+            !heading.replace("\\<", "").contains("<@"),
+            &format!("a mention in the heading {heading}"),
+        )?;
+    }
     embed.fields.iter().try_for_each(|field| {
         length("a field's name", &field.name, 0..=256)?;
         length(&format!("the field {}", field.name), &field.value, 0..=1024)

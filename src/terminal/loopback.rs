@@ -16,7 +16,7 @@ use super::message::{Message, SentReply};
 use super::print::Printer;
 use super::rest::{self, Fault};
 use super::state::{SharedState, State};
-use super::world::guild_id;
+use super::world::{Channel, guild_id};
 use super::{Error, LocalTable};
 
 /// How long to wait for what must come. It is far more than Discord allows, so that a busy
@@ -170,6 +170,17 @@ impl Loopback {
         })
     }
 
+    /// Each thread that the bot has opened, with the idle minutes after which it is archived.
+    pub fn threads(&self) -> Vec<(Channel, Option<u64>)> {
+        self.shared.read(|state| state.threads.clone())
+    }
+
+    /// Whether a placeholder stood for this reply at first.
+    pub fn was_deferred(&self, reply: &SentReply) -> bool {
+        self.shared
+            .read(|state| state.interactions[&reply.id].is_deferred())
+    }
+
     /// Every request so far that Discord would have rejected.
     pub fn violations(&self) -> Vec<String> {
         self.shared.read(|state| state.violations.clone())
@@ -266,6 +277,15 @@ impl Loopback {
     /// Each list of commands that was registered, oldest first.
     pub fn registrations(&self) -> Vec<Value> {
         self.shared.read(|state| state.registrations.clone())
+    }
+
+    /// Tells the bot from now on that it lacks the permissions with these bits.
+    pub fn withhold(&self, permissions: u64) {
+        self.shared.change(|state| state.withheld = permissions);
+    }
+
+    pub fn delay_downloads(&self, delay: Duration) {
+        self.shared.change(|state| state.download_delay = delay);
     }
 
     pub fn remove_from_guild(&self, number: u32) {

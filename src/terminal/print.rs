@@ -9,6 +9,7 @@ use regex::{Captures, Regex};
 
 use super::message::{Embed, Message};
 use super::world::World;
+use crate::bot::reply::INTRODUCTION;
 
 /// The terminal's codes that turn a style on and off.
 type PrintStyle = (u8, u8);
@@ -56,7 +57,13 @@ impl Printer<'_> {
             .join(", ");
         let mut lines = Vec::new();
         lines.extend((!notes.is_empty()).then(|| self.style(FAINT, &format!("({notes})"))));
-        lines.extend(self.markdown(&message.content).lines().map(str::to_owned));
+        // The table knows every name, and needs no introductions.
+        let content = message
+            .content
+            .lines()
+            .filter(|line| !line.starts_with(INTRODUCTION))
+            .join("\n");
+        lines.extend(self.markdown(&content).lines().map(str::to_owned));
         lines.extend(message.embeds.iter().flat_map(|embed| self.embed(embed)));
         lines.extend(
             message

@@ -109,6 +109,7 @@ async fn download(
     shared: extract::State<Arc<SharedState>>,
     Path(id): Path<u64>,
 ) -> Result<Bytes, StatusCode> {
+    tokio::time::sleep(shared.read(|state| state.download_delay)).await;
     let bytes = shared.read(|state| state.files.get(&id).map(|file| file.bytes.clone()));
     bytes.ok_or(StatusCode::NOT_FOUND)
 }
@@ -256,6 +257,7 @@ impl State {
             ("GET", ["users", "@me"]) => Ok(bot_json()),
             ("GET", ["users", "@me", "guilds"]) => self.guild_page(&call.query),
             ("GET", ["channels", id]) => Ok(self.world.channel_by_id(id.parse()?).json()),
+            ("GET", ["guilds", _, "threads", "active"]) => Ok(self.active_threads()),
             ("POST", ["channels", id, "messages"]) => self.post(id.parse()?, draft),
             ("POST", ["channels", id, .., "threads"]) => self.open_thread(id.parse()?, &draft.body),
             _ => Err(ApiError::invalid("the table has no such route".to_owned())),
@@ -316,16 +318,30 @@ impl State {
         Ok(self.message_json(&message))
     }
 
+    fn active_threads(&self) -> Value {
+        let threads: Value = self
+            .threads
+            .iter()
+            .map(|(thread, _)| thread.json())
+            .collect();
+        // The bot is a member of each, and a membership has its thread's id.
+        json!({"members": threads, "threads": threads})
+    }
+
     fn open_thread(&mut self, parent: u64, body: &Value) -> Result<Value, ApiError> {
         let parent = self.world.channel_by_id(parent);
         let name = body["name"]
             .as_str()
             .filter(|name| (1..=100).contains(&name.chars().count()));
         match (name, parent.guild, parent.parent) {
-            (Some(name), Some(guild), None) => Ok(self
-                .world
-                .channel(&format!("{}/{name}", parent.path), guild)
-                .json()),
+            (Some(name), Some(guild), None) => {
+                let thread = self
+                    .world
+                    .channel(&format!("{}/{name}", parent.path), guild);
+                self.threads
+                    .push((thread.clone(), body["auto_archive_duration"].as_u64()));
+                Ok(thread.json())
+            }
             _ => Err(ApiError::invalid(
                 "a thread needs a short name and a text channel".to_owned(),
             )),

@@ -88,7 +88,12 @@ pub struct State {
     pub posts: Vec<Message>,
     pub nonces: HashMap<String, u64>,
     pub files: HashMap<u64, SentFile>,
+    /// Each thread that the bot has opened, with the idle minutes after which it is archived.
+    pub threads: Vec<(Channel, Option<u64>)>,
     pub faults: Vec<Fault>,
+    /// The permissions that the bot is said to lack.
+    pub withheld: u64,
+    pub download_delay: Duration,
     pub violations: Vec<String>,
     last_id: u64,
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use itertools::Itertools;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -10,12 +11,17 @@ use crate::ids::{BattleId, ChannelId};
 
 /// Beyond this many, the oldest posts are dropped. The log still holds what they told.
 const MAX_POSTS: usize = 500;
+/// After this many failures, a post no longer holds back those behind it.
+const STUCK: u32 = 6;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct QueuedMessage {
     pub channel: ChannelId,
     /// A battle that is to get a thread under `channel`, with this post in it.
     pub thread_for: Option<BattleId>,
+    /// Discord has been asked for that thread, and may have opened it.
+    #[serde(default)]
+    pub thread_asked: bool,
     /// What to show, in the form of whoever sends it.
     pub message: serde_json::Value,
     /// Lets Discord tell a second try from a second post.
@@ -30,67 +36,83 @@ impl Step<'_> {
     }
 }
 
+/// A post is named by its nonce, as the queue may change while it is being sent.
 impl War {
     pub fn queue_post(&mut self, post: QueuedMessage) {
         let last = self.outbox.iter().next_back().map_or(0, |(key, _)| *key);
         self.outbox.insert(last + 1, post);
-        if self.outbox.len() > MAX_POSTS {
-            self.drop_next_post();
-        }
+        self.outbox.keep_last(MAX_POSTS);
     }
 
-    /// A war's posts go out in the order in which they were made.
+    /// A war's posts go out in the order in which they were made, but past any that are stuck.
     pub fn next_post(&self) -> Option<&QueuedMessage> {
-        self.outbox.values().next()
-    }
-
-    pub fn drop_next_post(&mut self) {
-        if let Some(key) = self.next_post_key() {
-            self.outbox.remove(&key);
-        }
-    }
-
-    /// Takes the next post if it is due, so that it is due for nobody else for a while.
-    pub fn claim_next_post(&mut self, now: Timestamp, while_sending: Duration) -> bool {
-        let due = self
-            .next_post_key()
-            .filter(|key| self.outbox[*key].not_before <= now);
-        if let Some(key) = due {
-            self.outbox[key].not_before = now.checked_add(while_sending).unwrap_or(now);
-        }
-        due.is_some()
+        let posts = self.outbox.values();
+        let open = posts.take_while_inclusive(|post| post.failures >= STUCK);
+        open.min_by_key(|post| post.not_before)
     }
 
     pub fn waiting_posts(&self) -> usize {
         self.outbox.len()
     }
 
-    pub fn put_off_next_post(&mut self, now: Timestamp, wait: Duration) {
-        if let Some(key) = self.next_post_key() {
-            let post = &mut self.outbox[key];
-            post.failures = post.failures.saturating_add(1);
-            post.not_before = now.checked_add(wait).unwrap_or(now);
-        }
+    pub fn queued_post(&mut self, nonce: u64) -> Option<&mut QueuedMessage> {
+        let key = self.post_key(nonce)?;
+        self.outbox.get_mut(&key)
     }
 
-    /// Moves the next post and its battle into their new thread. Without one, both stay put.
-    pub fn settle_thread(&mut self, thread: Option<ChannelId>) {
-        let Some(key) = self.next_post_key() else {
+    /// Drops a post that Discord has taken or refused. As Discord is answering, the stuck posts
+    /// before it are due again, in their order.
+    pub fn finish_post(&mut self, nonce: u64) {
+        let Some(finished) = self.post_key(nonce) else {
             return;
         };
-        let post = &mut self.outbox[key];
-        post.channel = thread.unwrap_or(post.channel);
-        if let Some(battle) = post
-            .thread_for
-            .take()
-            .and_then(|id| self.battles.get_mut(&id))
-        {
-            battle.channel = post.channel;
+        self.outbox.remove(&finished);
+        let keys = self.outbox.iter().map(|(key, _)| *key);
+        for key in keys.take_while(|key| *key < finished).collect_vec() {
+            self.outbox[key].not_before = Timestamp::UNIX_EPOCH;
         }
     }
 
-    fn next_post_key(&self) -> Option<u64> {
-        self.outbox.iter().next().map(|(key, _)| *key)
+    /// Moves a post and its battle into their new thread. Without one, both stay put.
+    pub fn settle_thread(&mut self, nonce: u64, thread: Option<ChannelId>) {
+        let Some(post) = self.queued_post(nonce) else {
+            return;
+        };
+        post.channel = thread.unwrap_or(post.channel);
+        post.not_before = Timestamp::UNIX_EPOCH;
+        let (channel, battle) = (post.channel, post.thread_for.take());
+        if let Some(battle) = battle.and_then(|id| self.battles.get_mut(&id)) {
+            battle.channel = channel;
+        }
+    }
+
+    /// Where battles are and were fought.
+    pub fn battle_channels(&self) -> impl Iterator<Item = ChannelId> {
+        let past = self.past_fights.values().map(|fight| fight.channel);
+        self.battles
+            .values()
+            .map(|battle| battle.channel)
+            .chain(past)
+    }
+
+    fn post_key(&self, nonce: u64) -> Option<u64> {
+        let found = self.outbox.iter().find(|(_, post)| post.nonce == nonce);
+        found.map(|(key, _)| *key)
+    }
+}
+
+impl QueuedMessage {
+    pub fn put_off(&mut self, now: Timestamp, wait: Duration) {
+        self.not_before = now.checked_add(wait).unwrap_or(now);
+    }
+
+    /// Each failure doubles the wait, up to about four minutes.
+    pub fn fail(&mut self, now: Timestamp) {
+        self.put_off(
+            now,
+            Duration::from_millis(250) * (1 << self.failures.min(10)),
+        );
+        self.failures = self.failures.saturating_add(1);
     }
 }
 
@@ -109,4 +131,51 @@ pub enum Obstacle {
 pub struct Undelivered {
     pub channel: ChannelId,
     pub obstacle: Obstacle,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The nonces of three posts in the order in which they get through.
+    fn delivered(mut fails: impl FnMut(u64) -> bool) -> Vec<u64> {
+        let mut war = War::default();
+        for nonce in 1..=3 {
+            war.queue_post(QueuedMessage {
+                channel: ChannelId(1),
+                thread_for: None,
+                thread_asked: false,
+                message: serde_json::Value::Null,
+                nonce,
+                failures: 0,
+                not_before: Timestamp::UNIX_EPOCH,
+            });
+        }
+        let (mut now, mut through) = (Timestamp::now(), Vec::new());
+        for _ in 0..100 {
+            let Some(post) = war.next_post() else { break };
+            let nonce = post.nonce;
+            now = now.max(post.not_before);
+            if fails(nonce) {
+                war.queued_post(nonce).unwrap().fail(now);
+            } else {
+                through.push(nonce);
+                war.finish_post(nonce);
+            }
+        }
+        through
+    }
+
+    #[test]
+    fn a_post_that_always_fails_does_not_block_the_rest() {
+        assert_eq!(delivered(|nonce| nonce == 1), [2, 3]);
+    }
+
+    #[test]
+    fn a_short_outage_keeps_the_order_and_a_long_one_loses_nothing() {
+        let outage = |mut tries: std::ops::Range<u32>| delivered(|_| tries.next().is_some());
+        assert_eq!(outage(1..STUCK), [1, 2, 3]);
+        assert_eq!(outage(0..STUCK), [2, 1, 3]);
+        assert_eq!(outage(0..50).len(), 3);
+    }
 }

@@ -5,9 +5,17 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
+use serenity::all::InteractionId;
 
 /// The host's clock may gain one part in this many.
 const DRIFT: u32 = 5000;
+const DISCORD_EPOCH_MS: i64 = 1_420_070_400_000;
+
+/// serenity's own reading of an id drops the milliseconds.
+pub fn created_at(id: InteractionId) -> Timestamp {
+    Timestamp::from_millisecond((id.get() >> 22) as i64 + DISCORD_EPOCH_MS)
+        .expect("42 bits of milliseconds end in the year 2154")
+}
 
 /// The latest time that Discord is known to have reached, and when that was learnt. It errs on the
 /// early side, so nothing seems older than it is.
@@ -18,6 +26,13 @@ impl DiscordClock {
     /// Learns from a time that Discord has stamped on something, and tells how long ago that was.
     pub fn observe(&self, stamped: Timestamp) -> Duration {
         self.observe_at(stamped, Instant::now())
+    }
+
+    /// When an interaction's three seconds began.
+    pub fn start_of(&self, id: InteractionId) -> Instant {
+        let now = Instant::now();
+        now.checked_sub(self.observe_at(created_at(id), now))
+            .unwrap_or(now)
     }
 
     fn observe_at(&self, stamped: Timestamp, now: Instant) -> Duration {

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::anyhow;
-use jiff::Timestamp;
+
 use poise::{FrameworkContext, FrameworkError, FrameworkOptions};
 use reqwest::Method;
 use serde::Deserialize;
@@ -17,21 +17,17 @@ use serenity::all::{
 };
 use tokio::net::TcpListener;
 
-use super::clock::DiscordClock;
+use super::clock::created_at;
 use super::socket::Payload;
 use crate::app::Failure;
 use crate::bot::call::{Call, Command, Data};
-use crate::bot::reply::Reply;
-use crate::bot::rest::RestClient;
+use crate::bot::reply::{Outgoing, Reply};
 
 /// After this the player has been shown "did not respond", and may do the same again.
 const TOO_OLD: Duration = Duration::from_secs(3);
-const DISCORD_EPOCH_MS: i64 = 1_420_070_400_000;
 
 pub struct Dispatcher {
-    pub clock: DiscordClock,
-    data: Arc<Data>,
-    rest: RestClient,
+    pub data: Arc<Data>,
     bot: UserId,
     options: FrameworkOptions<Arc<Data>, Infallible>,
     context: Context,
@@ -49,27 +45,16 @@ struct Envelope {
     installs: AuthorizingIntegrationOwners,
 }
 
-impl Envelope {
-    /// serenity's own reading of an id drops the milliseconds.
-    fn created_at(&self) -> Timestamp {
-        Timestamp::from_millisecond((self.id.get() >> 22) as i64 + DISCORD_EPOCH_MS)
-            .expect("42 bits of milliseconds end in the year 2154")
-    }
-}
-
 impl Dispatcher {
     pub async fn new(
         data: Arc<Data>,
-        rest: RestClient,
         bot: UserId,
         mut commands: Vec<Command>,
     ) -> anyhow::Result<Self> {
         poise::set_qualified_names(&mut commands);
-        let (context, manager) = detached_context(rest.http.clone()).await?;
+        let (context, manager) = detached_context(data.rest.serenity_http().into()).await?;
         Ok(Self {
-            clock: DiscordClock::default(),
             data,
-            rest,
             bot,
             options: FrameworkOptions {
                 commands,
@@ -89,7 +74,7 @@ impl Dispatcher {
             tokio::spawn(async move {
                 let words = "That reached the bot too late to act on. Try again.";
                 if this.refuse(&late, words).await {
-                    this.clock.set_back(late.created_at());
+                    this.data.clock.set_back(created_at(late.id));
                 }
             });
         }
@@ -105,7 +90,7 @@ impl Dispatcher {
         let unreadable =
             |error: &serde_json::Error| tracing::error!(%error, "an interaction could not be read");
         let envelope: Envelope = event.data().inspect_err(unreadable).ok()?;
-        let age = self.clock.observe(envelope.created_at());
+        let age = self.data.clock.observe(created_at(envelope.id));
         if age > TOO_OLD && envelope.kind != InteractionType::Autocomplete {
             tracing::warn!(?age, "an interaction came too late, and was not acted on");
             return Some(envelope);
@@ -124,14 +109,10 @@ impl Dispatcher {
     }
 
     async fn run(&self, interaction: Interaction) {
-        let (data, http) = (&self.data, &self.context.http);
+        let data = &self.data;
         let (call, custom_id) = match &interaction {
-            Interaction::Component(tapped) => {
-                (Call::tapped(data, http, tapped), &tapped.data.custom_id)
-            }
-            Interaction::Modal(filled) => {
-                (Call::submitted(data, http, filled), &filled.data.custom_id)
-            }
+            Interaction::Component(tapped) => (Call::tapped(data, tapped), &tapped.data.custom_id),
+            Interaction::Modal(filled) => (Call::submitted(data, filled), &filled.data.custom_id),
             _ => {
                 let framework = FrameworkContext {
                     serenity_context: &self.context,
@@ -150,8 +131,12 @@ impl Dispatcher {
     /// Tells whether Discord took the answer.
     async fn refuse(&self, to: &Envelope, words: &str) -> bool {
         let path = format!("interactions/{}/{}/callback", to.id, to.token);
-        let (callback, _) = Reply::refusal(words).into_callback(false);
-        let sent = self.rest.send(Method::POST, &path, &callback, &[]).await;
+        let refusal = Outgoing::new(Reply::refusal(words), None);
+        let sent = self
+            .data
+            .rest
+            .answer(Method::POST, &path, &refusal.response())
+            .await;
         sent.is_ok()
     }
 }
@@ -223,14 +208,7 @@ async fn on_error(error: FrameworkError<'_, Arc<Data>, Infallible>) {
             framework,
             interaction,
             ..
-        } => (
-            Call::typed(
-                framework.user_data,
-                &framework.serenity_context.http,
-                interaction,
-            ),
-            outdated(),
-        ),
+        } => (Call::typed(framework.user_data, interaction), outdated()),
         other => match other.ctx() {
             Some(ctx) => (Call::from(ctx), outdated()),
             None => return tracing::error!(%other, "event failed"),

@@ -1,15 +1,14 @@
 //! Discord's limits on logins: one in five seconds, and 1,000 a day, at which it resets the token.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use reqwest::{Method, StatusCode};
 use serde::Deserialize;
 use tokio::time::Instant;
 
 use super::socket::{Disconnect, Remedy};
-use super::startup::REJECTED_TOKEN;
-use crate::bot::rest::{RestClient, RestError};
+
+use crate::bot::rest::{REJECTED_TOKEN, RestClient, RestError};
 
 /// Half a second over the limit, as handshakes differ in length.
 const BETWEEN_LOGINS: Duration = Duration::from_millis(5500);
@@ -42,12 +41,12 @@ impl Allowance {
 }
 
 pub struct Logins {
-    rest: RestClient,
+    rest: Arc<RestClient>,
     next_turn: Mutex<Instant>,
 }
 
 impl Logins {
-    pub fn new(rest: RestClient) -> Self {
+    pub fn new(rest: Arc<RestClient>) -> Self {
         Self {
             rest,
             next_turn: Mutex::new(Instant::now()),
@@ -65,12 +64,9 @@ impl Logins {
 
     /// Asks Discord, whose count covers every process and every restart.
     pub async fn check(&self) -> Result<(), Disconnect> {
-        let asked = self.rest.exchange(Method::GET, "gateway/bot", None).await;
+        let asked = self.rest.get("gateway/bot").await;
         let advice: GatewayAdvice = asked.map_err(|error| match error {
-            RestError::Refused {
-                status: StatusCode::UNAUTHORIZED,
-                ..
-            } => Disconnect::new(Remedy::Exit, REJECTED_TOKEN),
+            RestError::TokenRejected => Disconnect::new(Remedy::Exit, REJECTED_TOKEN),
             _ => Disconnect::new(
                 Remedy::LogIn,
                 format!("the count of logins could not be read: {error}"),

@@ -11,13 +11,13 @@ mod startup;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, bail, ensure};
-use reqwest::Method;
-use serenity::all::{CreateAllowedMentions, Http, HttpBuilder, UserId};
+use anyhow::{Context, bail};
+use serenity::all::UserId;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 
 pub use application::{Application, PERMISSIONS};
+pub use clock::DiscordClock;
 
 use self::dispatch::Dispatcher;
 use self::logins::{GatewayAdvice, Logins};
@@ -29,11 +29,8 @@ use super::rest::RestClient;
 use super::timers;
 use crate::app::App;
 
-const HTTP_TIMEOUT: Duration = Duration::from_secs(20);
-
 pub struct Bot {
     data: Arc<Data>,
-    rest: RestClient,
     group: Arc<ShardGroup>,
     connections: metrics::Connections,
     pub application: Application,
@@ -49,61 +46,45 @@ impl Bot {
         api_url: Option<&str>,
         shards: Option<Shards>,
     ) -> anyhow::Result<Self> {
-        // No request could carry such a token, however often it was tried.
-        ensure!(
-            token.bytes().all(|byte| (b' '..=b'~').contains(&byte)),
-            startup::REJECTED_TOKEN
-        );
-        let client = reqwest::Client::builder().timeout(HTTP_TIMEOUT).build()?;
-        let data = Arc::new(Data {
-            app,
-            client,
-            handlers,
-        });
-        // serenity's limiter ignores the proxy, and keeps a bucket for every interaction for ever.
-        let mut http = HttpBuilder::new(token)
-            .client(data.client.clone())
-            .ratelimiter_disabled(true)
-            .default_allowed_mentions(CreateAllowedMentions::new());
         if let Some(origin) = api_url {
             (reqwest::Url::parse(origin)
                 .ok()
                 .filter(reqwest::Url::has_host))
             .context("DISCORD_API_URL must be an origin, such as http://127.0.0.1:8080")?;
-            http = http.proxy(origin.trim_end_matches('/'));
         }
-        let rest = RestClient {
-            client: data.client.clone(),
-            http: Arc::new(http.build()),
-        };
+        let rest = Arc::new(RestClient::new(token, api_url, rate_share(&app, shards))?);
+        let data = Arc::new(Data {
+            app,
+            rest: rest.clone(),
+            clock: DiscordClock::default(),
+            handlers,
+        });
 
-        let application: Application =
-            startup::ask(&rest, Method::GET, "applications/@me", None).await?;
+        let application: Application = rest.look_up("applications/@me").await?;
         if application.is_unusable() {
             bail!(
                 "no command can reach the bot yet. {}",
                 application.steps().trim_end()
             );
         }
-        rest.http.set_application_id(application.id);
-        let advice: GatewayAdvice = startup::ask(&rest, Method::GET, "gateway/bot", None).await?;
+
+        let advice: GatewayAdvice = rest.look_up("gateway/bot").await?;
         let shards = shards.unwrap_or(Shards::all(advice.shards));
         let mut commands = (handlers.commands)();
         let ids = startup::register(&rest, &application, &mut commands).await?;
         hints::learn(&commands, &ids);
 
         let bot = UserId::new(application.id.get());
-        let dispatcher = Dispatcher::new(data.clone(), rest.clone(), bot, commands).await?;
+        let dispatcher = Dispatcher::new(data.clone(), bot, commands).await?;
         let group = ShardGroup {
             url: advice.url,
-            token: rest.http.token().to_owned(),
+            token: rest.token().to_owned(),
             total: shards.total,
             logins: Logins::new(rest.clone()),
             dispatcher: Arc::new(dispatcher),
         };
         Ok(Self {
             data,
-            rest,
             group: Arc::new(group),
             connections: (shards.first..=shards.last)
                 .map(|shard| (shard, Arc::default()))
@@ -113,8 +94,8 @@ impl Bot {
         })
     }
 
-    pub fn http(&self) -> Arc<Http> {
-        self.rest.http.clone()
+    pub fn rest(&self) -> Arc<RestClient> {
+        self.data.rest.clone()
     }
 
     pub fn watched(&self) -> metrics::Watched {
@@ -126,7 +107,7 @@ impl Bot {
 
     /// Serves until `stop` or until a shard cannot go on, then lets the commands under way finish.
     pub async fn serve(self, stop: impl Future<Output = ()>) -> anyhow::Result<()> {
-        let timers = tokio::spawn(timers::run(self.data.clone(), self.rest, self.shards));
+        let timers = tokio::spawn(timers::run(self.data.clone(), self.shards));
         let (stopping, mut shards) = (watch::Sender::new(()), JoinSet::new());
         for (id, is_connected) in self.connections {
             let shard = Shard::new(id, self.group.clone(), is_connected);
@@ -136,6 +117,7 @@ impl Bot {
         let result = tokio::select! {
             Some(ended) = shards.join_next() => ended.unwrap_or_else(|panic| Err(panic.into())).map(drop),
             error = self.data.app.store.broken() => Err(error.into()),
+            error = self.data.rest.token_rejected() => Err(error.into()),
             () = stop => Ok(()),
         };
         drop(stopping);
@@ -155,4 +137,12 @@ impl Bot {
         timers.abort();
         result
     }
+}
+
+/// A process has the part of the rate limit that it has of the shards. On a shared database it has
+/// half of that, as the process that replaces it may serve the same shards for a while.
+fn rate_share(app: &App, shards: Option<Shards>) -> f64 {
+    let Shards { first, last, total } = shards.unwrap_or(Shards::all(1));
+    let overlap = if app.store.is_shared() { 2 } else { 1 };
+    f64::from(last - first + 1) / f64::from(total * overlap)
 }

@@ -151,7 +151,7 @@ impl Shard {
         };
         let mut socket = in_time("the gateway's greeting", Socket::open(url)).await?;
         if let Some(date) = socket.date {
-            group.dispatcher.clock.observe(date);
+            group.dispatcher.data.clock.observe(date);
         }
         socket.send(op, request).await?;
         in_time("the session", self.await_session(&mut socket)).await?;

@@ -1,22 +1,17 @@
-//! The requests of a start, and the registration of the commands.
+//! The registration of the commands.
 
 use std::collections::{BTreeMap, HashMap};
-use std::time::Duration;
 
-use anyhow::{Context, anyhow};
-use backon::{ExponentialBuilder, Retryable};
-use reqwest::{Method, StatusCode};
+use anyhow::Context;
+use reqwest::Method;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+
 use serde_json::{Map, Value, json};
 use serenity::all::{CommandId, InstallationContext, InteractionContext};
 
 use super::application::Application;
 use crate::bot::call::Command;
-use crate::bot::rest::{RestClient, RestError};
-
-pub const REJECTED_TOKEN: &str =
-    "Discord rejected the token. Copy a new one from the developer portal into DISCORD_TOKEN";
+use crate::bot::rest::{Payload, RestClient};
 
 /// What Discord adds to a command when it stores it.
 const STORED_KEYS: [&str; 6] = [
@@ -27,32 +22,6 @@ const STORED_KEYS: [&str; 6] = [
     "dm_permission",
     "default_permission",
 ];
-
-/// Tries for half a minute, as a machine that has just booted may have no network yet.
-pub async fn ask<T: DeserializeOwned>(
-    rest: &RestClient,
-    method: Method,
-    path: &str,
-    body: Option<&Value>,
-) -> anyhow::Result<T> {
-    let backoff = ExponentialBuilder::new()
-        .with_min_delay(Duration::from_millis(250))
-        .with_max_times(7);
-    let answer = (|| rest.exchange(method.clone(), path, body))
-        .retry(backoff)
-        .when(RestError::may_pass)
-        .adjust(|error, usual| Some(error.wait(usual?)))
-        .notify(
-            |error, wait| tracing::warn!(%error, ?wait, "{method} /{path} will be tried again"),
-        );
-    answer.await.map_err(|error| match error {
-        RestError::Refused {
-            status: StatusCode::UNAUTHORIZED,
-            ..
-        } => anyhow!(REJECTED_TOKEN),
-        _ => anyhow!("cannot connect to Discord: {method} /{path}: {error}"),
-    })
-}
 
 #[derive(Deserialize)]
 struct Registered {
@@ -78,9 +47,11 @@ pub async fn register(
     let wanted = json!(poise::builtins::create_application_commands(&*commands));
     let path = format!("applications/{}/commands", application.id);
     let in_full = format!("{path}?with_localizations=true");
-    let mut stored: Value = ask(rest, Method::GET, &in_full, None).await?;
+    let mut stored: Value = rest.look_up(&in_full).await?;
     if definitions(&stored) != definitions(&wanted) {
-        stored = ask(rest, Method::PUT, &path, Some(&wanted)).await?;
+        stored = rest
+            .ask(Method::PUT, &path, &Payload::json(&wanted))
+            .await?;
         tracing::info!("registered the commands");
     }
     let registered = Vec::<Registered>::deserialize(stored);

@@ -7,29 +7,30 @@ use std::collections::HashSet;
 use std::convert::Infallible;
 use std::time::Duration;
 
-use backon::{ExponentialBuilder, Retryable};
 use itertools::Itertools;
 use jiff::{SignedDuration, Timestamp};
-use serenity::all::{GuildPagination, Http};
+use serde::Deserialize;
+use serenity::all::GuildId;
 
 use crate::app::App;
+use crate::bot::rest::RestClient;
 use crate::store::backups::DAY;
 use crate::store::{self, Scope};
 
 const KEPT_FOR: SignedDuration = SignedDuration::from_hours(30 * 24);
-const PAGE: u64 = 200;
+const PAGE: usize = 200;
 const BETWEEN_PAGES: Duration = Duration::from_secs(1);
 
-pub async fn keep_purging(app: &App, http: &Http) -> Infallible {
+pub async fn keep_purging(app: &App, rest: &RestClient) -> Infallible {
     loop {
-        if let Err(error) = check_once(app, http).await {
+        if let Err(error) = check_once(app, rest).await {
             tracing::warn!(%error, "could not check which servers have removed the bot");
         }
         tokio::time::sleep(DAY.unsigned_abs()).await;
     }
 }
 
-async fn check_once(app: &App, http: &Http) -> anyhow::Result<()> {
+async fn check_once(app: &App, rest: &RestClient) -> anyhow::Result<()> {
     let scopes = app.store.scopes(None).await?.into_iter();
     let stored = scopes
         .filter(|scope| !scope.is_user())
@@ -39,7 +40,7 @@ async fn check_once(app: &App, http: &Http) -> anyhow::Result<()> {
     if stored.is_empty() {
         return Ok(());
     }
-    let joined = joined_servers(http).await?;
+    let joined = joined_servers(rest).await?;
     for guild in stored {
         if let Err(error) = review(app, guild, joined.contains(&guild), Timestamp::now()).await {
             tracing::warn!(guild, %error, "could not review a server");
@@ -48,16 +49,22 @@ async fn check_once(app: &App, http: &Http) -> anyhow::Result<()> {
     Ok(())
 }
 
-async fn joined_servers(http: &Http) -> serenity::Result<HashSet<u64>> {
-    let (mut joined, mut after) = (HashSet::new(), None);
+async fn joined_servers(rest: &RestClient) -> anyhow::Result<HashSet<u64>> {
+    #[derive(Deserialize)]
+    struct Listed {
+        id: GuildId,
+    }
+    let mut joined = HashSet::new();
+    let mut path = format!("users/@me/guilds?limit={PAGE}");
     loop {
-        let fetch = || http.get_guilds(after.map(GuildPagination::After), Some(PAGE));
-        let page = fetch.retry(ExponentialBuilder::new()).await?;
+        let page: Vec<Listed> = rest.look_up(&path).await?;
         joined.extend(page.iter().map(|guild| guild.id.get()));
-        if page.len() < PAGE as usize {
-            return Ok(joined);
+        match page.iter().map(|guild| guild.id).max() {
+            Some(last) if page.len() == PAGE => {
+                path = format!("users/@me/guilds?limit={PAGE}&after={last}")
+            }
+            _ => return Ok(joined),
         }
-        after = page.iter().map(|guild| guild.id).max();
         tokio::time::sleep(BETWEEN_PAGES).await;
     }
 }

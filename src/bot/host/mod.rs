@@ -11,10 +11,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, anyhow};
 use jiff::Timestamp;
-use serenity::all::Http;
 
 pub use shards::Shards;
 
+use super::rest::RestClient;
 use crate::app::{App, dumps};
 use crate::store::backups::Backups;
 use crate::store::{self, Store, StoreError};
@@ -111,7 +111,7 @@ fn quoted(path: &Path) -> String {
 /// Writes the dumps and purges departed servers. Of many processes, the one with shard 0 does so.
 pub async fn run_maintenance(
     app: &App,
-    http: &Http,
+    rest: &RestClient,
     shards: Shards,
     storage: &Storage,
     backup_days: u16,
@@ -122,6 +122,6 @@ pub async fn run_maintenance(
     let dumping = dumps::keep_dumping(&*app.store, &backups, keep_days);
     tokio::select! {
         never = dumping => never,
-        never = absence::keep_purging(app, http), if has_shard_0 => never,
+        never = absence::keep_purging(app, rest), if has_shard_0 => never,
     }
 }

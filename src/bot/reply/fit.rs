@@ -62,6 +62,25 @@ pub fn shorten(text: impl Into<String>, limit: usize) -> String {
     }
 }
 
+/// A field shows a heading's marks as they are typed, so there a heading is bold text.
+fn without_headings(value: String) -> String {
+    if !value.contains("# ") {
+        return value;
+    }
+    let mut is_code = false;
+    let plain = |line: &str| {
+        let was_code = is_code;
+        is_code ^= line.matches("```").count() % 2 == 1;
+        match line.split_once(' ') {
+            Some(("#" | "##" | "###", heading)) if !was_code => {
+                format!("**{}**", heading.replace("**", ""))
+            }
+            _ => line.to_owned(),
+        }
+    };
+    value.lines().map(plain).join("\n")
+}
+
 impl Card {
     pub(super) fn length(&self) -> usize {
         let fields = self
@@ -81,11 +100,11 @@ impl Card {
         self.footer = shorten(&self.footer, FOOTER);
         for Field {
             name,
-            mut value,
+            value,
             inline,
         } in std::mem::take(&mut self.fields)
         {
-            let mut name = shorten(name, TITLE);
+            let (mut name, mut value) = (shorten(name, TITLE), without_headings(value));
             while !is_within(&value, FIELD) {
                 let (head, rest) = split_at_limit(&value, FIELD);
                 let name = std::mem::replace(&mut name, CONTINUED.to_owned());
@@ -165,6 +184,16 @@ mod tests {
                 .len()
         };
         assert_eq!((fields(512), fields(513)), (1, 2));
+    }
+
+    #[test]
+    fn a_heading_in_a_field_is_bold_and_code_is_left_alone() {
+        let typed = "# A\n### B **b**\n-# c\n\\# d\n```\n# e\n```\n## F";
+        let shown = "**A**\n**B b**\n-# c\n\\# d\n```\n# e\n```\n**F**";
+        let card = fitted(Card::new(Tone::Plain, "T").line(typed).field("F", typed))
+            .cards
+            .remove(0);
+        assert_eq!((&*card.text, &*card.fields[0].value), (typed, shown));
     }
 
     #[test]

@@ -3,6 +3,7 @@
 mod controls;
 mod fit;
 pub mod hints;
+mod mentions;
 mod wire;
 
 use itertools::Itertools;
@@ -10,13 +11,11 @@ use serde::{Deserialize, Serialize};
 
 pub use controls::{Button, Choice, ControlId, Input, Menu, Modal, Row};
 pub use fit::shorten;
-pub use wire::Callback;
+pub use mentions::{INTRODUCTION, mention};
+pub use wire::{Bare, Outgoing};
 
 use crate::app::StepOutput;
 use crate::ids::UserId;
-
-/// A mention takes up to 24 of a message's 2,000 characters.
-const MAX_PINGS: usize = 75;
 
 /// Users' text, made safe to put in Markdown. Labels, menus and footers are plain and need none.
 pub fn escape(text: &str) -> String {
@@ -32,11 +31,6 @@ pub fn escape(text: &str) -> String {
         starts_line = letter == '\n' || (starts_line && letter == ' ');
     }
     escaped
-}
-
-/// Shows a user's name. It pings only from a reply's content, and only those in [`Reply::pings`].
-pub fn mention(user: UserId) -> String {
-    format!("<@{user}>")
 }
 
 /// The colour of a card's edge. It never tells anything that the text does not.
@@ -157,6 +151,9 @@ pub struct Reply {
     pub files: Vec<File>,
     /// The only users whom it may notify.
     pub pings: Vec<UserId>,
+    /// The messages that notify those for whom this one has no room.
+    #[serde(skip)]
+    pub further_pings: Vec<Reply>,
     /// Only the caller sees it, and in the log only they and the GMs.
     pub private: bool,
     /// It takes the place of the message that was tapped.
@@ -252,16 +249,6 @@ impl Reply {
         self
     }
 
-    /// Notifies these users, as many as a message has room for, with a few words after their names.
-    pub fn ping(mut self, users: &[UserId], words: &str) -> Self {
-        let users = &users[..users.len().min(MAX_PINGS)];
-        if !users.is_empty() {
-            self.content = format!("{} {words}", users.iter().copied().map(mention).join(" "));
-            self.pings = users.to_vec();
-        }
-        self
-    }
-
     pub fn private(self) -> Self {
         self.private_if(true)
     }
@@ -285,6 +272,16 @@ impl Reply {
             follow_up: Some(Box::new(next)),
             ..self
         }
+    }
+
+    /// The reply itself, and then the messages that follow it.
+    pub fn into_messages(mut self) -> impl Iterator<Item = Self> {
+        let mut further = std::mem::take(&mut self.further_pings);
+        if self.private {
+            further.clear();
+        }
+        further.extend(self.follow_up.take().map(|next| *next));
+        [self].into_iter().chain(further)
     }
 
     pub fn logging(self, cards: Vec<Card>) -> Self {

@@ -1,131 +1,185 @@
-//! A reply in the form that Discord takes. One message body serves a response, an edit and a post.
+//! A reply in the forms that Discord takes: a response, an edit, a follow-up and a post.
+
+use std::ops::Deref;
 
 use serde::Serialize;
+use serde_json::json;
 use serenity::all::{
-    ButtonStyle, CreateActionRow, CreateAllowedMentions, CreateAttachment, CreateButton,
-    CreateEmbed, CreateEmbedFooter, CreateInputText, CreateModal, CreateSelectMenu,
-    CreateSelectMenuKind, CreateSelectMenuOption, InputTextStyle, MessageFlags,
+    ButtonStyle, CreateActionRow, CreateAllowedMentions, CreateButton, CreateEmbed,
+    CreateEmbedFooter, CreateInputText, CreateModal, CreateSelectMenu, CreateSelectMenuKind,
+    CreateSelectMenuOption, InputTextStyle, MessageFlags,
 };
 
 use super::controls::Style;
-use super::fit::shorten;
+use super::fit::{CONTENT, shorten};
 use super::{Button, Card, Choice, Input, Menu, Modal, Reply, Row, Tone};
+use crate::bot::rest::Payload;
+use crate::ids::UserId;
 
-#[derive(Default, Serialize)]
-pub struct MessageBody {
-    content: String,
+const MESSAGE: u8 = 4;
+const DEFER: u8 = 5;
+const DEFER_UPDATE: u8 = 6;
+const UPDATE: u8 = 7;
+const MODAL: u8 = 9;
+
+/// The first response to an interaction.
+#[derive(Serialize)]
+struct Callback<D> {
+    #[serde(rename = "type")]
+    kind: u8,
+    data: D,
+}
+
+/// A first response that shows nothing new.
+pub enum Bare {
+    /// A placeholder, which settles who sees the message that fills it in.
+    Defer { private: bool },
+    /// Leaves the tapped message as it is, for now.
+    DeferUpdate,
+    /// Edits nothing in the tapped message, which clears its menus.
+    Redraw,
+}
+
+impl Bare {
+    pub fn response(&self) -> Payload<'static> {
+        Payload::json(&match self {
+            Self::Defer { private: true } => {
+                json!({"type": DEFER, "data": {"flags": MessageFlags::EPHEMERAL}})
+            }
+            Self::Defer { private: false } => json!({"type": DEFER}),
+            Self::DeferUpdate => json!({"type": DEFER_UPDATE}),
+            Self::Redraw => json!({"type": UPDATE, "data": {}}),
+        })
+    }
+
+    /// [`Self::Redraw`], after the first response.
+    pub fn edit() -> Payload<'static> {
+        Payload::json(&json!({}))
+    }
+}
+
+#[derive(Serialize)]
+struct MessageBody<'a> {
+    content: &'a str,
     embeds: Vec<CreateEmbed>,
     components: Vec<CreateActionRow>,
-    attachments: Vec<Attachment>,
+    attachments: Vec<Attachment<'a>>,
     allowed_mentions: CreateAllowedMentions,
     #[serde(skip_serializing_if = "Option::is_none")]
     flags: Option<MessageFlags>,
 }
 
 #[derive(Serialize)]
-struct Attachment {
+struct Attachment<'a> {
     id: String,
-    filename: String,
+    filename: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
-    description: Option<String>,
-}
-
-/// The first response to an interaction.
-#[derive(Serialize)]
-pub struct Callback {
-    #[serde(rename = "type")]
-    kind: u8,
-    data: Data,
+    description: Option<&'a str>,
 }
 
 #[derive(Serialize)]
-#[serde(untagged)]
-enum Data {
-    Message(MessageBody),
-    Modal(CreateModal),
-    Flags { flags: MessageFlags },
+struct Once<'a> {
+    #[serde(flatten)]
+    message: MessageBody<'a>,
+    nonce: String,
+    enforce_nonce: bool,
 }
 
-impl Callback {
-    const MESSAGE: u8 = 4;
-    const DEFER: u8 = 5;
-    const UPDATE: u8 = 7;
-    const MODAL: u8 = 9;
+/// One message that is ready to be sent. Nothing else can be.
+pub struct Outgoing(Reply);
 
-    pub fn defer_privately() -> Self {
-        Self {
-            kind: Self::DEFER,
-            data: Data::Flags {
-                flags: MessageFlags::EPHEMERAL,
-            },
-        }
+impl Deref for Outgoing {
+    type Target = Reply;
+
+    fn deref(&self) -> &Reply {
+        &self.0
     }
 }
 
-impl Reply {
-    pub fn into_callback(mut self, replaces: bool) -> (Callback, Vec<CreateAttachment>) {
-        if let Some(opened) = self.modal.take() {
-            return (
-                Callback {
-                    kind: Callback::MODAL,
-                    data: Data::Modal(modal(opened, self.war)),
-                },
-                Vec::new(),
-            );
+impl Outgoing {
+    /// `known` is a user whom Discord itself names with the message.
+    pub fn new(mut reply: Reply, known: Option<UserId>) -> Self {
+        reply.fit();
+        reply.introduce_users(known);
+        reply.mention_commands();
+        Self(reply)
+    }
+
+    pub fn into_reply(self) -> Reply {
+        self.0
+    }
+
+    pub fn without_files(&self) -> Self {
+        let mut reply = self.0.clone();
+        reply.files.clear();
+        for card in &mut reply.cards {
+            card.image = None;
         }
-        let (kind, (message, files)) = if replaces {
-            (Callback::UPDATE, self.into_edit())
+        Self(reply)
+    }
+
+    /// Without its files, and saying so.
+    pub fn with_files_lost(&self) -> Self {
+        let mut reply = self.without_files().0;
+        let noted = format!("-# The files could not be sent.\n{}", reply.content);
+        reply.content = shorten(noted.trim_end(), CONTENT);
+        Self(reply)
+    }
+
+    pub fn response(&self) -> Payload<'_> {
+        if let Some(opened) = &self.modal {
+            let data = modal(opened.clone(), self.war);
+            return Payload::json(&Callback { kind: MODAL, data });
+        }
+        let (kind, data) = if self.replaces {
+            (UPDATE, self.body(false))
         } else {
-            (Callback::MESSAGE, self.into_message())
+            (MESSAGE, self.body(self.private))
         };
-        (
-            Callback {
-                kind,
-                data: Data::Message(message),
-            },
-            files,
-        )
+        self.payload(&Callback { kind, data })
     }
 
-    pub fn into_message(self) -> (MessageBody, Vec<CreateAttachment>) {
-        let flags = self.private.then_some(MessageFlags::EPHEMERAL);
-        let (message, files) = self.into_edit();
-        (MessageBody { flags, ..message }, files)
+    /// An edit cannot change who sees a message.
+    pub fn edit(&self) -> Payload<'_> {
+        self.payload(&self.body(false))
     }
 
-    /// Without flags, which an edit cannot change.
-    pub fn into_edit(mut self) -> (MessageBody, Vec<CreateAttachment>) {
-        if self.modal.is_some() {
-            self.content =
-                "The war was busy, and the form could not open in time. Tap again.".to_owned();
-        }
-        self.fit();
-        self.mention_commands();
-        let attachment = |(id, file): (usize, &super::File)| Attachment {
+    pub fn follow_up(&self) -> Payload<'_> {
+        self.payload(&self.body(self.private))
+    }
+
+    /// For a few minutes, Discord makes only one post of all that have the same nonce.
+    pub fn post(&self, nonce: u64) -> Payload<'_> {
+        self.payload(&Once {
+            message: self.body(false),
+            nonce: nonce.to_string(),
+            enforce_nonce: true,
+        })
+    }
+
+    fn payload(&self, json: &impl Serialize) -> Payload<'_> {
+        let mut payload = Payload::json(json);
+        let files = self.files.iter().map(|file| (&*file.name, &*file.bytes));
+        payload.files.extend(files);
+        payload
+    }
+
+    fn body(&self, is_ephemeral: bool) -> MessageBody<'_> {
+        let attachments = self.files.iter().enumerate().map(|(id, file)| Attachment {
             id: id.to_string(),
-            filename: file.name.clone(),
-            description: file.alt_text.clone(),
-        };
-        let message = MessageBody {
-            content: self.content,
-            embeds: self.cards.into_iter().map(embed).collect(),
-            components: self
-                .rows
-                .into_iter()
-                .map(|controls| row(controls, self.war))
-                .collect(),
-            attachments: self.files.iter().enumerate().map(attachment).collect(),
+            filename: &file.name,
+            description: file.alt_text.as_deref(),
+        });
+        let rows = self.rows.iter().map(|each| row(each.clone(), self.war));
+        MessageBody {
+            content: &self.content,
+            embeds: self.cards.iter().cloned().map(embed).collect(),
+            components: rows.collect(),
+            attachments: attachments.collect(),
             allowed_mentions: CreateAllowedMentions::new()
                 .users(self.pings.iter().map(|user| user.0)),
-            flags: None,
-        };
-        (
-            message,
-            self.files
-                .into_iter()
-                .map(|file| CreateAttachment::bytes(file.bytes, file.name))
-                .collect(),
-        )
+            flags: is_ephemeral.then_some(MessageFlags::EPHEMERAL),
+        }
     }
 }
 

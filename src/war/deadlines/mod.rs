@@ -144,6 +144,20 @@ impl War {
         self.deadlines.turns.cadence.is_some() || self.clocks.get(&TURN).is_some()
     }
 
+    /// How many things post in a channel unasked: the turn reports, and each running clock.
+    pub fn post_sources(&self, channel: ChannelId) -> usize {
+        let reports_here = self.has_turns() && self.campaign_info.channel == channel;
+        let running = self
+            .clocks
+            .iter()
+            .filter(|(_, clock)| clock.alarm.is_some());
+        let here = running.filter(|(key, _)| match **key {
+            TURN => reports_here,
+            battle => self.channel_of(battle) == Some(channel),
+        });
+        usize::from(reports_here) + here.count()
+    }
+
     pub fn next_alarm(&self) -> Option<Timestamp> {
         self.clocks.values().filter_map(|clock| clock.alarm).min()
     }

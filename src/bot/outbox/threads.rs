@@ -1,0 +1,83 @@
+//! Opening a battle's thread, once.
+
+use reqwest::Method;
+use serde::Deserialize;
+use serde_json::json;
+use serenity::all::{AutoArchiveDuration, ChannelType, GenericId};
+
+use crate::bot::reply::shorten;
+use crate::bot::rest::{Payload, RestClient, RestResult};
+use crate::ids::ChannelId;
+
+const MAX_NAME: usize = 100;
+
+/// What is wanted of a channel or a thread.
+#[derive(Deserialize)]
+struct ChannelFacts {
+    id: GenericId,
+    #[serde(rename = "type")]
+    kind: ChannelType,
+    name: Option<String>,
+    parent_id: Option<GenericId>,
+    message_count: Option<u32>,
+}
+
+#[derive(Deserialize)]
+struct ActiveThreads {
+    threads: Vec<ChannelFacts>,
+    /// One for each of them that the bot is in.
+    members: Vec<Joined>,
+}
+
+#[derive(Deserialize)]
+struct Joined {
+    id: GenericId,
+}
+
+pub struct NewThread {
+    pub guild: u64,
+    pub parent: ChannelId,
+    pub name: String,
+    /// If Discord has been asked for it before: the channels that belong to other battles.
+    pub taken: Option<Vec<ChannelId>>,
+}
+
+impl NewThread {
+    /// Only a plain text channel gets threads. A war that is played in a thread has none.
+    pub async fn open(&self, rest: &RestClient) -> RestResult<Option<ChannelId>> {
+        let (name, parent) = (shorten(&self.name, MAX_NAME), self.parent);
+        if let Some(opened) = self.opened_before(rest, &name).await? {
+            return Ok(Some(opened));
+        }
+        let facts: ChannelFacts = rest.get(&format!("channels/{parent}")).await?;
+        if facts.kind != ChannelType::Text {
+            return Ok(None);
+        }
+        // Commands fail in an archived thread, and a round may take days.
+        let thread = Payload::json(&json!({
+            "name": name,
+            "type": ChannelType::PublicThread,
+            "auto_archive_duration": AutoArchiveDuration::OneWeek,
+        }));
+        let path = format!("channels/{parent}/threads");
+        let opened: ChannelFacts = rest.send(Method::POST, &path, &thread).await?;
+        Ok(Some(ChannelId(opened.id.get())))
+    }
+
+    /// A thread has no nonce, so one whose answer was lost is known by its name and by being empty.
+    async fn opened_before(&self, rest: &RestClient, name: &str) -> RestResult<Option<ChannelId>> {
+        let Some(taken) = &self.taken else {
+            return Ok(None);
+        };
+        let path = format!("guilds/{}/threads/active", self.guild);
+        let ActiveThreads { threads, members } = rest.get(&path).await?;
+        let alike = threads.iter().filter(|thread| {
+            thread.parent_id.map(GenericId::get) == Some(self.parent.0)
+                && thread.name.as_deref() == Some(name)
+                && thread.message_count.unwrap_or(0) == 0
+                && members.iter().any(|joined| joined.id == thread.id)
+        });
+        let ids = alike.map(|thread| ChannelId(thread.id.get()));
+        Ok(ids.filter(|id| !taken.contains(id)).max())
+    }
+}
