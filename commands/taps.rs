@@ -94,6 +94,9 @@ pub enum BattleTap {
     AskWithdraw(BattleId, u32),
     Withdraw(BattleId, u32),
     End(BattleId, u32),
+    /// The log entry of a card, and the page of it that is turned to.
+    Dice(BattleId, u64, Option<usize>),
+    LineUp(BattleId),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::bot::reply::{escape, mention};
 use crate::dice::Rolled;
 use crate::ids::UserId;
-use crate::rules::field::{Ground, GroundKind, Side};
+use crate::rules::field::Ground;
 use crate::rules::scaled;
 use crate::text::thousands;
 
@@ -127,14 +127,8 @@ pub fn some(lines: impl Iterator<Item = String>, most: usize) -> String {
 
 /// What the ground does, or nothing for a field that favours nobody.
 pub fn ground(ground: &Ground) -> String {
-    let Some((side, stance)) = ground.favours() else {
+    let Some((kind, (side, stance))) = ground.seen_as().zip(ground.favours()) else {
         return String::new();
-    };
-    let defender = Side::Defender.index();
-    let kind = match ground.kind {
-        _ if ground.walls[defender] > 0 => GroundKind::Walls,
-        Some(kind) if ground.earthworks[defender] == 0 => kind,
-        _ => GroundKind::Earthworks,
     };
     let side = ["attacker", "defender"][side.index()];
     format!("Ground: {kind}. If both sides {stance}, the {side} has the better stance.")

@@ -46,6 +46,7 @@ ids! {
 ids! {
     UserId(u64);
     ChannelId(u64);
+    MessageId(u64);
     RoleId(u64);
 }
 

@@ -1,18 +1,22 @@
 //! What the buttons, menus and forms of `/battle` do.
 
 use super::{accept, attack, call_off, cards, leave, next_round, pick_opponent};
+use crate::app::Failure;
 use crate::bot::call::{Answered, Call};
 use crate::bot::reply::{Card, Reply, Tone};
 use crate::commands::options::picked_id;
 use crate::commands::orders;
 use crate::commands::taps::BattleTap;
 use crate::commands::words::bold;
-use crate::ids::PieceId;
+use crate::ids::{BattleId, PieceId};
 use crate::text::listed;
 use crate::war::{Newcomer, Terms, Which};
 
 impl BattleTap {
     pub async fn run(self, call: &Call) -> Answered {
+        if let Self::Dice(battle, entry, page) = self {
+            return call.answer(dice(call, battle, entry, page)).await;
+        }
         let picked = call.picked();
         call.act(move |step| {
             let view = step.view();
@@ -43,6 +47,8 @@ impl BattleTap {
                     Ok(cards::fought(step.view(), &arrived))
                 }
                 Self::Status(id) => cards::status(view, view.battle(id)?),
+                Self::LineUp(id) => Ok(cards::field::line_up(view, &view.field_report(view.battle(id)?)?)),
+                Self::Dice(..) => unreachable!("the log is read outside a step"),
                 Self::Round(id, rounds) => {
                     next_round(step, view.battle_at(id, rounds)?.id.into(), 1)
                 }
@@ -66,7 +72,7 @@ impl BattleTap {
                         .filter_map(|id| view.army(id).ok())
                         .map(|army| bold(&army.name));
                     let question = Card::new(Tone::Battle, "Withdraw?").line(format!(
-                        "{} would skirmish, leave under a light pursuit, and lose the battle.",
+                        "{} would skirmish, take one unanswered Shock roll and a pursuit, and lose the battle.",
                         listed(names)
                     ));
                     Ok(Reply::confirm(
@@ -85,4 +91,24 @@ impl BattleTap {
         })
         .await
     }
+}
+
+async fn dice(
+    call: &Call,
+    battle: BattleId,
+    number: u64,
+    page: Option<usize>,
+) -> Result<Reply, Failure> {
+    let held = call.hold().await?;
+    let view = call.view(&held);
+    let found = held.log(number.saturating_add(1), 1, None).await?.pop();
+    let entry = found
+        .filter(|entry| entry.number == number)
+        .and_then(|entry| view.readable(entry));
+    let entry = entry.ok_or_else(|| {
+        Failure::refused(
+            "The log no longer has those dice: the war was deleted or replaced by an import.",
+        )
+    })?;
+    Ok(cards::field::dice::page(view, battle, &entry, page).in_war(held.scope().war))
 }

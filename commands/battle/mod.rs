@@ -350,12 +350,14 @@ fn leave(step: &mut Step, armies: Vec<Which>) -> Result<Reply> {
         .iter()
         .filter_map(|id| view.army(*id).ok())
         .map(|army| bold(&army.name));
+    let news = format!("{} will withdraw.", listed(names));
     // Under fog this too is an order, and stays sealed.
-    let news = if view.is_fogged() {
-        String::new()
-    } else {
-        format!("{} will withdraw.", listed(names))
-    };
+    if view.is_fogged() {
+        return Ok(cards::field::waiting::with_sealed(
+            cards::progress(view, &progress, "")?,
+            &news,
+        ));
+    }
     cards::progress(view, &progress, &news)
 }
 

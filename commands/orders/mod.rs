@@ -229,5 +229,6 @@ pub fn deal(step: &mut Step, forces: &[PieceId], how: Deal) -> Result<Reply> {
         return Ok(cards::given(view, given));
     }
     let progress = step.get_ready(battle, &[forces, &own].concat(), 1)?;
-    battle::cards::progress(step.view(), &progress, "")
+    let reply = battle::cards::progress(step.view(), &progress, "")?;
+    Ok(battle::cards::field::waiting::with_orders(reply, &given))
 }

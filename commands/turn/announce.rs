@@ -3,6 +3,7 @@
 use super::cards;
 use crate::bot::outbox;
 use crate::bot::reply::{Card, Reply, Tone};
+use crate::commands::battle::cards::field::told_in_full;
 use crate::commands::outcome;
 use crate::war::{FieldReport, Resolved, Result, Step};
 
@@ -53,10 +54,14 @@ fn post_battles(step: &mut Step, resolved: &Resolved) {
     open_threads(step, &resolved.battles);
 }
 
-/// Posts what the end of a battle has brought about: the battles that its winners go on to, and
+/// Posts and logs what the end of a battle has brought about: the battles that its winners go on to, and
 /// the end of the war.
-pub fn after_step(step: &mut Step) {
+pub fn after_step(step: &mut Step, reply: &mut Reply) {
     let battles = std::mem::take(&mut step.further_battles);
+    for battle in &battles {
+        let logged = reply.logged.get_or_insert_with(|| reply.cards.clone());
+        logged.extend(told_in_full(step.view(), battle));
+    }
     open_threads(step, &battles);
     if step.ended_war_afield {
         announce_end(step);

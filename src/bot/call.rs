@@ -15,15 +15,15 @@ use serenity::all::{
 
 use super::gateway::DiscordClock;
 use super::host::metrics;
-use super::outbox;
 use super::reply::hints::shield_names;
-use super::reply::{Card, Reply, Tone};
+use super::reply::{Card, Reply, Tone, WaitingNote};
 use super::respond::Responder;
 use super::rest::RestClient;
+use super::{last_card, outbox};
 use crate::app::{App, Failure, Held, OutputRoom, Played, Worker};
 use crate::ids::{ChannelId, RoleId, UserId};
 use crate::store::{Scope, StoreError};
-use crate::war::{self, Actor, Step, View, War};
+use crate::war::{self, Actor, BattleCard, PostedCard, Step, View, War};
 
 pub type Context<'a> = poise::Context<'a, Arc<Data>, Infallible>;
 /// A handler cannot fail: whatever goes wrong is answered.
@@ -72,7 +72,7 @@ pub struct Handlers {
     /// The step that a war takes when its timer is due.
     pub ring: fn(&mut Step) -> war::Result<Reply>,
     /// Runs at the end of every step that is not refused.
-    pub after_step: fn(&mut Step),
+    pub after_step: fn(&mut Step, &mut Reply),
 }
 
 /// What every call shares.
@@ -94,8 +94,9 @@ impl Data {
         let war = held.scope().war;
         let play = move |held| {
             self.app.play(held, &actor, |step| {
-                let reply = action(step).map_err(|refusal| shield_names(refusal, step.view()))?;
-                (self.handlers.after_step)(step);
+                let mut reply =
+                    action(step).map_err(|refusal| shield_names(refusal, step.view()))?;
+                (self.handlers.after_step)(step, &mut reply);
                 Ok(reply.in_war(war).by_gm(actor.user, step.acted_for))
             })
         };
@@ -165,6 +166,7 @@ macro_rules! call {
                 token: interaction.token.clone(),
                 source_is_private,
                 holds_pick: $holds_pick,
+                card_message: OnceLock::new(),
             },
             user,
             actor: Actor {
@@ -446,6 +448,34 @@ impl Call {
         self.answer_boxed(work.boxed())
     }
 
+    /// Follows up a reply that was a battle's `card`, or that had a `note` for one.
+    async fn tend_last_card(
+        &self,
+        card: Option<BattleCard>,
+        note: Option<WaitingNote>,
+    ) -> Result<(), Failure> {
+        let (app, rest) = (&self.app, &self.data.rest);
+        let sent = card.zip(self.responder.card_message.get());
+        match (self.touched.get(), sent, note) {
+            (Some(&scope), Some((card, &message)), _) => {
+                let channel = self.actor.channel;
+                last_card::keep(
+                    app,
+                    rest,
+                    scope,
+                    PostedCard {
+                        card,
+                        channel,
+                        message,
+                    },
+                )
+                .await
+            }
+            (Some(&scope), _, Some(note)) => last_card::note(app, rest, scope, note).await,
+            _ => Ok(()),
+        }
+    }
+
     fn answer_boxed<'a>(
         &'a self,
         work: BoxFuture<'a, Result<Reply, Failure>>,
@@ -453,19 +483,26 @@ impl Call {
         Box::pin(async move {
             let started = Instant::now();
             let _working = self.app.working().await;
+            let (mut card, mut note) = (None, None);
             let reply = async {
                 let result = AssertUnwindSafe(work).catch_unwind().await;
                 let result =
                     result.unwrap_or_else(|_| Err(anyhow::anyhow!("a handler panicked").into()));
-                match result {
-                    Ok(reply) if self.will_post.load(Ordering::Relaxed) => {
-                        Some(outbox::name_lacking_permissions(self, reply))
-                    }
-                    Ok(reply) => Some(reply),
-                    Err(failure) => self.explain(failure).await,
+                let mut reply = match result {
+                    Ok(reply) => reply.drawn(&self.app.workers, self.guild, self.user).await,
+                    Err(failure) => return self.explain(failure).await,
+                };
+                if self.will_post.load(Ordering::Relaxed) {
+                    reply = outbox::name_lacking_permissions(self, reply);
                 }
+                if self.responder.source_is_private == Some(false) {
+                    reply = reply.noted_on_tapped_card();
+                }
+                (card, note) = (reply.battle_card, reply.note.take());
+                Some(reply)
             };
             let lost = self.responder.respond(reply).await;
+            let kept = self.tend_last_card(card, note).await;
             let afterwards = if !lost.is_empty() && self.guild.is_some() {
                 outbox::post_instead(self, lost).await
             } else if self.has_notices.load(Ordering::Relaxed) {
@@ -473,7 +510,7 @@ impl Call {
             } else {
                 Ok(())
             };
-            if let Err(error) = afterwards {
+            if let Err(error) = afterwards.and(kept) {
                 tracing::warn!(%error, "a post or a notice was not stored");
             }
             metrics::note_command(&self.name, started);

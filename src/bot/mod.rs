@@ -3,6 +3,7 @@
 pub mod call;
 pub mod gateway;
 pub mod host;
+mod last_card;
 pub mod outbox;
 pub mod reply;
 mod respond;

@@ -1,19 +1,22 @@
 //! Pictures: each is written as SVG and sent as PNG.
 
 pub mod chart;
+pub mod field;
 pub mod map;
 pub mod odds;
+mod sheet;
+mod symbols;
 
 use std::fmt::{self, Display};
 
-use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::tiny_skia::{Color, Pixmap, Transform};
 use resvg::usvg::{self, Font, FontData, FontKey, FontResolver};
 
 #[derive(Debug, thiserror::Error)]
 #[error("the picture could not be drawn: {0}")]
 pub struct Error(String);
 
-/// Draws at `scale` pixels for each unit of the SVG. All text is set in the built-in font, whatever
+/// Draws on white, at `scale` pixels for each unit of the SVG. All text is set in the built-in font, whatever
 /// family it names. This takes milliseconds, so keep it off the async threads.
 pub fn png(svg: &str, scale: f32) -> Result<Vec<u8>, Error> {
     let resolvers = usvg::Resolvers {
@@ -26,14 +29,28 @@ pub fn png(svg: &str, scale: f32) -> Result<Vec<u8>, Error> {
     let mut pixmap = size
         .and_then(|size| Pixmap::new(size.width(), size.height()))
         .ok_or_else(|| Error("it has no usable size".into()))?;
+    pixmap.fill(Color::WHITE);
     resvg::render(
         &tree,
         Transform::from_scale(scale, scale),
         &mut pixmap.as_mut(),
     );
-    pixmap
-        .encode_png()
-        .map_err(|error| Error(error.to_string()))
+    encode(&pixmap).map_err(|error| Error(error.to_string()))
+}
+
+/// Flat colours pack smaller without PNG's filters, and faster.
+fn encode(opaque: &Pixmap) -> Result<Vec<u8>, png::EncodingError> {
+    let (pixels, _) = opaque.data().as_chunks();
+    let rgb: Vec<[u8; 3]> = pixels.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, opaque.width(), opaque.height());
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_deflate_compression(png::DeflateCompression::Level(4));
+    encoder.set_filter(png::Filter::NoFilter);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(rgb.as_flattened())?;
+    writer.finish()?;
+    Ok(bytes)
 }
 
 /// Users' text, safe inside an SVG element or a quoted attribute.

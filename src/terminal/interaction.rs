@@ -45,6 +45,7 @@ pub struct Interaction {
     pub faulted: bool,
     pub rejected: Option<String>,
     callback: Option<u64>,
+    edited_content_alone: bool,
     original: Option<u64>,
 }
 
@@ -62,8 +63,11 @@ impl Interaction {
     }
 
     /// Whether a private defer was filled with bare words, which is how the bot makes way for a
-    /// public follow-up.
+    /// public follow-up; or a card was told to wait, and the reply itself is yet to come.
     pub fn may_be_followed_up(&self) -> bool {
+        if self.edited_content_alone {
+            return self.reply.messages.len() == 1;
+        }
         let is_note = |only: &Message| only.viewer.is_some() && only.embeds.is_empty();
         self.is_deferred() && matches!(&self.reply.messages[..], [only] if is_note(only))
     }
@@ -104,6 +108,7 @@ impl State {
             faulted: false,
             rejected: None,
             callback: None,
+            edited_content_alone: false,
             original: None,
         };
         self.interactions.insert(id, interaction);
@@ -157,11 +162,12 @@ impl State {
             .ok_or(ApiError::unknown(10062, "Unknown interaction"))
     }
 
+    /// Returns the id of the message that the response is about.
     pub fn callback(
         &mut self,
         id: u64,
         MessageDraft { body, files }: MessageDraft,
-    ) -> Result<Value, ApiError> {
+    ) -> Result<Option<u64>, ApiError> {
         let interaction = self.interaction(id)?;
         interaction.responses += 1;
         if interaction.callback.is_some() {
@@ -182,6 +188,7 @@ impl State {
         }
         let is_redraw = callback == UPDATE && body["data"] == json!({});
         let callback = if is_redraw { DEFER_UPDATE } else { callback };
+        interaction.edited_content_alone = callback == UPDATE && body["data"]["embeds"].is_null();
         let source = interaction.act.source.as_ref().map(|message| message.id);
         let draft = MessageDraft {
             body: body["data"].clone(),
@@ -213,7 +220,7 @@ impl State {
         };
         let interaction = self.interaction(id)?;
         (interaction.callback, interaction.original) = (Some(callback), original);
-        Ok(Value::Null)
+        Ok(original)
     }
 
     /// As on Discord, the first follow-up fills in a deferred message, and its own flags are lost.

@@ -153,6 +153,22 @@ impl Loopback {
             .ok_or(Error::Unanswered)
     }
 
+    /// A message once its content is as `fits` wants it, waited for if that edit has yet to come.
+    pub async fn edited(
+        &self,
+        message: &Message,
+        fits: impl Fn(&str) -> bool,
+    ) -> Result<Message, Error> {
+        let found = |state: &State| {
+            let now = state.messages.get(&message.id);
+            now.filter(|now| fits(&now.content)).cloned()
+        };
+        self.shared
+            .until(PATIENCE, found)
+            .await
+            .ok_or(Error::Unanswered)
+    }
+
     /// Every message as it stands now, oldest first, ephemeral ones too.
     pub fn messages(&self) -> Vec<Message> {
         self.shared

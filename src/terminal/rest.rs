@@ -229,7 +229,11 @@ impl State {
         match (call.method.as_str(), &path[..]) {
             ("GET", ["gateway"]) => Ok(json!({"url": gateway::url(self)})),
             ("POST", ["interactions", _, token, "callback"]) => {
-                self.callback(token.parse()?, draft)
+                let written = self.callback(token.parse()?, draft)?;
+                if !call.query.contains_key("with_response") {
+                    return Ok(Value::Null);
+                }
+                Ok(json!({"resource": {"message": self.message_json(&self.message(written)?)}}))
             }
             ("POST", ["webhooks", _, token]) => self.follow_up(token.parse()?, draft),
             (_, ["webhooks", _, token, "messages", which]) => {
@@ -258,6 +262,10 @@ impl State {
             ("GET", ["users", "@me", "guilds"]) => self.guild_page(&call.query),
             ("GET", ["channels", id]) => Ok(self.world.channel_by_id(id.parse()?).json()),
             ("GET", ["guilds", _, "threads", "active"]) => Ok(self.active_threads()),
+            ("PATCH", ["channels", _, "messages", id]) => {
+                let edited = self.write(self.message(id.parse().ok())?, draft)?;
+                Ok(self.message_json(&edited))
+            }
             ("POST", ["channels", id, "messages"]) => self.post(id.parse()?, draft),
             ("POST", ["channels", id, .., "threads"]) => self.open_thread(id.parse()?, &draft.body),
             _ => Err(ApiError::invalid("the table has no such route".to_owned())),

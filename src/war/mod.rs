@@ -29,13 +29,14 @@ use serde::{Deserialize, Serialize};
 
 pub use archive::{ExportWriter, Forgetting, Import, ImportedLog, MAX_EXPORT_BYTES, Packed};
 pub use battles::challenge::{Challenge, Started, Terms};
-pub use battles::field::FieldReport;
 pub use battles::joining::{Joined, Newcomer};
+pub use battles::last_card::{BattleCard, PostedCard};
 pub use battles::mass::{
     Arrival, Done, FIGHTERS, Hardship, Homecoming, MassMatchup, MassReport, MassTerms,
     NewCharacter, Setup, Unheeded,
 };
 pub use battles::orders::{Advice, Commanded, Given, ORDERED, Roster, StanceAdvice, Wanted};
+pub use battles::report::{FieldArmy, FieldReport};
 pub use battles::rounds::{Ending, Fought, Progress};
 pub use battles::{Battle, BattleMember, Fight, PastFight};
 pub use campaign::{
@@ -92,6 +93,7 @@ pub struct War {
     pub challenges: Table<Challenge, BattleId>,
     pub battles: Table<Battle, BattleId>,
     pub past_fights: Table<PastFight, BattleId>,
+    pub last_cards: Table<PostedCard, BattleId>,
     /// The names of armies and forces that are no more, by which `/log` still finds them.
     pub bygones: Table<String, PieceId>,
     /// Orders that are being tapped in, by army or brigade.
@@ -141,6 +143,7 @@ impl Tables for War {
             deadlines,
             clocks,
             bygones,
+            last_cards,
             looks,
             counters,
             drafts,
@@ -187,6 +190,7 @@ impl Tables for War {
             ("deadlines", Aside, &mut deadlines.table),
             ("clock", Aside, clocks),
             ("bygone", Aside, bygones),
+            ("card", Aside, last_cards),
             ("look", Aside, looks),
             ("counters", Aside, &mut counters.table),
             ("draft", Aside, drafts),

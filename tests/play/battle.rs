@@ -117,7 +117,8 @@ async fn withdrawing_loses_and_both_sides_can_agree_to_a_draw() {
     );
     let end = game.play("as ann\n/battle round").await;
     assert_says(&end, "Victory: Swedes");
-    assert!(end.field("Pursuit").is_some() && end.field("Shock").is_none());
+    let dice = game.play("click Dice").await.text();
+    assert!(dice.contains("**Pursuit**") && !dice.contains("**Shock**"));
     assert_says(&game.play("/battle status").await, "victory for **Swedes**");
 }
 
@@ -127,13 +128,9 @@ async fn a_standing_plan_spares_its_player_the_rounds() {
     game.play(OPEN).await;
     game.play("/orders plan dice:0 0 0 0 0 0 2 orders:form attack")
         .await;
-    let round = game.play("as ann\nclick Advised").await;
-    assert!(
-        round
-            .field("Orders: Imperials (by plan)")
-            .unwrap()
-            .ends_with("Heavy Cavalry: **form, attack**")
-    );
+    let dice = game.play("as ann\nclick Advised\nclick Dice").await;
+    assert_says(&dice, "Orders: Imperials (by plan)");
+    assert_says(&dice, "Heavy Cavalry: **form, attack**");
     assert_says(
         &game.play("click Standing plan\nclick Always advised").await,
         "Victory: ",
@@ -157,12 +154,9 @@ async fn allies_late_arrivals_ambushes_and_modifiers() {
     assert_says(&opened, "**caught**");
     game.play("/battle modifier army:Swedes name:High ground stat:Shock amount:3")
         .await;
-    let first = game.play("/battle round").await;
+    let first = game.play("/battle round\nclick Dice").await;
     assert_says(&first, "High ground +3");
-    assert_eq!(
-        first.field("Orders: Imperials"),
-        Some("None: caught in the ambush.")
-    );
+    assert_says(&first, "Orders: Imperials**\nNone: caught in the ambush.");
 
     assert_says(
         &game.play("as cat\n/battle join side:attacker").await,
@@ -180,7 +174,8 @@ async fn allies_late_arrivals_ambushes_and_modifiers() {
     game.refused("as ann\n/orders roll", "already rolled").await;
     game.refused("/orders assign force:Swedes 2", "is not yours")
         .await;
-    assert_says(&game.play("as gm\n/battle round").await, "Attackers: **");
+    game.says("as gm\n/battle round\nclick Dice", "Attackers: **")
+        .await;
 }
 
 #[tokio::test]
@@ -190,7 +185,7 @@ async fn every_entry_that_acts_in_battle_is_named_on_its_cards() {
     let assets = "venerable chronicler, crazed apothecary, battlefield reliquary, embedded assassins, varangians, great captain, horse lords, wallbreaker, fey allies, magical beasts, archmage";
     game.play(&format!("/army create name:All troops:9 tercios, {specialists} funds:99000 renown:50 speciality:reaper assets:{assets}\n/army create name:Foe")).await;
     let opened = game
-        .play("/battle start attacker:All defender:Foe")
+        .play("/battle start attacker:All defender:Foe\nclick Dice")
         .await
         .text()
         .to_lowercase();
@@ -200,7 +195,8 @@ async fn every_entry_that_acts_in_battle_is_named_on_its_cards() {
     {
         assert!(opened.contains(name), "{name}");
     }
-    assert_says(&game.play("/battle round").await, "Archmage of All: ");
+    game.says("/battle round\nclick Dice", "Archmage of All: ")
+        .await;
 }
 
 #[tokio::test]
@@ -222,10 +218,8 @@ async fn the_largest_armies_and_the_longest_battle_fit() {
             .await,
         "1 die: rally",
     );
-    let round = game.play("/battle round").await;
-    assert!(
-        String::from_utf8_lossy(&round.files().next().unwrap().bytes).contains("Light Cavalry 30")
-    );
+    game.says("/battle round\nclick Dice\nclick Next", "Page 2 of")
+        .await;
     assert_says(&game.play("/battle round rounds:9").await, "Night falls");
     assert_eq!(game.play("/log").await.files().count(), 1);
 }
@@ -274,10 +268,15 @@ async fn a_pursuit_names_only_the_army_that_left() {
         /army create name:Saxons troops:9 tercios funds:9000
         /battle start attacker:Swedes defender:Imperials
         /battle join army:Saxons side:attacker
-        /battle withdraw army:Saxons",
+        /battle withdraw army:Saxons
+        click Dice",
         )
         .await;
-    let pursuit = round.field("Pursuit").unwrap();
+    let text = round.text();
+    let pursuit = text
+        .split("\n**")
+        .find(|section| section.starts_with("Pursuit"))
+        .unwrap();
     assert!(
         pursuit.contains("damage to Saxons") && !pursuit.contains("Attackers"),
         "{pursuit}"

@@ -9,6 +9,8 @@ use tercio::commands::taps::Tap;
 
 const OF_THE_FIRST_RELEASE: &str = include_str!("../fixtures/v1/button-ids.txt");
 const ADDED_SINCE: &[&str] = &[
+    r#"[0,{"Battle":{"Dice":[7,31,null]}}]"#,
+    r#"[0,{"Battle":{"LineUp":7}}]"#,
     r#"[0,{"Campaign":{"LetIn":11}}]"#,
     r#"[0,{"Campaign":{"TurnAway":11}}]"#,
     r#"[0,{"Campaign":"LetInPicked"}]"#,

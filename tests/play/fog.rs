@@ -215,7 +215,7 @@ async fn battle_orders_stay_sealed_until_the_round_is_fought() {
         .unwrap();
     let is_about_ann = |line: &&str| line.contains("Light Infantry 1") && line.contains("rally");
     assert_eq!(seen_by_bob(&game).lines().find(is_about_ann), None);
-    assert_says(&game.play("/battle round").await, "rally");
+    game.says("/battle round\nclick Dice", "rally").await;
     assert_no_marker(&seen_by_bob(&game));
 }
 

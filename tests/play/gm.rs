@@ -67,7 +67,7 @@ async fn the_gm_undoes_rounds_and_the_log_keeps_their_dice() {
     let mut game = Game::with_two_armies().await;
     let before = game.play("as gm\n/army show army:Swedes").await.text();
     let round = game
-        .play("/battle start attacker:Swedes defender:Imperials\n/battle round")
+        .play("/battle start attacker:Swedes defender:Imperials\n/battle round\nclick Dice")
         .await;
     game.crash().await;
     assert!(game.play("/undo steps:2").await.ephemeral());
@@ -76,7 +76,8 @@ async fn the_gm_undoes_rounds_and_the_log_keeps_their_dice() {
     assert_eq!(game.play("/army show army:Swedes").await.text(), before);
     let log = game.play("/log army:Swedes").await;
     assert_says(&log, "**undone**");
-    for line in round.field("Shock").unwrap().lines() {
+    let dice = round.embeds().next().unwrap().description.clone();
+    for line in dice.split_once("**Shock**").unwrap().1.lines() {
         assert_says(&log, line);
     }
     assert!(!log.text().contains("Imperials is raised"));

@@ -3,6 +3,7 @@
 mod archive;
 mod army;
 mod battle;
+mod battle_cards;
 mod brigade;
 mod button_ids;
 mod campaign;

@@ -22,7 +22,7 @@ async fn from_help_to_a_finished_battle_by_tapping() {
 }
 
 #[tokio::test]
-async fn two_players_take_one_post_each_for_a_round() {
+async fn two_players_take_one_card_and_one_ping_for_a_round() {
     let mut game = Game::with_two_armies().await;
     game.play("click Fight\nselect Swedes\nas ann\nclick Accept")
         .await;
@@ -30,20 +30,15 @@ async fn two_players_take_one_post_each_for_a_round() {
         game.discord
             .messages()
             .iter()
-            .filter(|message| message.viewer.is_none())
+            .filter(|message| message.viewer.is_none() && !message.embeds.is_empty())
             .count()
     };
     let (posts, pings) = (public(&game), game.discord.pings().len());
     game.play("click By hand\nselect Heavy Cavalry\nclick Attack\nclick Start over\nclick Fire\nclick Give orders").await;
     game.refused("click Advised", "already given").await;
     let round = game.play("as bob\nclick Hold").await;
-    assert!(
-        round
-            .field("Orders: Swedes")
-            .unwrap()
-            .ends_with("Light Infantry 1: **fire**")
-    );
-    assert_eq!(public(&game), posts + 2);
+    assert!(round.field("Swedes · Fire").is_some());
+    assert_eq!(public(&game), posts + 1);
     assert_eq!(game.discord.pings()[pings..], ["@bob"]);
 }
 

@@ -31,12 +31,12 @@ pub fn status(view: View, battle: &Battle) -> Result<Reply> {
         Fight::Mass(_) => Ok(mass::cards::status(
             view,
             &MassReport::of(battle)?,
-            &waiting_for(view, battle),
+            &waiting_for(view, battle, true),
         )),
         Fight::Field(_) => Ok(field::status(
             view,
             &view.field_report(battle)?,
-            &waiting_for(view, battle),
+            waiting_for(view, battle, true),
         )),
     }
 }
@@ -186,12 +186,23 @@ pub fn opponents(view: View, attacker: PieceId) -> Result<Reply> {
         .private())
 }
 
-fn waiting_for(view: View, battle: &Battle) -> String {
-    let awaited = view
+fn waiting_for(view: View, battle: &Battle, with_players: bool) -> String {
+    let mut awaited = view
         .awaited_in(battle)
         .into_iter()
-        .map(|(name, user)| format!("{} ({})", bold(name), player(user)))
+        .map(|(name, user)| {
+            if with_players {
+                format!("{} ({})", bold(name), player(user))
+            } else {
+                bold(name)
+            }
+        })
         .collect_vec();
+    // This stands above a field battle's card, which must stay short.
+    if battle.fight.field().is_some() && awaited.len() > 3 {
+        let others = awaited.drain(2..).count();
+        awaited.push(format!("{others} more"));
+    }
     let round = battle.fight.rounds() + 1;
     if awaited.is_empty() && battle.fight.mass().is_some_and(|fight| fight.mid_round) {
         format!("Round {round} is under way.")
@@ -214,6 +225,9 @@ pub fn progress(view: View, progress: &Progress, news: &str) -> Result<Reply> {
         Progress::Fought(report) => return Ok(fought(view, report)),
         Progress::Waiting { battle, nudge } => (view.battle(*battle)?, nudge),
     };
+    let Fight::Mass(fight) = &battle.fight else {
+        return Ok(field::waiting::ready(view, battle, nudge, news));
+    };
     let ready = view
         .members(battle)
         .filter(|piece| battle.ready.contains(&piece.id))
@@ -224,11 +238,8 @@ pub fn progress(view: View, progress: &Progress, news: &str) -> Result<Reply> {
             "" => String::new(),
             ready => format!("Ready: {ready}."),
         })
-        .line(waiting_for(view, battle));
-    let reply = match &battle.fight {
-        Fight::Mass(fight) => mass::cards::with_buttons(card.into(), battle.id, fight),
-        Fight::Field(_) => field::with_buttons(card.into(), battle.id, battle.fight.rounds()),
-    };
+        .line(waiting_for(view, battle, true));
+    let reply = mass::cards::with_buttons(card.into(), battle.id, fight);
     Ok(reply.ping(nudge, "your move."))
 }
 

@@ -42,17 +42,11 @@ pub fn turn(view: View, resolved: &Resolved) -> Reply {
     let open = resolved
         .battles
         .iter()
-        .filter(|battle| battle.field.outcome.is_none());
+        .filter(|battle| battle.outcome.is_none());
     let open = open
         .map(|battle| {
-            let [attackers, defenders] = Side::BOTH.map(|side| {
-                listed(
-                    battle
-                        .field
-                        .armies_of(side, &battle.armies)
-                        .map(|army| escape(&army.name)),
-                )
-            });
+            let [attackers, defenders] = Side::BOTH
+                .map(|side| listed(battle.armies_of(side).map(|army| escape(&army.name))));
             format!("{}: {attackers} against {defenders}", bold(&battle.name))
         })
         .join("\n");
@@ -108,7 +102,7 @@ pub fn battle(view: View, battle: &FieldReport) -> Reply {
         .filter_map(|army| army.player)
         .unique()
         .collect_vec();
-    let words = if battle.field.outcome.is_some() {
+    let words = if battle.outcome.is_some() {
         "your battle was fought by standing plans."
     } else {
         "battle is joined."

@@ -7,18 +7,18 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use reqwest::{Method, StatusCode};
-use serde::de::IgnoredAny;
 
 pub(super) use notices::{name_lacking_permissions, tell_gm};
 use threads::NewThread;
 
 use super::call::Call;
+use super::last_card;
 use super::reply::{Card, Outgoing, Reply, Tone, mention};
-use super::rest::{RestClient, RestError, RestResult};
+use super::rest::{RestClient, RestError, RestResult, Written};
 use crate::app::{App, Failure};
-use crate::ids::{BattleId, ChannelId};
+use crate::ids::{BattleId, ChannelId, UserId};
 use crate::store::Scope;
-use crate::war::{Obstacle, QueuedMessage, Step, Undelivered};
+use crate::war::{Obstacle, PostedCard, QueuedMessage, Step, Undelivered};
 
 /// How long other processes leave a post to the one that is sending it. After that, its nonce
 /// keeps a second try from being a second post.
@@ -69,9 +69,11 @@ pub(super) async fn post_instead(call: &Call, lost: Vec<Reply>) -> Result<(), Fa
 }
 
 enum Sent {
-    Posted,
-    /// The words went, after the files were refused for this reason.
-    WithoutFiles(RestError),
+    Posted {
+        card: Option<PostedCard>,
+        /// Why only its words went.
+        files_refused: Option<RestError>,
+    },
     Thread(Option<ChannelId>),
 }
 
@@ -109,9 +111,13 @@ pub(super) async fn send_next(app: &App, rest: &RestClient, scope: Scope) -> Res
     let sent = match thread {
         Some(thread) => thread.open(rest).await.map(Sent::Thread),
         None if post.thread_for.is_some() => Ok(Sent::Thread(None)),
-        None => send(rest, &post, scope.war).await,
+        None => send(app, rest, &post, scope).await,
     };
-    if let Err(error) | Ok(Sent::WithoutFiles(error)) = &sent
+    if let Err(error)
+    | Ok(Sent::Posted {
+        files_refused: Some(error),
+        ..
+    }) = &sent
         && let Some(obstacle) = obstacle(error, &post)
     {
         let channel = post.channel;
@@ -120,6 +126,13 @@ pub(super) async fn send_next(app: &App, rest: &RestClient, scope: Scope) -> Res
         let undelivered = Undelivered { channel, obstacle };
         server.edit().undelivered.insert(scope.war, undelivered);
         server.commit(None).await?;
+    }
+
+    if let Ok(Sent::Posted {
+        card: Some(card), ..
+    }) = sent
+    {
+        last_card::keep(app, rest, scope, card).await?;
     }
 
     let mut held = app.wars.hold(scope).await?;
@@ -142,26 +155,44 @@ pub(super) async fn send_next(app: &App, rest: &RestClient, scope: Scope) -> Res
     Ok(held.commit(None).await?)
 }
 
-async fn send(rest: &RestClient, post: &QueuedMessage, war: u32) -> RestResult<Sent> {
+async fn send(
+    app: &App,
+    rest: &RestClient,
+    post: &QueuedMessage,
+    scope: Scope,
+) -> RestResult<Sent> {
     let unreadable =
         |_| Reply::from(Card::new(Tone::Plain, "There is news").line("`/log` has it."));
     let reply: Reply = serde_json::from_value(post.message.clone()).unwrap_or_else(unreadable);
-    let message = Outgoing::new(reply.in_war(war), None);
+    // A server's posts wait for a thread as one more user of it.
+    let reply = reply
+        .drawn(&app.workers, Some(scope.guild), UserId(scope.guild))
+        .await;
+    let message = Outgoing::new(reply.in_war(scope.war), None);
     let path = format!("channels/{}/messages", post.channel);
-    match rest
+    let whole = rest
         .send(Method::POST, &path, &message.post(post.nonce))
-        .await
-    {
-        Ok(IgnoredAny) => Ok(Sent::Posted),
+        .await;
+    let (written, files_refused): (Written, _) = match whole {
         Err(refusal @ RestError::Refused { .. }) if !message.files.is_empty() => {
             let words = message.with_files_lost();
-            let IgnoredAny = rest
-                .send(Method::POST, &path, &words.post(post.nonce))
-                .await?;
-            Ok(Sent::WithoutFiles(refusal))
+            (
+                rest.send(Method::POST, &path, &words.post(post.nonce))
+                    .await?,
+                Some(refusal),
+            )
         }
-        Err(error) => Err(error),
-    }
+        whole => (whole?, None),
+    };
+    let card = message.battle_card.map(|card| PostedCard {
+        card,
+        channel: post.channel,
+        message: written.id(),
+    });
+    Ok(Sent::Posted {
+        card,
+        files_refused,
+    })
 }
 
 /// What stands in a post's way for good, or `None` if it is worth another try.

@@ -82,7 +82,7 @@ fn without_headings(value: String) -> String {
 }
 
 impl Card {
-    pub(super) fn length(&self) -> usize {
+    pub fn length(&self) -> usize {
         let fields = self
             .fields
             .iter()

@@ -1,5 +1,6 @@
 //! A reply as a plain value: cards, controls and files, and who sees them.
 
+mod battle;
 mod controls;
 mod fit;
 pub mod hints;
@@ -9,6 +10,7 @@ mod wire;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+pub use battle::{Sketch, WaitingNote};
 pub use controls::{Button, Choice, ControlId, Input, Menu, Modal, Row};
 pub use fit::shorten;
 pub use mentions::{INTRODUCTION, mention};
@@ -16,6 +18,7 @@ pub use wire::{Bare, Outgoing};
 
 use crate::app::StepOutput;
 use crate::ids::UserId;
+use crate::war::BattleCard;
 
 /// Users' text, made safe to put in Markdown. Labels, menus and footers are plain and need none.
 pub fn escape(text: &str) -> String {
@@ -168,6 +171,15 @@ pub struct Reply {
     /// A second message, for other eyes.
     #[serde(skip)]
     pub follow_up: Option<Box<Reply>>,
+    #[serde(default)]
+    pub sketch: Option<Sketch>,
+    #[serde(default)]
+    pub battle_card: Option<BattleCard>,
+    #[serde(skip)]
+    pub note: Option<WaitingNote>,
+    /// As an edit, it leaves all but the message's content as it is.
+    #[serde(skip)]
+    pub keeps_cards: bool,
 }
 
 impl From<Card> for Reply {
@@ -280,7 +292,12 @@ impl Reply {
         if self.private {
             further.clear();
         }
-        further.extend(self.follow_up.take().map(|next| *next));
+        further.extend(
+            self.follow_up
+                .take()
+                .into_iter()
+                .flat_map(|next| next.into_messages()),
+        );
         [self].into_iter().chain(further)
     }
 

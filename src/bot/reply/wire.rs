@@ -61,12 +61,18 @@ impl Bare {
 #[derive(Serialize)]
 struct MessageBody<'a> {
     content: &'a str,
-    embeds: Vec<CreateEmbed>,
-    components: Vec<CreateActionRow>,
-    attachments: Vec<Attachment<'a>>,
+    #[serde(flatten)]
+    below: Option<BelowContent<'a>>,
     allowed_mentions: CreateAllowedMentions,
     #[serde(skip_serializing_if = "Option::is_none")]
     flags: Option<MessageFlags>,
+}
+
+#[derive(Serialize)]
+struct BelowContent<'a> {
+    embeds: Vec<CreateEmbed>,
+    components: Vec<CreateActionRow>,
+    attachments: Vec<Attachment<'a>>,
 }
 
 #[derive(Serialize)]
@@ -161,6 +167,7 @@ impl Outgoing {
         let mut payload = Payload::json(json);
         let files = self.files.iter().map(|file| (&*file.name, &*file.bytes));
         payload.files.extend(files);
+        payload.asks_for_id = self.battle_card.is_some();
         payload
     }
 
@@ -173,9 +180,11 @@ impl Outgoing {
         let rows = self.rows.iter().map(|each| row(each.clone(), self.war));
         MessageBody {
             content: &self.content,
-            embeds: self.cards.iter().cloned().map(embed).collect(),
-            components: rows.collect(),
-            attachments: attachments.collect(),
+            below: (!self.keeps_cards).then(|| BelowContent {
+                embeds: self.cards.iter().cloned().map(embed).collect(),
+                components: rows.collect(),
+                attachments: attachments.collect(),
+            }),
             allowed_mentions: CreateAllowedMentions::new()
                 .users(self.pings.iter().map(|user| user.0)),
             flags: is_ephemeral.then_some(MessageFlags::EPHEMERAL),

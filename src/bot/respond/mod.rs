@@ -1,7 +1,7 @@
 //! Getting a reply to Discord in time, once, and to the right eyes.
 
 use std::pin::pin;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use backon::{ExponentialBuilder, Retryable};
@@ -10,7 +10,7 @@ use serenity::all::{ApplicationId, InteractionId};
 
 use super::reply::{Bare, Outgoing, Reply};
 use super::rest::{Payload, RestClient, RestError, RestResult};
-use crate::ids::UserId;
+use crate::ids::{MessageId, UserId};
 
 /// Discord waits three seconds for the first response.
 const DEFER_AFTER: Duration = Duration::from_millis(1500);
@@ -34,6 +34,8 @@ pub struct Responder {
     pub source_is_private: Option<bool>,
     /// A menu there shows a pick, which cannot be made again until the message is edited.
     pub holds_pick: bool,
+    /// The message that a battle's card went into.
+    pub card_message: OnceLock<MessageId>,
 }
 
 impl Responder {
@@ -170,7 +172,12 @@ impl Responder {
     }
 
     async fn call_back(&self, response: &Payload<'_>) -> RestResult {
-        let path = format!("interactions/{}/{}/callback", self.id, self.token);
+        let query = if response.asks_for_id {
+            "?with_response=true"
+        } else {
+            ""
+        };
+        let path = format!("interactions/{}/{}/callback{query}", self.id, self.token);
         let (sent, was_unsure) = self
             .persist(LAST_FIRST_RESPONSE, Method::POST, &path, response)
             .await;
@@ -220,7 +227,12 @@ impl Responder {
                 was_unsure |= matches!(error, RestError::Unsure(_));
                 Some(error.wait(usual?)).filter(|wait| self.created.elapsed() + *wait < age)
             });
-        (sent.await, was_unsure)
+        let sent = sent.await.map(|written| {
+            if let Some(message) = written {
+                self.card_message.get_or_init(|| message);
+            }
+        });
+        (sent, was_unsure)
     }
 }
 

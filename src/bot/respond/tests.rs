@@ -52,6 +52,7 @@ async fn sent(used: Use, is_slow: bool, reply: Reply) -> (Vec<String>, Vec<Value
         created: Instant::now() - DEFER_AFTER * u32::from(is_slow),
         source_is_private: (used != Use::Command).then_some(false),
         holds_pick: used == Use::Menu,
+        card_message: OnceLock::new(),
     };
     let work = async {
         if is_slow {

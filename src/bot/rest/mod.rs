@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 use serenity::all::{Http, HttpBuilder};
 use tokio::sync::SetOnce;
 
+use crate::ids::MessageId;
 use rate::RateLimits;
 use uplink::Uplink;
 pub use uplink::timeout_for;
@@ -80,13 +81,15 @@ pub struct Payload<'a> {
     json: String,
     /// The name and the bytes of each.
     pub files: Vec<(&'a str, &'a [u8])>,
+    /// The id of the message that it writes is wanted.
+    pub asks_for_id: bool,
 }
 
 impl Payload<'_> {
     pub fn json(body: &impl Serialize) -> Self {
         Self {
             json: serde_json::to_string(body).expect("requests are plain data"),
-            files: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -216,8 +219,13 @@ impl RestClient {
     }
 
     /// Makes one try at a request with an interaction's token in its path. The bot's rate limits do
-    /// not count these, and one without files waits for nothing.
-    pub async fn answer(&self, method: Method, path: &str, payload: &Payload<'_>) -> RestResult {
+    /// not count these, and one without files waits for nothing. Returns the id that was asked for.
+    pub async fn answer(
+        &self,
+        method: Method,
+        path: &str,
+        payload: &Payload<'_>,
+    ) -> RestResult<Option<MessageId>> {
         let mut passage = None;
         if !payload.files.is_empty() {
             passage = Some(self.uplink.enter(payload.size()).await);
@@ -226,7 +234,9 @@ impl RestClient {
         if let Some(passage) = passage {
             passage.arrived();
         }
-        answer.body().map(drop)
+        let body = Some(answer.body()?).filter(|_| payload.asks_for_id);
+        let written = body.and_then(|body| serde_json::from_slice(body).ok());
+        Ok(written.map(Written::id))
     }
 
     /// Whether [`Self::answer`] would have sent this within `time`, on a slow line too.
@@ -257,6 +267,28 @@ impl RestClient {
             self.limits.pause_for(answer.retry_after());
         }
         Ok(answer)
+    }
+}
+
+/// The answer to a request that writes a message.
+#[derive(Deserialize)]
+#[serde(untagged)]
+pub enum Written {
+    Message { id: serenity::all::MessageId },
+    Response { resource: Resource },
+}
+
+#[derive(Deserialize)]
+pub struct Resource {
+    message: Box<Written>,
+}
+
+impl Written {
+    pub fn id(self) -> MessageId {
+        match self {
+            Self::Message { id } => MessageId(id.get()),
+            Self::Response { resource } => resource.message.id(),
+        }
     }
 }
 

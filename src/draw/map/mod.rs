@@ -7,8 +7,6 @@ mod forces;
 mod ground;
 mod legend;
 mod lettering;
-mod sheet;
-mod symbols;
 #[cfg(test)]
 mod tests;
 mod words;
@@ -20,10 +18,11 @@ use garde::Validate;
 use itertools::iproduct;
 use serde::{Deserialize, Serialize};
 
+use super::sheet::{self, PAPER, Point, Sheet};
+use super::symbols;
 use crate::ranges::{MAX_LABEL, MAX_ROWS, items, line};
 use crate::rules::map::MAX_HEXES;
 use crate::rules::map::{Hex, Map};
-use sheet::{PAPER, Point, Sheet};
 
 /// The page's width in its own units. A phone shows all of it at once.
 const PAGE: f32 = 1200.0;

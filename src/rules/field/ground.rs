@@ -69,15 +69,23 @@ impl Ground {
         }
     }
 
+    /// Its kind, unless the defender's walls or earthworks matter more.
+    pub fn seen_as(&self) -> Option<GroundKind> {
+        let defender = Side::Defender.index();
+        if self.walls[defender] > 0 {
+            Some(GroundKind::Walls)
+        } else if self.earthworks[defender] > 0 {
+            Some(GroundKind::Earthworks)
+        } else {
+            self.kind
+        }
+    }
+
     /// The side that has the better of it when both take this stance.
     #[inline]
     pub fn favours(&self) -> Option<(Side, Stance)> {
         use GroundKind::*;
-        let defender = Side::Defender.index();
-        if self.earthworks[defender] + self.walls[defender] > 0 {
-            return Some((Side::Defender, Stance::Hold));
-        }
-        Some(match self.kind? {
+        Some(match self.seen_as()? {
             Plains => (Side::Attacker, Stance::Charge),
             Forest | Marsh => (Side::Defender, Stance::Fire),
             Hills | Mountains | River | Bridge | Pass | Earthworks | Walls => {

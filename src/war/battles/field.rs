@@ -4,7 +4,6 @@ use itertools::Itertools;
 
 use crate::ids::{BattleId, ChannelId, PieceId};
 use crate::rules::army::Army;
-use crate::rules::campaign::Report;
 use crate::rules::field::{
     FieldBattle, FieldEvent, Ground, GroundKind, MAX_PARTS, Modifier, Plan, Reaper, Side,
     StandingPlan,
@@ -12,24 +11,12 @@ use crate::rules::field::{
 use crate::rules::orders::parse_allotments;
 use crate::text::same;
 use crate::war::{
-    Battle, Fight, PieceKind, Progress, Refusal, Result, Step, View, War, Which, name, refuse,
+    Battle, FieldReport, Fight, PieceKind, Progress, Refusal, Result, Step, View, War, Which, name,
+    refuse,
 };
 
 /// On one army in one battle.
 const MAX_MODIFIERS: usize = 12;
-
-/// A field battle and its armies as they stand after `events`.
-#[derive(Debug, Clone)]
-pub struct FieldReport {
-    pub id: BattleId,
-    pub name: String,
-    pub field: FieldBattle,
-    /// In the order of the battle's parts.
-    pub armies: Vec<Army>,
-    pub events: Vec<FieldEvent>,
-    /// What its end has changed in a campaign.
-    pub sequel: Box<Report>,
-}
 
 impl War {
     /// The ground that an army of a campaign stands on.
@@ -57,15 +44,8 @@ fn field_of(battle: &Battle) -> Result<&FieldBattle> {
 
 impl View<'_> {
     pub fn field_report(self, battle: &Battle) -> Result<FieldReport> {
-        let field = field_of(battle)?.clone();
-        Ok(FieldReport {
-            id: battle.id,
-            name: battle.name.clone(),
-            armies: self.war.armies_in(&field),
-            field,
-            events: Vec::new(),
-            sequel: Box::default(),
-        })
+        let field = field_of(battle)?;
+        Ok(self.report_on(battle, field, self.war.armies_in(field), Vec::new()))
     }
 
     /// A field battle as it stands, to forecast.
@@ -73,11 +53,8 @@ impl View<'_> {
         self,
         which: impl Into<Which<BattleId>>,
     ) -> Result<(FieldBattle, Vec<Army>)> {
-        let FieldReport {
-            mut field,
-            mut armies,
-            ..
-        } = self.field_report(self.battle(which)?)?;
+        let mut field = field_of(self.battle(which)?)?.clone();
+        let mut armies = self.war.armies_in(&field);
         for army in &mut armies {
             army.plan = None;
         }
@@ -161,12 +138,9 @@ impl Step<'_> {
             .outcome
             .map(|_| self.leave_field(&battle, &field, &events));
         FieldReport {
+            entry: Some(self.war.counters.last_entry + 1),
             sequel: Box::new(sequel.unwrap_or_default()),
-            id: battle.id,
-            name: battle.name,
-            field,
-            armies,
-            events,
+            ..self.view().report_on(&battle, &field, armies, events)
         }
     }
 

@@ -3,8 +3,10 @@
 pub(super) mod challenge;
 pub(super) mod field;
 pub(super) mod joining;
+pub(super) mod last_card;
 pub(super) mod mass;
 pub(super) mod orders;
+pub(super) mod report;
 pub(super) mod rounds;
 
 use std::collections::BTreeSet;

@@ -1,139 +1,227 @@
-//! The cards of a field battle, drawn from its events.
+//! The cards of a field battle. A step shows one short card with a picture, and logs every die.
 
+pub mod dice;
 mod end;
+mod full;
+mod muster;
+mod picture;
 mod round;
+mod story;
+pub mod waiting;
 
 use itertools::Itertools;
 
-use crate::bot::reply::{Button, Card, Reply, Tone, escape};
-use crate::commands::help::rules::battle_effects;
+use self::round::RoundFacts;
+use crate::bot::reply::{Button, Card, Reply, escape, shorten};
 use crate::commands::orders::cards::stance_buttons;
 use crate::commands::outcome;
 use crate::commands::taps::{ArmyTap, BattleTap, Deal, TurnTap};
-use crate::commands::words::{d6_faces, health, player, rolled};
-use crate::ids::BattleId;
-use crate::rules::book::{Effect, Rulebook, Stat};
+use crate::rules::book::Rulebook;
 use crate::rules::field::{Fate, FieldEvent, Side};
-use crate::text::counted;
-use crate::war::{FieldReport, View};
+use crate::text::{MAX_NAME, thousands};
+use crate::war::{BattleCard, FieldArmy, FieldReport, View};
 
-pub fn with_buttons(reply: Reply, id: BattleId, rounds: u32) -> Reply {
-    let deal = |label, deal| Button::new(label, BattleTap::Deal(id, rounds, deal));
-    reply
-        .buttons(stance_buttons(|deal| BattleTap::Deal(id, rounds, deal)))
-        .buttons([
-            deal("Advised", Deal::Advised),
-            Button::new("By hand", BattleTap::ByHand(id, rounds)),
-            Button::new("Next round", BattleTap::Round(id, rounds)),
-        ])
-        .buttons([
-            Button::new("Standing plan", BattleTap::Plans(id)),
-            Button::new("Withdraw", BattleTap::AskWithdraw(id, rounds)),
-        ])
+/// A card has 900 characters at most, and a note that a GM acted may be added to it.
+const CARD_LENGTH: usize = 780;
+
+/// How much a card says.
+#[derive(Clone, Copy)]
+struct Room {
+    /// The most of a name, in the UTF-16 units that Discord counts.
+    name: usize,
+    /// A side of several armies has a line for each, besides its totals.
+    lists_armies: bool,
+    /// There is room for what the picture or the Dice button also tells.
+    is_ample: bool,
 }
 
-pub fn status(view: View, report: &FieldReport, waiting: &str) -> Reply {
-    let teller = FieldNarrator {
-        rules: view.rules(),
-        is_fogged: view.is_fogged(),
-        report,
-    };
-    let card = teller.line_up(Card::new(Tone::Battle, escape(&report.name)).line(waiting));
-    with_buttons(card.into(), report.id, report.field.rounds)
-}
+impl Room {
+    /// From the most to the least.
+    const ALL: [Self; 7] = [
+        Self::new(2 * MAX_NAME, true, true),
+        Self::new(28, true, true),
+        Self::new(28, true, false),
+        Self::new(16, true, false),
+        Self::new(28, false, false),
+        Self::new(16, false, false),
+        Self::new(8, false, false),
+    ];
 
-/// Every round on a card of its own, as the log keeps it.
-pub fn told_in_full(view: View, battle: &FieldReport) -> Vec<Card> {
-    told(view, battle).logged.unwrap_or_default()
-}
-
-pub fn report(view: View, report: &FieldReport) -> Reply {
-    let mut reply = told(view, report);
-    let sequel = outcome::sequel(view, &report.sequel);
-    if let Some(cards) = &mut reply.logged {
-        cards.extend(sequel.clone());
-    }
-    reply.cards.extend(sequel);
-    match report.field.outcome {
-        None => with_buttons(reply, report.id, report.field.rounds),
-        Some(_) if view.has_turns() => reply.buttons([Button::primary("My turn", TurnTap::Show)]),
-        Some(_) => reply.buttons(
-            report
-                .armies
-                .iter()
-                .take(10)
-                .map(|army| Button::new(&army.name, ArmyTap::Sheet(army.id))),
-        ),
-    }
-}
-
-fn told(view: View, report: &FieldReport) -> Reply {
-    let teller = FieldNarrator {
-        rules: view.rules(),
-        is_fogged: view.is_fogged(),
-        report,
-    };
-    // The opening, each round and the end are told on cards of their own.
-    let chapters = report
-        .events
-        .chunk_by(|_, next| !matches!(next, FieldEvent::Round(_) | FieldEvent::Ended(_)))
-        .collect_vec();
-    let (end, fighting) = match chapters.split_last() {
-        Some((end @ [FieldEvent::Ended(outcome), ..], fighting)) => {
-            (Some(teller.end(*outcome, end)), fighting)
+    const fn new(name: usize, lists_armies: bool, is_ample: bool) -> Self {
+        Self {
+            name,
+            lists_armies,
+            is_ample,
         }
-        _ => (None, chapters.as_slice()),
-    };
-    let told = match fighting {
-        [] if end.is_none() => vec![teller.opening(&[])],
-        _ => fighting
-            .iter()
-            .map(|events| teller.chapter(events))
-            .collect(),
-    };
-    let rounds = report
-        .events
-        .iter()
-        .filter(|event| matches!(event, FieldEvent::Round(_)));
-    let shown = if rounds.count() > 1 {
-        vec![teller.summary(fighting)]
-    } else {
-        told.clone()
-    };
-    Reply {
-        cards: shown.into_iter().chain(end.clone()).collect(),
-        ..Reply::default()
     }
-    .logging(told.into_iter().chain(end).collect())
 }
 
-fn left(fate: Fate) -> &'static str {
+/// The battle as it stands, under a line that says whom it waits for.
+pub fn status(view: View, report: &FieldReport, waiting: String) -> Reply {
+    let narrator = FieldNarrator::new(view, report);
+    let card = narrator.fitted(|narrator| narrator.status());
+    let reply = Reply {
+        content: waiting,
+        ..narrator.reply(view, card, &narrator.facts(&[]))
+    };
+    if view.channel_of(report.id) == Some(view.viewer().channel) {
+        reply.into_battle_card(narrator.battle_card(true))
+    } else {
+        reply
+    }
+}
+
+/// All that acts in the battle, for the caller alone.
+pub fn line_up(view: View, report: &FieldReport) -> Reply {
+    Reply::from(FieldNarrator::new(view, report).full_opening(&[])).private()
+}
+
+/// The opening, each round and the end, with every die, as the log keeps them.
+pub fn told_in_full(view: View, report: &FieldReport) -> Vec<Card> {
+    let narrator = FieldNarrator::new(view, report);
+    let told = chapters(report).into_iter().map(|events| match events {
+        [FieldEvent::Round(_), ..] => narrator.full_round(&narrator.facts(events)),
+        [FieldEvent::Ended(outcome), ..] => narrator.full_end(*outcome),
+        _ => narrator.full_opening(events),
+    });
+    told.collect()
+}
+
+/// One card for whatever a step has brought about: the opening, a round, several, or the end.
+pub fn report(view: View, report: &FieldReport) -> Reply {
+    let narrator = FieldNarrator::new(view, report);
+    let rounds = chapters(report)
+        .into_iter()
+        .filter(|events| matches!(events, [FieldEvent::Round(_), ..]))
+        .map(|events| narrator.facts(events))
+        .collect_vec();
+    let card = narrator.fitted(|narrator| match report.outcome {
+        Some(outcome) => narrator.end(outcome, &rounds),
+        None if rounds.is_empty() => narrator.opening(),
+        None => narrator.rounds(&rounds),
+    });
+    let at_rest = narrator.facts(&[]);
+    let mut reply = narrator.reply(view, card, rounds.last().unwrap_or(&at_rest));
+    let sequel = outcome::sequel(view, &report.sequel);
+    reply.cards.extend(sequel.clone());
+    reply
+        .logging(
+            told_in_full(view, report)
+                .into_iter()
+                .chain(sequel)
+                .collect(),
+        )
+        .into_battle_card(narrator.battle_card(false))
+}
+
+/// The events of the opening, of each round and of the end. An opening may have none.
+fn chapters(report: &FieldReport) -> Vec<&[FieldEvent]> {
+    if report.events.is_empty() {
+        return vec![&[]];
+    }
+    let goes_on = |_: &_, next: &_| !matches!(next, FieldEvent::Round(_) | FieldEvent::Ended(_));
+    report.events.chunk_by(goes_on).collect()
+}
+
+fn fate_word(fate: Fate) -> &'static str {
     match fate {
         Fate::Routed => "routed",
-        Fate::Withdrew => "withdrawn",
+        Fate::Withdrew => "withdrew",
         Fate::Destroyed => "destroyed",
     }
 }
 
+#[derive(Clone, Copy)]
 struct FieldNarrator<'a> {
     rules: &'a Rulebook,
-    is_fogged: bool,
     report: &'a FieldReport,
+    room: Room,
 }
 
-impl FieldNarrator<'_> {
+impl<'a> FieldNarrator<'a> {
+    fn new(view: View<'a>, report: &'a FieldReport) -> Self {
+        Self {
+            rules: view.rules(),
+            report,
+            room: Room::ALL[0],
+        }
+    }
+
+    /// The card with the most room that stays within [`CARD_LENGTH`].
+    fn fitted(self, write: impl Fn(Self) -> Card) -> Card {
+        let cards = Room::ALL
+            .into_iter()
+            .map(|room| write(Self { room, ..self }));
+        let fitting = cards.find_or_last(|card| card.length() <= CARD_LENGTH);
+        fitting.expect("there are rooms")
+    }
+
+    /// `card` with the picture of `round` and the battle's buttons.
+    fn reply(&self, view: View, card: Card, round: &RoundFacts) -> Reply {
+        let (id, rounds) = (self.report.id, self.report.rounds);
+        let field = self.battlefield(round);
+        let reply = Reply::from(card).sketch(field.svg(), field.alt_text());
+        let details = match self.report.entry {
+            Some(entry) => Button::new("Dice", BattleTap::Dice(id, entry, None)),
+            None => Button::new("Line-up", BattleTap::LineUp(id)),
+        };
+        if self.report.outcome.is_none() {
+            return reply
+                .buttons(stance_buttons(|deal| BattleTap::Deal(id, rounds, deal)))
+                .buttons([
+                    Button::new("Advised", BattleTap::Deal(id, rounds, Deal::Advised)),
+                    Button::new("By hand", BattleTap::ByHand(id, rounds)),
+                    Button::new("Next round", BattleTap::Round(id, rounds)),
+                ])
+                .buttons([
+                    details,
+                    Button::new("Standing plan", BattleTap::Plans(id)),
+                    Button::new("Withdraw", BattleTap::AskWithdraw(id, rounds)),
+                ]);
+        }
+        if view.has_turns() {
+            return reply.buttons([Button::primary("My turn", TurnTap::Show), details]);
+        }
+        let sheets = self.report.armies.iter().take(9);
+        let sheets = sheets.map(|army| Button::new(&army.name, ArmyTap::Sheet(army.id)));
+        reply.buttons([details].into_iter().chain(sheets))
+    }
+
+    fn battle_card(&self, says_it_waits: bool) -> BattleCard {
+        BattleCard {
+            battle: self.report.id,
+            rounds: self.report.rounds,
+            says_it_waits,
+        }
+    }
+
+    fn army(&self, part: usize) -> &'a FieldArmy {
+        &self.report.armies[part]
+    }
+
+    fn parts_of(&self, side: Side) -> impl Iterator<Item = usize> + Clone + use<'a> {
+        (self.report.armies.iter()).positions(move |army| army.side == side)
+    }
+
+    /// A name that a user chose, as Markdown that fits the card's room.
+    fn short(&self, name: &str) -> String {
+        escape(&shorten(name, self.room.name))
+    }
+
     fn name(&self, part: usize) -> String {
-        escape(&self.report.armies[part].name)
+        self.short(&self.army(part).name)
     }
 
-    fn parts_of(&self, side: Side) -> impl Iterator<Item = usize> {
-        self.report
-            .field
-            .parts
-            .iter()
-            .positions(move |part| part.side == side)
+    fn bold(&self, part: usize) -> String {
+        format!("**{}**", self.name(part))
     }
 
+    /// As plain text. Its usual form is two armies' names.
+    fn battle_name(&self) -> String {
+        shorten(&self.report.name, 2 * self.room.name + " vs ".len())
+    }
+
+    /// Its army's name, or its role if it has several.
     fn side(&self, side: Side) -> String {
         match (self.parts_of(side).exactly_one(), side) {
             (Ok(only), _) => self.name(only),
@@ -142,178 +230,13 @@ impl FieldNarrator<'_> {
         }
     }
 
-    /// Each army with its values in this battle, and all that acts in one.
-    fn line_up(&self, mut card: Card) -> Card {
-        let FieldReport { field, armies, .. } = self.report;
-        let stats = [
-            Stat::Leadership,
-            Stat::Morale,
-            Stat::Skirmish,
-            Stat::Shock,
-            Stat::Mobility,
-        ]
-        .map(|stat| (stat, field.stats(self.rules, armies, stat)));
-        for (index, (part, army)) in field.parts.iter().zip(armies).enumerate() {
-            let role = part.fate.map_or(
-                if part.side == Side::Attacker {
-                    "attacking"
-                } else {
-                    "defending"
-                },
-                left,
-            );
-            let entries = army.entries(self.rules).filter_map(|(entry, count)| {
-                let times = if count > 1 {
-                    format!(" ×{count}")
-                } else {
-                    String::new()
-                };
-                Some(format!(
-                    "{}{times}: {}",
-                    escape(&entry.name),
-                    battle_effects(self.rules, entry)?
-                ))
-            });
-            let modifiers = part.modifiers.iter().map(|modifier| {
-                format!(
-                    "{}: {} {:+}",
-                    escape(&modifier.name),
-                    modifier.stat,
-                    modifier.amount
-                )
-            });
-            let disorder = army
-                .disordered(self.rules)
-                .map(|(name, disorder)| format!("{} ({disorder})", escape(&name)))
-                .join(", ");
-            let disorder = (!disorder.is_empty()).then(|| format!("Disorder: {disorder}"));
-            let head = [
-                format!(
-                    "{} · {}",
-                    health(army.health, army.max_health),
-                    player(army.player)
-                ),
-                stats
-                    .iter()
-                    .map(|(stat, values)| format!("{stat} {}", values[index]))
-                    .join(" · "),
-            ];
-            let small = entries
-                .chain(modifiers)
-                .chain(disorder)
-                .map(|line| format!("-# {line}"));
-            card = card.field(
-                format!("{} ({role})", self.name(index)),
-                head.into_iter().chain(small).join("\n"),
-            );
-        }
-        card
+    /// The sum of `value` over a side's armies.
+    fn total(&self, side: Side, value: impl Fn(&FieldArmy) -> u32) -> u32 {
+        self.report.armies_of(side).map(value).sum()
     }
 
-    fn chapter(&self, events: &[FieldEvent]) -> Card {
-        match events {
-            [FieldEvent::Round(round), events @ ..] => self.round(*round, events),
-            _ => self.opening(events),
-        }
-    }
-
-    fn opening(&self, events: &[FieldEvent]) -> Card {
-        let field = &self.report.field;
-        let headline = match field.parts.len() - 1 {
-            last if last > 1 || field.rounds > 0 => format!(
-                "{} armies are on the field. Round {} is next.",
-                last + 1,
-                field.rounds + 1
-            ),
-            _ => "The battle opens. Hold beats Charge, Charge beats Fire, and Fire beats Hold."
-                .to_owned(),
-        };
-        let card = self.line_up(Card::new(Tone::Battle, escape(&self.report.name)).line(headline));
-        card.field(
-            "Opening",
-            events
-                .iter()
-                .map(|event| self.incident(event))
-                .filter(|line| !line.is_empty())
-                .join("\n"),
-        )
-    }
-
-    /// The events that read the same wherever they fall.
-    fn incident(&self, event: &FieldEvent) -> String {
-        match event {
-            FieldEvent::Ambush {
-                victim,
-                roll,
-                chances,
-                noticed,
-            } => {
-                let wary = self
-                    .sources(*victim, &[Effect::NoticeAmbush])
-                    .map(|(name, _)| format!(", {name}"))
-                    .join("");
-                let result = if *noticed {
-                    "noticed in time"
-                } else {
-                    "**caught**, with no orders or Skirmish roll in round 1"
-                };
-                format!(
-                    "Ambush! {}: {result} (rolled {roll}; {chances}-in-6{wary}).",
-                    self.side(*victim)
-                )
-            }
-            FieldEvent::Tonic {
-                part,
-                roll,
-                modifier,
-            } => {
-                format!(
-                    "{} of {} rolls {roll}: {} {:+}.",
-                    escape(&modifier.name),
-                    self.name(*part),
-                    modifier.stat,
-                    modifier.amount
-                )
-            }
-            FieldEvent::Mishap { part, source, roll } => {
-                let result = match &roll.damage {
-                    _ if !roll.struck() => "no mishap".to_owned(),
-                    Some(damage) => {
-                        format!("**a mishap**, {} damage to its own army", rolled(damage))
-                    }
-                    None => "**a mishap**".to_owned(),
-                };
-                format!(
-                    "{} of {}: {result} (d100 {}; risk {}%).",
-                    escape(source),
-                    self.name(*part),
-                    roll.d100,
-                    roll.percent
-                )
-            }
-            FieldEvent::Reroll { part, first } => {
-                let sources = self.report.armies[*part].sources(self.rules, Effect::ShockRerolls);
-                let source = sources.map(|(name, _)| escape(name)).join(", ");
-                format!(
-                    "{source}: {} re-rolls {}\n-# {}",
-                    self.name(*part),
-                    counted(first.hits, "hit", "hits"),
-                    d6_faces(&first.faces, first.target)
-                )
-            }
-            FieldEvent::Left { part, fate } => {
-                format!("**{}: {}.**", self.name(*part), left(*fate))
-            }
-            _ => String::new(),
-        }
-    }
-
-    /// What gives a side's armies these effects, with the amounts.
-    fn sources(&self, side: Side, effects: &[Effect]) -> impl Iterator<Item = (String, i32)> {
-        let armies = self.parts_of(side).map(|part| &self.report.armies[part]);
-        let found = armies
-            .cartesian_product(effects)
-            .flat_map(|(army, effect)| army.sources(self.rules, *effect));
-        found.map(|(name, amount)| (escape(name), amount))
+    /// So much Health as a number of soldiers.
+    fn headcount(&self, health: u32) -> String {
+        thousands(i64::from(health) * i64::from(self.rules.raising.soldiers_per_health))
     }
 }

@@ -1,346 +1,269 @@
-//! One round of a field battle, or several on one card.
+//! The card of a round, or of several that were fought at once.
+
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::FieldNarrator;
+use super::{FieldNarrator, fate_word};
 use crate::bot::reply::{Card, Tone, escape};
-use crate::commands::orders::cards::{share_line, successes};
-use crate::commands::words::{d6_faces, health};
-use crate::rules::book::{Effect, Stat};
-use crate::rules::field::{FieldEvent, ShockDice, Side, Tally};
-use crate::rules::orders::Pool;
-use crate::text::{counted, listed};
+use crate::rules::book::Stance;
+use crate::rules::field::{Fate, FieldEvent, Side};
+use crate::rules::orders::{Order, Orders, Pool, Share};
+use crate::text::{capitalised, counted, listed, thousands};
 
-fn at_least(face: u32) -> String {
-    if face == 6 {
-        face.to_string()
-    } else {
-        format!("{face}+")
-    }
-}
-
-/// A card's fields, gathered line by line.
+/// What a round's events come to. Each pair is the attacker's and then the defender's.
 #[derive(Default)]
-struct Sections(Vec<(String, String)>);
+pub(super) struct RoundFacts<'a> {
+    /// 0 where the events are of no round.
+    pub number: u32,
+    pub events: &'a [FieldEvent],
+    /// The armies that were on the field, by part.
+    pub present: Vec<usize>,
+    /// Each side's largest army that did not withdraw. Its stance is the side's.
+    pub leaders: [usize; 2],
+    pub stances: [Option<Stance>; 2],
+    /// The side whose leader had the better stance, and the stance that it beat.
+    pub better: Option<(Side, Option<Stance>)>,
+    /// The dice that the better stance added to each side's Shock roll.
+    pub stance_dice: [u32; 2],
+    pub shock: Option<&'a [Pool; 2]>,
+    pub winner: Option<Side>,
+    /// The side that struck at an enemy who withdrew, and its roll.
+    pub parting_blow: Option<(Side, &'a Pool)>,
+    /// An army that routs and is then cut down has the later fate.
+    pub left: BTreeMap<usize, Fate>,
+    orders: BTreeMap<usize, &'a Orders>,
+    /// The Health that an army lost, and what it then had.
+    damage: BTreeMap<usize, (u32, u32)>,
+}
 
-impl Sections {
-    fn add(&mut self, name: &str, line: String) {
-        match self.0.iter_mut().find(|(known, _)| known == name) {
-            None => self.0.push((name.to_owned(), line)),
-            Some((_, text)) if text.is_empty() || line.is_empty() => *text += &line,
-            Some((_, text)) => text.extend(["\n", &line]),
-        }
+impl RoundFacts<'_> {
+    pub fn lost(&self, part: usize) -> u32 {
+        self.damage.get(&part).map_or(0, |(lost, _)| *lost)
     }
 
-    fn onto(self, card: Card) -> Card {
-        let fields = self.0.into_iter();
-        fields.fold(card, |card, (name, text)| card.field(name, text))
+    pub fn stance_of(&self, part: usize) -> Option<Stance> {
+        self.orders.get(&part)?.stance()
+    }
+
+    /// Those that got through to a unit.
+    pub fn orders_of(&self, part: usize, unit: usize) -> impl Iterator<Item = Order> {
+        let orders = self.orders.get(&part).into_iter();
+        let shares = orders.flat_map(|orders| orders.shares.iter().flatten());
+        shares
+            .filter(move |share| share.given.unit == unit)
+            .flat_map(Share::orders)
     }
 }
 
-/// From a side's strength to the dice that it rolls.
-fn shock_notes(dice: &ShockDice, attack: u32) -> impl Iterator<Item = String> + use<> {
-    let against = [
-        ("enemy form", dice.formed),
-        ("Skirmish lead", dice.skirmish_lead),
-        ("earthworks", dice.earthworks),
-        ("walls", dice.walls),
-    ];
-    let against = against
-        .into_iter()
-        .filter(|(_, count)| *count > 0)
-        .map(|(name, count)| format!("{name} −{count}"));
-    let capped = (dice.taken < dice.against()).then(|| format!("capped at {} in all", dice.taken));
-    let doubled = dice.doubled.then(|| "doubled by the mishap".to_owned());
-    let orders = if attack > 0 {
-        format!(" with attack orders +{attack}")
-    } else {
-        String::new()
-    };
-    [format!("Strength {}{orders}", dice.strength)]
-        .into_iter()
-        .chain(doubled)
-        .chain(against)
-        .chain(capped)
+pub(super) fn stance_word(stance: Option<Stance>) -> String {
+    stance.map_or_else(|| "no stance".to_owned(), |stance| stance.to_string())
 }
 
-impl FieldNarrator<'_> {
-    /// A pool's line, then in small print its dice, how it came to its size, and who had a hand in that.
-    fn pool(
-        &self,
-        (side, name): (Side, String),
-        pool: &Pool,
-        stat: Stat,
-        notes: impl IntoIterator<Item = String>,
-    ) -> String {
-        let per_unit = self
-            .sources(side, &[Effect::ShockPerUnit])
-            .filter(|_| stat == Stat::Shock)
-            .map(|(name, amount)| format!("{name} {amount:+} a unit"));
-        let modifiers = self
-            .parts_of(side)
-            .flat_map(|part| &self.report.field.parts[part].modifiers)
-            .filter(|modifier| modifier.stat == stat);
-        let effect = [stat.effect()];
-        let named = self
-            .sources(side, &effect)
-            .chain(modifiers.map(|modifier| (escape(&modifier.name), modifier.amount)));
-        let named = named
-            .map(|(name, amount)| format!("{name} {amount:+}"))
-            .chain(per_unit)
-            .join(", ");
-        let named = if named.is_empty() {
-            named
-        } else {
-            format!("Includes {named}")
+impl<'a> FieldNarrator<'a> {
+    pub(super) fn facts(&self, events: &'a [FieldEvent]) -> RoundFacts<'a> {
+        let mut round = RoundFacts {
+            events,
+            ..RoundFacts::default()
         };
-        let head = format!(
-            "{name}: **{}** on {}",
-            counted(pool.hits, "hit", "hits"),
-            counted(pool.count, "die", "dice")
-        );
-        let small = [
-            d6_faces(&pool.faces, pool.target),
-            notes.into_iter().join(" · "),
-            named,
-        ]
-        .into_iter()
-        .filter(|line| !line.is_empty());
-        small.fold(head, |text, line| text + "\n-# " + &line)
-    }
-
-    pub(super) fn round(&self, round: u32, events: &[FieldEvent]) -> Card {
-        let (mut sections, mut tallies, mut phase) =
-            (Sections::default(), [Tally::default(); 2], "Shock");
-        let orders =
-            |name: &str, amount: u32| (amount > 0).then(|| format!("With {name} +{amount}"));
+        let mut with_better_stance = Vec::new();
         for event in events {
             match event {
-                FieldEvent::Orders {
+                FieldEvent::Round(number) => round.number = *number,
+                FieldEvent::Orders { part, orders, .. } => _ = round.orders.insert(*part, orders),
+                FieldEvent::BetterStance {
                     part,
-                    orders,
-                    by_plan,
-                    tally,
+                    against,
+                    dice,
                     ..
                 } => {
-                    tallies[self.report.field.parts[*part].side.index()] += *tally;
-                    let (section, names) = (
-                        format!(
-                            "Orders: {}{}",
-                            self.name(*part),
-                            if *by_plan { " (by plan)" } else { "" }
-                        ),
-                        self.report.armies[*part].unit_names(self.rules),
-                    );
-                    sections.add(&section, successes(orders).replace('\n', "\n-# "));
-                    for share in orders.shares.iter().flatten() {
-                        sections.add(
-                            &section,
-                            share_line(&names[share.given.unit], share, orders.roll.target),
-                        );
-                    }
+                    with_better_stance.push((*part, *against));
+                    round.stance_dice[self.army(*part).side.index()] += dice;
                 }
-                FieldEvent::Surprised { part } => sections.add(
-                    &format!("Orders: {}", self.name(*part)),
-                    "None: caught in the ambush.".to_owned(),
-                ),
-                FieldEvent::Skirmish { pools, disordered } => {
-                    for (side, pool) in Side::BOTH.into_iter().zip(pools) {
-                        sections.add(
-                            "Skirmish",
-                            self.pool(
-                                (side, self.side(side)),
-                                pool,
-                                Stat::Skirmish,
-                                orders("fire orders", tallies[side.index()].fire),
-                            ),
-                        );
-                    }
-                    for line in self.disorder(disordered) {
-                        sections.add("Skirmish", line);
-                    }
-                }
-                FieldEvent::Shock { dice, pools, .. } => {
-                    for (side, (dice, pool)) in Side::BOTH.into_iter().zip(dice.iter().zip(pools)) {
-                        let notes = shock_notes(dice, tallies[side.index()].attack);
-                        sections.add(
-                            "Shock",
-                            self.pool((side, self.side(side)), pool, Stat::Shock, notes),
-                        );
-                    }
-                }
-                FieldEvent::BreakTest {
-                    part,
-                    faces,
-                    wounds,
-                    weariness,
-                    morale,
-                    routed,
-                } => {
-                    phase = "Break test";
-                    let total = faces.iter().sum::<u32>() + wounds + weariness;
-                    let result = if *routed { "routs" } else { "holds" };
-                    sections.add(
-                        phase,
-                        format!(
-                            "{} {result}: **{total}** against Morale {morale}\n-# dice {} · losses +{wounds}",self.name(*part),
-                            faces.iter().join(", ")
-                        ),
-                    );
+                FieldEvent::Shock { pools, winner, .. } => {
+                    (round.shock, round.winner) = (Some(pools), *winner);
                 }
                 FieldEvent::Pursuit {
                     fleeing,
-                    parts,
-                    pools,
-                    blow,
-                    damage,
+                    blow: Some((_, pool)),
+                    ..
                 } => {
-                    let fled = listed(parts.iter().map(|part| self.name(*part)));
-                    let name = |side| {
-                        if side == *fleeing {
-                            fled.clone()
-                        } else {
-                            self.side(side)
-                        }
-                    };
-                    for (side, pool) in Side::BOTH.into_iter().zip(pools) {
-                        let moves =
-                            tallies[side.index()].moves * self.rules.battle.pursuit_dice_per_move;
-                        sections.add(
-                            "Pursuit",
-                            self.pool(
-                                (side, name(side)),
-                                pool,
-                                Stat::Mobility,
-                                orders("move orders", moves),
-                            ),
-                        );
-                    }
-                    let result = match (damage, blow.is_some()) {
-                        (0, _) => format!("No damage to {fled}."),
-                        (_, true) => {
-                            format!("{damage} damage to {fled}, eased by an orderly withdrawal.")
-                        }
-                        (_, false) => format!("{damage} damage to {fled}."),
-                    };
-                    sections.add("Pursuit", result);
+                    round.parting_blow = Some((fleeing.enemy(), pool));
                 }
-                FieldEvent::Left { .. } | FieldEvent::Damage { .. } => {}
-                other => sections.add(phase, self.incident(other)),
+                FieldEvent::Left { part, fate } => _ = round.left.insert(*part, *fate),
+                FieldEvent::Damage {
+                    part,
+                    amount,
+                    health,
+                } => {
+                    round
+                        .damage
+                        .insert(*part, (round.lost(*part) + amount, *health));
+                }
+                _ => {}
             }
         }
-        let card = Card::new(
-            Tone::Battle,
-            format!("Round {round}: {}", escape(&self.report.name)),
-        )
-        .line(self.headline(events));
-        let numbers = &self.rules.battle;
-        let key = format!(
-            "Skirmish hits on {}+, Shock on {}. Dice shrink with Health.",
-            numbers.skirmish_hits_on,
-            at_least(numbers.shock_hits_on)
-        );
-        sections
-            .onto(card.field("Health", self.losses(events)))
-            .footer(key)
-    }
-
-    fn disorder(&self, struck: &[(usize, usize)]) -> impl Iterator<Item = String> {
-        struck
-            .iter()
-            .copied()
-            .into_group_map()
-            .into_iter()
-            .sorted()
-            .map(|(part, units)| {
-                let names = self.report.armies[part].unit_names(self.rules);
-                let each = units
-                    .into_iter()
-                    .sorted()
-                    .dedup_with_count()
-                    .map(|(points, unit)| format!("{} +{points}", escape(&names[unit])));
-                format!(
-                    "-# Disorder for {}: {}",
-                    self.name(part),
-                    each.into_iter().join(", ")
-                )
-            })
-    }
-
-    fn headline(&self, events: &[FieldEvent]) -> String {
-        // An army that routs and is then cut down is told of once.
-        let fates = events.iter().filter_map(|event| match event {
-            FieldEvent::Left { part, fate } => Some((*part, *fate)),
-            _ => None,
-        });
-        let fates: std::collections::BTreeMap<_, _> = fates.collect();
-        let lines = events.iter().filter_map(|event| match event {
-            FieldEvent::Shock {
-                pools,
-                winner: Some(side),
-                ..
-            } => Some(format!(
-                "The round goes to **{}**, {} to {}.",
-                self.side(*side),
-                counted(pools[side.index()].hits, "hit", "hits"),
-                pools[side.enemy().index()].hits
-            )),
-            FieldEvent::Shock { pools, .. } => Some(format!(
-                "The round is tied at {}.",
-                counted(pools[0].hits, "hit", "hits")
-            )),
-            FieldEvent::Left { part, fate } if fates[part] == *fate => Some(self.incident(event)),
-            _ => None,
-        });
-        lines.into_iter().join("\n")
-    }
-
-    /// Each army's Health after `events`, and what they cost it.
-    fn losses<'e>(&self, events: impl IntoIterator<Item = &'e FieldEvent>) -> String {
-        let mut lost = std::collections::BTreeMap::<usize, (u32, u32)>::new();
-        for event in events {
-            if let FieldEvent::Damage {
-                part,
-                amount,
-                health,
-            } = event
-            {
-                let (total, after) = lost.entry(*part).or_default();
-                (*total, *after) = (*total + amount, *health);
-            }
-        }
-        let line = |(part, (total, after)): (usize, (u32, u32))| {
-            let change = if total > 0 {
-                format!(" (−{total})")
-            } else {
-                String::new()
-            };
-            format!(
-                "{} {}{change}",
-                health(after, self.report.armies[part].max_health),
-                self.name(part)
-            )
+        let is_present = |part: &usize| {
+            self.army(*part).fate.is_none()
+                || round.left.contains_key(part)
+                || round.damage.contains_key(part)
         };
-        lost.into_iter().map(line).join("\n")
+        round.present = (0..self.report.armies.len()).filter(is_present).collect();
+        round.leaders = Side::BOTH.map(|side| {
+            let size = |part: &usize| {
+                let began_with = self.health_after(&round, *part) + round.lost(*part);
+                (
+                    round.present.contains(part),
+                    round.left.get(part) != Some(&Fate::Withdrew),
+                    began_with,
+                    std::cmp::Reverse(*part),
+                )
+            };
+            self.parts_of(side).max_by_key(size).unwrap_or_default()
+        });
+        round.stances = round.leaders.map(|part| round.stance_of(part));
+        round.better = with_better_stance
+            .into_iter()
+            .find(|(part, _)| round.leaders.contains(part))
+            .map(|(part, against)| (self.army(part).side, against));
+        round
     }
 
-    /// Several rounds on one card. The log has each in full.
-    pub(super) fn summary(&self, rounds: &[&[FieldEvent]]) -> Card {
-        let rounds = rounds
-            .iter()
-            .copied()
-            .filter(|events| matches!(events, [FieldEvent::Round(_), ..]))
-            .collect_vec();
-        let last = self.report.field.rounds;
-        let first = last + 1 - rounds.len() as u32;
-        let card = Card::new(
-            Tone::Battle,
-            format!("Rounds {first} to {last}: {}", escape(&self.report.name)),
-        );
-        let card = (first..).zip(&rounds).fold(card, |card, (round, events)| {
-            card.line(format!("`{round}` {}", self.headline(events)))
-        });
-        card.field("Health", self.losses(rounds.iter().copied().flatten()))
-            .footer("/log has every die.")
+    /// Before any Chirurgeons have done their work.
+    pub(super) fn health_after(&self, round: &RoundFacts, part: usize) -> u32 {
+        round
+            .damage
+            .get(&part)
+            .map_or(self.army(part).health, |(_, after)| *after)
     }
+
+    /// `rounds` must hold at least one.
+    pub(super) fn rounds(&self, rounds: &[RoundFacts]) -> Card {
+        let title = format!("{}: {}", span(rounds), escape(&self.battle_name()));
+        self.with_sides(self.told(Card::new(Tone::Battle, title), rounds), rounds)
+    }
+
+    /// The story of the last of `rounds`, and then its figures or a line for each round.
+    pub(super) fn told(&self, card: Card, rounds: &[RoundFacts]) -> Card {
+        let Some(last) = rounds.last() else {
+            return card;
+        };
+        let figures = if rounds.len() == 1 {
+            let mut lines = vec![self.stances(last), self.hits(last)];
+            lines.extend(self.incidents(last));
+            lines
+        } else {
+            let most = if self.room.is_ample { 10 } else { 3 };
+            let shown = &rounds[rounds.len().saturating_sub(most)..];
+            shown.iter().map(score).collect()
+        };
+        let figures = figures.iter().filter(|line| !line.is_empty()).join("\n");
+        card.line(format!("{}\n\n{figures}", self.story(last)).trim_end())
+    }
+
+    /// Which stance was the better, and what it earned.
+    fn stances(&self, round: &RoundFacts) -> String {
+        let Some((side, other)) = round.better.filter(|_| round.shock.is_some()) else {
+            return String::new();
+        };
+        let own = round.stances[side.index()];
+        let why = if own == other {
+            format!("The ground favoured {}", stance_word(own))
+        } else {
+            format!("{} beat {}", stance_word(own), stance_word(other))
+        };
+        let dice = counted(round.stance_dice[side.index()], "die", "dice");
+        format!("{why}: +{dice} for {}.", self.side(side))
+    }
+
+    pub(super) fn hits(&self, round: &RoundFacts) -> String {
+        let Some(pools) = round.shock else {
+            return round.parting_blow.map_or_else(String::new, |(side, pool)| {
+                let hits = counted(pool.hits, "unanswered hit", "unanswered hits");
+                format!("**{}** struck {hits}.", self.side(side))
+            });
+        };
+        let hits = |side: Side| counted(pools[side.index()].hits, "hit", "hits");
+        match round.winner {
+            Some(side) => format!(
+                "The round goes to **{}**, {} to {}.",
+                self.side(side),
+                hits(side),
+                thousands(pools[side.enemy().index()].hits)
+            ),
+            None => format!("The round is tied at {}.", hits(Side::Attacker)),
+        }
+    }
+
+    /// What else turned the round, in small print. Without room, only who left the field.
+    fn incidents(&self, round: &RoundFacts) -> Vec<String> {
+        let told = round.events.iter().filter_map(|event| match event {
+            FieldEvent::Surprised { part } => {
+                Some(format!("{}: no orders, after the ambush", self.name(*part)))
+            }
+            FieldEvent::Mishap { part, source, roll } if roll.struck() => Some(format!(
+                "{}: a mishap with the {}",
+                self.name(*part),
+                self.short(source)
+            )),
+            FieldEvent::Reroll { part, .. } => {
+                Some(format!("{} re-rolled the Shock dice", self.name(*part)))
+            }
+            FieldEvent::BreakTest {
+                part,
+                faces,
+                wounds,
+                weariness,
+                morale,
+                routed,
+            } => Some(format!(
+                "{} {} the break test: {} against Morale {morale}",
+                self.name(*part),
+                if *routed { "failed" } else { "passed" },
+                faces.iter().sum::<u32>() + wounds + weariness
+            )),
+            FieldEvent::Pursuit {
+                damage, blow: None, ..
+            } if *damage > 0 => Some(format!("The pursuit cost {} Health", thousands(*damage))),
+            _ => None,
+        });
+        let told = told.filter(|_| self.room.is_ample);
+        // The story tells of one army that left.
+        let several = round.left.values().filter(|_| round.left.len() > 1);
+        let fates = several
+            .map(|fate| fate_word(*fate))
+            .sorted()
+            .dedup_with_count();
+        let fates =
+            listed(fates.map(|(count, fate)| {
+                format!("{} {fate}", counted(count as u32, "army", "armies"))
+            }));
+        let lines = told.chain((!fates.is_empty()).then_some(fates));
+        lines.map(|line| format!("-# {line}.")).collect()
+    }
+}
+
+/// `Round 3`, or `Rounds 1 to 3`.
+pub(super) fn span(rounds: &[RoundFacts]) -> String {
+    match rounds {
+        [] => String::new(),
+        [only] => format!("Round {}", only.number),
+        [first, .., last] => format!("Rounds {} to {}", first.number, last.number),
+    }
+}
+
+/// One round of several, with the attacker first and the winner's stance in bold.
+fn score(round: &RoundFacts) -> String {
+    let [attacker, defender] = Side::BOTH.map(|side| {
+        let stance = capitalised(&stance_word(round.stances[side.index()]));
+        if round.winner == Some(side) {
+            format!("**{stance}**")
+        } else {
+            stance
+        }
+    });
+    let hits = round.shock.map_or_else(String::new, |[first, second]| {
+        format!(", {} to {}", thousands(first.hits), thousands(second.hits))
+    });
+    format!("`{}` {attacker} v {defender}{hits}", round.number)
 }

@@ -95,11 +95,10 @@ fn the_loser_falls_back_the_way_it_came_or_surrenders() {
         trial.step().deploy(red, "K2").unwrap();
         let battle = trial.week().battles.remove(0);
         let winner = battle
-            .field
-            .parts
+            .armies
             .iter()
-            .find(|part| part.army != red)
-            .map(|part| part.side);
+            .find(|army| army.id != red)
+            .map(|army| army.side);
         trial.step().end_battle(battle.id, winner).unwrap();
         assert_eq!(trial.war.armies.get(&red).is_none(), is_surrounded);
         assert_eq!(
@@ -163,7 +162,7 @@ fn an_ambush_is_hidden_and_earthworks_blunt_an_attack() {
             .all(|(_, seen)| !seen.in_sight)
     );
     trial.order(red, "march G2");
-    assert_eq!(trial.week().battles[0].field.ground.earthworks, [0, 3]);
+    assert_eq!(trial.week().battles[0].ground.earthworks, [0, 3]);
 }
 
 #[test]
@@ -296,5 +295,5 @@ fn a_detachment_lends_a_host_no_earthworks() {
     trial.raise("Blue", "E2");
     trial.order(diggers, "fortify");
     trial.order(red, "march G2");
-    assert_eq!(trial.week().battles[0].field.ground.earthworks, [0, 0]);
+    assert_eq!(trial.week().battles[0].ground.earthworks, [0, 0]);
 }

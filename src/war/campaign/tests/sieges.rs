@@ -44,7 +44,7 @@ fn an_assault_faces_the_walls_and_takes_the_place_if_it_wins() {
     trial.order(red, "assault");
     let battle = trial.week().battles.remove(0);
     assert_eq!(
-        (battle.name.as_str(), battle.field.ground.walls),
+        (battle.name.as_str(), battle.ground.walls),
         ("Storm of Eastburg", [0, 28])
     );
     trial
@@ -103,7 +103,7 @@ fn a_relieving_army_fights_the_besieger() {
     trial.week();
     trial.order(relief, "march Eastburg");
     assert_eq!(
-        trial.week().battles[0].field.outcome,
+        trial.week().battles[0].outcome,
         Some(Outcome::Victory(Side::Attacker))
     );
     assert!(trial.place("Eastburg").siege.is_none());
@@ -169,7 +169,7 @@ fn a_sally_joins_the_relief_and_goes_back_in_if_they_lose() {
         let [battle] = &battles[..] else {
             panic!("one battle")
         };
-        let attackers = battle.field.armies_of(Side::Attacker, &battle.armies);
+        let attackers = battle.armies_of(Side::Attacker);
         let names: Vec<_> = attackers.map(|army| army.name.as_str()).collect();
         assert!(names.contains(&"Garrison of Eastburg"));
         assert_eq!(names.len(), 2 + usize::from(by_army));

@@ -156,6 +156,13 @@ impl Type {
         }
     }
 
+    pub const fn flush_right(self) -> Self {
+        Self {
+            anchor: "end",
+            ..self
+        }
+    }
+
     /// Outlined in the paper's colour, to be read over anything.
     pub const fn haloed(self) -> Self {
         Self { halo: true, ..self }
