@@ -24,7 +24,7 @@ pub fn sighting(view: View, seen: &Sighting) -> String {
         bold(&seen.name),
         escape(board.faction_name(seen.faction)),
         seen.size(view.rules()),
-        escape(&board.whereabouts(seen.at))
+        escape(&board.location(seen.at).whereabouts())
     )
 }
 
@@ -35,7 +35,7 @@ pub fn station(view: View, station: Station) -> String {
         bold(&army.name),
         escape(board.faction_name(station.faction)),
         army.health,
-        escape(&board.whereabouts(station.at))
+        escape(&board.location(station.at).whereabouts())
     )
 }
 
@@ -55,9 +55,11 @@ pub fn position(view: View, station: Station) -> String {
             .filter(|(holds, _)| *holds)
             .map(|(_, state)| state.to_owned())
     });
-    [escape(&capitalised(&board.whereabouts(station.at)))]
-        .into_iter()
-        .chain(ground)
-        .chain(state)
-        .join(" · ")
+    [escape(&capitalised(
+        &board.location(station.at).whereabouts(),
+    ))]
+    .into_iter()
+    .chain(ground)
+    .chain(state)
+    .join(" · ")
 }

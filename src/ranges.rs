@@ -71,6 +71,14 @@ pub fn line(most: usize) -> impl Fn(&String, &()) -> Result {
     }
 }
 
+/// Text that may be empty, or have several lines.
+pub fn text(most: usize) -> impl Fn(&String, &()) -> Result {
+    move |text, ()| {
+        let length = text.chars().count() as i128;
+        within(length, 0, most as i128, " characters long")
+    }
+}
+
 /// garde's `inner` does not reach into maps.
 pub fn values<K, V>(rule: impl Fn(&V, &()) -> Result) -> impl Fn(&BTreeMap<K, V>, &()) -> Result {
     move |map, ()| map.values().try_for_each(|value| rule(value, &()))

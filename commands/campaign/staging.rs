@@ -82,7 +82,7 @@ pub async fn deploy(
             let title = format!(
                 "{} is {}",
                 escape(&view.army(id)?.name),
-                escape(&board.whereabouts(view.posted(id)?.1.at))
+                escape(&board.location(view.posted(id)?.1.at).whereabouts())
             );
             Ok(
                 Reply::from(Card::new(Tone::Army, title).line("Placed by a GM, with no order."))

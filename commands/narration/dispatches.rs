@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{downfall, order, pact};
+use super::{downfall, objective, order, pact};
 use crate::rules::army::Verdict;
 use crate::rules::campaign::{
     Addend, Adjustment, ArmyEvent, ArmyRef, Dispatch, FactionEvent, Lapse, Location,
@@ -191,8 +191,8 @@ pub fn army_event(event: &ArmyEvent) -> String {
         OrderLostWithMap => "Its order lapsed. The war has moved to a new map".into(),
         MovedAshore(to) => format!("{}. It is now {}", lapse(&Lapse::NoLand), to.whereabouts()),
         Ruling(words) => format!("The GM rules: {}", words.trim_end_matches('.')),
-        ObjectiveMet(objective) => format!("Met its objective ({objective})"),
-        ObjectiveGivenUp(objective) => format!("Gave up its objective ({objective})"),
+        ObjectiveMet(met) => format!("Met its objective ({})", objective(met)),
+        ObjectiveGivenUp(void) => format!("Gave up its objective ({})", objective(void)),
 
         Rations => "The week's rations".into(),
         Hunger(throw) => format!("Went hungry, {}", working(throw)),

@@ -2,15 +2,17 @@
 //!
 //! The results are plain text with users' names in it, which a card must escape.
 
+mod differences;
 mod dispatches;
 #[cfg(test)]
 mod tests;
 
 use itertools::Itertools;
 
+pub use differences::{army_difference, sheet_difference};
 pub use dispatches::{adjustment, army_event, dispatch};
 
-use crate::rules::army::{Aim, Target};
+use crate::rules::army::{Aim, Objective, Target};
 use crate::rules::campaign::{
     ArmyRef, Capture, Downfall, FactionRef, Location, Mission, OrderSummary, OrderTarget,
     PactTerms, PublicEvent, Verb, Victory, WarEnd,
@@ -106,6 +108,16 @@ pub fn sealed_order(sealed: &SealedOrder) -> String {
             format!("{army}, {}: {}", at.whereabouts(), order(given))
         }
         SealedOrder::Text(text) => text.clone(),
+    }
+}
+
+/// `Besiege Breda`, or before a target is picked, `Besiege a major settlement`
+pub fn objective(Objective { aim, target, name }: &Objective) -> String {
+    let kind = target.to_string().to_lowercase();
+    match (name, target) {
+        (Some(name), _) => format!("{aim} {name}"),
+        (None, Target::EnemyArmy) => format!("{aim} an {kind}"),
+        (None, _) => format!("{aim} a {kind}"),
     }
 }
 

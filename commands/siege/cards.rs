@@ -64,9 +64,12 @@ pub fn place(view: View, place: KnownPlace) -> Card {
             bold(board.faction_name(faction))
         )
     });
-    let card = Card::new(Tone::Battle, format!("{title}{}", escape(&board.spot(hex))))
-        .line(format!("A {}.", escape(&holder(view, place))))
-        .line(besieged.unwrap_or_default());
+    let card = Card::new(
+        Tone::Battle,
+        format!("{title}{}", escape(&board.location(hex).to_string())),
+    )
+    .line(format!("A {}.", escape(&holder(view, place))))
+    .line(besieged.unwrap_or_default());
     if !place.is_walled {
         return card;
     }

@@ -111,7 +111,10 @@ async fn sally(
             Ok(Reply::from(
                 Card::new(
                     Tone::Battle,
-                    format!("Sally from {}", escape(&step.view().board().spot(hex))),
+                    format!(
+                        "Sally from {}",
+                        escape(&step.view().board().location(hex).to_string())
+                    ),
                 )
                 .line(news),
             )

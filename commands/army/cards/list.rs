@@ -23,7 +23,7 @@ pub fn list(view: View, page: usize) -> Reply {
         let at = view
             .shown()
             .station(army)
-            .map(|station| escape(&view.board().whereabouts(station.at)));
+            .map(|station| escape(&view.board().location(station.at).whereabouts()));
         let about = [player(army.player)]
             .into_iter()
             .chain(army.faction.as_deref().map(escape))

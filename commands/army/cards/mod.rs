@@ -177,7 +177,7 @@ fn sheet(view: View, army: &Army, news: &str) -> Card {
             "Objective",
             army.objective
                 .iter()
-                .map(|objective| escape(&objective.to_string()))
+                .map(|objective| escape(&narration::objective(objective)))
                 .join(""),
         )
         .field("Battles", record(army))

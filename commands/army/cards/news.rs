@@ -125,7 +125,10 @@ pub fn edited(view: View, edited: &Edited) -> Result<Reply> {
     let differences = edited
         .before
         .differences(view.rules(), view.army(edited.id)?);
-    let mut changes = differences.iter().map(difference);
+    let mut changes = differences
+        .iter()
+        .map(narration::sheet_difference)
+        .map(difference);
     let by = view
         .viewer()
         .user

@@ -34,7 +34,7 @@ pub fn desk(view: View, news: &str) -> Result<Reply> {
         format!(
             "{} {} · {}{state}\n-# {}",
             bold(&army.name),
-            escape(&board.whereabouts(station.at)),
+            escape(&board.location(station.at).whereabouts()),
             player(army.player),
             escape(
                 &station

@@ -114,7 +114,7 @@ fn surroundings(view: View, own: Station, card: Card) -> Card {
         format!(
             "{} {}{}",
             bold(&other.army.name),
-            escape(&board.whereabouts(other.at)),
+            escape(&board.location(other.at).whereabouts()),
             order.unwrap_or_default()
         )
     };
@@ -172,7 +172,7 @@ pub fn army(view: View, which: impl Into<Which>, news: &str) -> Result<Reply> {
             .map(|(objective, mission)| {
                 format!(
                     "{}\n-# {}.",
-                    escape(&objective.to_string()),
+                    escape(&narration::objective(objective)),
                     narration::mission(mission)
                 )
             });
@@ -262,7 +262,7 @@ fn army_menu<'a>(view: View, placeholder: &str, armies: impl Iterator<Item = Sta
             "no order"
         };
         Choice::new(&station.army.name, station.army.id)
-            .note(format!("{} · {order}", view.board().spot(station.at)))
+            .note(format!("{} · {order}", view.board().location(station.at)))
     };
     Menu::new(placeholder, TurnTap::Army, armies.map(choice))
 }

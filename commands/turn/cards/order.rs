@@ -106,7 +106,12 @@ pub(super) fn order_text(view: View, station: Station, post: UnsealedPost) -> St
         .halts
         .first()
         .filter(|_| itinerary.halts.len() > 1)
-        .map(|hex| format!(". This week it reaches {}", escape(&board.spot(*hex))));
+        .map(|hex| {
+            format!(
+                ". This week it reaches {}",
+                escape(&board.location(*hex).to_string())
+            )
+        });
     let then = if matches!(order.verb, Verb::March | Verb::Merge) {
         ""
     } else {

@@ -1,113 +1,101 @@
 //! What differs between two states of one army.
 
-use itertools::Itertools;
+use garde::Validate;
 use serde::{Deserialize, Serialize};
 
-use super::Army;
+use super::{Abilities, Army, MAX_DESCRIPTION, Objective};
+use crate::ranges::{COUNT, GOLD, HEALTH, MAX_LABEL, MAX_LIST, items, range, text};
 use crate::rules::book::{Rulebook, Stat};
-use crate::text::thousands;
 
-/// One line of an army's sheet, before and after.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct SheetDifference {
-    pub of: String,
-    pub old: String,
-    pub new: String,
+/// One line of an army's sheet. It holds the names that the rulebook gave at the time, as notices store it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
+#[serde(rename_all = "snake_case")]
+pub enum SheetLine {
+    Name(#[garde(custom(text(MAX_LABEL)))] String),
+    Commander(#[garde(custom(text(MAX_LABEL)))] String),
+    Description(#[garde(inner(custom(text(MAX_DESCRIPTION))))] Option<String>),
+    Faction(#[garde(inner(custom(text(MAX_LABEL))))] Option<String>),
+    Religion(#[garde(inner(custom(text(MAX_LABEL))))] Option<String>),
+    Abilities(#[garde(dive)] Abilities),
+    Renown(#[garde(custom(range(COUNT)))] u32),
+    Speciality(#[garde(inner(custom(text(MAX_LABEL))))] Option<String>),
+    Assets(#[garde(custom(items(0..=MAX_LIST)), inner(custom(text(MAX_LABEL))))] Vec<String>),
+    Objective(#[garde(dive)] Option<Objective>),
+    Troops(#[garde(dive, custom(items(0..=MAX_LIST)))] Vec<NamedCount>),
+    /// Today's, then the maximum.
+    Health(#[garde(inner(custom(range(HEALTH))))] [u32; 2]),
+    Supplies(#[garde(custom(range(HEALTH)))] u32),
+    Treasury(#[garde(custom(range(GOLD)))] u32),
+    Stipend(#[garde(custom(range(GOLD)))] u32),
+    Disorder(#[garde(dive, custom(items(0..=MAX_LIST)))] Vec<NamedCount>),
+    Plan(#[garde(inner(custom(text(MAX_LABEL))))] Option<String>),
+    /// Today's value, then the normal one.
+    Stat(
+        #[garde(skip)] Stat,
+        #[garde(inner(custom(range(HEALTH))))] [u32; 2],
+    ),
 }
 
-impl SheetDifference {
-    /// For two lists of the same named values.
-    pub fn between<N: ToString, L: IntoIterator<Item = (N, String)>>(old: L, new: L) -> Vec<Self> {
-        let pairs = old.into_iter().zip(new).filter(|(old, new)| old.1 != new.1);
-        pairs
-            .map(|((of, old), (_, new))| Self {
-                of: of.to_string(),
-                old,
-                new,
-            })
-            .collect()
-    }
-}
-
-fn or_none(values: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
-    let list = values.into_iter().join(", ");
-    if list.is_empty() {
-        "none".to_owned()
-    } else {
-        list
-    }
-}
+/// A kind of troops and how many there are, or a unit and its disorder.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
+pub struct NamedCount(
+    #[garde(custom(text(MAX_LABEL)))] pub String,
+    #[garde(custom(range(COUNT)))] pub u32,
+);
 
 impl Army {
-    pub fn differences(&self, rules: &Rulebook, after: &Self) -> Vec<SheetDifference> {
-        SheetDifference::between(self.values(rules), after.values(rules))
+    /// The lines of the sheet that differ, each as it is here and then as it is in `after`.
+    pub fn differences(&self, rules: &Rulebook, after: &Self) -> Vec<[SheetLine; 2]> {
+        let pairs = self.sheet(rules).into_iter().zip(after.sheet(rules));
+        pairs
+            .filter(|(old, new)| old != new)
+            .map(Into::into)
+            .collect()
     }
 
-    fn values(&self, rules: &Rulebook) -> Vec<(String, String)> {
-        let (commander, abilities) = (&self.commander, self.commander.abilities);
-        let disorder = self
-            .disordered(rules)
-            .map(|(name, disorder)| format!("{name} ({disorder})"));
-        let named = [
-            ("Name", self.name.clone()),
-            ("Commander", commander.name.clone()),
-            ("Description", or_none(&commander.description)),
-            ("Faction", or_none(&self.faction)),
-            ("Religion", or_none(&self.religion)),
-            (
-                "Int, Wis, Cha",
-                format!(
-                    "{:+} {:+} {:+}",
-                    abilities.int, abilities.wis, abilities.cha
-                ),
+    fn sheet(&self, rules: &Rulebook) -> Vec<SheetLine> {
+        let commander = &self.commander;
+        let speciality = commander.speciality.as_ref();
+        let assets = self.assets.iter().map(|key| rules.assets[key].name.clone());
+        let troops = self.troops().into_iter();
+        let troops = troops.map(|troop| NamedCount(troop.name(rules).to_owned(), troop.count));
+        let disorder = self.disordered(rules);
+        let mut sheet = vec![
+            SheetLine::Name(self.name.clone()),
+            SheetLine::Commander(commander.name.clone()),
+            SheetLine::Description(commander.description.clone()),
+            SheetLine::Faction(self.faction.clone()),
+            SheetLine::Religion(self.religion.clone()),
+            SheetLine::Abilities(commander.abilities),
+            SheetLine::Renown(commander.renown),
+            SheetLine::Speciality(speciality.map(|key| rules.specialities[key].name.clone())),
+            SheetLine::Assets(assets.collect()),
+            SheetLine::Objective(self.objective.clone()),
+            SheetLine::Troops(troops.collect()),
+            SheetLine::Health([self.health, self.max_health]),
+            SheetLine::Supplies(self.supplies),
+            SheetLine::Treasury(self.treasury),
+            SheetLine::Stipend(self.stipend),
+            SheetLine::Disorder(
+                disorder
+                    .map(|(unit, points)| NamedCount(unit, points))
+                    .collect(),
             ),
-            ("Renown", commander.renown.to_string()),
-            (
-                "Speciality",
-                or_none(
-                    commander
-                        .speciality
-                        .iter()
-                        .map(|key| &rules.specialities[key].name),
-                ),
-            ),
-            (
-                "Assets",
-                or_none(self.assets.iter().map(|key| &rules.assets[key].name)),
-            ),
-            ("Objective", or_none(&self.objective)),
-            (
-                "Troops",
-                or_none(self.troops().iter().map(|troop| troop.label(rules))),
-            ),
-            ("Health", format!("{}/{}", self.health, self.max_health)),
-            ("Supplies", self.supplies.to_string()),
-            ("Treasury", format!("{} gp", thousands(self.treasury))),
-            ("Stipend", format!("{} gp", thousands(self.stipend))),
-            ("Disorder", or_none(disorder)),
-            (
-                "Standing plan",
-                or_none(self.plan.iter().map(|standing| standing.plan.name())),
+            SheetLine::Plan(
+                self.plan
+                    .as_ref()
+                    .map(|standing| standing.plan.name().into()),
             ),
         ];
-        let stats = Stat::ALL.map(|stat| {
+        for stat in Stat::ALL {
             let normal = self.stat(rules, stat);
             let today = if stat == Stat::Morale {
                 self.morale(rules)
             } else {
                 normal
             };
-            let value = if today == normal {
-                today.to_string()
-            } else {
-                format!("{today} (normally {normal})")
-            };
-            (stat.to_string(), value)
-        });
-        named
-            .map(|(name, value)| (name.to_owned(), value))
-            .into_iter()
-            .chain(stats)
-            .collect()
+            sheet.push(SheetLine::Stat(stat, [today, normal]));
+        }
+        sheet
     }
 }

@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use commander::{
     Abilities, Commander, MAX_DESCRIPTION, PastBattle, Scale, Verdict, army_name, commander_name,
 };
-pub use difference::SheetDifference;
+pub use difference::{NamedCount, SheetLine};
 pub use loan::Loan;
 pub use objective::{Aim, Objective, Target};
 pub use raise::{Raised, Recipe, raise};

@@ -2,13 +2,14 @@
 
 use garde::Validate;
 use serde::{Deserialize, Serialize};
+use strum::{Display, VariantArray};
 
 use super::ArmyError;
 use crate::dice::Dice;
 use crate::ranges::{MAX_LABEL, line};
 use crate::text::fold;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display, VariantArray)]
 #[serde(rename_all = "snake_case")]
 pub enum Aim {
     Fortify,
@@ -19,8 +20,9 @@ pub enum Aim {
     Reach,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display, VariantArray)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "title_case")]
 pub enum Target {
     MajorSettlement,
     MinorSettlement,
@@ -41,29 +43,11 @@ pub struct Objective {
     pub name: Option<String>,
 }
 
-const AIMS: [Aim; 6] = [
-    Aim::Fortify,
-    Aim::Raid,
-    Aim::Destroy,
-    Aim::Reinforce,
-    Aim::Besiege,
-    Aim::Reach,
-];
-/// In the order of [`Target`], each with its article.
-const TARGETS: [(Target, &str, &str); 6] = [
-    (Target::MajorSettlement, "a", "major settlement"),
-    (Target::MinorSettlement, "a", "minor settlement"),
-    (Target::StrategicLocation, "a", "strategic location"),
-    (Target::EnemyArmy, "an", "enemy army"),
-    (Target::Region, "a", "region"),
-    (Target::FriendlyArmy, "a", "friendly army"),
-];
-
 impl Objective {
     pub fn roll(dice: &mut dyn Dice) -> Self {
         Self {
-            aim: AIMS[dice.pick(AIMS.len())],
-            target: TARGETS[dice.pick(TARGETS.len())].0,
+            aim: Aim::VARIANTS[dice.pick(Aim::VARIANTS.len())],
+            target: Target::VARIANTS[dice.pick(Target::VARIANTS.len())],
             name: None,
         }
     }
@@ -71,27 +55,17 @@ impl Objective {
     /// Reads `raid a minor settlement`.
     pub fn parse(typed: &str) -> Result<Self, ArmyError> {
         let typed = fold(typed);
-        let aim = AIMS
-            .into_iter()
-            .find(|aim| typed.starts_with(&fold(&format!("{aim:?}"))));
-        let target = TARGETS
-            .into_iter()
-            .find(|(.., words)| typed.contains(words));
-        let (aim, (target, ..)) = aim.zip(target).ok_or(ArmyError::BadObjective)?;
+        let aim = Aim::VARIANTS
+            .iter()
+            .find(|aim| typed.starts_with(&fold(&aim.to_string())));
+        let target = Target::VARIANTS
+            .iter()
+            .find(|target| typed.contains(&fold(&target.to_string())));
+        let (&aim, &target) = aim.zip(target).ok_or(ArmyError::BadObjective)?;
         Ok(Self {
             aim,
             target,
             name: None,
         })
-    }
-}
-
-impl std::fmt::Display for Objective {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let (_, article, words) = TARGETS[self.target as usize];
-        match &self.name {
-            Some(name) => write!(out, "{:?} {name}", self.aim),
-            None => write!(out, "{:?} {article} {words}", self.aim),
-        }
     }
 }

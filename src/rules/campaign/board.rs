@@ -70,14 +70,6 @@ impl<'a> Board<'a> {
         }
     }
 
-    pub fn spot(self, hex: Hex) -> String {
-        self.location(hex).to_string()
-    }
-
-    pub fn whereabouts(self, hex: Hex) -> String {
-        self.location(hex).whereabouts()
-    }
-
     /// Held by this faction or an ally.
     pub fn is_home(self, faction: FactionId, place: &Holding) -> bool {
         place

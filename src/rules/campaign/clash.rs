@@ -86,27 +86,6 @@ impl Clash {
 }
 
 impl Board<'_> {
-    /// `Battle of Breda`. The name is public, so it mentions no army.
-    pub fn battle_name(self, clash: &Clash) -> String {
-        let place = self.place(clash.at).map(|place| &place.name);
-        let nearby = || {
-            clash
-                .at
-                .neighbours()
-                .find_map(|hex| self.place(hex))
-                .filter(|_| self.map.is_some())
-        };
-        match (clash.kind, place) {
-            (ClashKind::Assault, Some(name)) => format!("Storm of {name}"),
-            (ClashKind::Sally | ClashKind::Breakout, Some(name)) => format!("Sally from {name}"),
-            (_, Some(name)) => format!("Battle of {name}"),
-            (_, None) => match nearby() {
-                Some(place) => format!("Battle at {}, near {}", clash.at, place.name),
-                None => format!("Battle {}", self.whereabouts(clash.at)),
-            },
-        }
-    }
-
     pub fn ground_at(self, hex: Hex) -> Option<GroundKind> {
         let place = self.place(hex).map(|place| place.kind);
         GroundKind::of(self.map.map(|map| map.ground(hex)), place)

@@ -83,7 +83,7 @@ impl<'a> Board<'a> {
         } else {
             return Err(OrderError(format!(
                 "Open water bars the way to {}. Name a target on this shore.",
-                self.spot(goal)
+                self.location(goal)
             )));
         };
         route.truncate(route.len() - usize::from(is_harassing));

@@ -151,7 +151,7 @@ impl<'a> Board<'a> {
             (Verb::March, None) => require(!is_here, || {
                 format!(
                     "It is already {}. Name another target.",
-                    self.whereabouts(hex)
+                    self.location(hex).whereabouts()
                 )
             }),
             (Verb::March, Some(_)) | (Verb::Rest | Verb::Fortify, None) => Ok(()),
@@ -244,7 +244,7 @@ impl<'a> Board<'a> {
             OrderError(format!(
                 "There are no walls {}. Name a settlement or a fort; an army takes any other \
                  place by halting there.",
-                self.whereabouts(hex)
+                self.location(hex).whereabouts()
             ))
         })?;
         require(self.is_prize(self.post(id).faction, place), || {
@@ -291,7 +291,7 @@ impl<'a> Board<'a> {
         let place = place.ok_or_else(|| {
             OrderError(format!(
                 "There is no settlement to loot {}.",
-                self.whereabouts(hex)
+                self.location(hex).whereabouts()
             ))
         })?;
         let is_own = place.holder == Some(post.faction);

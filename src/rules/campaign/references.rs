@@ -38,7 +38,7 @@ pub enum Location {
     Field,
 }
 
-/// `Breda (C7)` or `C7`; without a map, `Breda` or `the field`.
+/// `Breda (C7)` or `C7`; without a map, `Breda` or `the field`. Refusals use it as well as cards.
 impl fmt::Display for Location {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::draw::map::Overlay;
 use crate::ranges::items;
-use crate::rules::campaign::{ArmyRef, Clash, Location, OrderSummary, PublicEvent, Report};
+use crate::rules::campaign::{ArmyRef, Location, OrderSummary, PublicEvent, Report};
 use crate::war::{Actor, Result, Step, View, War, refuse};
 
 /// Far more than the 2,000 armies of a war can do in a turn.
@@ -47,24 +47,6 @@ pub struct Chronicle {
     pub sketches: Vec<(u32, Overlay)>,
 }
 
-/// `Second` to `Tenth`, and then `11th`.
-fn ordinal(number: usize) -> String {
-    const WORDS: [&str; 10] = [
-        "First", "Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth", "Ninth",
-        "Tenth",
-    ];
-    let suffix = match (number % 100, number % 10) {
-        (11..=13, _) => "th",
-        (_, 1) => "st",
-        (_, 2) => "nd",
-        (_, 3) => "rd",
-        _ => "th",
-    };
-    WORDS
-        .get(number - 1)
-        .map_or_else(|| format!("{number}{suffix}"), |word| (*word).to_owned())
-}
-
 impl War {
     pub(super) fn record_news(&mut self, turn: u32, report: &Report) {
         if report.public.is_empty() {
@@ -85,33 +67,6 @@ impl War {
         let late = self.annals.get(&(turn - 1)).map(|annal| &annal.late_news);
         let new = self.annals.get(&turn).map(|annal| &annal.news);
         late.into_iter().chain(new).flatten().cloned().collect()
-    }
-
-    /// `Battle of Breda`, or `Second Battle of Breda` where the war has had one.
-    pub(super) fn name_battle(&self, clash: &Clash) -> String {
-        let name = self.board().battle_name(clash);
-        // A sentence from version 1 goes on after the battle's name with a colon.
-        let begins = |text: &str| {
-            let rest = text.strip_prefix(name.as_str());
-            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(": "))
-        };
-        let is_namesake = |text: &&str| {
-            begins(text) || text.split_once(' ').is_some_and(|(_, rest)| begins(rest))
-        };
-        let told = self
-            .annals
-            .values()
-            .flat_map(|annal| annal.news.iter().chain(&annal.late_news))
-            .filter_map(|event| match event {
-                PublicEvent::Battle { battle, .. } => Some(battle.1.as_str()),
-                PublicEvent::Text(text) => Some(text),
-                _ => None,
-            });
-        let open = self.battles.values().map(|battle| battle.name.as_str());
-        match told.chain(open).filter(is_namesake).count() {
-            0 => name,
-            earlier => format!("{} {name}", ordinal(earlier + 1)),
-        }
     }
 
     fn annal(&mut self, turn: u32) -> &mut Annal {

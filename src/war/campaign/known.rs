@@ -15,14 +15,6 @@ use crate::war::View;
 pub struct PublicBoard<'a>(pub(super) Board<'a>);
 
 impl<'a> PublicBoard<'a> {
-    pub fn spot(self, hex: Hex) -> String {
-        self.0.spot(hex)
-    }
-
-    pub fn whereabouts(self, hex: Hex) -> String {
-        self.0.whereabouts(hex)
-    }
-
     pub fn distance(self, from: Hex, to: Hex) -> u32 {
         self.0.distance(from, to)
     }

@@ -26,7 +26,7 @@ impl View<'_> {
                 "{} is {}, and can recruit only in a friendly settlement that is not besieged. \
                  March to one first.",
                 army.name,
-                board.whereabouts(post.at)
+                board.location(post.at).whereabouts()
             ));
         };
         match board.recruits_for(id) {

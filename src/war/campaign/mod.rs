@@ -1,6 +1,7 @@
 //! A campaign within its war: the turn, the GM's staging, pacts, and what each viewer knows.
 
 mod atlas;
+mod battle_names;
 mod chronicle;
 mod fog;
 mod known;

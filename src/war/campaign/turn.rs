@@ -168,7 +168,7 @@ impl Step<'_> {
         let place = place.ok_or_else(|| {
             Refusal(format!(
                 "There is no siege {}. /siege status lists them.",
-                board.whereabouts(hex)
+                board.location(hex).whereabouts()
             ))
         })?;
         if view.faction.is_none() || view.faction != place.holder {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{PieceId, UserId};
-use crate::rules::army::{Army, SheetDifference};
+use crate::rules::army::{Army, SheetLine};
 use crate::rules::campaign::{Departure, Dispatch, Location, OrderSummary};
 use crate::war::{Step, View, War};
 
@@ -44,7 +44,7 @@ pub enum News {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ArmyDifference {
-    Sheet(SheetDifference),
+    Sheet([SheetLine; 2]),
     Position([Location; 2]),
     Order([Option<OrderSummary>; 2]),
     Ready([bool; 2]),

@@ -286,8 +286,8 @@ fn meeting_an_objective_gives_morale_and_a_new_one() {
     trial.week();
     assert_eq!(trial.morale(red), 11);
     assert_eq!(
-        trial.army(red).objective.as_ref().unwrap().to_string(),
-        "Reach a friendly army"
+        trial.army(red).objective,
+        Objective::parse("reach a friendly army").ok()
     );
 }
 
