@@ -17,11 +17,15 @@ pub const HEALTH: RangeInclusive<i64> = 0..=10_000_000;
 /// Of what is added to a stat.
 pub const SHIFT: RangeInclusive<i64> = -100_000..=100_000;
 pub const GOLD: RangeInclusive<i64> = 0..=1_000_000_000;
+/// Of a roll's dice, hits or total.
+pub const ROLLED: RangeInclusive<i64> = -1_000_000_000..=1_000_000_000;
 pub const MAX_LIST: usize = 1000;
 /// Of a table, or of a list that may hold every army: twice the most pieces of a war.
 pub const MAX_ROWS: usize = 4000;
 /// For a name that the bot puts together from others.
 pub const MAX_LABEL: usize = 200;
+/// For a sentence in an event, which may list every army of a battle.
+pub const MAX_SENTENCE: usize = 10_000;
 
 pub fn require(holds: bool, complaint: &str) -> Result {
     if holds {
@@ -82,6 +86,15 @@ pub fn text(most: usize) -> impl Fn(&String, &()) -> Result {
 /// garde's `inner` does not reach into maps.
 pub fn values<K, V>(rule: impl Fn(&V, &()) -> Result) -> impl Fn(&BTreeMap<K, V>, &()) -> Result {
     move |map, ()| map.values().try_for_each(|value| rule(value, &()))
+}
+
+/// A value's own rules as one rule, which gives the first that it breaks.
+pub fn valid<T: Validate<Context = ()>>(value: &T, _: &()) -> Result {
+    let report = value.validate().err().unwrap_or_else(Report::new);
+    match report.iter().next() {
+        Some((path, error)) => Err(Error::new(format!("{path} {error}"))),
+        None => Ok(()),
+    }
 }
 
 pub fn valid_keys<V>(map: &BTreeMap<UserId, V>, _: &()) -> Result {

@@ -358,3 +358,49 @@ async fn the_chronicle_and_the_deadlines_of_a_file_are_checked() {
     }
     assert_says(&import(&mut game, file.to_string()).await, "Imported");
 }
+
+#[tokio::test]
+async fn the_events_and_notices_of_a_file_are_checked() {
+    let mut game = Game::sample().await;
+    game.play("/turn advance\n/army edit army:Royal Army supplies:40\n/turn advance")
+        .await;
+    let file = exported_json(&mut game).await;
+    let mut keys = file["records"].as_object().unwrap().keys();
+    let notices = keys.find(|key| key.starts_with("notice/")).unwrap();
+    let huge = 4_000_000_000u32;
+    let hunger = json!({"hunger": {"dice": "1d4", "faces": [1], "total": huge}});
+    let edited = json!({"edited": [{"sheet": [{"supplies": 1}, {"supplies": huge}]}]});
+    let beaten = json!({"7": {"faction": 1, "week": 1, "epitaph": {"recruited": {"units": huge}}}});
+    let end = json!({"winners": [], "reason": {"most_places": huge}});
+    for (key, part, value, cause) in [
+        ("diary/3", "/0/event", hunger, "not 4000000000"),
+        (
+            "diary/3",
+            "/0/event",
+            json!({"detached": [4, ""]}),
+            "is empty",
+        ),
+        (
+            "annal/1",
+            "/news",
+            json!([{"text": "x".repeat(20_000)}]),
+            "characters long",
+        ),
+        ("course/0", "/beaten", beaten, "not 4000000000"),
+        ("course/0", "/conclusion", end, "not 4000000000"),
+        (notices, "/0/week", json!(huge), "not 4000000000"),
+        (notices, "/0/news", edited, "not 4000000000"),
+    ] {
+        let mut file = file.clone();
+        file["records"]["annal/1"] = json!({"news": [], "orders": []});
+        *file["records"][key].pointer_mut(part).unwrap() = value;
+        let refusal = import(&mut game, file.to_string()).await;
+        assert_refused(&refusal, key);
+        assert_refused(&refusal, cause);
+    }
+    let mut logged = file.clone();
+    logged["log"][0]["notices"] = file["records"][notices].clone();
+    logged["log"][0]["notices"][0]["week"] = json!(huge);
+    assert_refused(&import(&mut game, logged.to_string()).await, "log entry 1");
+    assert_says(&import(&mut game, file.to_string()).await, "Imported");
+}

@@ -10,7 +10,7 @@ use super::{
     Adjustment, ArmyRef, BattleRef, FactionRef, Location, OrderSummary, PactTerms, PlaceRef, Throw,
 };
 use crate::ids::FactionId;
-use crate::ranges::{COUNT, range};
+use crate::ranges::{COUNT, GOLD, MAX_SENTENCE, ROLLED, range, text};
 use crate::rules::army::{Objective, Verdict};
 use crate::rules::field::Side;
 use crate::rules::is_default;
@@ -37,7 +37,7 @@ impl Report {
 pub struct Dispatch {
     #[garde(custom(range(COUNT)))]
     pub week: u32,
-    #[garde(skip)]
+    #[garde(dive)]
     pub event: ArmyEvent,
     #[serde(default, skip_serializing_if = "is_default")]
     #[garde(dive)]
@@ -45,63 +45,73 @@ pub struct Dispatch {
 }
 
 /// Known to everyone, so an army is named only if it has fought in the open.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
 #[serde(rename_all = "snake_case")]
 pub enum PublicEvent {
     Battle {
+        #[garde(dive)]
         battle: BattleRef,
         /// The attackers, then the defenders.
+        #[garde(dive)]
         sides: [Vec<ArmyRef>; 2],
+        #[garde(skip)]
         winner: Option<Side>,
+        #[garde(custom(range(COUNT)))]
         rounds: u32,
     },
-    Fell(ArmyRef, Downfall),
-    Besieged(PlaceRef, FactionRef),
-    Breached(PlaceRef),
-    SiegeLifted(PlaceRef),
-    Captured(PlaceRef, FactionRef, Capture),
-    Pact(PactTerms),
+    Fell(#[garde(dive)] ArmyRef, #[garde(dive)] Downfall),
+    Besieged(#[garde(dive)] PlaceRef, #[garde(dive)] FactionRef),
+    Breached(#[garde(dive)] PlaceRef),
+    SiegeLifted(#[garde(dive)] PlaceRef),
+    Captured(
+        #[garde(dive)] PlaceRef,
+        #[garde(dive)] FactionRef,
+        #[garde(skip)] Capture,
+    ),
+    Pact(#[garde(dive)] PactTerms),
     /// The month's event, with the text that the rulebook gives it.
-    Monthly(String),
+    Monthly(#[garde(custom(text(MAX_SENTENCE)))] String),
     /// A sentence from format version 1.
-    Text(String),
+    Text(#[garde(custom(text(MAX_SENTENCE)))] String),
 }
 
 /// Known to one faction, whose players read it in the diaries of their armies.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
 #[serde(rename_all = "snake_case")]
 pub enum FactionEvent {
-    Mustered(ArmyRef, Location),
-    Fell(ArmyRef, Downfall),
-    PlaceLost(PlaceRef),
-    SallyPutOff(PlaceRef),
-    SallyCancelled(PlaceRef, SiegeEnd),
-    Pact(PactTerms),
+    Mustered(#[garde(dive)] ArmyRef, #[garde(dive)] Location),
+    Fell(#[garde(dive)] ArmyRef, #[garde(dive)] Downfall),
+    PlaceLost(#[garde(dive)] PlaceRef),
+    SallyPutOff(#[garde(dive)] PlaceRef),
+    SallyCancelled(#[garde(dive)] PlaceRef, #[garde(skip)] SiegeEnd),
+    Pact(#[garde(dive)] PactTerms),
     /// The faction may still refuse the truce.
     TruceWon {
+        #[garde(dive)]
         by: FactionRef,
+        #[garde(dive)]
         from: FactionRef,
     },
 }
 
 /// Known to the side of the army that it happened to.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
 #[serde(rename_all = "snake_case")]
 pub enum ArmyEvent {
-    Faction(Box<FactionEvent>),
-    Mustered(ArmyRef, Location),
-    Fell(ArmyRef, Downfall),
+    Faction(#[garde(dive)] Box<FactionEvent>),
+    Mustered(#[garde(dive)] ArmyRef, #[garde(dive)] Location),
+    Fell(#[garde(dive)] ArmyRef, #[garde(dive)] Downfall),
 
     // Marches
-    Marched(Location),
-    MarchedToward(Location, Location),
-    MarchedBehind(Location, ArmyRef),
-    WaitedFor(ArmyRef),
+    Marched(#[garde(dive)] Location),
+    MarchedToward(#[garde(dive)] Location, #[garde(dive)] Location),
+    MarchedBehind(#[garde(dive)] Location, #[garde(dive)] ArmyRef),
+    WaitedFor(#[garde(dive)] ArmyRef),
     TargetMovedOff,
 
     // Battles
-    Fought(BattleRef, Verdict),
-    FellBack(Location),
+    Fought(#[garde(dive)] BattleRef, #[garde(skip)] Verdict),
+    FellBack(#[garde(dive)] Location),
     NoRoomInBattle,
     NoEnemyLeft,
     /// The enemy was too small to cost the army its week.
@@ -109,62 +119,90 @@ pub enum ArmyEvent {
 
     // Orders in the country
     Foraged {
+        #[garde(dive)]
         throw: Box<Throw>,
         #[serde(default, skip_serializing_if = "is_default")]
+        #[garde(skip)]
         picked_over: bool,
         #[serde(default, skip_serializing_if = "is_default")]
+        #[garde(skip)]
         shared: bool,
     },
     ForagersShutIn,
     Looted {
+        #[garde(dive)]
         place: PlaceRef,
+        #[garde(dive)]
         gold: Box<Throw>,
         /// For each point of `gold`.
+        #[garde(custom(range(GOLD)))]
         gp: u32,
+        #[garde(dive)]
         supplies: Box<Throw>,
     },
-    NothingToLoot(Location),
+    NothingToLoot(#[garde(dive)] Location),
     MannedWalls {
+        #[garde(dive)]
         place: PlaceRef,
+        #[garde(custom(range(COUNT)))]
         walls: u32,
     },
     DugIn {
+        #[garde(custom(range(COUNT)))]
         earthworks: u32,
     },
-    Rested(Location),
+    Rested(#[garde(dive)] Location),
     Healed {
+        #[garde(dive)]
         throw: Box<Throw>,
         #[serde(default, skip_serializing_if = "is_default")]
+        #[garde(skip)]
         shared: bool,
     },
     Recruited {
+        #[garde(custom(range(COUNT)))]
         units: u32,
     },
     LayInAmbush,
     /// The army's own hits come first, here and in `WasHarassed`.
-    Harassed(ArmyRef, [u32; 2]),
-    WasHarassed(ArmyRef, [u32; 2]),
+    Harassed(
+        #[garde(dive)] ArmyRef,
+        #[garde(inner(custom(range(ROLLED))))] [u32; 2],
+    ),
+    WasHarassed(
+        #[garde(dive)] ArmyRef,
+        #[garde(inner(custom(range(ROLLED))))] [u32; 2],
+    ),
     EnemyInBattle,
     EnemyOutOfReach,
 
     // Sieges
-    LaidSiege(PlaceRef),
+    LaidSiege(#[garde(dive)] PlaceRef),
     Bombarded {
+        #[garde(dive)]
         place: PlaceRef,
+        #[garde(custom(range(ROLLED)))]
         hits: u32,
+        #[garde(custom(range(ROLLED)))]
         dice: u32,
+        #[garde(custom(range(COUNT)))]
         walls: u32,
     },
     /// The walls were already down.
     Blockaded,
     Mishap {
+        #[garde(custom(text(MAX_SENTENCE)))]
         source: String,
+        #[garde(custom(range(0..=100)))]
         d100: u32,
+        #[garde(custom(range(0..=100)))]
         percent: u32,
     },
     MishapInOtherCamp,
     SprangMine {
+        #[garde(custom(range(ROLLED)))]
         hits: u32,
+        #[garde(custom(range(ROLLED)))]
         dice: u32,
     },
     HitByMine,
@@ -173,88 +211,112 @@ pub enum ArmyEvent {
     /// Another battle was joined before the walls.
     NoAssault,
     Took {
+        #[garde(dive)]
         place: PlaceRef,
+        #[garde(custom(range(GOLD)))]
         stipend: u32,
     },
 
     // Parleys
     Summoned {
+        #[garde(dive)]
         place: PlaceRef,
+        #[garde(dive)]
         throw: Box<Throw>,
+        #[garde(custom(range(COUNT)))]
         target: u32,
+        #[garde(skip)]
         opened: bool,
     },
-    SummonsTooSoon(PlaceRef),
+    SummonsTooSoon(#[garde(dive)] PlaceRef),
     LeftParleyToAnother,
     SentEnvoy {
+        #[garde(dive)]
         to: ArmyRef,
+        #[garde(dive)]
         throw: Box<Throw>,
+        #[garde(custom(range(ROLLED)))]
         against: i64,
+        #[garde(skip)]
         truce: bool,
     },
     HeardEnvoy {
+        #[garde(dive)]
         from: FactionRef,
+        #[garde(dive)]
         throw: Box<Throw>,
+        #[garde(custom(range(ROLLED)))]
         against: i64,
+        #[garde(skip)]
         truce: bool,
     },
-    NoParley(ParleyObstacle),
+    NoParley(#[garde(skip)] ParleyObstacle),
 
     // Splits and merges
-    Detached(ArmyRef),
+    Detached(#[garde(dive)] ArmyRef),
     /// With the rules' refusal.
-    CouldNotSplit(String),
-    WaitedToMerge(ArmyRef),
-    MergedInto(ArmyRef),
+    CouldNotSplit(#[garde(custom(text(MAX_SENTENCE)))] String),
+    WaitedToMerge(#[garde(dive)] ArmyRef),
+    MergedInto(#[garde(dive)] ArmyRef),
     TookIn {
+        #[garde(dive)]
         army: ArmyRef,
+        #[garde(dive)]
         lapsed: Option<Box<OrderSummary>>,
     },
     TargetMerged {
+        #[garde(dive)]
         army: ArmyRef,
+        #[garde(dive)]
         into: ArmyRef,
     },
 
     // What became of an order or an objective
-    OrderLapsed(Box<OrderSummary>, Lapse),
-    OrderNotCarriedOut(Box<OrderSummary>, Lapse),
+    OrderLapsed(#[garde(dive)] Box<OrderSummary>, #[garde(dive)] Lapse),
+    OrderNotCarriedOut(#[garde(dive)] Box<OrderSummary>, #[garde(dive)] Lapse),
     OrderLostWithMap,
-    MovedAshore(Location),
-    Ruling(String),
-    ObjectiveMet(Objective),
-    ObjectiveGivenUp(Objective),
+    MovedAshore(#[garde(dive)] Location),
+    Ruling(#[garde(custom(text(MAX_SENTENCE)))] String),
+    ObjectiveMet(#[garde(dive)] Objective),
+    ObjectiveGivenUp(#[garde(dive)] Objective),
 
     // Upkeep
     Rations,
-    Hunger(Box<Throw>),
-    Disease(Box<Throw>),
+    Hunger(#[garde(dive)] Box<Throw>),
+    Disease(#[garde(dive)] Box<Throw>),
     SpiritsSettled,
     Paid {
+        #[garde(custom(range(GOLD)))]
         stipend: u32,
+        #[garde(custom(range(GOLD)))]
         cost: u32,
     },
     Unpaid {
+        #[garde(custom(range(GOLD)))]
         stipend: u32,
+        #[garde(custom(range(GOLD)))]
         cost: u32,
     },
     /// The month's event, with the text that the rulebook gives it.
-    Monthly(String),
+    Monthly(#[garde(custom(text(MAX_SENTENCE)))] String),
     TroopsJoined {
+        #[garde(custom(range(COUNT)))]
         count: u32,
+        #[garde(custom(text(MAX_SENTENCE)))]
         name: String,
     },
 
     /// A sentence from format version 1.
-    Text(String),
+    Text(#[garde(custom(text(MAX_SENTENCE)))] String),
 }
 
 /// How an army came to its end.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
 #[serde(rename_all = "snake_case")]
 pub enum Downfall {
     Destroyed,
     Surrounded,
-    SurrenderedIn(PlaceRef),
+    SurrenderedIn(#[garde(dive)] PlaceRef),
     MeltedAway,
     Mutinied,
 }
@@ -285,18 +347,18 @@ pub enum ParleyObstacle {
 }
 
 /// Why an order was not carried out.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
 #[serde(rename_all = "snake_case")]
 pub enum Lapse {
     /// The order could no longer be given, and this is the rules' refusal.
-    Refused(String),
+    Refused(#[garde(custom(text(MAX_SENTENCE)))] String),
     WeekLostToBattle,
     MetInBattle,
     LostTheField,
-    PlaceTaken(PlaceRef),
-    GatesOpened(PlaceRef),
+    PlaceTaken(#[garde(dive)] PlaceRef),
+    GatesOpened(#[garde(dive)] PlaceRef),
     SiegeLifted,
-    MergeNotMutual(ArmyRef),
+    MergeNotMutual(#[garde(dive)] ArmyRef),
     TargetUnassailable,
     TargetNotFound,
     NoLand,

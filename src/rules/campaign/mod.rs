@@ -71,7 +71,7 @@ use super::army::Army;
 use super::is_default;
 use super::map::{Hex, PlaceKind};
 use crate::ids::{BattleId, FactionId, PieceId, UserId};
-use crate::ranges::{COUNT, MAX_LABEL, MAX_LIST, items, line, range, valid_keys, values};
+use crate::ranges::{COUNT, MAX_LABEL, MAX_LIST, items, line, range, valid, valid_keys, values};
 use crate::rules::map::MAX_HEXES;
 use crate::table::{Single, Table};
 
@@ -108,7 +108,7 @@ pub struct Course {
     pub weeks_played: u32,
     #[garde(dive)]
     pub victory: Victory,
-    #[garde(skip)]
+    #[garde(dive)]
     pub conclusion: Option<Conclusion>,
     /// Rival factions have had armies in the field, so one side can be the last standing.
     #[garde(skip)]
@@ -123,15 +123,18 @@ pub struct Course {
     #[garde(dive, custom(items(0..=MAX_LIST)))]
     pub motions: Vec<Motion>,
     /// The players who have lost their last army.
-    #[garde(custom(valid_keys))]
+    #[garde(custom(valid_keys), custom(values(valid)))]
     pub beaten: BTreeMap<UserId, Beaten>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
 pub struct Beaten {
+    #[garde(skip)]
     pub faction: FactionId,
+    #[garde(custom(range(COUNT)))]
     pub week: u32,
     /// What became of the army.
+    #[garde(dive)]
     pub epitaph: ArmyEvent,
 }
 

@@ -6,7 +6,7 @@ use strum::{Display, VariantArray};
 
 use super::{Board, Holding, MAX_ARMIES, Post, Sighting};
 use crate::ids::{FactionId, PieceId};
-use crate::ranges::{MAX_LABEL, line};
+use crate::ranges::{MAX_LABEL, MAX_SENTENCE, line, text};
 use crate::rules::army::parse_troops;
 use crate::rules::is_default;
 use crate::rules::map::Hex;
@@ -61,7 +61,7 @@ pub struct TurnOrder {
     pub goal: Option<Goal>,
     /// The troops to detach, or the free text for the GM.
     #[serde(default, skip_serializing_if = "is_default")]
-    #[garde(skip)]
+    #[garde(custom(text(MAX_SENTENCE)))]
     pub words: String,
     /// The detachment's name.
     #[serde(default, skip_serializing_if = "is_default")]

@@ -3,15 +3,20 @@
 
 use std::fmt;
 
+use garde::Validate;
 use serde::{Deserialize, Serialize};
 
 use super::{Board, Pact, Relation, TurnOrder, Verb};
 use crate::ids::{BattleId, FactionId, PieceId};
+use crate::ranges::{MAX_LABEL, MAX_SENTENCE, line, text};
 use crate::rules::map::Hex;
 
 /// An id, and the name that went with it. It displays as the name.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct NamedId<Id>(pub Id, pub String);
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
+pub struct NamedId<Id>(
+    #[garde(skip)] pub Id,
+    #[garde(custom(line(MAX_LABEL)))] pub String,
+);
 
 pub type ArmyRef = NamedId<PieceId>;
 pub type BattleRef = NamedId<BattleId>;
@@ -25,13 +30,14 @@ impl<Id> fmt::Display for NamedId<Id> {
 }
 
 /// Somewhere that an army can stand. It is stored without a tag, as most dispatches hold one.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
 #[serde(untagged)]
 pub enum Location {
-    Hex(Hex),
-    Place(PlaceRef),
+    Hex(#[garde(skip)] Hex),
+    Place(#[garde(dive)] PlaceRef),
     /// A place in a war with no map, whose hex is only a number.
     Unmapped {
+        #[garde(dive)]
         place: PlaceRef,
     },
     /// The open country of a war with no map.
@@ -58,30 +64,34 @@ impl Location {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
 pub struct PactTerms {
+    #[garde(dive)]
     pub between: [FactionRef; 2],
+    #[garde(dive)]
     pub stance: Relation,
 }
 
 /// An order, with its target as the army's own side knew it.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct OrderSummary(pub Verb, pub OrderTarget);
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
+pub struct OrderSummary(#[garde(skip)] pub Verb, #[garde(dive)] pub OrderTarget);
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
 #[serde(rename_all = "snake_case")]
 pub enum OrderTarget {
-    At(Location),
+    At(#[garde(dive)] Location),
     /// The army's own side holds these walls, and the order is to fortify them.
-    Walls(Location),
-    Army(ArmyRef),
+    Walls(#[garde(dive)] Location),
+    Army(#[garde(dive)] ArmyRef),
     /// The army's side has lost all trace of the target.
     UnknownArmy,
     Detachment {
+        #[garde(custom(text(MAX_SENTENCE)))]
         troops: String,
+        #[garde(inner(custom(text(MAX_LABEL))))]
         name: Option<String>,
     },
-    FreeText(String),
+    FreeText(#[garde(custom(text(MAX_SENTENCE)))] String),
 }
 
 impl Board<'_> {

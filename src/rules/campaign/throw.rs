@@ -1,16 +1,22 @@
 //! A roll in a campaign, with its dice and all that was added to it.
 
+use garde::Validate;
 use serde::{Deserialize, Serialize};
 
 use crate::dice::{Dice, Formula};
+use crate::ranges::{MAX_LIST, MAX_SENTENCE, ROLLED, items, range, text};
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
 pub struct Throw {
     /// The formula as text, so that reading a diary parses no dice.
+    #[garde(custom(text(MAX_SENTENCE)))]
     pub dice: String,
+    #[garde(inner(custom(range(ROLLED))))]
     pub faces: Vec<u32>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[garde(custom(items(0..=MAX_LIST)), inner(custom(addend_in_range)))]
     pub added: Vec<(Addend, i64)>,
+    #[garde(custom(range(ROLLED)))]
     pub total: i64,
 }
 
@@ -23,6 +29,10 @@ pub enum Addend {
     Bane,
     /// The Health that an army's healers saved from disease.
     Saved,
+}
+
+fn addend_in_range((_, amount): &(Addend, i64), _: &()) -> garde::Result {
+    range(ROLLED)(amount, &())
 }
 
 impl Throw {

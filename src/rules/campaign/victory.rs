@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Board, BoardEditor, Course, FactionRef, Location};
 use crate::ids::FactionId;
-use crate::ranges::{COUNT, items, range};
+use crate::ranges::{COUNT, MAX_LIST, MAX_SENTENCE, items, range, text};
 use crate::rules::map::{Hex, MAX_HEXES};
 
 /// The last side standing wins under any of these but the last.
@@ -22,29 +22,33 @@ pub enum Victory {
     ByTheGm,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
 pub struct Conclusion {
     /// None for a draw.
+    #[garde(custom(items(0..=MAX_LIST)))]
     pub winners: Vec<FactionId>,
+    #[garde(dive)]
     pub reason: WarEnd,
 }
 
 /// Why a war has ended, which everyone may know.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
 #[serde(rename_all = "snake_case")]
 pub enum WarEnd {
     NoArmyLeft,
     NoEnemyLeft,
-    PlacesHeld(Vec<Location>),
-    MostPlaces(u32),
+    PlacesHeld(#[garde(dive, custom(items(0..=MAX_HEXES)))] Vec<Location>),
+    MostPlaces(#[garde(custom(range(COUNT)))] u32),
     /// Each of these sides holds the most places.
     Tie {
+        #[garde(dive)]
         sides: Vec<Vec<FactionRef>>,
+        #[garde(custom(range(COUNT)))]
         places: u32,
     },
     ByTheGm,
     /// A sentence from format version 1.
-    Text(String),
+    Text(#[garde(custom(text(MAX_SENTENCE)))] String),
 }
 
 impl Course {

@@ -12,6 +12,7 @@ use serde::de::{Deserialize, Deserializer, Error, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::file::{MAX_ENTRIES, without_place};
+use crate::ranges::valid;
 use crate::store::{LogRecord, PAGE_BYTES, PAGE_ENTRIES};
 use crate::text::thousands;
 use crate::war::{LogEntry, Result, refuse};
@@ -111,6 +112,9 @@ impl<'de> Visitor<'de> for ImportedLog {
             }
             let entry: LogEntry = serde_json::from_str(json.get())
                 .map_err(|error| A::Error::custom(without_place(&error.to_string())))?;
+            valid(&entry.notices, &()).map_err(|error| {
+                A::Error::custom(format!("log entry {}: notices{error}", entry.number))
+            })?;
             if entry.number <= last_number {
                 self.first_out_of_order.get_or_insert(entry.number);
             }

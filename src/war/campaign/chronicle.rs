@@ -6,7 +6,7 @@ use garde::Validate;
 use serde::{Deserialize, Serialize};
 
 use crate::draw::map::Overlay;
-use crate::ranges::items;
+use crate::ranges::{MAX_SENTENCE, items, text};
 use crate::rules::campaign::{ArmyRef, Location, OrderSummary, PublicEvent, Report};
 use crate::war::{Actor, Result, Step, View, War, refuse};
 
@@ -21,23 +21,27 @@ const SKETCHES: u32 = 8;
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Validate)]
 pub struct Annal {
     /// What all heard.
-    #[garde(custom(items(0..=MAX_ANNAL_LINES)))]
+    #[garde(dive, custom(items(0..=MAX_ANNAL_LINES)))]
     pub news: Vec<PublicEvent>,
     /// What all heard of the turn's battles after its report.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[garde(custom(items(0..=MAX_ANNAL_LINES)))]
+    #[garde(dive, custom(items(0..=MAX_ANNAL_LINES)))]
     pub late_news: Vec<PublicEvent>,
-    #[garde(custom(items(0..=MAX_ANNAL_LINES)))]
+    #[garde(dive, custom(items(0..=MAX_ANNAL_LINES)))]
     pub orders: Vec<SealedOrder>,
 }
 
 /// An order that was given for a turn. Everyone may know it once the war is over.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
 #[serde(rename_all = "snake_case")]
 pub enum SealedOrder {
-    Given(ArmyRef, Location, OrderSummary),
+    Given(
+        #[garde(dive)] ArmyRef,
+        #[garde(dive)] Location,
+        #[garde(dive)] OrderSummary,
+    ),
     /// A sentence from format version 1.
-    Text(String),
+    Text(#[garde(custom(text(MAX_SENTENCE)))] String),
 }
 
 pub struct Chronicle {

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use garde::Validate;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{PieceId, UserId};
+use crate::ranges::{COUNT, MAX_LABEL, MAX_LIST, items, line, range};
 use crate::rules::army::{Army, SheetLine};
 use crate::rules::campaign::{Departure, Dispatch, Location, OrderSummary};
 use crate::war::{Step, View, War};
@@ -13,17 +15,22 @@ use crate::war::{Step, View, War};
 /// A player's card keeps this many. The log keeps all.
 const KEPT: usize = 12;
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
 pub struct Notice {
+    #[garde(custom(range(COUNT)))]
     pub week: u32,
+    #[garde(skip)]
     pub army: PieceId,
+    #[garde(custom(line(MAX_LABEL)))]
     pub name: String,
     /// Who may read the notice, beside the GMs.
+    #[garde(dive)]
     pub player: Option<UserId>,
+    #[garde(dive)]
     pub news: News,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
 #[serde(rename_all = "snake_case")]
 pub enum News {
     /// The player now commands the army.
@@ -32,22 +39,22 @@ pub enum News {
     Taken,
     /// A GM disbanded the army, merged it into another or undid its raising.
     Removed,
-    Edited(Vec<ArmyDifference>),
+    Edited(#[garde(dive, custom(items(0..=MAX_LIST)))] Vec<ArmyDifference>),
     /// A GM's undo made these changes.
-    Undone(Vec<ArmyDifference>),
-    Ruling(Dispatch),
+    Undone(#[garde(dive, custom(items(0..=MAX_LIST)))] Vec<ArmyDifference>),
+    Ruling(#[garde(dive)] Dispatch),
     /// The army was destroyed or merged, as its last dispatches tell.
-    Departed(Vec<Dispatch>),
+    Departed(#[garde(dive, custom(items(0..=MAX_LIST)))] Vec<Dispatch>),
 }
 
 /// One thing that has changed for an army. A pair is the old value and then the new.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
 #[serde(rename_all = "snake_case")]
 pub enum ArmyDifference {
-    Sheet([SheetLine; 2]),
-    Position([Location; 2]),
-    Order([Option<OrderSummary>; 2]),
-    Ready([bool; 2]),
+    Sheet(#[garde(dive)] [SheetLine; 2]),
+    Position(#[garde(dive)] [Location; 2]),
+    Order(#[garde(dive)] [Option<OrderSummary>; 2]),
+    Ready(#[garde(skip)] [bool; 2]),
 }
 
 impl War {
