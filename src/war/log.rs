@@ -116,6 +116,7 @@ impl Step<'_> {
         secret: bool,
         shown: impl FnOnce() -> (String, String),
     ) -> (Vec<RecordChange>, Vec<LogRecord>) {
+        self.check_sides();
         self.muster();
         self.tell_of_changes();
         self.keep_time();

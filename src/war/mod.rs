@@ -117,6 +117,9 @@ pub struct War {
     pub annals: Table<Annal, u32>,
     /// The GM's map as some turns began, by turn.
     pub sketches: Table<Overlay, u32>,
+    /// Not stored. The first release let a player keep the armies of a side that they had left, so
+    /// the next step checks every army of a war that came from it, or from a file.
+    has_unchecked_sides: bool,
 }
 
 impl Tables for War {
@@ -149,6 +152,7 @@ impl Tables for War {
             drafts,
             outbox,
             proposal,
+            has_unchecked_sides: _,
         } = self;
         let Campaign {
             course,

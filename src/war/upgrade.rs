@@ -16,7 +16,6 @@ use crate::ids::PieceId;
 use crate::rules::campaign::Sighting;
 use crate::store::{Result, record};
 use crate::table::kind_of;
-use crate::text::same;
 
 /// Edits a record's data in place. Data of an unexpected shape is left for decoding to refuse.
 type Edit = fn(&mut Value);
@@ -66,23 +65,10 @@ pub fn for_war<'a>(
             Some(_) => {}
         }
     }
-    json.map(|json| upgraded(key, json)).transpose()
-}
-
-/// The first release let a player keep the armies of a side that they had left, and so read the
-/// orders of two sides. The war's next step takes those armies from them.
-pub fn armies_of_a_second_side(war: &War) -> Vec<PieceId> {
-    let mut found = Vec::new();
-    for army in war.armies.values() {
-        if let (Some(player), Some(faction)) = (army.player, &army.faction)
-            && let Some(own) = war.settings.members.get(&player)
-            && own != faction
-            && !same(own, faction)
-        {
-            found.push(army.id);
-        }
+    if let Some(settings) = json.filter(|_| kind_of(key) == "settings") {
+        war.has_unchecked_sides |= record::version(settings)? == 1;
     }
-    found
+    json.map(|json| upgraded(key, json)).transpose()
 }
 
 /// In version 1 a faction's record held its sightings, each with a week.

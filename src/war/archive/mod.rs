@@ -197,7 +197,7 @@ impl Step<'_> {
             war.campaign_info.edit().entry = None;
         }
         self.adopt_deadlines(&war.deadlines);
-        self.is_import = true;
+        (self.is_import, self.war.has_unchecked_sides) = (true, true);
 
         let (mut old_keys, mut channels) = (Vec::new(), BTreeSet::new());
         for (key, json) in self.war.records(is_game) {

@@ -152,45 +152,55 @@ impl Step<'_> {
         if !self.war.settings.is_campaign() {
             return;
         }
+        let aim = |army: &Army| {
+            army.objective
+                .as_ref()
+                .map(|objective| (objective.aim, objective.target))
+        };
         let looks = |army: &Army| {
             (
                 army.name.clone(),
                 army.player,
                 army.faction.clone(),
-                army.objective
-                    .as_ref()
-                    .map(|objective| (objective.aim, objective.target)),
+                aim(army),
             )
         };
         let changed = self.war.armies.touched().filter(|(id, before)| {
             before.map(looks) != self.war.armies.get(id).map(looks) && !self.war.is_garrison(**id)
         });
-        let mut changed: Vec<PieceId> = changed.map(|(id, _)| *id).collect();
-        for id in super::upgrade::armies_of_a_second_side(self.war) {
-            if !changed.contains(&id) {
-                changed.push(id);
-            }
-        }
-        let moved = changed.iter().filter(|id| self.follow(**id)).count();
-        if moved > 0 {
-            self.survey();
-        }
-        for id in changed
-            .into_iter()
-            .filter(|id| self.war.campaign.posts.get(id).is_some())
-            .collect::<Vec<_>>()
-        {
-            let (army, mission) = (&self.war.armies[id], &self.war.campaign.posts[id].mission);
-            if army
-                .objective
-                .as_ref()
-                .map(|objective| (objective.aim, objective.target))
-                != mission
-                    .as_ref()
-                    .map(|mission| (mission.aim, mission.target))
-            {
+        let changed: Vec<PieceId> = changed.map(|(id, _)| *id).collect();
+        self.follow_all(&changed);
+        for id in changed {
+            let Some(post) = self.war.campaign.posts.get(&id) else {
+                continue;
+            };
+            let mission = post.mission.as_ref();
+            if aim(&self.war.armies[id]) != mission.map(|mission| (mission.aim, mission.target)) {
                 self.edit_board(|editor| editor.review_objective(id));
             }
+        }
+    }
+
+    /// Takes from each player the armies that they have on another side, where there may be any.
+    pub(super) fn check_sides(&mut self) {
+        if std::mem::take(&mut self.war.has_unchecked_sides) && self.war.settings.is_campaign() {
+            let played = self
+                .war
+                .armies
+                .values()
+                .filter(|army| army.player.is_some());
+            let played: Vec<PieceId> = played.map(|army| army.id).collect();
+            self.follow_all(&played);
+        }
+    }
+
+    fn follow_all(&mut self, armies: &[PieceId]) {
+        let mut is_survey_due = false;
+        for id in armies {
+            is_survey_due |= self.follow(*id);
+        }
+        if is_survey_due {
+            self.survey();
         }
     }
 

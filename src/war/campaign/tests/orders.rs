@@ -384,3 +384,17 @@ fn an_order_tells_two_armies_of_one_name_apart_by_their_factions() {
     trial.order(red, "harass Guard (Green)");
     assert_eq!(trial.post(red).order.as_ref().unwrap().army(), Some(green));
 }
+
+#[test]
+fn the_first_step_of_a_war_from_version_1_takes_away_the_armies_of_a_second_side() {
+    use crate::table::Tables;
+    let (mut trial, red) = lone("E2");
+    let blue = trial.raise("Blue", "K2");
+    trial.war.armies[blue].player = trial.army(red).player;
+    trial.war.take_changes();
+    let settings = serde_json::json!({"v": 1, "data": &*trial.war.settings}).to_string();
+    trial.war.put("settings/0", Some(&settings)).unwrap();
+    trial.step().finish(false, Default::default);
+    assert!(trial.army(red).player.is_some() && trial.army(blue).player.is_none());
+    assert!(!trial.war.has_unchecked_sides);
+}
