@@ -19,6 +19,13 @@ pub fn standings(view: View) -> String {
         .join(" · ")
 }
 
+pub fn victory(view: View) -> String {
+    let board = view.board();
+    escape(&narration::victory(board.victory(), |hex| {
+        board.location(hex)
+    }))
+}
+
 /// What the end of a battle has changed in the campaign, but the verdict that its own card gives.
 pub fn sequel(view: View, report: &Report) -> Option<Card> {
     let news = news(report.public.iter().skip(1));
@@ -29,9 +36,10 @@ pub fn sequel(view: View, report: &Report) -> Option<Card> {
 }
 
 pub fn ending(view: View) -> Card {
-    let conclusion = view.conclusion().into_iter();
+    let conclusion = view.conclusion();
+    let reason = conclusion.map(|conclusion| narration::war_end(&conclusion.reason));
     let winners = conclusion
-        .clone()
+        .into_iter()
         .flat_map(|conclusion| &conclusion.winners)
         .map(|faction| escape(view.board().faction_name(*faction)))
         .collect_vec();
@@ -41,11 +49,7 @@ pub fn ending(view: View) -> Card {
         format!("The war is over: victory for {}", listed(winners))
     };
     Card::new(Tone::Triumph, title)
-        .line(
-            conclusion
-                .map(|conclusion| escape(&narration::war_end(&conclusion.reason)))
-                .join(""),
-        )
+        .line(escape(&reason.unwrap_or_default()))
         .line(format!(
             "It lasted {}. The fog has lifted, and `/campaign chronicle` tells its story.",
             counted(view.turn() - 1, "turn", "turns")

@@ -56,6 +56,15 @@ impl<T: Clone, K: Ord + Clone> Table<T, K> {
         self.rows.get_mut(key).map(Arc::make_mut)
     }
 
+    /// The row to change, which is inserted with its default if there is none.
+    pub fn edit(&mut self, key: K) -> &mut T
+    where
+        T: Default,
+    {
+        self.note(&key);
+        Arc::make_mut(self.rows.entry(key).or_default())
+    }
+
     pub fn insert(&mut self, key: K, row: T) {
         self.note(&key);
         self.rows.insert(key, Arc::new(row));
@@ -142,10 +151,7 @@ impl<T: Clone> std::ops::Deref for Single<T> {
 
 impl<T: Clone + Default> Single<T> {
     pub fn edit(&mut self) -> &mut T {
-        if self.table.get(&0).is_none() {
-            self.table.insert(0, T::default());
-        }
-        &mut self.table[0]
+        self.table.edit(0)
     }
 }
 

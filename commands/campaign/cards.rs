@@ -64,7 +64,7 @@ pub fn started(view: View, is_sample: bool) -> Reply {
 
 pub fn status(view: View, news: &str) -> Reply {
     let settings = view.settings();
-    let factions = view.faction_names().map(|faction| {
+    let mut factions = view.faction_names().map(|faction| {
         let members = settings
             .members
             .iter()
@@ -81,7 +81,7 @@ pub fn status(view: View, news: &str) -> Reply {
             }
         )
     });
-    let battles = view.battles().take(15).map(|battle| {
+    let mut battles = view.battles().take(15).map(|battle| {
         format!(
             "{} · round {} · <#{}>",
             escape(&battle.name),
@@ -104,8 +104,8 @@ pub fn status(view: View, news: &str) -> Reply {
                 view.armies().count().to_string()
             },
         )
-        .field("Factions", factions.into_iter().join("\n"))
-        .field("Battles", battles.into_iter().join("\n"));
+        .field("Factions", factions.join("\n"))
+        .field("Battles", battles.join("\n"));
     match view.conclusion() {
         Some(_) => Reply::from(card).card(outcome::ending(view)),
         None if view.has_turns() => with_ways_to_join(view, course(view, card).into()),
@@ -115,7 +115,7 @@ pub fn status(view: View, news: &str) -> Reply {
 
 fn course(view: View, card: Card) -> Card {
     let board = view.board();
-    let pacts = view
+    let mut pacts = view
         .pacts()
         .iter()
         .map(|pact| escape(&narration::pact(&board.pact_terms(pact))));
@@ -125,13 +125,8 @@ fn course(view: View, card: Card) -> Card {
             deadline::cards::due(view, None).unwrap_or_default(),
         )
         .field("Places held", outcome::standings(view))
-        .field("Pacts", pacts.into_iter().join("\n"))
-        .field(
-            "Victory",
-            escape(&narration::victory(board.victory(), |hex| {
-                board.location(hex)
-            })),
-        )
+        .field("Pacts", pacts.join("\n"))
+        .field("Victory", outcome::victory(view))
 }
 
 pub fn settings(view: View, news: &str) -> Reply {

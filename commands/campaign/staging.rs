@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::bot::call::{Answered, Call, Context};
 use crate::bot::reply::{Card, Reply, Tone, escape};
 use crate::commands::options::choices;
-use crate::commands::{complete, narration, outcome, siege};
+use crate::commands::{complete, outcome, siege};
 use crate::rules::campaign::Victory;
 use crate::rules::map::PlaceKind;
 use crate::war::{PlaceEdit, refuse};
@@ -140,10 +140,9 @@ pub async fn victory(
             };
             victory.map_or(Ok(()), |victory| step.set_victory(victory))?;
             let view = step.view();
-            let board = view.board();
-            let victory = narration::victory(board.victory(), |hex| board.location(hex));
+
             Ok(Card::new(Tone::Triumph, "Victory")
-                .line(escape(&victory))
+                .line(outcome::victory(view))
                 .field("Places held", outcome::standings(view))
                 .into())
         })

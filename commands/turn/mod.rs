@@ -245,12 +245,11 @@ fn read_ruling(values: &[String]) -> Result<Ruling> {
                 ))
             }),
     };
-    let changes: Vec<i64> = (1..=4).map(number).try_collect()?;
     let change = Adjustment {
-        health: changes[0],
-        morale: changes[1],
-        supplies: changes[2],
-        gold: changes[3],
+        health: number(1)?,
+        morale: number(2)?,
+        supplies: number(3)?,
+        gold: number(4)?,
     };
     Ok(Ruling {
         words: values.first().cloned().unwrap_or_default(),

@@ -134,7 +134,7 @@ fn standings(view: View) -> String {
     let held = view
         .factions()
         .map(|(id, name)| (view.board().places_held(id), id, name));
-    let lines = held
+    let mut lines = held
         .sorted_by_key(|(places, ..)| std::cmp::Reverse(*places))
         .map(|(places, id, name)| {
             let armies = view
@@ -154,5 +154,5 @@ fn standings(view: View) -> String {
                 counted(places as u32, "place", "places")
             )
         });
-    { lines }.join("\n")
+    lines.join("\n")
 }

@@ -19,32 +19,23 @@ pub fn desk(view: View, news: &str) -> Result<Reply> {
         .stations()
         .sorted_by_key(|station| station.army.player.is_none());
     let line = |station: Station| {
-        let (army, state) = (
-            station.army,
-            station.post.map_or("", |post| {
-                if post.ready {
-                    " · ready"
-                } else if post.order.is_none() && station.army.player.is_some() {
-                    " · no order"
-                } else {
-                    ""
-                }
-            }),
-        );
+        let army = station.army;
+        let state = match station.post {
+            Some(post) if post.ready => " · ready",
+            Some(post) if post.order.is_none() && army.player.is_some() => " · no order",
+            _ => "",
+        };
+        let intent = station
+            .post
+            .map(|post| narration::order(&post.summary(&post.intent())));
         format!(
             "{} {} · {}{state}\n-# {}",
             bold(&army.name),
             escape(&board.location(station.at).whereabouts()),
             player(army.player),
-            escape(
-                &station
-                    .post
-                    .map(|post| narration::order(&post.summary(&post.intent())))
-                    .unwrap_or_default()
-            )
+            escape(&intent.unwrap_or_default())
         )
     };
-
     let petitions = view
         .petitions()
         .map(|(army, words)| format!("{}: {}", bold(&army.name), escape(words)));

@@ -20,7 +20,7 @@ use crate::ids::PieceId;
 use crate::rules::WEEKS_PER_MONTH;
 use crate::rules::campaign::Entitlement;
 use crate::text::counted;
-use crate::war::{Holdup, MAX_WORDS, Result, Station, UnsealedPost, View, Which};
+use crate::war::{Battle, Holdup, MAX_WORDS, Result, Station, UnsealedPost, View, Which};
 
 /// The longest list on a card. The map and `/army list` have the rest.
 const LISTED: usize = 8;
@@ -28,29 +28,15 @@ const LISTED: usize = 8;
 const MOTIONS: usize = 2;
 
 fn dispatches(view: View, station: Station) -> String {
-    let weeks = view.dispatches(station).chunk_by(|dispatch| dispatch.week);
-    let weeks = weeks
-        .into_iter()
-        .map(|(week, lines)| {
-            (
-                week,
-                lines
-                    .map(|line| format!("- {}", escape(&narration::dispatch(line))))
-                    .join("\n"),
-            )
-        })
-        .collect_vec();
-    let is_several = weeks.len() > 1;
-    weeks
-        .into_iter()
-        .map(|(week, lines)| {
-            if is_several {
-                format!("Turn {week}\n{lines}")
-            } else {
-                lines
-            }
-        })
-        .join("\n")
+    let is_one_week = view.dispatches(station).map(|line| line.week).all_equal();
+    let mut lines = Vec::new();
+    for (week, diary) in &view.dispatches(station).chunk_by(|line| line.week) {
+        if !is_one_week {
+            lines.push(format!("Turn {week}"));
+        }
+        lines.extend(diary.map(|line| format!("- {}", escape(&narration::dispatch(line)))));
+    }
+    lines.join("\n")
 }
 
 fn stores(view: View, station: Station, card: Card) -> Card {
@@ -154,6 +140,14 @@ fn waiting(view: View, card: Card) -> Card {
     .field("Waiting for", whom)
 }
 
+fn in_battle(battle: &Battle) -> String {
+    format!(
+        "**In battle:** {} in <#{}>. If the turn resolves first, standing plans fight it out.",
+        escape(&battle.name),
+        battle.channel
+    )
+}
+
 /// An army's card. `news` is what has just been done.
 pub fn army(view: View, which: impl Into<Which>, news: &str) -> Result<Reply> {
     let (own, post) = view.posted(which)?;
@@ -189,11 +183,7 @@ pub fn army(view: View, which: impl Into<Which>, news: &str) -> Result<Reply> {
             health(own.health, own.max_health),
             own.morale(view.rules())
         ))
-        .line(battle.map_or_else(String::new, |battle| {
-            format!(
-                "**In battle:** {} in <#{}>. If the turn resolves first, standing plans fight it out.",
-                escape(&battle.name),
-                battle.channel ) }));
+        .line(battle.map(in_battle).unwrap_or_default());
     let card = with_notices(view, card)
         .field(
             if post.ready { "Order (ready)" } else { "Order" },
@@ -246,9 +236,7 @@ pub fn army(view: View, which: impl Into<Which>, news: &str) -> Result<Reply> {
             .is_gm
             .then(|| Button::new("GM's desk", TurnTap::Desk)),
     );
-    let others = view
-        .stations()
-        .filter(|other| other.army.id != id && view.viewer().plays(other.army.into()));
+    let others = view.own_stations().filter(|other| other.army.id != id);
     Ok(reply
         .menu(army_menu(view, "Your other armies", others))
         .buttons(buttons))
@@ -308,9 +296,7 @@ pub fn own(view: View) -> Result<Reply> {
         return Ok(Reply::from(with_notices(view, outcome::ending(view))).private());
     }
     view.require_turns()?;
-    let own = view
-        .stations()
-        .filter(|station| view.viewer().plays(station.army.into()));
+    let own = view.own_stations();
     match own.min_by_key(|station| station.post.is_some_and(|post| post.ordered)) {
         Some(station) => army(view, station.army.id, ""),
         None if view.viewer().is_gm => desk(view, ""),
@@ -318,36 +304,51 @@ pub fn own(view: View) -> Result<Reply> {
     }
 }
 
+/// How the viewer can come by an army, and the label of the button that raises one, if they may.
+fn way_in(view: View) -> (String, Option<&'static str>) {
+    if view.own_request().is_some() {
+        return (
+            "You have asked to join, and wait to be let in.".into(),
+            None,
+        );
+    }
+    if view.must_ask_to_join() {
+        let words = "Pick an army or a faction, and you will be let in with a tap.";
+        return (words.into(), None);
+    }
+    match view.entitlement() {
+        Entitlement::FirstRoll => {
+            let words = "Take over an army that has no player, or raise your own.";
+            (words.into(), Some("Raise an army"))
+        }
+        Entitlement::Comeback { turn, funds } if turn <= view.turn() => {
+            let words = format!(
+                "Raise a new army with {}, or take over one that has no player.",
+                gp(funds)
+            );
+            (words, Some("Raise a new army"))
+        }
+        Entitlement::Comeback { turn, funds } => {
+            let words = format!(
+                "From turn {turn} on you can raise a new army with {}. You can take over one that \
+                 has no player now.",
+                gp(funds)
+            );
+            (words, None)
+        }
+        Entitlement::Spent => {
+            let words = "You have had your army in this war. With none left, you can ask for one \
+                         that has no player.";
+            (words.into(), None)
+        }
+    }
+}
+
 /// The ways into the war.
 pub fn newcomer(view: View) -> Result<Reply> {
     view.require_turns()?;
     let beaten = view.own_defeat();
-    let (way_in, raise) = match view.entitlement() {
-        _ if view.own_request().is_some() => ("You have asked to join, and wait to be let in.".to_owned(), None),
-_ if view.must_ask_to_join() => {
-            ("Pick an army or a faction, and you will be let in with a tap.".to_owned(), None)
-        }
-        Entitlement::FirstRoll => {
-            ("Take over an army that has no player, or raise your own.".to_owned(), Some("Raise an army"))
-        }
-        Entitlement::Comeback { turn, funds } if turn <= view.turn() => (
-            format!("Raise a new army with {}, or take over one that has no player.", gp(funds)),
-            Some("Raise a new army"),
-        ),
-        Entitlement::Comeback { turn, funds } => (
-            format!(
-                "From turn {turn} on you can raise a new army with {}. You can take over one that \
-                 has no player now.",
-                gp(funds)
-            ),
-            None,
-        ),
-        Entitlement::Spent => (
-            "You have had your army in this war. With none left, you can ask for one that has no player."
-                .to_owned(),
-            None,
-        ),
-    };
+    let (way_in, raise) = way_in(view);
     let card = Card::new(Tone::Army, format!("Turn {}", view.turn()))
         .line(beaten.map_or_else(String::new, |beaten| {
             format!(

@@ -129,16 +129,11 @@ pub(super) fn order_menu(view: View, id: PieceId, post: UnsealedPost) -> Menu {
     let board = view.board();
     let choice = |order: TurnOrder| {
         let arrival = arrival(view, &post.itinerary(&order)?);
-        let holder = order
-            .goal
-            .and_then(|goal| {
-                if let Goal::Hex(hex) = goal {
-                    board.place(hex)
-                } else {
-                    None
-                }
-            })
-            .map(|place| siege::cards::holder(view, place));
+        let place = match order.goal {
+            Some(Goal::Hex(hex)) => board.place(hex),
+            _ => None,
+        };
+        let holder = place.map(|place| siege::cards::holder(view, place));
         let note = arrival.map_or_else(
             || gist(view, post, &order),
             |arrival| [arrival].into_iter().chain(holder).join(" · "),

@@ -46,6 +46,10 @@ impl<'a> Board<'a> {
         self.campaign.places.get(&hex)
     }
 
+    pub fn has_siege(self, hex: Hex) -> bool {
+        self.place(hex).is_some_and(|place| place.siege.is_some())
+    }
+
     pub fn faction_name(self, faction: FactionId) -> &'a str {
         &self.campaign.factions[faction].name
     }
@@ -88,10 +92,15 @@ impl<'a> Board<'a> {
         self.rules.campaign.stronghold(place.kind).is_some()
     }
 
-    /// The place where an army stands, if that is walled and held by the army's side.
+    /// The place at `hex`, if that is walled and held by the faction's side.
+    pub(super) fn home_walls(self, faction: FactionId, hex: Hex) -> Option<&'a Holding> {
+        self.place(hex)
+            .filter(|place| self.is_walled(place) && self.is_home(faction, place))
+    }
+
+    /// The walls of its own side at which an army stands.
     pub fn refuge(self, post: &Post) -> Option<&'a Holding> {
-        self.place(post.at)
-            .filter(|place| self.is_walled(place) && self.is_home(post.faction, place))
+        self.home_walls(post.faction, post.at)
     }
 
     /// Whether an army is behind walls, where only a siege can reach it.

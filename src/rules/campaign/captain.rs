@@ -11,7 +11,7 @@ use crate::ids::{FactionId, PieceId};
 use crate::rules::army::{Aim, Army, MAX_UNITS, Troop, TroopKind};
 use crate::rules::book::Stat;
 use crate::rules::map::Hex;
-use crate::rules::{WEEKS_PER_MONTH, percent_of, scaled};
+use crate::rules::{WEEKS_PER_MONTH, percent_of};
 
 /// A parley is worth a week when the d20 needs no more than this.
 const FAIR_PARLEY: u32 = 14;
@@ -42,7 +42,8 @@ impl<'a> Intelligence<'a> {
             *own_health.entry(post.at).or_default() += army.health;
             *own_supply_cost.entry(post.at).or_default() += army.supply_cost(board.rules);
         }
-        let enemies_in_sight: Vec<_> = board.enemies_in_sight(faction).collect();
+        let enemies = board.known_enemies(faction);
+        let enemies_in_sight: Vec<_> = enemies.filter(|(_, seen)| seen.in_sight).collect();
         for (_, seen) in &enemies_in_sight {
             *enemy_health.entry(seen.at).or_default() += seen.health;
         }
@@ -140,12 +141,8 @@ impl<'a> Captain<'a> {
     fn enemies_near(&self) -> impl Iterator<Item = (PieceId, &'a Sighting)> {
         let enemies = self.intelligence.enemies_in_sight.iter().copied();
         let enemies = enemies.filter(|_| self.board.map.is_some());
-        let is_walled_in = |seen: &Sighting| {
-            seen.dug_in
-                && self.board.place(seen.at).is_some_and(|place| {
-                    self.board.is_walled(place) && self.board.is_home(seen.faction, place)
-                })
-        };
+        let is_walled_in =
+            |seen: &Sighting| seen.dug_in && self.board.home_walls(seen.faction, seen.at).is_some();
         enemies.filter(move |(_, seen)| {
             self.distance(seen.at) <= self.numbers().watch_hexes && !is_walled_in(seen)
         })
@@ -213,9 +210,8 @@ impl<'a> Captain<'a> {
             .find(|(_, seen)| seen.health > self.share(self.numbers().flee_above_percent))?
             .1
             .at;
-        let is_refuge = |hex: Hex, place: &Holding| {
-            self.board.is_walled(place)
-                && self.board.is_home(self.post.faction, place)
+        let is_refuge = |hex: Hex, _: &Holding| {
+            self.board.home_walls(self.post.faction, hex).is_some()
                 && self.distance(hex) < threat.distance(hex) + self.numbers().watch_hexes
                 && hex != threat
         };
@@ -241,17 +237,12 @@ impl<'a> Captain<'a> {
         let place = self.board.place(self.post.at).filter(|place| {
             place.siege.is_some() && self.board.is_prize(self.post.faction, place)
         })?;
-        let rules = self.board.rules;
         let defenders = place
             .garrison
             .as_ref()
             .map_or(0, |garrison| garrison.health)
             + self.enemy_health_at(self.post.at);
-        let shock = scaled(
-            self.army.stat(rules, Stat::Shock),
-            self.army.health,
-            self.army.max_health,
-        );
+        let shock = self.board.shock_dice(self.id);
         let options = [
             (Verb::Sap, true),
             (
@@ -419,10 +410,8 @@ impl BoardEditor<'_> {
             self.armies[id].enlist(self.rules, &troop, self.dice);
             self.levy(id, troop.count);
             let price = Adjustment::gold(-i64::from(troop.price(self.rules)));
-            (recruits, gold) = (
-                recruits + 1,
-                gold + price.apply(self.rules, &mut self.armies[id]).gold,
-            );
+            gold += price.apply(self.rules, &mut self.armies[id]).gold;
+            recruits += 1;
         }
         if recruits > 0 {
             self.record(

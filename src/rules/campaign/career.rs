@@ -54,17 +54,10 @@ impl Career {
 }
 
 impl Campaign {
-    fn career(&mut self, player: UserId) -> &mut Career {
-        if self.careers.get(&player).is_none() {
-            self.careers.insert(player, Career::default());
-        }
-        &mut self.careers[player]
-    }
-
     /// The career of an army's player. An army that was not seen to come to them counts as their first.
     fn career_behind(&mut self, rules: &Rulebook, army: &Army) -> Option<&mut Career> {
         let is_known = self.careers.get(&army.player?).is_some();
-        let career = self.career(army.player?);
+        let career = self.careers.edit(army.player?);
         if !is_known {
             career.count_as_first(rules, army);
         }
@@ -72,16 +65,16 @@ impl Campaign {
     }
 
     pub fn note_raised(&mut self, player: UserId, funds: u32, entitlement: Entitlement) {
-        let mut career = self.careers.get(&player).cloned().unwrap_or_default();
+        let turn = self.turn();
+        let career = self.careers.edit(player);
         if career.armies == 0 {
             career.funds = funds;
         }
         match entitlement {
-            Entitlement::Comeback { .. } => career.returned = Some(self.turn()),
+            Entitlement::Comeback { .. } => career.returned = Some(turn),
             Entitlement::FirstRoll | Entitlement::Spent => career.armies += 1,
         }
         (career.lost, career.given_up) = (0, 0);
-        self.careers.insert(player, career);
     }
 
     /// An army leaves its player other than by defeat, and goes to `heir`, if any.
@@ -93,7 +86,7 @@ impl Campaign {
             career.given_up = career.given_up.saturating_add(army.cost(rules));
         }
         if let Some(heir) = heir {
-            let career = self.career(heir);
+            let career = self.careers.edit(heir);
             // Another player's gift comes unasked, so it does not use up the roll.
             if army.player.is_none() {
                 career.count_as_first(rules, army);

@@ -1,6 +1,6 @@
 //! The battles that a week brings about.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use garde::Validate;
 use itertools::Itertools;
@@ -143,13 +143,7 @@ impl BoardEditor<'_> {
     /// A battle in each of these hexes where the marches have left enemies.
     pub(super) fn meetings(&self, hexes: &BTreeSet<Hex>, arrivals: &Arrivals) -> Vec<Clash> {
         let board = self.board();
-        let camps: BTreeMap<Hex, Vec<PieceId>> = board
-            .posts()
-            .map(|(id, post)| (post.at, id))
-            .into_group_map()
-            .into_iter()
-            .collect();
-        camps
+        self.by_hex(self.ids())
             .into_iter()
             .filter(|(hex, armies)| armies.len() > 1 && hexes.contains(hex))
             .filter_map(|(hex, armies)| board.meeting(hex, armies, arrivals))

@@ -34,11 +34,7 @@ impl BoardEditor<'_> {
         let board = self.board();
         let can_take = |id: &PieceId| {
             let post = board.post(*id);
-            let is_open = board
-                .place(post.at)
-                .is_some_and(|place| board.is_prize(post.faction, place))
-                && !board.is_defended(post.at);
-            is_open && !board.army(*id).is_band(self.rules)
+            board.can_besiege(*id, post) && !board.is_defended(post.at)
         };
         let takers = armies
             .into_iter()

@@ -1,14 +1,14 @@
 //! Changing a campaign: the moves that every phase of the week shares.
 
 use super::{
-    Adjustment, ArmyEvent, Beaten, Board, Campaign, Dispatch, Downfall, FactionEvent, PublicEvent,
-    Report,
+    Adjustment, ArmyEvent, Beaten, Board, Campaign, Dispatch, Downfall, FactionEvent, Holding,
+    PublicEvent, Report,
 };
 use crate::dice::Dice;
 use crate::ids::{FactionId, PieceId};
 use crate::rules::army::Army;
 use crate::rules::book::Rulebook;
-use crate::rules::map::Map;
+use crate::rules::map::{Hex, Map};
 use crate::table::Table;
 use crate::text::{numbered, same};
 
@@ -49,6 +49,11 @@ impl BoardEditor<'_> {
 
     pub(super) fn ids(&self) -> Vec<PieceId> {
         self.campaign.posts.iter().map(|(id, _)| *id).collect()
+    }
+
+    pub(super) fn places_where(&self, fits: impl Fn(&Holding) -> bool) -> Vec<Hex> {
+        let places = self.board().places().filter(|(_, place)| fits(place));
+        places.map(|(hex, _)| hex).collect()
     }
 
     pub(super) fn new_id(&mut self) -> u32 {
@@ -114,13 +119,9 @@ impl BoardEditor<'_> {
     }
 
     fn write_diary(&mut self, id: PieceId, dispatch: Dispatch) {
-        match self.campaign.diaries.get_mut(&id) {
-            Some(diary) => {
-                diary.push(dispatch);
-                diary.drain(..diary.len().saturating_sub(DIARY_LINES));
-            }
-            None => self.campaign.diaries.insert(id, vec![dispatch]),
-        }
+        let diary = self.campaign.diaries.edit(id);
+        diary.push(dispatch);
+        diary.drain(..diary.len().saturating_sub(DIARY_LINES));
     }
 
     /// Ends an army, and tells only its faction.
@@ -164,18 +165,14 @@ impl BoardEditor<'_> {
     pub(super) fn fall_in_public(&mut self, id: PieceId, how: Downfall) {
         self.announce(PublicEvent::Fell(self.board().army_ref(id), how.clone()));
         self.fall(id, how);
-        self.forget(id);
+        self.campaign.sightings.remove(&id);
     }
 
     /// Takes an army that is gone off the board. The places that it took pass to `heir`.
     pub fn strike_off(&mut self, id: PieceId, heir: Option<PieceId>) {
         self.campaign.posts.remove(&id);
         self.campaign.diaries.remove(&id);
-        let taken = self
-            .board()
-            .places()
-            .filter(|(_, place)| place.captor == Some(id));
-        for hex in taken.map(|(hex, _)| hex).collect::<Vec<_>>() {
+        for hex in self.places_where(|place| place.captor == Some(id)) {
             self.campaign.places[hex].captor = heir;
         }
     }

@@ -1,6 +1,6 @@
 //! Marches: an army's pace and route, and the one clock on which all armies move.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 use num_rational::Ratio;
@@ -157,11 +157,7 @@ impl BoardEditor<'_> {
     /// then spent. Enemies that meet go no farther.
     pub(super) fn march(&mut self, orders: &TurnOrders, spent: &Spent) -> Arrivals {
         let strides = self.strides(orders, spent);
-        let mut camps: HashMap<Hex, Vec<PieceId>> = self
-            .board()
-            .posts()
-            .map(|(id, post)| (post.at, id))
-            .into_group_map();
+        let mut camps = self.by_hex(self.ids());
         let (mut halted, mut arrivals) = (BTreeSet::new(), Arrivals::new());
         for together in strides.chunk_by(|a, b| a.hour == b.hour) {
             let mut moving = together

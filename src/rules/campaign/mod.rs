@@ -288,6 +288,12 @@ pub struct Holding {
     pub levied: Levied,
 }
 
+impl Holding {
+    pub fn will_sally(&self) -> bool {
+        self.siege.as_ref().is_some_and(|siege| siege.sally)
+    }
+}
+
 impl Campaign {
     /// The turn for which orders are being given, from 1.
     pub fn turn(&self) -> u32 {

@@ -60,21 +60,16 @@ impl BoardEditor<'_> {
             return;
         };
         let name = army_name(self.dice);
-        (army.id, army.name, army.faction) = (
-            PieceId(self.new_id()),
-            self.free_name(&name, None),
-            Some(self.board().faction_name(faction).to_owned()),
-        );
+        let id = PieceId(self.new_id());
+        (army.id, army.name) = (id, self.free_name(&name, None));
+        army.faction = Some(self.board().faction_name(faction).to_owned());
         army.by_hand.clear();
         army.pick_assets(self.rules, self.dice);
-        let (id, purse) = (
-            army.id,
-            Adjustment {
-                gold: army.treasury.into(),
-                supplies: army.supplies.into(),
-                ..Adjustment::NONE
-            },
-        );
+        let purse = Adjustment {
+            gold: army.treasury.into(),
+            supplies: army.supplies.into(),
+            ..Adjustment::NONE
+        };
         self.armies.insert(id, army);
         self.deploy(id, faction, None);
         let board = self.board();

@@ -112,6 +112,10 @@ pub struct OrderError(pub String);
 
 type OrderResult<T = ()> = Result<T, OrderError>;
 
+fn refuse(cause: impl Into<String>) -> OrderResult {
+    Err(OrderError(cause.into()))
+}
+
 fn require(holds: bool, otherwise: impl FnOnce() -> String) -> OrderResult {
     holds.then_some(()).ok_or_else(|| OrderError(otherwise()))
 }
@@ -142,12 +146,12 @@ impl<'a> Board<'a> {
             .ok_or_else(|| OrderError("Your scouts have lost all trace of that army.".into()))?;
         let is_here = hex == post.at;
         match (order.verb, order.army()) {
-            (_, Some(other)) if other == id => Err(OrderError(
-                "An army cannot be its own target. Name another.".into(),
-            )),
-            (Verb::March, None) if order.goal.is_none() => Err(OrderError(
-                "March where? Give a place, a hex or an army as the target.".into(),
-            )),
+            (_, Some(other)) if other == id => {
+                refuse("An army cannot be its own target. Name another.")
+            }
+            (Verb::March, None) if order.goal.is_none() => {
+                refuse("March where? Give a place, a hex or an army as the target.")
+            }
             (Verb::March, None) => require(!is_here, || {
                 format!(
                     "It is already {}. Name another target.",
@@ -159,11 +163,11 @@ impl<'a> Board<'a> {
             (Verb::Parley, Some(enemy)) => self.check_envoy(post, enemy),
             (Verb::Merge, Some(other)) => self.check_merge(id, other),
             (verb @ (Verb::Harass | Verb::Merge), None) => {
-                Err(OrderError(format!("{verb} needs an army as its target.")))
+                refuse(format!("{verb} needs an army as its target."))
             }
-            (verb, Some(_)) => Err(OrderError(format!(
+            (verb, Some(_)) => refuse(format!(
                 "{verb} takes a place or a hex as its target, or none for where the army stands."
-            ))),
+            )),
             (Verb::Forage | Verb::Ambush, None) => {
                 require(!(is_here && self.is_besieged(post)), || {
                     "It is shut in by a siege. It can sally, or march to break out.".into()
@@ -188,8 +192,8 @@ impl<'a> Board<'a> {
 
     /// Whether the order is carried out in a walled place of the army's own side.
     pub fn has_walls_for(self, post: &Post, order: &TurnOrder) -> bool {
-        let place = self.place(self.scene(post, order).unwrap_or(post.at));
-        place.is_some_and(|place| self.is_walled(place) && self.is_home(post.faction, place))
+        let hex = self.scene(post, order).unwrap_or(post.at);
+        self.home_walls(post.faction, hex).is_some()
     }
 
     fn check_enemy(self, post: &Post, verb: Verb, enemy: PieceId) -> OrderResult<&'a Sighting> {

@@ -5,9 +5,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::numbers::{Stronghold, troops_of};
-use super::{
-    ArmyEvent, Board, BoardEditor, Faction, Holding, Lapse, Levied, Post, THE_FIELD, Victory,
-};
+use super::{ArmyEvent, Board, BoardEditor, Holding, Lapse, Levied, Post, THE_FIELD, Victory};
 use crate::dice::Dice;
 use crate::ids::{FactionId, PieceId};
 use crate::rules::army::Army;
@@ -69,13 +67,7 @@ impl BoardEditor<'_> {
     pub fn faction(&mut self, name: &str) -> FactionId {
         self.campaign.faction_named(name).unwrap_or_else(|| {
             let id = FactionId(self.new_id());
-            self.campaign.factions.insert(
-                id,
-                Faction {
-                    name: name.to_owned(),
-                    ..Faction::default()
-                },
-            );
+            self.campaign.factions.edit(id).name = name.to_owned();
             id
         })
     }
@@ -125,10 +117,8 @@ impl BoardEditor<'_> {
             .campaign
             .stronghold(place.kind)
             .filter(|_| is_garrisoned);
-        (place.garrison, place.garrison_in) = (
-            kind.and_then(|kind| raise_garrison(self.rules, kind, self.dice)),
-            None,
-        );
+        place.garrison = kind.and_then(|kind| raise_garrison(self.rules, kind, self.dice));
+        place.garrison_in = None;
     }
 
     pub fn raze(&mut self, hex: Hex) {
@@ -204,7 +194,7 @@ impl BoardEditor<'_> {
             .posts()
             .map(|(id, post)| (id, post.faction))
             .collect_vec();
-        for hex in self.board().places().map(|(hex, _)| hex).collect_vec() {
+        for hex in self.places_where(|_| true) {
             self.raze(hex);
         }
         self.campaign.posts.retain(|_| false);

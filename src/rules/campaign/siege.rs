@@ -74,6 +74,16 @@ impl Board<'_> {
         army.stat(self.rules, Stat::Siege) + infantry / self.rules.campaign.siege.infantry_per_die
     }
 
+    /// An army's Shock, as far as its Health allows.
+    pub(super) fn shock_dice(self, id: PieceId) -> u32 {
+        let army = self.army(id);
+        scaled(
+            army.stat(self.rules, Stat::Shock),
+            army.health,
+            army.max_health,
+        )
+    }
+
     /// Mines are counted by side, so that handing Sappers to a detachment digs no more of them.
     pub fn mines_left(self, id: PieceId, hex: Hex) -> u32 {
         let mines = |id: PieceId| self.army(id).bonus(self.rules, Effect::Mines).max(0) as u32;
@@ -112,8 +122,7 @@ impl BoardEditor<'_> {
     pub fn invest(&mut self, id: PieceId) {
         let (board, post) = (self.board(), self.board().post(id));
         let (hex, faction) = (post.at, post.faction);
-        let is_new = board.place(hex).is_some_and(|place| place.siege.is_none());
-        if is_new && board.is_defended(hex) && board.besiegers(hex).contains(&id) {
+        if !board.has_siege(hex) && board.is_defended(hex) && board.can_besiege(id, post) {
             let (place, besieger) = (board.place_ref(hex), board.faction_ref(faction));
             let siege = board.next_siege(faction, &self.campaign.places[hex]);
             let holding = &mut self.campaign.places[hex];
@@ -125,8 +134,7 @@ impl BoardEditor<'_> {
 
     pub fn lift_sieges(&mut self) {
         let board = self.board();
-        let besieged = board.places().filter(|(_, place)| place.siege.is_some());
-        let mut lifted: BTreeSet<Hex> = besieged.map(|(hex, _)| hex).collect();
+        let mut lifted = BTreeSet::from_iter(self.places_where(|place| place.siege.is_some()));
         for (id, post) in board.posts() {
             if lifted.contains(&post.at) && board.can_besiege(id, post) {
                 lifted.remove(&post.at);
@@ -153,10 +161,7 @@ impl BoardEditor<'_> {
 
     /// Those of `armies` that besiege the place at `hex`.
     pub(super) fn outside(&self, hex: Hex, armies: Vec<PieceId>) -> Vec<PieceId> {
-        let is_besieged = self
-            .board()
-            .place(hex)
-            .is_some_and(|place| place.siege.is_some());
+        let is_besieged = self.board().has_siege(hex);
         self.board()
             .besiegers(hex)
             .filter(|id| is_besieged && armies.contains(id))
@@ -237,7 +242,7 @@ impl BoardEditor<'_> {
     /// One Shock roll that ignores the walls and draws no reply.
     pub(super) fn spring_mine(&mut self, id: PieceId) {
         let (board, post) = (self.board(), self.board().post(id));
-        let (hex, is_inside, army) = (post.at, board.is_besieged(post), board.army(id));
+        let (hex, is_inside) = (post.at, board.is_besieged(post));
         let Some(place) = board.place(hex).filter(|place| place.siege.is_some()) else {
             return self.tell(id, ArmyEvent::NoSiegeToMine);
         };
@@ -259,11 +264,7 @@ impl BoardEditor<'_> {
                 .iter()
                 .map(|victim| board.army(*victim).health)
                 .sum::<u32>();
-        let count = scaled(
-            army.stat(self.rules, Stat::Shock),
-            army.health,
-            army.max_health,
-        );
+        let count = board.shock_dice(id);
         let hits = Pool::unwatched(count, self.rules.battle.shock_hits_on, self.dice).hits;
         let mut damage = Apportion::new(hits.min(health), health);
         for victim in victims {
@@ -286,11 +287,7 @@ impl BoardEditor<'_> {
 
     /// The defenders give up at Morale 0, and the place falls with the last of them.
     pub(super) fn give_up_starved_places(&mut self) {
-        let besieged = self
-            .board()
-            .places()
-            .filter(|(_, place)| place.siege.is_some());
-        for hex in besieged.map(|(hex, _)| hex).collect_vec() {
+        for hex in self.places_where(|place| place.siege.is_some()) {
             let gives_up = |army: &Army| army.is_destroyed() || army.morale(self.rules) == 0;
             if self.campaign.places[hex]
                 .garrison

@@ -217,14 +217,6 @@ impl<'a> Board<'a> {
             .filter(move |(_, seen)| self.campaign.are_hostile(faction, seen.faction))
     }
 
-    pub fn enemies_in_sight(
-        self,
-        faction: FactionId,
-    ) -> impl Iterator<Item = (PieceId, &'a Sighting)> + Clone {
-        self.known_enemies(faction)
-            .filter(|(_, seen)| seen.in_sight)
-    }
-
     /// An army's name and hex, as far as a faction knows them.
     pub fn knowledge(self, faction: FactionId, army: PieceId) -> Option<(&'a str, Hex)> {
         match self
@@ -336,11 +328,6 @@ impl BoardEditor<'_> {
         });
         let shared = share(known);
         self.campaign.put_sightings(id, shared);
-    }
-
-    /// All hear that an army is no more.
-    pub(super) fn forget(&mut self, id: PieceId) {
-        self.campaign.sightings.remove(&id);
     }
 
     pub(super) fn faction_ids(&self) -> Vec<FactionId> {

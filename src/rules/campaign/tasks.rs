@@ -139,7 +139,7 @@ impl BoardEditor<'_> {
         assaults
     }
 
-    fn by_hex(&self, armies: Vec<PieceId>) -> BTreeMap<Hex, Vec<PieceId>> {
+    pub(super) fn by_hex(&self, armies: Vec<PieceId>) -> BTreeMap<Hex, Vec<PieceId>> {
         let hex = |id: &PieceId| self.campaign.posts[*id].at;
         armies
             .into_iter()

@@ -1,7 +1,5 @@
 //! Upkeep: food, disease and pay for the armies, and stores and repairs for the places.
 
-use itertools::Itertools;
-
 use super::setup::raise_garrison;
 use super::{Addend, Adjustment, ArmyEvent, BoardEditor, Throw};
 use crate::dice::Dice;
@@ -54,10 +52,7 @@ impl BoardEditor<'_> {
         for id in self.ids() {
             let is_hungry = !self.campaign.posts[id].upkeep_due && self.feed(id);
             let hex = self.campaign.posts[id].at;
-            let in_siege = self
-                .board()
-                .place(hex)
-                .is_some_and(|place| place.siege.is_some());
+            let in_siege = self.board().has_siege(hex);
             let in_marsh = self
                 .map
                 .is_some_and(|map| map.terrain(hex) == Terrain::Marsh);
@@ -70,7 +65,7 @@ impl BoardEditor<'_> {
                 self.befall(id, event, change);
             }
         }
-        for hex in self.board().places().map(|(hex, _)| hex).collect_vec() {
+        for hex in self.places_where(|_| true) {
             match self.campaign.places[hex].siege {
                 Some(_) => self.endure(hex),
                 None => self.recover(hex),

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::march::Spent;
 use super::objective::Feat;
-use super::{BoardEditor, Clash, TurnOrder, Verb};
+use super::{BoardEditor, Clash, Holding, TurnOrder, Verb};
 use crate::ids::PieceId;
 use crate::rules::WEEKS_PER_MONTH;
 use crate::rules::map::Hex;
@@ -21,11 +21,7 @@ impl BoardEditor<'_> {
         self.note_contest();
         self.review_objectives();
         let orders = self.open_orders();
-        let board = self.board();
-        let sallying = board
-            .places()
-            .filter(|(_, place)| place.siege.as_ref().is_some_and(|siege| siege.sally));
-        let garrisons = sallying.map(|(hex, _)| hex).collect_vec();
+        let garrisons = self.places_where(Holding::will_sally);
         let clashes = self.carry_out(&orders, &Spent::new(), &BTreeSet::new(), &garrisons);
 
         self.defer_upkeep();
@@ -168,15 +164,12 @@ impl BoardEditor<'_> {
             let post = &mut self.campaign.posts[id];
             // From here on, an order that is marked as this turn's was given for the next week.
             (post.ordered, post.ready, post.interrupted) = (false, false, None);
-            let is_possible = self.set_out(id, &intent);
-            orders.insert(
-                id,
-                if is_possible {
-                    intent
-                } else {
-                    TurnOrder::here(Verb::Rest)
-                },
-            );
+            let order = if self.set_out(id, &intent) {
+                intent
+            } else {
+                TurnOrder::here(Verb::Rest)
+            };
+            orders.insert(id, order);
             if !self.armies[id].blooded {
                 self.armies[id].take_the_field();
             }

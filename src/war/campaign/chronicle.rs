@@ -57,7 +57,7 @@ impl War {
             return;
         }
         let is_late = turn < self.campaign.turn();
-        let annal = self.annal(turn);
+        let annal = self.annals.edit(turn);
         let news = if is_late {
             &mut annal.late_news
         } else {
@@ -71,13 +71,6 @@ impl War {
         let late = self.annals.get(&(turn - 1)).map(|annal| &annal.late_news);
         let new = self.annals.get(&turn).map(|annal| &annal.news);
         late.into_iter().chain(new).flatten().cloned().collect()
-    }
-
-    fn annal(&mut self, turn: u32) -> &mut Annal {
-        if self.annals.get(&turn).is_none() {
-            self.annals.insert(turn, Annal::default());
-        }
-        &mut self.annals[turn]
     }
 }
 
@@ -104,7 +97,7 @@ impl Step<'_> {
             self.war.sketches.insert(turn, sketch);
         }
         if !orders.is_empty() {
-            self.war.annal(turn).orders = orders;
+            self.war.annals.edit(turn).orders = orders;
         }
         self.war.annals.remove(&turn.saturating_sub(TURNS_KEPT));
     }

@@ -205,6 +205,12 @@ impl<'a> View<'a> {
             .filter_map(move |army| self.station(army))
     }
 
+    /// The armies that the viewer plays.
+    pub fn own_stations(self) -> impl Iterator<Item = Station<'a>> {
+        self.stations()
+            .filter(move |station| self.viewer.plays(station.army.into()))
+    }
+
     /// The other armies, as the viewer's faction sees or remembers them.
     pub fn sightings(self) -> impl Iterator<Item = (PieceId, &'a Sighting)> + Clone {
         let known = self
@@ -217,7 +223,7 @@ impl<'a> View<'a> {
     }
 
     pub fn sighted(self, name: &str) -> Option<&'a Sighting> {
-        let named = self.known_as(name, &[crate::war::PieceKind::Army]).ok()??;
+        let named = self.known_as(name, &[PieceKind::Army]).ok()??;
         let mut sightings = self.sightings();
         sightings.find(|(id, _)| *id == named).map(|(_, seen)| seen)
     }

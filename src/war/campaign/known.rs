@@ -143,10 +143,14 @@ impl View<'_> {
 
     /// Whether the viewer's faction has sealed a sally for the garrison there.
     pub fn knows_of_sally(self, hex: Hex) -> bool {
-        self.war.board().place(hex).is_some_and(|place| {
-            place.siege.as_ref().is_some_and(|siege| siege.sally)
-                && (self.viewer.is_gm || (self.faction.is_some() && self.faction == place.holder))
-        })
+        self.war
+            .board()
+            .place(hex)
+            .is_some_and(|place| place.will_sally() && self.commands_garrison(place))
+    }
+
+    pub(super) fn commands_garrison(self, place: &Holding) -> bool {
+        self.viewer.is_gm || (self.faction.is_some() && self.faction == place.holder)
     }
 }
 

@@ -17,6 +17,7 @@ mod turn;
 mod typed;
 
 use garde::Validate;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 pub use chronicle::{Annal, Chronicle, SealedOrder};
@@ -215,14 +216,11 @@ impl Step<'_> {
             }
             return post.is_some();
         };
-        let (player, named) = (
-            army.player,
-            army.faction
-                .clone()
-                .or_else(|| self.war.settings.members.get(&army.player?).cloned())
-                .or_else(|| army.player.and(self.smallest_faction()))
-                .unwrap_or_else(|| self.free_company()),
-        );
+        let player = army.player;
+        let named = (army.faction.clone())
+            .or_else(|| self.war.settings.members.get(&player?).cloned())
+            .or_else(|| player.and(self.smallest_faction()))
+            .unwrap_or_else(|| self.free_company());
         let mut sightings = self.war.campaign.sightings.get(&id).into_iter().flatten();
         let is_renamed =
             sightings.any(|shared| shared.seen.in_sight && shared.seen.name != army.name);
@@ -262,17 +260,9 @@ impl Step<'_> {
     /// Of the listed factions, the one with the fewest players.
     fn smallest_faction(&self) -> Option<String> {
         let settings = &self.war.settings;
-        settings
-            .factions
-            .iter()
-            .min_by_key(|faction| {
-                settings
-                    .members
-                    .values()
-                    .filter(|joined| joined == faction)
-                    .count()
-            })
-            .cloned()
+        let players = settings.members.values().counts();
+        let listed = settings.factions.iter();
+        listed.min_by_key(|faction| players.get(faction)).cloned()
     }
 
     /// Stands a detachment that a GM has split off beside its army.

@@ -19,6 +19,18 @@ pub struct Overture {
     pub any_length: bool,
 }
 
+impl Overture {
+    /// From the actor's own faction.
+    fn own(to: FactionId, stance: Relation) -> Self {
+        Self {
+            from: None,
+            to,
+            stance,
+            any_length: false,
+        }
+    }
+}
+
 /// How a motion stands.
 pub struct VoteCount {
     pub pact: Pact,
@@ -91,35 +103,24 @@ impl View<'_> {
         }
     }
 
-    fn offer_answered_by(
-        self,
-        Pact {
-            between: [from, to],
-            stance,
-            ..
-        }: Pact,
-    ) -> Option<Pact> {
+    fn offer_answered_by(self, answer: Pact) -> Option<Pact> {
+        let [from, to] = answer.between;
         let mut offers = self.course().offers.iter().copied();
         offers.find(|offer| {
-            offer.between == [to, from] && offer.stance == stance && self.is_backed(offer)
+            offer.between == [to, from] && offer.stance == answer.stance && self.is_backed(offer)
         })
     }
 
     /// Whether those who voted for an offer are still most of their faction's speakers.
     fn is_backed(self, offer: &Pact) -> bool {
         let speakers = self.war.speakers(offer.between[0]);
-        let motion = self
-            .course()
-            .motions
-            .iter()
-            .find(|motion| motion.pact == *offer);
-        motion.is_none_or(|motion| {
-            2 * speakers
-                .iter()
-                .filter(|user| motion.ayes.contains(user))
-                .count()
-                > speakers.len()
-        })
+        let mut motions = self.course().motions.iter();
+        motions
+            .find(|motion| motion.pact == *offer)
+            .is_none_or(|motion| {
+                let ayes = speakers.iter().filter(|user| motion.ayes.contains(user));
+                2 * ayes.count() > speakers.len()
+            })
     }
 }
 
@@ -254,12 +255,7 @@ impl Step<'_> {
         if !view.course().motions.iter().any(is_it) {
             return refuse("Your faction has no such motion before it now.");
         }
-        self.propose(Overture {
-            from: None,
-            to,
-            stance,
-            any_length: false,
-        })
+        self.propose(Overture::own(to, stance))
     }
 
     /// Accepts the offer that stands between two factions, on behalf of the faction that received it.
@@ -296,12 +292,7 @@ impl Step<'_> {
         {
             return refuse("That truce can no longer be refused.");
         }
-        self.propose(Overture {
-            from: None,
-            to: with,
-            stance: Relation::War,
-            any_length: false,
-        })
+        self.propose(Overture::own(with, Relation::War))
     }
 
     fn seal(&mut self, pact: Pact) -> Parleyed {

@@ -87,10 +87,8 @@ impl Step<'_> {
                 editor.set_garrison(hex, garrison);
             }
             let place = &mut editor.campaign.places[hex];
-            (place.walls, place.stores) = (
-                edit.walls.unwrap_or(place.walls),
-                edit.stores.unwrap_or(place.stores),
-            );
+            place.walls = edit.walls.unwrap_or(place.walls);
+            place.stores = edit.stores.unwrap_or(place.stores);
             editor.review_objectives();
             editor.survey();
         });
@@ -212,14 +210,8 @@ impl Step<'_> {
             winners,
             reason: WarEnd::ByTheGm,
         });
-        for battle in self
-            .war
-            .campaign
-            .clashes
-            .iter()
-            .map(|(id, _)| *id)
-            .collect_vec()
-        {
+        let open = self.war.campaign.clashes.iter().map(|(id, _)| *id);
+        for battle in open.collect_vec() {
             self.end_battle(battle, None)?;
         }
         self.revealed = true;

@@ -49,15 +49,8 @@ impl<'a> View<'a> {
     /// The free-text orders that the viewer may read and that await a ruling, each with its army.
     pub fn petitions(self) -> impl Iterator<Item = (&'a Army, &'a str)> {
         self.stations().filter_map(|station| {
-            Some((
-                station.army,
-                station
-                    .post
-                    .filter(|post| post.awaits_ruling())?
-                    .order()?
-                    .words
-                    .as_str(),
-            ))
+            let post = station.post.filter(|post| post.awaits_ruling())?;
+            Some((station.army, post.order()?.words.as_str()))
         })
     }
 
@@ -70,10 +63,7 @@ impl<'a> View<'a> {
     pub fn fit_for(self, verb: Verb, which: Which) -> Which {
         let board = self.war.board();
         let at_sieges = self.stations().filter(|station| {
-            self.viewer.may_command(station.army.into())
-                && board
-                    .place(station.at)
-                    .is_some_and(|place| place.siege.is_some())
+            self.viewer.may_command(station.army.into()) && board.has_siege(station.at)
         });
         let fit = at_sieges
             .map(|station| station.army.id)
@@ -86,10 +76,9 @@ impl<'a> View<'a> {
 
     /// The one besieged place whose garrison the viewer could order out.
     pub fn only_besieged(self) -> Result<Hex> {
-        let own = self.places().filter(|(_, place)| {
-            place.siege.is_some()
-                && (self.viewer.is_gm || (self.faction.is_some() && place.holder == self.faction))
-        });
+        let own = self
+            .places()
+            .filter(|(_, place)| place.siege.is_some() && self.commands_garrison(place));
         match own.collect_vec()[..] {
             [(hex, _)] => Ok(hex),
             [] => refuse("No place of yours is besieged, so there is nobody to sally against."),
@@ -201,10 +190,7 @@ impl Step<'_> {
     pub fn set_ready(&mut self, which: Which, ready: bool) -> Result<Vec<PieceId>> {
         self.war.require_turns()?;
         let view = self.view();
-        let own = view
-            .stations()
-            .filter(|station| view.viewer.plays(station.army.into()))
-            .map(|station| station.army.id);
+        let own = view.own_stations().map(|station| station.army.id);
 
         let armies = match (which, own.collect_vec()) {
             (Which::Only, own) if !own.is_empty() => own,
@@ -259,12 +245,8 @@ impl Step<'_> {
             }
             (which, _) => self.view().posted(which)?.0.id,
         };
-        let Some(asked) = self
-            .view()
-            .petitions()
-            .find(|(army, _)| army.id == id)
-            .map(|(_, words)| words.to_owned())
-        else {
+        let post = &mut self.war.campaign.posts[id];
+        let Some(asked) = post.order.take_if(|order| order.verb == Verb::Other) else {
             return refuse(format!(
                 "{} has no order that waits for a ruling. /army edit changes an army at any time.",
                 self.war.armies[id].name
@@ -272,7 +254,6 @@ impl Step<'_> {
         };
         let words = line("ruling", &ruling.words, MAX_RULING)?;
         self.subjects.insert(id.into());
-        self.war.campaign.posts[id].order = None;
         let ((), mut report) =
             self.edit_board(|editor| editor.befall(id, ArmyEvent::Ruling(words), ruling.change));
         let (_, answer) = report.armies.remove(0);
@@ -281,6 +262,6 @@ impl Step<'_> {
             self.war
                 .notice(&self.war.armies[id], News::Ruling(answer.clone())),
         );
-        Ok((id, asked, answer))
+        Ok((id, asked.words, answer))
     }
 }

@@ -224,15 +224,8 @@ impl Step<'_> {
         Ok(self.answer_request(id)?.user)
     }
 
-    fn admit_member(
-        &mut self,
-        JoinRequest {
-            user,
-            faction,
-            army,
-            ..
-        }: JoinRequest,
-    ) -> Result<NewMember> {
+    fn admit_member(&mut self, request: JoinRequest) -> Result<NewMember> {
+        let (user, faction, army) = (request.user, request.faction, request.army);
         if let Some(faction) = &faction {
             self.enrol(user, faction)?;
         }

@@ -117,10 +117,9 @@ impl Step<'_> {
     /// Puts a notice on its player's card, and in this step's entry of the log.
     fn notify(&mut self, notice: Notice) {
         if let Some(player) = notice.player {
-            let mut kept = self.war.notices.get(&player).cloned().unwrap_or_default();
+            let kept = self.war.notices.edit(player);
             kept.push(notice.clone());
             kept.drain(..kept.len().saturating_sub(KEPT));
-            self.war.notices.insert(player, kept);
         }
         self.notices.push(notice);
     }
