@@ -12,9 +12,9 @@ pub use news::{assets_chosen, changed, dismissed, edited, raised, recruited, res
 
 use self::builder::builder;
 use crate::bot::reply::{Card, Reply, Tone, escape};
-use crate::commands::board;
 use crate::commands::help::rules::effects;
 use crate::commands::words::{bold, gp, health, player};
+use crate::commands::{board, narration};
 use crate::ids::PieceId;
 use crate::rules::army::{Army, Troop, TroopKind, Verdict};
 use crate::rules::book::{Entry, Rulebook, Stat};
