@@ -197,9 +197,9 @@ impl<'a> View<'a> {
             .rev()
             .map(|notice| (&notice.army, &notice.name));
         let gone = own.chain(bygones).map(|(id, known)| (*id, known.as_str()));
-        let present = self
-            .pieces(PieceKind::ALL)
-            .map(|piece| (piece.id, piece.name));
+        let pieces = self.pieces(PieceKind::ALL);
+        let present = self.tell_apart(pieces.map(|piece| (piece.id, piece.name)));
+        let present = present.iter().map(|(id, name)| (*id, name.as_ref()));
         match pick(name, present.chain(gone))? {
             Some(id) => Ok(id),
             None => Ok(self.find(name.to_owned(), PieceKind::ALL)?.id),
