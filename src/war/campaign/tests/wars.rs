@@ -159,7 +159,6 @@ fn records(war: &mut War) -> Vec<(String, String)> {
         .flat_map(|(kind, _, table)| {
             table
                 .records()
-                .into_iter()
                 .map(move |(key, json)| (format!("{kind}/{key}"), json))
         })
         .collect()
