@@ -21,7 +21,7 @@ const INVALID_SESSION: u64 = 9;
 const HELLO: u64 = 10;
 const HEARTBEAT_ACK: u64 = 11;
 
-type Socket = UnboundedSender<Frame>;
+type FrameSender = UnboundedSender<Frame>;
 
 /// What a test may do to a shard's connection.
 #[derive(Debug, Clone, Copy)]
@@ -45,8 +45,8 @@ pub enum HandshakeFault {
 }
 
 #[derive(Debug)]
-struct Shard {
-    socket: Socket,
+struct ShardSession {
+    socket: FrameSender,
     answers_heartbeats: bool,
     sequence: u64,
     /// Whether the shard has been heard from since the last roll call.
@@ -55,7 +55,7 @@ struct Shard {
 
 #[derive(Debug, Default)]
 pub struct Gateway {
-    shards: BTreeMap<u64, Shard>,
+    shards: BTreeMap<u64, ShardSession>,
     total: u64,
     pub heartbeat_ms: Option<u64>,
     pub handshake_faults: VecDeque<HandshakeFault>,
@@ -119,8 +119,8 @@ impl Gateway {
     }
 }
 
-impl Shard {
-    fn new(socket: &Socket, sequence: u64) -> Self {
+impl ShardSession {
+    fn new(socket: &FrameSender, sequence: u64) -> Self {
         Self {
             socket: socket.clone(),
             answers_heartbeats: true,
@@ -138,7 +138,7 @@ impl Shard {
     }
 }
 
-fn send(socket: &Socket, payload: Value) {
+fn send(socket: &FrameSender, payload: Value) {
     _ = socket.send(Frame::text(payload.to_string()));
 }
 
@@ -187,13 +187,13 @@ async fn serve(shared: Arc<SharedState>, mut stream: WebSocket) {
     });
 }
 
-fn receive(state: &mut State, socket: &Socket, frame: Frame) {
+fn receive(state: &mut State, socket: &FrameSender, frame: Frame) {
     match frame {
         Frame::Text(text) => {
             let payload: Value = serde_json::from_str(&text).unwrap_or_default();
             match payload["op"].as_u64() {
                 Some(HEARTBEAT) => {
-                    let is_mute = |shard: &Shard| {
+                    let is_mute = |shard: &ShardSession| {
                         shard.socket.same_channel(socket) && !shard.answers_heartbeats
                     };
                     if !state.gateway.shards.values().any(is_mute) {
@@ -214,7 +214,7 @@ fn receive(state: &mut State, socket: &Socket, frame: Frame) {
     }
 }
 
-fn identify(state: &mut State, socket: &Socket, data: &Value) {
+fn identify(state: &mut State, socket: &FrameSender, data: &Value) {
     let (index, total) = serde_json::from_value(data["shard"].clone()).unwrap_or((0, 1));
     state.gateway.total = total;
     state.gateway.logins += 1;
@@ -224,7 +224,7 @@ fn identify(state: &mut State, socket: &Socket, data: &Value) {
         .map(|id| json!({"id": id.to_string(), "unavailable": true}))
         .collect();
 
-    let mut shard = Shard::new(socket, 0);
+    let mut shard = ShardSession::new(socket, 0);
     let ready = json!({
         "v": 10, "user": bot_json(), "shard": [index, total], "guilds": listed,
         "session_id": index.to_string(), "resume_gateway_url": url(state),
@@ -235,12 +235,12 @@ fn identify(state: &mut State, socket: &Socket, data: &Value) {
 }
 
 /// A session's id is its shard's index. Nothing is replayed.
-fn resume(state: &mut State, socket: &Socket, data: &Value) {
+fn resume(state: &mut State, socket: &FrameSender, data: &Value) {
     let index = data["session_id"].as_str().and_then(|id| id.parse().ok());
     let (Some(index), Some(sequence)) = (index, data["seq"].as_u64()) else {
         return send(socket, json!({"op": INVALID_SESSION, "d": false}));
     };
-    let mut shard = Shard::new(socket, sequence);
+    let mut shard = ShardSession::new(socket, sequence);
     shard.dispatch("RESUMED", json!({}));
     state.gateway.resumes += 1;
     state.gateway.shards.insert(index, shard);

@@ -18,7 +18,7 @@ use serenity::all::{
 use tokio::net::TcpListener;
 
 use super::clock::created_at;
-use super::socket::Payload;
+use super::socket::GatewayMessage;
 use crate::app::Failure;
 use crate::bot::call::{Call, Command, Data};
 use crate::bot::reply::{Outgoing, Reply};
@@ -36,7 +36,7 @@ pub struct Dispatcher {
 
 /// What decides whether an interaction is run. serenity drops the installs from a form's.
 #[derive(Deserialize)]
-struct Envelope {
+struct InteractionHead {
     id: InteractionId,
     token: String,
     #[serde(rename = "type")]
@@ -67,7 +67,7 @@ impl Dispatcher {
         })
     }
 
-    pub fn live(self: &Arc<Self>, event: &Payload) {
+    pub fn live(self: &Arc<Self>, event: &GatewayMessage) {
         if let Some(late) = self.run_if_fresh(event) {
             let this = self.clone();
             // Only Discord can tell whether it is the clock that is wrong, by taking an answer.
@@ -81,29 +81,29 @@ impl Dispatcher {
     }
 
     /// For what a resumed session has missed, which is late as a matter of course.
-    pub fn replayed(self: &Arc<Self>, event: &Payload) {
+    pub fn replayed(self: &Arc<Self>, event: &GatewayMessage) {
         self.run_if_fresh(event);
     }
 
     /// Gives back an interaction that is too old.
-    fn run_if_fresh(self: &Arc<Self>, event: &Payload) -> Option<Envelope> {
+    fn run_if_fresh(self: &Arc<Self>, event: &GatewayMessage) -> Option<InteractionHead> {
         let unreadable =
             |error: &serde_json::Error| tracing::error!(%error, "an interaction could not be read");
-        let envelope: Envelope = event.data().inspect_err(unreadable).ok()?;
-        let age = self.data.clock.observe(created_at(envelope.id));
-        if age > TOO_OLD && envelope.kind != InteractionType::Autocomplete {
+        let head: InteractionHead = event.data().inspect_err(unreadable).ok()?;
+        let age = self.data.clock.observe(created_at(head.id));
+        if age > TOO_OLD && head.kind != InteractionType::Autocomplete {
             tracing::warn!(?age, "an interaction came too late, and was not acted on");
-            return Some(envelope);
+            return Some(head);
         }
         let this = self.clone();
         if let Ok(mut interaction) = event.data().inspect_err(unreadable) {
-            if let [AuthorizingIntegrationOwner::UserInstall(_)] = envelope.installs.0[..] {
+            if let [AuthorizingIntegrationOwner::UserInstall(_)] = head.installs.0[..] {
                 forget_server(&mut interaction);
             }
             tokio::spawn(async move { this.run(interaction).await });
         } else {
             let words = "The bot could not read that, so nothing was changed. Tell its host.";
-            tokio::spawn(async move { this.refuse(&envelope, words).await });
+            tokio::spawn(async move { this.refuse(&head, words).await });
         }
         None
     }
@@ -129,7 +129,7 @@ impl Dispatcher {
     }
 
     /// Tells whether Discord took the answer.
-    async fn refuse(&self, to: &Envelope, words: &str) -> bool {
+    async fn refuse(&self, to: &InteractionHead, words: &str) -> bool {
         let path = format!("interactions/{}/{}/callback", to.id, to.token);
         let refusal = Outgoing::new(Reply::refusal(words), None);
         let sent = self

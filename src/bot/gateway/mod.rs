@@ -4,9 +4,9 @@ mod application;
 mod clock;
 mod dispatch;
 mod logins;
+mod registration;
 mod shard;
 mod socket;
-mod startup;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -71,7 +71,7 @@ impl Bot {
         let advice: GatewayAdvice = rest.look_up("gateway/bot").await?;
         let shards = shards.unwrap_or(Shards::all(advice.shards));
         let mut commands = (handlers.commands)();
-        let ids = startup::register(&rest, &application, &mut commands).await?;
+        let ids = registration::register(&rest, &application, &mut commands).await?;
         hints::learn(&commands, &ids);
 
         let bot = UserId::new(application.id.get());

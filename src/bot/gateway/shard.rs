@@ -16,7 +16,7 @@ use tokio::time::{Instant, sleep_until, timeout, timeout_at};
 
 use super::dispatch::Dispatcher;
 use super::logins::Logins;
-use super::socket::{Disconnect, Payload, Remedy, Socket};
+use super::socket::{Disconnect, GatewayMessage, Remedy, Socket};
 
 /// How long a shard may be away. It leaves the process time to end within 30 seconds.
 const LONGEST_OUTAGE: Duration = Duration::from_secs(28);
@@ -189,7 +189,7 @@ impl Shard {
     }
 }
 
-fn is_interaction(event: &Payload) -> bool {
+fn is_interaction(event: &GatewayMessage) -> bool {
     event.event.as_deref() == Some("INTERACTION_CREATE")
 }
 

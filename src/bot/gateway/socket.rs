@@ -92,7 +92,7 @@ impl From<serde_json::Error> for Disconnect {
 
 /// One message from the gateway. Its data is read only once its kind is known.
 #[derive(Deserialize)]
-pub struct Payload {
+pub struct GatewayMessage {
     op: Opcode,
     #[serde(rename = "s")]
     sequence: Option<u64>,
@@ -102,7 +102,7 @@ pub struct Payload {
     data: Option<Box<RawValue>>,
 }
 
-impl Payload {
+impl GatewayMessage {
     pub fn data<'a, T: Deserialize<'a>>(&'a self) -> serde_json::Result<T> {
         serde_json::from_str(self.data.as_deref().map_or("null", RawValue::get))
     }
@@ -146,7 +146,10 @@ impl Socket {
     }
 
     /// Keeps the heartbeat going until an event comes, and notes its place in the session.
-    pub async fn next_event(&mut self, sequence: &mut Option<u64>) -> Result<Payload, Disconnect> {
+    pub async fn next_event(
+        &mut self,
+        sequence: &mut Option<u64>,
+    ) -> Result<GatewayMessage, Disconnect> {
         loop {
             let payload = tokio::select! {
                 // After a busy spell the acknowledgement may be waiting unread.
@@ -202,7 +205,7 @@ impl Socket {
     }
 }
 
-async fn read(stream: &mut Stream) -> Result<Payload, Disconnect> {
+async fn read(stream: &mut Stream) -> Result<GatewayMessage, Disconnect> {
     loop {
         match stream.next().await.transpose()? {
             Some(Message::Text(text)) => return Ok(serde_json::from_str(&text)?),

@@ -9,7 +9,7 @@ use tokio::sync::{OwnedMutexGuard, OwnedSemaphorePermit, Semaphore};
 
 use super::{RestError, RestResult};
 
-/// Discord allows 50. The rest is left for serenity's look-up of the gateway.
+/// Discord allows 50. The rest is a margin.
 const REQUESTS_A_SECOND: f64 = 48.0;
 
 /// When a route opens again.

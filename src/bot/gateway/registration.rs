@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, HashMap};
 use anyhow::Context;
 use reqwest::Method;
 use serde::Deserialize;
-
 use serde_json::{Map, Value, json};
 use serenity::all::{CommandId, InstallationContext, InteractionContext};
 
