@@ -10,6 +10,7 @@ use quick_cache::sync::Cache;
 use quick_cache::{DefaultHashBuilder, Lifecycle, OptionsBuilder, Weighter};
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
+use super::catch_up::is_still_trusted;
 use super::failure::Failure;
 use super::metrics;
 use super::workers::{Worker, off_thread};
@@ -28,6 +29,8 @@ struct Cached<S> {
     /// It matches the store. Anything that stops between a change and its commit, a panic too,
     /// leaves this false, and the next holder loads the scope afresh.
     settled: bool,
+    /// When the store was last asked whether another process has changed it.
+    checked: Option<Instant>,
     /// The length of each record's JSON, by key, and their sum.
     sizes: HashMap<String, usize>,
     bytes: usize,
@@ -42,6 +45,7 @@ impl<S: Tables> Cached<S> {
             state,
             revision: loaded.revision,
             settled: true,
+            checked: None,
             bytes: sizes.values().sum(),
             sizes,
         })
@@ -131,30 +135,30 @@ impl<S: Tables> ScopeCache<S> {
 
     /// Waits for its turn at a scope. For more than a glance at a war, use [`super::App::hold_war`].
     pub async fn hold(&self, scope: Scope) -> store::Result<Held<S>> {
-        let mut held = Held {
+        let held = self.hold_unchecked(scope).await;
+        if held.is_current() {
+            return Ok(held);
+        }
+        let asked = Instant::now();
+        let changed = match self.store.as_shared() {
+            Some(store) => {
+                let copy = [(scope.war, held.known_revision())];
+                store.load_changed(scope.guild, &copy).await?.remove(0)
+            }
+            None => Some(self.store.load(scope).await?),
+        };
+        held.refresh(changed, asked).await
+    }
+
+    /// The copy may be out of date, or not loaded at all.
+    pub(super) async fn hold_unchecked(&self, scope: Scope) -> Held<S> {
+        Held {
             scope,
             store: self.store.clone(),
             slots: self.slots.clone(),
             copy: self.lock(scope).await,
             worker: None,
-        };
-        if held.copy.settled && self.store.is_current(scope, held.copy.revision).await? {
-            return Ok(held);
         }
-        let loaded = self.store.load(scope).await?;
-        let bytes: usize = loaded.records.iter().map(|(_, json)| json.len()).sum();
-        let is_large = bytes > LARGE || held.is_large();
-        let decode = move || {
-            let weight = held.weight();
-            *held.copy = Cached::decode(loaded)?;
-            held.reweigh(weight);
-            Ok(held)
-        };
-        if !is_large {
-            return decode();
-        }
-        let decoded = off_thread(decode).await;
-        decoded.map_err(|panic| StoreError::Unavailable(panic.to_string()))?
     }
 }
 
@@ -182,6 +186,41 @@ impl<S: Tables> Held<S> {
 
     pub(super) fn store(&self) -> &dyn Store {
         &*self.store
+    }
+
+    pub(super) fn known_revision(&self) -> Option<u64> {
+        self.copy.settled.then_some(self.copy.revision)
+    }
+
+    pub(super) fn is_current(&self) -> bool {
+        let is_checked = || self.copy.checked.is_some_and(is_still_trusted);
+        self.copy.settled && (self.store.as_shared().is_none() || is_checked())
+    }
+
+    /// Takes in the store's answer to a request that was made at `asked`. `None` is no change.
+    pub(super) async fn refresh(
+        mut self,
+        changed: Option<store::Loaded>,
+        asked: Instant,
+    ) -> store::Result<Self> {
+        let Some(loaded) = changed else {
+            self.copy.checked = self.copy.checked.max(Some(asked));
+            return Ok(self);
+        };
+        let bytes: usize = loaded.records.iter().map(|(_, json)| json.len()).sum();
+        let is_large = bytes > LARGE || self.is_large();
+        let decode = move || {
+            let weight = self.weight();
+            *self.copy = Cached::decode(loaded)?;
+            self.copy.checked = Some(asked);
+            self.reweigh(weight);
+            Ok(self)
+        };
+        if !is_large {
+            return decode();
+        }
+        let decoded = off_thread(decode).await;
+        decoded.map_err(|panic| StoreError::Unavailable(panic.to_string()))?
     }
 
     pub(super) fn is_large(&self) -> bool {

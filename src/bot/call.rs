@@ -20,7 +20,7 @@ use super::reply::{Card, Reply, Tone, WaitingNote};
 use super::respond::Responder;
 use super::rest::RestClient;
 use super::{last_card, outbox};
-use crate::app::{App, Failure, Held, OutputRoom, Played, Worker};
+use crate::app::{App, Failure, Held, OutputRoom, Played, Worker, as_one_command};
 use crate::ids::{ChannelId, RoleId, UserId};
 use crate::store::{Scope, StoreError};
 use crate::war::{self, Actor, BattleCard, PostedCard, Step, View, War};
@@ -273,6 +273,7 @@ impl Call {
         let war = match self.war {
             Some(war) => war,
             None => {
+                self.app.catch_up(guild, self.home).await?;
                 let mut server = self.app.servers.hold(Scope::server(guild)).await?;
                 // A server can use the commands without having the bot as a member.
                 server.set_absent_since(None).await?;
@@ -485,7 +486,7 @@ impl Call {
             let _working = self.app.working().await;
             let (mut card, mut note) = (None, None);
             let reply = async {
-                let result = AssertUnwindSafe(work).catch_unwind().await;
+                let result = AssertUnwindSafe(as_one_command(work)).catch_unwind().await;
                 let result =
                     result.unwrap_or_else(|_| Err(anyhow::anyhow!("a handler panicked").into()));
                 let mut reply = match result {

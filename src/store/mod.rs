@@ -263,12 +263,10 @@ pub trait Store: Send + Sync {
     /// Adds a further page to the log of a scope that was just replaced. Its revision stays.
     async fn extend_log(&self, scope: Scope, page: Vec<LogRecord>) -> Result<()>;
 
-    /// Whether other processes may be using it too.
-    fn is_shared(&self) -> bool;
-
-    /// Whether a copy of `scope` that this process holds at `revision` may still be used.
-    /// It may not once another process has written to the scope.
-    async fn is_current(&self, scope: Scope, revision: u64) -> Result<bool>;
+    /// `Some` if other processes may be using it too.
+    fn as_shared(&self) -> Option<&dyn SharedStore> {
+        None
+    }
 
     /// Whether a commit to `scope` has carried this interaction in the last hour.
     async fn has_committed(&self, scope: Scope, interaction: u64) -> Result<bool>;
@@ -281,4 +279,33 @@ pub trait Store: Send + Sync {
 
     /// Waits for a fault that only a restart can mend.
     async fn broken(&self) -> StoreError;
+}
+
+/// A store that other processes write to, and that may be far away. Each method is one request,
+/// and reads at one moment.
+#[async_trait]
+pub trait SharedStore: Send + Sync {
+    /// Takes scopes of one server as their [`Scope::war`] and the revision of the caller's copy.
+    /// For each it gives `None` if that is still the revision.
+    async fn load_changed(
+        &self,
+        guild: u64,
+        copies: &[(u32, Option<u64>)],
+    ) -> Result<Vec<Option<Loaded>>>;
+
+    /// Loads `scope`, and the scope of the same server that one of its records lists.
+    async fn load_with_listed(
+        &self,
+        scope: Scope,
+        listing: &Listing,
+    ) -> Result<[(Scope, Loaded); 2]>;
+}
+
+/// Picks scope N by a record `table/N` whose JSON holds a text. That is only a guess at what the
+/// record means, which the caller checks.
+pub struct Listing {
+    pub table: &'static str,
+    pub holding: String,
+    /// The scope to pick if there is no such record.
+    pub otherwise: u32,
 }

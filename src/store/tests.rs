@@ -36,11 +36,9 @@ impl Site {
             return None;
         };
         let schema = format!("test_{}", rand::random::<u64>());
-        let create = sqlx::raw_sql(sqlx::AssertSqlSafe(format!("CREATE SCHEMA {schema}")));
-        let pool = sqlx::PgPool::connect(&url).await.unwrap();
-        create.execute(&pool).await.unwrap();
+        postgres::tests::run(&url, &format!("CREATE SCHEMA {schema}")).await;
         let joint = if url.contains('?') { '&' } else { '?' };
-        let url = Some(format!("{url}{joint}options[search_path]={schema}"));
+        let url = Some(format!("{url}{joint}options=-csearch_path={schema}"));
         Some(Self {
             url,
             ..Self::sled()
@@ -545,16 +543,4 @@ async fn any_run_of_commits_reads_like_two_plain_maps(site: Site) {
     }
     let all = whole(&*store, WAR).await.unwrap();
     assert_eq!(all.log, log.into_values().rev().collect_vec());
-}
-
-#[tokio::test]
-async fn a_process_learns_that_another_has_written() {
-    let Some(site) = Site::postgres().await else {
-        return;
-    };
-    let (one, other) = tokio::join!(site.open(), site.open());
-    assert_eq!(one.is_current(WAR, 0).await, Ok(true));
-    other.commit(founding(WAR)).await.unwrap();
-    assert_eq!(one.is_current(WAR, 0).await, Ok(false));
-    assert_eq!(one.is_current(WAR, 1).await, Ok(true));
 }

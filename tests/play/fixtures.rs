@@ -9,12 +9,12 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use serde_json::Value;
-use sqlx::ConnectOptions;
 use tempfile::TempDir;
 
 use crate::archive::{export, import};
 use crate::game::{Game, assert_says, tercio};
-use crate::hosting::{assert_fails, cli, database};
+use crate::hosting::{assert_fails, cli};
+use crate::postgres::{TestDatabase, game_on};
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -212,15 +212,12 @@ fn the_sled_store_opens_from_the_end_of_a_compaction() {
 
 #[tokio::test]
 async fn the_postgresql_store_is_dumped_once_and_then_upgraded() {
-    let Some(database) = database().await else {
+    let Some(database) = TestDatabase::create().await else {
         return;
     };
-    let sql = sqlx::AssertSqlSafe(fs::read_to_string(fixture("postgres.sql")).unwrap());
-    let mut connection = database.connect().await.unwrap();
-    sqlx::raw_sql(sql).execute(&mut connection).await.unwrap();
-    let url = database.to_url_lossy();
-    let settings = [("DATABASE_URL", url.as_str())];
-    let mut game = Game::start_in(TempDir::new().unwrap(), &settings).await;
+    let sql = fs::read_to_string(fixture("postgres.sql")).unwrap();
+    database.run(&sql).await;
+    let mut game = game_on(&database.url()).await;
     assert_all_goes_on(&mut game, "postgres.json").await;
     game.crash().await;
     assert_says(&game.play("/log").await, "Turn 3 report");
@@ -230,8 +227,8 @@ async fn the_postgresql_store_is_dumped_once_and_then_upgraded() {
     let data = TempDir::new().unwrap();
     cli(data.path(), &["restore", dump.to_str().unwrap()]).unwrap();
     assert_whole(&mut Game::start_in(data, &[]).await, "postgres.json").await;
-    let layout = sqlx::query_scalar::<_, i64>("SELECT version FROM public.tercio_layout");
-    assert_eq!(layout.fetch_one(&mut connection).await.unwrap(), 2);
+    let layout = database.run("SELECT version FROM tercio_layout").await;
+    assert_eq!(layout, ["2"]);
 }
 
 #[tokio::test]

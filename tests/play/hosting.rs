@@ -1,21 +1,17 @@
-//! Backups from the command line, metrics, and many processes on one PostgreSQL.
+//! Backups from the command line, and metrics.
 
 use std::fs;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
 use std::time::Duration;
 
-use futures::future::join_all;
 use itertools::Itertools;
-use sqlx::ConnectOptions;
-use sqlx::postgres::PgConnectOptions;
 use tempfile::TempDir;
 use tercio::store::{self, Scope};
-use tercio::terminal::{Loopback, guild_id};
-use tokio::net::{TcpListener, TcpStream};
-use tokio::task::JoinSet;
+use tercio::terminal::guild_id;
+use tokio::net::TcpListener;
 
-use crate::game::{Game, Process, assert_says, skipped, tercio};
+use crate::game::{Game, assert_says, skipped, tercio};
 
 /// Runs the binary to its end: what it printed, or its complaint.
 pub fn cli(data: &Path, arguments: &[&str]) -> Result<String, String> {
@@ -227,146 +223,4 @@ async fn the_endpoint_tells_health_and_timings() {
     ] {
         assert!(metrics.contains(line), "{line} is not in {metrics}");
     }
-}
-
-/// A new database on the test server, if there is one.
-pub async fn database() -> Option<PgConnectOptions> {
-    let Ok(url) = std::env::var("TERCIO_TEST_DATABASE_URL") else {
-        skipped("a PostgreSQL game: TERCIO_TEST_DATABASE_URL is unset");
-        return None;
-    };
-    let (server, name) = (
-        url.parse::<PgConnectOptions>().unwrap(),
-        format!("game_{}", rand::random::<u64>()),
-    );
-    let create = sqlx::raw_sql(sqlx::AssertSqlSafe(format!("CREATE DATABASE {name}")));
-    create
-        .execute(&mut server.connect().await.unwrap())
-        .await
-        .unwrap();
-    Some(server.database(&name))
-}
-
-#[tokio::test]
-async fn a_killed_shard_is_carried_on_by_its_successor() {
-    let Some(database) = database().await else {
-        return;
-    };
-    let (discord, url) = (Loopback::start().await.unwrap(), database.to_url_lossy());
-    let folders = [(); 3].map(|()| TempDir::new().unwrap());
-    let launch = |machine: usize, shards| {
-        let settings = [("DATABASE_URL", url.as_str()), ("TERCIO_SHARDS", shards)];
-        Process::launch(&discord, folders[machine].path(), &settings)
-    };
-    let (odd, _even) = (launch(0, "1/2"), launch(1, "0/2"));
-    discord.ready().await.unwrap();
-    let mut table = discord.table();
-    let opening = "/army create name:Swedes\n/army create name:Danes\n/battle start attacker:Swedes defender:Danes";
-    let opened = table.script(opening).await.unwrap().pop().unwrap();
-
-    drop(odd);
-    let elsewhere = table
-        .script("as gm manage guild=2\n/army create name:Finns")
-        .await
-        .unwrap();
-    assert_says(&elsewhere[0], "Finns");
-    let _successor = launch(2, "1/2");
-    discord.ready().await.unwrap();
-    table.play("as gm manage guild=1").await.unwrap();
-    assert_says(
-        &table
-            .click_on(&opened.messages[0], "Next round")
-            .await
-            .unwrap(),
-        "ound 1",
-    );
-    assert!(
-        folders
-            .iter()
-            .all(|folder| !folder.path().join("sled-1").exists())
-    );
-}
-
-/// Each has a Discord of its own here, so a post that both sent would show twice.
-#[tokio::test]
-async fn overlapping_processes_share_their_wars_and_post_once() {
-    let Some(database) = database().await else {
-        return;
-    };
-    let url = database.to_url_lossy();
-    let settings = [("DATABASE_URL", url.as_str())];
-    let mut old = Game::start_in(TempDir::new().unwrap(), &settings).await;
-    let mut new = Game::start_in(TempDir::new().unwrap(), &settings).await;
-    old.play("/army create name:Swedes").await;
-    assert_says(&new.play("/army list").await, "Swedes");
-    new.play("/army create name:Danes").await;
-    assert_says(&old.play("/army list").await, "Danes");
-
-    // Each result goes to the outbox, and waits there for a second try that either may make.
-    old.discord.fail_next(5, 404, "callback");
-    old.discord.fail_next(1, 429, "POST /channels");
-    let raise = async |number| {
-        old.discord
-            .table()
-            .play(&format!("/army create name:Host {number}"))
-            .await
-    };
-    assert!(join_all((0..5).map(raise)).await.iter().all(Result::is_err));
-    let posts = || [old.discord.posts(), new.discord.posts()].concat();
-    for _ in 0..300 {
-        if posts().len() >= 5 {
-            break;
-        }
-        tokio::time::sleep(Duration::from_millis(100)).await;
-    }
-    assert_eq!(posts().iter().map(|post| post.text()).unique().count(), 5);
-    assert_eq!(posts().len(), 5);
-}
-
-/// Passes connections on to the database until it is dropped, which cuts them all.
-fn relay(listener: TcpListener, database: &PgConnectOptions) -> JoinSet<()> {
-    let server = (database.get_host().to_owned(), database.get_port());
-    let mut relay = JoinSet::new();
-    relay.spawn(async move {
-        let mut connections = JoinSet::new();
-        while let Ok((mut bot, _)) = listener.accept().await {
-            let mut server = TcpStream::connect(server.clone()).await.unwrap();
-            connections
-                .spawn(async move { tokio::io::copy_bidirectional(&mut bot, &mut server).await });
-        }
-    });
-    relay
-}
-
-#[tokio::test]
-async fn a_lost_database_is_refused_and_heals() {
-    let Some(database) = database().await else {
-        return;
-    };
-    let (listener, address) = listen().await;
-    let mut line = relay(listener, &database);
-    let url = database
-        .clone()
-        .host("127.0.0.1")
-        .port(address.port())
-        .to_url_lossy();
-    let mut game = Game::start_in(TempDir::new().unwrap(), &[("DATABASE_URL", url.as_str())]).await;
-    game.play("/army create name:Swedes").await;
-
-    line.shutdown().await;
-    game.refused(
-        "/army create name:Danes",
-        "cannot reach its storage, so nothing was saved",
-    )
-    .await;
-    assert!(!game.play("/roll dice:2d6").await.ephemeral());
-    let _line = relay(TcpListener::bind(address).await.unwrap(), &database);
-    let list = game
-        .play("/army create name:Finns\n/army list")
-        .await
-        .text();
-    assert!(
-        list.contains("Swedes") && list.contains("Finns") && !list.contains("Danes"),
-        "{list}"
-    );
 }

@@ -28,6 +28,7 @@ mod names;
 mod notices;
 mod odd;
 mod old_files;
+mod postgres;
 mod process;
 mod random;
 mod rights;

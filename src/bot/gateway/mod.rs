@@ -143,6 +143,10 @@ impl Bot {
 /// half of that, as the process that replaces it may serve the same shards for a while.
 fn rate_share(app: &App, shards: Option<Shards>) -> f64 {
     let Shards { first, last, total } = shards.unwrap_or(Shards::all(1));
-    let overlap = if app.store.is_shared() { 2 } else { 1 };
+    let overlap = if app.store.as_shared().is_some() {
+        2
+    } else {
+        1
+    };
     f64::from(last - first + 1) / f64::from(total * overlap)
 }

@@ -88,11 +88,11 @@ pub(super) async fn send_next(app: &App, rest: &RestClient, scope: Scope) -> Res
     else {
         return Ok(());
     };
-    if (app.store.is_shared() || post.thread_for.is_some())
+    if (app.store.as_shared().is_some() || post.thread_for.is_some())
         && let Some(stored) = held.edit().queued_post(post.nonce)
     {
         stored.thread_asked = post.thread_for.is_some();
-        if app.store.is_shared() {
+        if app.store.as_shared().is_some() {
             stored.put_off(now, CLAIM);
         }
         // The commit fails if another process has claimed the post first.

@@ -1,112 +1,120 @@
 //! The store for many processes, or for a host without a lasting disk.
-//! A commit is one transaction guarded by the scope's revision.
+//! A commit is one statement, guarded by the scope's revision.
 
+mod address;
+mod connection;
+mod layout;
 mod sql;
+#[cfg(test)]
+pub(super) mod tests;
+mod tls;
 
 use std::time::Duration;
 
 use async_trait::async_trait;
-use sqlx::postgres::PgPoolOptions;
-use sqlx::{PgPool, PgTransaction};
+use itertools::Itertools;
 use tokio::task::JoinSet;
 
-use self::sql::Selection;
+use self::connection::{Connection, Database, PATIENTLY, PROMPTLY};
+use self::sql::{Head, Selection};
 use super::{
-    Commit, IfAbsent, Loaded, LogRecord, PAGE_ENTRIES, Result, Scope, Snapshot, SnapshotReader,
-    Store, StoreError, dump,
+    Commit, IfAbsent, Listing, Loaded, LogRecord, PAGE_ENTRIES, Result, Scope, SharedStore,
+    Snapshot, SnapshotReader, Store, StoreError, dump,
 };
 
-const CONNECTIONS: u32 = 8;
-/// Short enough for a refusal to reach the player within Discord's three seconds.
-const CONNECT_WITHIN: Duration = Duration::from_secs(2);
-/// A connection whose peer has vanished would otherwise hold its war for many minutes.
-const ANSWER_WITHIN: Duration = Duration::from_secs(30);
 const SWEEP_EVERY: Duration = Duration::from_secs(600);
+/// A large write gets time to cross an uplink of this many bytes a second.
+const SLOWEST_UPLINK: usize = 50_000;
 
 pub struct PostgresStore {
-    pool: PgPool,
+    database: Database,
     needs_upgrade: bool,
-    _sweeper: JoinSet<()>,
+    _chores: JoinSet<()>,
 }
 
 impl PostgresStore {
     pub async fn connect(url: &str, if_absent: IfAbsent) -> Result<Self> {
-        if !url.starts_with("postgres://") && !url.starts_with("postgresql://") {
-            let hint = "the database address must start with postgres://";
-            return Err(StoreError::Unavailable(hint.into()));
-        }
-        let options = PgPoolOptions::new()
-            .max_connections(CONNECTIONS)
-            .acquire_timeout(CONNECT_WITHIN);
-        let pool = options.connect(url).await?;
-        let mut transaction = pool.begin().await?;
-        let layout = sql::prepare_schema(&mut transaction).await?;
-        let is_new = layout.is_none();
-        match if_absent {
-            IfAbsent::Refuse if is_new => {
-                transaction.rollback().await?;
+        let database = Database::connect(url).await?;
+        let mut db = database.connection().await?.begin_writing().await?;
+        let layout = layout::find(&mut db).await?;
+        if layout.is_none() {
+            if if_absent == IfAbsent::Refuse {
                 let how = "the database has no Tercio tables, though there are dumps";
                 return Err(StoreError::Lost(how.into()));
             }
-            IfAbsent::BeginRestore if is_new => {
-                sql::create(&mut transaction, dump::RESTORE_MARKER, 1, None).await?;
+            layout::create(&mut db).await?;
+            if if_absent == IfAbsent::BeginRestore {
+                sql::write(&mut db, Head::Create(1), &blank(dump::RESTORE_MARKER)).await?;
             }
-            _ => {}
         }
-        transaction.commit().await?;
+        db.commit().await?;
 
-        let mut sweeper = JoinSet::new();
-        sweeper.spawn(sweep(pool.clone()));
+        let mut chores = JoinSet::new();
+        chores.spawn(keep_sweeping(database.clone()));
+        chores.spawn(database.clone().keep_probing());
         Ok(Self {
-            pool,
-            needs_upgrade: layout.is_some_and(|layout| layout < sql::LAYOUT),
-            _sweeper: sweeper,
+            database,
+            needs_upgrade: layout.is_some_and(|layout| layout < layout::LAYOUT),
+            _chores: chores,
         })
     }
 
-    /// The server ends the transaction if this process freezes, which frees the scope for others.
-    async fn begin_writing(&self) -> Result<PgTransaction<'static>> {
-        let begin = "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '10s'";
-        Ok(self.pool.begin_with(begin).await?)
+    async fn db(&self) -> Result<Connection> {
+        self.database.connection().await
     }
 
-    /// Every query in it sees the same moment.
-    async fn begin_reading(&self) -> Result<PgTransaction<'static>> {
-        let begin = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
-        Ok(self.pool.begin_with(begin).await?)
+    /// A connection that waits long enough for `commit` to be sent.
+    async fn db_for(&self, commit: &Commit) -> Result<Connection> {
+        let records = commit.changes.iter().flat_map(|(_, json)| json);
+        let log = commit.log.iter().map(LogRecord::bytes);
+        let bytes: usize = records.map(String::len).chain(log).sum();
+        let sending = Duration::from_secs((bytes / SLOWEST_UPLINK) as u64);
+        Ok(self.db().await?.within(PATIENTLY + sending))
     }
+}
+
+fn blank(scope: Scope) -> Commit {
+    Commit {
+        scope,
+        expected_revision: 0,
+        interaction: None,
+        changes: Vec::new(),
+        log: Vec::new(),
+        wake_at: None,
+    }
+}
+
+/// A scope's records, and its waking time.
+async fn load_one(db: &mut Connection, scope: Scope) -> Result<(Loaded, Option<i64>)> {
+    let mut found = sql::load(db, scope.guild, &[(scope.war, None)]).await?;
+    let found = found.pop().expect("a row for each scope");
+    Ok((found.loaded.unwrap_or_default(), found.wake_at))
 }
 
 #[async_trait]
 impl Store for PostgresStore {
     async fn load(&self, scope: Scope) -> Result<Loaded> {
-        in_time(async {
-            let mut db = self.begin_reading().await?;
-            let (revision, _) = sql::head(&mut db, scope).await?;
-            let records = sql::records(&mut db, scope).await?;
-            db.commit().await?;
-            Ok(Loaded { revision, records })
-        })
-        .await
+        Ok(load_one(&mut self.db().await?, scope).await?.0)
     }
 
     async fn commit(&self, commit: Commit) -> Result<()> {
-        let scope = commit.scope;
-        let db = in_time(async {
-            let mut db = self.begin_writing().await?;
-            if let Some(id) = commit.interaction {
-                sql::note_interaction(&mut db, scope, id).await?;
-            }
-            sql::advance(&mut db, scope, commit.expected_revision, commit.wake_at).await?;
-            let changes = commit.changes.iter();
-            let changes = changes.map(|(name, json)| (name.as_str(), json.as_deref()));
-            sql::change_records(&mut db, scope, changes.collect()).await?;
-            sql::add_log(&mut db, scope, &commit.log).await?;
-            Ok(db)
-        })
-        .await?;
-        let confirmed = in_time(async { Ok(db.commit().await?) }).await;
-        confirmed.map_err(|error| StoreError::Unconfirmed(error.to_string()))
+        let head = match commit.expected_revision {
+            0 => Head::Create(1),
+            revision => Head::Advance(revision + 1),
+        };
+        let mut db = self.db_for(&commit).await?;
+        match sql::write(&mut db, head, &commit).await {
+            Ok(true) => Ok(()),
+            // This takes a statement of its own, as the write did not see a commit that it waited for.
+            Ok(false) | Err(StoreError::Conflict) => match commit.interaction {
+                Some(id) if sql::has_committed(&mut db, commit.scope, id).await? => {
+                    Err(StoreError::Duplicate)
+                }
+                _ => Err(StoreError::Conflict),
+            },
+            Err(error) if db.is_unanswered() => Err(StoreError::Unconfirmed(error.to_string())),
+            Err(error) => Err(error),
+        }
     }
 
     async fn log(
@@ -116,66 +124,65 @@ impl Store for PostgresStore {
         limit: usize,
         subject: Option<u32>,
     ) -> Result<Vec<LogRecord>> {
-        in_time(async {
-            let mut db = self.pool.acquire().await?;
-            let selection = subject.map_or(Selection::Entries, Selection::About);
-            sql::log(&mut db, scope, before, limit, selection).await
-        })
-        .await
+        let selection = subject.map_or(Selection::Entries, Selection::About);
+        sql::log(&mut self.db().await?, scope, before, limit, selection).await
     }
 
     async fn history(&self, scope: Scope, before: u64, limit: usize) -> Result<Vec<LogRecord>> {
-        in_time(async {
-            let mut db = self.pool.acquire().await?;
-            sql::log(&mut db, scope, before, limit, Selection::WithBeforeImages).await
-        })
-        .await
+        let whole = Selection::WithBeforeImages;
+        sql::log(&mut self.db().await?, scope, before, limit, whole).await
     }
 
+    /// The timers ask every second, so this is what notices a silent database.
     async fn due(&self, now: i64) -> Result<Vec<Scope>> {
-        in_time(sql::due(&self.pool, now)).await
+        sql::due(&mut self.db().await?.within(PROMPTLY), now).await
     }
 
     async fn scopes(&self, guild: Option<u64>) -> Result<Vec<Scope>> {
-        in_time(sql::scopes(&self.pool, guild)).await
+        sql::scopes(&mut self.db().await?, guild).await
     }
 
     async fn purge(&self, scope: Scope) -> Result<()> {
-        in_time(async { sql::purge(&mut *self.pool.acquire().await?, scope).await }).await
+        sql::purge(&mut self.db().await?, scope).await
     }
 
     async fn snapshot(&self, scope: Scope) -> Result<(Snapshot, Box<dyn SnapshotReader>)> {
-        in_time(async {
-            let mut db = self.begin_reading().await?;
-            let (revision, wake_at) = sql::head(&mut db, scope).await?;
-            let records = sql::records(&mut db, scope).await?;
-            let mut reader: Box<dyn SnapshotReader> = Box::new(OpenTransaction { db, scope });
-            let snapshot = Snapshot {
-                scope,
-                revision,
-                wake_at,
-                records,
-                log: reader.history(u64::MAX).await?,
-            };
-            Ok((snapshot, reader))
-        })
-        .await
+        let mut db = self.db().await?.begin_reading().await?;
+        let (Loaded { revision, records }, wake_at) = load_one(&mut db, scope).await?;
+        let mut reader = Box::new(OpenTransaction { db, scope });
+        let snapshot = Snapshot {
+            scope,
+            revision,
+            wake_at,
+            records,
+            log: reader.history(u64::MAX).await?,
+        };
+        Ok((snapshot, reader))
     }
 
     async fn replace(&self, snapshot: Snapshot) -> Result<()> {
-        let scope = snapshot.scope;
-        let mut db = self.begin_writing().await?;
-        sql::purge(&mut db, scope).await?;
-        sql::create(&mut db, scope, snapshot.revision, snapshot.wake_at).await?;
-        let records = snapshot.records.iter();
-        let records = records.map(|(name, json)| (name.as_str(), Some(json.as_str())));
-        sql::change_records(&mut db, scope, records.collect()).await?;
-        sql::add_log(&mut db, scope, &snapshot.log).await?;
-        Ok(db.commit().await?)
+        let records = snapshot.records.into_iter();
+        let commit = Commit {
+            changes: records.map(|(name, json)| (name, Some(json))).collect(),
+            log: snapshot.log,
+            wake_at: snapshot.wake_at,
+            ..blank(snapshot.scope)
+        };
+        let mut db = self.db_for(&commit).await?.begin_writing().await?;
+        sql::purge(&mut db, commit.scope).await?;
+        if !sql::write(&mut db, Head::Create(snapshot.revision), &commit).await? {
+            return Err(StoreError::Conflict);
+        }
+        db.commit().await
     }
 
-    async fn extend_log(&self, scope: Scope, page: Vec<LogRecord>) -> Result<()> {
-        sql::add_log(&mut *self.pool.acquire().await?, scope, &page).await
+    async fn extend_log(&self, scope: Scope, log: Vec<LogRecord>) -> Result<()> {
+        let commit = Commit {
+            log,
+            ..blank(scope)
+        };
+        sql::write(&mut self.db_for(&commit).await?, Head::Keep, &commit).await?;
+        Ok(())
     }
 
     fn needs_upgrade(&self) -> bool {
@@ -183,23 +190,15 @@ impl Store for PostgresStore {
     }
 
     async fn upgrade(&self) -> Result<()> {
-        in_time(sql::stamp_layout(&self.pool)).await
+        layout::stamp(&mut self.db().await?).await
     }
 
-    fn is_shared(&self) -> bool {
-        true
-    }
-
-    async fn is_current(&self, scope: Scope, revision: u64) -> Result<bool> {
-        in_time(async {
-            let (stored, _) = sql::head(&mut *self.pool.acquire().await?, scope).await?;
-            Ok(stored == revision)
-        })
-        .await
+    fn as_shared(&self) -> Option<&dyn SharedStore> {
+        Some(self)
     }
 
     async fn has_committed(&self, scope: Scope, interaction: u64) -> Result<bool> {
-        in_time(sql::has_committed(&self.pool, scope, interaction)).await
+        sql::has_committed(&mut self.db().await?, scope, interaction).await
     }
 
     /// The pool reconnects by itself.
@@ -208,8 +207,33 @@ impl Store for PostgresStore {
     }
 }
 
+#[async_trait]
+impl SharedStore for PostgresStore {
+    async fn load_changed(
+        &self,
+        guild: u64,
+        copies: &[(u32, Option<u64>)],
+    ) -> Result<Vec<Option<Loaded>>> {
+        let found = sql::load(&mut self.db().await?, guild, copies).await?;
+        Ok(found.into_iter().map(|found| found.loaded).collect())
+    }
+
+    async fn load_with_listed(
+        &self,
+        scope: Scope,
+        listing: &Listing,
+    ) -> Result<[(Scope, Loaded); 2]> {
+        let found = sql::load_with_listed(&mut self.db().await?, scope, listing).await?;
+        let found = found.into_iter().map(|found| {
+            let loaded = found.loaded.unwrap_or_default();
+            (Scope::war(scope.guild, found.war), loaded)
+        });
+        Ok(found.collect_array().expect("a row for each scope"))
+    }
+}
+
 struct OpenTransaction {
-    db: PgTransaction<'static>,
+    db: Connection,
     scope: Scope,
 }
 
@@ -217,41 +241,16 @@ struct OpenTransaction {
 impl SnapshotReader for OpenTransaction {
     async fn history(&mut self, before: u64) -> Result<Vec<LogRecord>> {
         let whole = Selection::WithBeforeImages;
-        in_time(sql::log(
-            &mut self.db,
-            self.scope,
-            before,
-            PAGE_ENTRIES,
-            whole,
-        ))
-        .await
+        sql::log(&mut self.db, self.scope, before, PAGE_ENTRIES, whole).await
     }
 }
 
-async fn in_time<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
-    let answer = tokio::time::timeout(ANSWER_WITHIN, work).await;
-    answer.unwrap_or_else(|_| Err(sqlx::Error::PoolTimedOut.into()))
-}
-
-async fn sweep(pool: PgPool) {
+async fn keep_sweeping(database: Database) {
     loop {
         tokio::time::sleep(SWEEP_EVERY).await;
-        if let Err(error) = in_time(sql::forget_old_interactions(&pool)).await {
+        let swept = async { sql::forget_old_interactions(&mut database.connection().await?).await };
+        if let Err(error) = swept.await {
             tracing::warn!(%error, "could not forget old interactions");
-        }
-    }
-}
-
-impl From<sqlx::Error> for StoreError {
-    fn from(error: sqlx::Error) -> Self {
-        const DISK_FULL: &str = "53100";
-        match &error {
-            sqlx::Error::Database(cause) if cause.code().as_deref() == Some(DISK_FULL) => {
-                Self::Full
-            }
-            sqlx::Error::Database(cause) => Self::Unavailable(cause.message().into()),
-            sqlx::Error::PoolTimedOut => Self::Unavailable("PostgreSQL does not answer".into()),
-            _ => Self::Unavailable(error.to_string()),
         }
     }
 }

@@ -1,6 +1,22 @@
 -- Ids are unsigned 64-bit numbers, stored with the same bits as bigint.
 -- JSON is text, so that a record comes back exactly as it was written.
 
+-- From PostgreSQL 15 on, only a database's owner may create tables in the schema public.
+-- A schema that is named after the role comes first in the default search path.
+DO $$ BEGIN
+    IF has_schema_privilege(current_schema(), 'CREATE') THEN
+        RETURN;
+    ELSIF has_database_privilege(current_database(), 'CREATE') THEN
+        CREATE SCHEMA IF NOT EXISTS AUTHORIZATION CURRENT_USER;
+    END IF;
+    IF has_schema_privilege(current_schema(), 'CREATE') IS NOT TRUE THEN
+        RAISE 'the role may not create tables. Have the database''s owner run: GRANT USAGE, CREATE ON SCHEMA % TO %',
+            quote_ident(coalesce(current_schema(), 'public')), quote_ident(current_user);
+    END IF;
+END $$;
+
+CREATE TABLE tercio_layout (version bigint NOT NULL);
+
 CREATE TABLE tercio_scopes (
     guild bigint NOT NULL,
     war bigint NOT NULL,

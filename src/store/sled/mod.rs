@@ -217,15 +217,6 @@ impl Store for SledStore {
         self.write(KeyChange::Replace(snapshot)).await
     }
 
-    /// The folder's lock keeps every other process out.
-    fn is_shared(&self) -> bool {
-        false
-    }
-
-    async fn is_current(&self, _: Scope, _: u64) -> Result<bool> {
-        Ok(true)
-    }
-
     async fn has_committed(&self, scope: Scope, interaction: u64) -> Result<bool> {
         self.shared
             .read(move |tree| read::has_committed(tree, scope, interaction, keys::hour()))

@@ -45,7 +45,7 @@ impl Tables for Server {
             undelivered,
         } = self;
         vec![
-            ("war", Keeping::Aside, wars),
+            (Self::WARS, Keeping::Aside, wars),
             ("macro", Keeping::Aside, macros),
             ("secret", Keeping::Aside, secret_rolls),
             ("absent", Keeping::Aside, &mut absent_since.table),
@@ -55,6 +55,9 @@ impl Tables for Server {
 }
 
 impl Server {
+    /// The name under which [`Self::wars`] is stored.
+    pub const WARS: &str = "war";
+
     /// `channel` is the parent, for a thread.
     pub fn war_in(&self, channel: ChannelId) -> u32 {
         let bound = self

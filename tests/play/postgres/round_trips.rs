@@ -1,0 +1,44 @@
+//! How often a whole command waits for the database.
+
+use std::sync::atomic::Ordering::SeqCst;
+
+use super::relay::{Line, Relay};
+use super::{TestDatabase, game_on};
+use crate::game::Game;
+
+async fn round_trips(game: &mut Game, relay: &Relay, line: &str) -> usize {
+    relay.line.round_trips.store(0, SeqCst);
+    game.play(line).await;
+    relay.line.round_trips.load(SeqCst)
+}
+
+#[tokio::test]
+async fn a_change_takes_two_round_trips_and_a_look_takes_one() {
+    let Some(database) = TestDatabase::create().await else {
+        return;
+    };
+    let relay = Relay::start(&database, Line::default()).await;
+    let mut game = game_on(&relay.url).await;
+    let mut other = game_on(&database.url()).await;
+    for (guild, channel, options) in [(1, "general", ""), (2, "war", "faction:Spain")] {
+        let seat = format!("as gm manage guild={guild}\nin {channel}");
+        game.table.script(&seat).await.unwrap();
+        other
+            .play(&format!(
+                "{seat}\nin war\n/campaign start name:Flanders\n{seat}"
+            ))
+            .await;
+        let raise = |name: &str| format!("/army create name:{name} {options}");
+
+        assert_eq!(round_trips(&mut game, &relay, &raise("Cold")).await, 2);
+        assert_eq!(round_trips(&mut game, &relay, &raise("Cached")).await, 2);
+        other.play(&raise("Elsewhere")).await;
+        assert_eq!(round_trips(&mut game, &relay, &raise("Stale")).await, 2);
+        assert_eq!(round_trips(&mut game, &relay, "/army list").await, 1);
+        assert_eq!(round_trips(&mut game, &relay, "/log").await, 2);
+        assert_eq!(round_trips(&mut game, &relay, "/roll dice:2d6").await, 0);
+        for name in ["Cold", "Cached", "Elsewhere", "Stale"] {
+            other.says("/army list", name).await;
+        }
+    }
+}
