@@ -46,6 +46,15 @@ pub async fn from_view(
     from_war_of(&Call::from(ctx), typed.to_owned(), Box::new(names)).await
 }
 
+/// Suggests those of the `names` in the caller's view that fit what was typed.
+pub async fn among(
+    ctx: Context<'_>,
+    typed: &str,
+    names: impl for<'a> FnOnce(View<'a>) -> Vec<&'a str> + Send + 'static,
+) -> Suggestions {
+    from_view(ctx, typed, |view, typed| matching(typed, names(view))).await
+}
+
 type Names = Box<dyn FnOnce(View, &str) -> Vec<String> + Send>;
 
 pub async fn from_war_of(call: &Call, typed: String, names: Names) -> Suggestions {
@@ -60,14 +69,11 @@ pub async fn pieces(
     kinds: &'static [PieceKind],
     commanded: bool,
 ) -> Suggestions {
-    from_view(ctx, typed, move |view, typed| {
-        let own = view
-            .pieces(kinds)
-            .filter(|piece| view.viewer().plays(*piece));
-        let others = view
-            .pieces(kinds)
-            .filter(|piece| !view.viewer().plays(*piece) && (view.viewer().is_gm || !commanded));
-        matching(typed, own.chain(others).map(|piece| piece.name))
+    among(ctx, typed, move |view| {
+        let (mut pieces, viewer) = (view.pieces(kinds).collect_vec(), view.viewer());
+        pieces.retain(|piece| !commanded || viewer.may_command(*piece));
+        pieces.sort_by_key(|piece| !viewer.plays(*piece));
+        pieces.iter().map(|piece| piece.name).collect()
     })
     .await
 }
@@ -153,12 +159,8 @@ pub fn sibling(ctx: Context<'_>, option: &str) -> Option<String> {
 
 pub async fn religion(ctx: Context<'_>, typed: &str) -> Suggestions {
     from_view(ctx, typed, |view, typed| {
-        matching(
-            typed,
-            view.armies()
-                .filter_map(|army| army.religion.as_deref())
-                .unique(),
-        )
+        let religions = view.armies().filter_map(|army| army.religion.as_deref());
+        matching(typed, religions.unique())
     })
     .await
 }
@@ -176,15 +178,9 @@ pub async fn speciality(ctx: Context<'_>, typed: &str) -> Suggestions {
 
 /// Completes the last name of a list, and keeps what stands before it.
 fn last_of_list<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> Vec<String> {
-    let (before, last) = typed.split_at(
-        typed
-            .trim_end_matches(|letter: char| letter.is_alphabetic() || letter == ' ')
-            .len(),
-    );
-    let (gap, last) = (
-        if before.is_empty() { "" } else { " " },
-        last.trim_start().trim_start_matches("x "),
-    );
+    let before = typed.trim_end_matches(|letter: char| letter.is_alphabetic() || letter == ' ');
+    let last = typed[before.len()..].trim_start().trim_start_matches("x ");
+    let gap = if before.is_empty() { "" } else { " " };
     matching(last, names)
         .into_iter()
         .map(|name| format!("{before}{gap}{name}"))
@@ -193,10 +189,8 @@ fn last_of_list<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> Vec<St
 
 pub async fn troops(ctx: Context<'_>, typed: &str) -> Suggestions {
     from_view(ctx, typed, |view, typed| {
-        last_of_list(
-            typed,
-            names(&view.rules().soldiers).chain(names(&view.rules().specialists)),
-        )
+        let specialists = names(&view.rules().specialists);
+        last_of_list(typed, names(&view.rules().soldiers).chain(specialists))
     })
     .await
 }

@@ -1,5 +1,8 @@
 //! The slash commands: a folder each, with its cards and buttons. They hold no rule.
 
+// Each option of a command is an argument of its function.
+#![allow(clippy::too_many_arguments)]
+
 mod army;
 mod battle;
 mod board;
@@ -68,12 +71,8 @@ pub fn all() -> Vec<Command> {
     };
     let in_servers =
         in_servers.map(|command| offer(command, &[InstallationContext::Guild], &[Guild]));
-    let anywhere = anywhere.map(|command| {
-        offer(
-            command,
-            &[InstallationContext::Guild, InstallationContext::User],
-            &[Guild, BotDm, PrivateChannel],
-        )
-    });
+    let installs = [InstallationContext::Guild, InstallationContext::User];
+    let anywhere =
+        anywhere.map(|command| offer(command, &installs, &[Guild, BotDm, PrivateChannel]));
     in_servers.into_iter().chain(anywhere).collect()
 }

@@ -14,6 +14,19 @@ pub fn bold(name: &str) -> String {
     format!("**{}**", escape(name))
 }
 
+/// `text` where it applies, and otherwise nothing, which a card leaves out.
+pub fn when(applies: bool, text: impl Into<String>) -> String {
+    if applies { text.into() } else { String::new() }
+}
+
+/// Short facts in a row, without those that are empty.
+pub fn facts(facts: impl IntoIterator<Item = String>) -> String {
+    facts
+        .into_iter()
+        .filter(|fact| !fact.is_empty())
+        .join(" · ")
+}
+
 pub fn player(player: Option<UserId>) -> String {
     player.map_or_else(|| "no player".to_owned(), mention)
 }
@@ -95,11 +108,8 @@ impl Page {
     }
 
     pub fn footer(&self) -> String {
-        if self.last == 0 {
-            String::new()
-        } else {
-            format!("Page {} of {}", self.number + 1, self.last + 1)
-        }
+        let page = format!("Page {} of {}", self.number + 1, self.last + 1);
+        when(self.last > 0, page)
     }
 
     /// The labels and pages of its Previous and Next buttons.

@@ -39,6 +39,10 @@ impl<T: Clone, K: Ord + Clone> Table<T, K> {
         self.rows.iter().map(|(key, row)| (key, row.as_ref()))
     }
 
+    pub fn keys(&self) -> impl DoubleEndedIterator<Item = &K> {
+        self.rows.keys()
+    }
+
     pub fn values(&self) -> impl DoubleEndedIterator<Item = &T> + Clone {
         self.rows.values().map(Arc::as_ref)
     }
@@ -76,13 +80,8 @@ impl<T: Clone, K: Ord + Clone> Table<T, K> {
     }
 
     pub fn retain(&mut self, keep: impl Fn(&T) -> bool) {
-        let gone: Vec<K> = self
-            .iter()
-            .filter(|(_, row)| !keep(row))
-            .map(|(key, _)| key.clone())
-            .collect();
-        for key in &gone {
-            self.remove(key);
+        for (key, row) in self.rows.extract_if(.., |_, row| !keep(row)) {
+            self.before.entry(key).or_insert(Some(row));
         }
     }
 

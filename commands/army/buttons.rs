@@ -16,13 +16,16 @@ impl ArmyTap {
             Self::Raise if step.view().has_turns() && step.view().must_ask_to_join() => {
                 turn::cards::newcomer(step.view())
             }
-            Self::Raise => raise(
-                step,
-                &NewArmy {
-                    player: step.actor().user,
-                    ..NewArmy::default()
-                },
-            ),
+            Self::Raise => {
+                let player = step.actor().user;
+                raise(
+                    step,
+                    NewArmy {
+                        player,
+                        ..NewArmy::default()
+                    },
+                )
+            }
             Self::RaiseUnplayed => {
                 step.actor().require_gm("raise an army without a player")?;
                 let raised = step.raise_unplayed(None)?;
@@ -37,39 +40,21 @@ impl ArmyTap {
             Self::Dismiss(id, cost) => {
                 build(step, id, cost, |step| send_home(step, id.into(), &picked))
             }
-            Self::Assets(id) => choose(
-                step,
-                id.into(),
-                &if values.is_empty() {
-                    "none".to_owned()
-                } else {
-                    values.join(",")
-                },
-            )
-            .map(Reply::replacing),
-            Self::Details(id) => Ok(cards::details(
-                step.view()
-                    .army(step.view().commanded(id, &[PieceKind::Army])?.id)?,
-            )),
+            Self::Assets(id) if values.is_empty() => {
+                Ok(choose(step, id.into(), "none")?.replacing())
+            }
+            Self::Assets(id) => Ok(choose(step, id.into(), &values.join(","))?.replacing()),
+            Self::Details(id) => Ok(cards::details(step.view().commanded_army(id)?)),
             Self::Describe(id) => {
-                let [name, commander, description, faction, religion] =
-                    std::array::from_fn(|place| values.get(place).cloned());
-                let identity = Identity {
-                    name,
-                    commander,
-                    description,
-                    faction,
-                    religion,
+                let (mut typed, mut edit) = (values.into_iter(), ArmyEdit::default());
+                edit.identity = Identity {
+                    name: typed.next(),
+                    commander: typed.next(),
+                    description: typed.next(),
+                    faction: typed.next(),
+                    religion: typed.next(),
                 };
-                change(
-                    step,
-                    id.into(),
-                    &ArmyEdit {
-                        identity,
-                        ..ArmyEdit::default()
-                    },
-                )
-                .map(Reply::replacing)
+                Ok(change(step, id.into(), &edit)?.replacing())
             }
             Self::Disband(id) => {
                 let name = match step.view().find(id, PieceKind::ALL).map(|piece| piece.kind) {
@@ -77,11 +62,8 @@ impl ArmyTap {
                     Ok(PieceKind::Force) => step.disband_force(id)?.name,
                     _ => step.disband(id)?.name,
                 };
-                Ok(Reply::from(Card::new(
-                    Tone::Plain,
-                    format!("{} is disbanded", escape(&name)),
-                ))
-                .private_if(step.view().is_fogged()))
+                let card = Card::new(Tone::Plain, format!("{} is disbanded", escape(&name)));
+                Ok(Reply::from(card).private_if(step.view().is_fogged()))
             }
         })
         .await
@@ -96,18 +78,9 @@ fn build(
     change: impl FnOnce(&mut Step) -> Result<Reply>,
 ) -> Result<Reply> {
     let view = step.view();
-    let reply = if view
-        .army(view.commanded(id, &[PieceKind::Army])?.id)?
-        .cost(view.rules())
-        == cost
-    {
-        change(step)?
-    } else {
-        cards::show(
-            view,
-            id,
-            "The army had changed, so that tap did nothing. This is how it stands.",
-        )?
-    };
-    Ok(reply.replacing())
+    if view.commanded_army(id)?.cost(view.rules()) != cost {
+        let news = "The army had changed, so that tap did nothing. This is how it stands.";
+        return Ok(cards::show(view, id, news)?.replacing());
+    }
+    Ok(change(step)?.replacing())
 }

@@ -7,10 +7,10 @@ use serenity::all::User;
 
 use super::options::person;
 use super::taps::ArmyTap;
-use super::words::{self, bold};
+use super::words::{self, bold, when};
 use super::{complete, turn};
 use crate::bot::call::{Answered, Call, Context};
-use crate::bot::reply::{Card, Reply, Tone, escape};
+use crate::bot::reply::{Button, Card, Reply, Tone, escape};
 use crate::rules::army::Recipe;
 use crate::rules::book::Stat;
 use crate::rules::campaign::Verb;
@@ -30,7 +30,6 @@ pub async fn army(_: Context<'_>) -> Answered {
 
 /// Raise an army. Whatever you leave out is rolled
 #[poise::command(slash_command)]
-#[allow(clippy::too_many_arguments)]
 async fn create(
     ctx: Context<'_>,
     #[description = "The army's name"] name: Option<String>,
@@ -89,23 +88,21 @@ async fn create(
     };
     Call::from(ctx)
         .act(move |step| {
-            raise(
-                step,
-                &NewArmy {
-                    identity,
-                    player: person(player.as_ref())?,
-                    troops,
-                    speciality,
-                    assets,
-                    recipe,
-                },
-            )
+            let new = NewArmy {
+                identity,
+                player: person(player.as_ref())?,
+                troops,
+                speciality,
+                assets,
+                recipe,
+            };
+            raise(step, new)
         })
         .await
 }
 
-fn raise(step: &mut Step, new: &NewArmy) -> Result<Reply> {
-    let raised = step.create_army(new)?;
+fn raise(step: &mut Step, new: NewArmy) -> Result<Reply> {
+    let raised = step.create_army(&new)?;
     Ok(cards::raised(step.view(), &raised))
 }
 
@@ -186,7 +183,7 @@ async fn assets(
             Some(list) => choose(step, army.into(), &list),
             None => cards::show(
                 step.view(),
-                step.view().commanded(army, &[PieceKind::Army])?.id,
+                step.view().commanded_army(army)?.id,
                 "Choose from the Assets menu, which lists what its Renown allows.",
             ),
         })
@@ -238,13 +235,9 @@ async fn give(
                 || "It now has no player.".to_owned(),
                 |_| format!("{} takes command.", words::player(player)),
             );
-            let reply =
-                Reply::from(Card::new(Tone::Army, format!("{name} changes hands")).line(news))
-                    .private_if(step.view().is_fogged());
-            Ok(reply.buttons([crate::bot::reply::Button::new(
-                "Show army",
-                ArmyTap::Sheet(id),
-            )]))
+            let card = Card::new(Tone::Army, format!("{name} changes hands")).line(news);
+            let reply = Reply::from(card).private_if(step.view().is_fogged());
+            Ok(reply.buttons([Button::new("Show army", ArmyTap::Sheet(id))]))
         })
         .await
 }
@@ -304,23 +297,15 @@ async fn merge(
                 return turn::seal(step, army.into(), &TypedOrder::new(Verb::Merge, Some(with)));
             }
             let (id, junior) = step.merge(army, with)?;
-            cards::changed(
-                step.view(),
-                id,
-                "merges",
-                &format!(
-                    "Took in {}, whose commander {} steps down.",
-                    bold(&junior.name),
-                    escape(&junior.commander.name)
-                ),
-            )
+            let (name, commander) = (bold(&junior.name), escape(&junior.commander.name));
+            let news = format!("Took in {name}, whose commander {commander} steps down.");
+            cards::changed(step.view(), id, "merges", &news)
         })
         .await
 }
 
 /// Rename or describe an army. A GM can set any value
 #[poise::command(slash_command)]
-#[allow(clippy::too_many_arguments)]
 async fn edit(
     ctx: Context<'_>,
     #[description = "Which army"]
@@ -390,12 +375,14 @@ async fn edit(
     #[description = "GM: such as raid a minor settlement"] objective: Option<String>,
     #[description = "GM: a number for each unit, or one for all"] disorder: Option<String>,
 ) -> Answered {
-    let stats = Stat::ALL
-        .into_iter()
-        .zip([leadership, morale, mobility, skirmish, shock, siege]);
-    let stats = stats
-        .filter_map(|(stat, value)| Some((stat, value?)))
-        .collect();
+    let stats = [
+        leadership.map(|value| (Stat::Leadership, value)),
+        morale.map(|value| (Stat::Morale, value)),
+        mobility.map(|value| (Stat::Mobility, value)),
+        skirmish.map(|value| (Stat::Skirmish, value)),
+        shock.map(|value| (Stat::Shock, value)),
+        siege.map(|value| (Stat::Siege, value)),
+    ];
     let identity = Identity {
         name,
         commander,
@@ -411,7 +398,7 @@ async fn edit(
         renown,
         speciality,
         objective,
-        stats,
+        stats: stats.into_iter().flatten().collect(),
         health,
         max_health,
         supplies,
@@ -425,8 +412,8 @@ async fn edit(
 }
 
 fn change(step: &mut Step, army: Which, edit: &ArmyEdit) -> Result<Reply> {
-    let edited = step.edit_army(army, edit)?;
-    cards::edited(step.view(), &edited)
+    let before = step.edit_army(army, edit)?;
+    cards::edited(step.view(), &before)
 }
 
 /// Remove an army from the war. It asks first
@@ -445,16 +432,10 @@ async fn disband(
 pub fn ask_to_disband(step: &mut Step, which: Which, kind: PieceKind) -> Result<Reply> {
     let piece = step.view().commanded(which, &[kind])?;
     step.check_disbanding(piece.id)?;
+    let is_final = kind == PieceKind::Army && step.view().acts_by_orders();
     let question = Card::new(Tone::Battle, format!("Disband {}?", escape(piece.name)))
         .line("It leaves the war with all that it has.")
-        .line(if kind == PieceKind::Army && step.view().acts_by_orders() {
-            "You cannot raise another in its place."
-        } else {
-            ""
-        });
-    Ok(Reply::confirm(
-        question,
-        "Disband",
-        ArmyTap::Disband(piece.id),
-    ))
+        .line(when(is_final, "You cannot raise another in its place."));
+    let tap = ArmyTap::Disband(piece.id);
+    Ok(Reply::confirm(question, "Disband", tap))
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::bot::reply::{Button, Card, Reply, Tone, escape};
 use crate::commands::taps::OrdersTap;
-use crate::commands::words::{battalion, player};
+use crate::commands::words::{battalion, facts, player, when};
 use crate::ids::PieceId;
 use crate::rules::orders::Brigade;
 use crate::text::{counted, listed};
@@ -16,66 +16,36 @@ pub fn turn(view: View, brigade: &Brigade) -> String {
     let may_go = |other: &&&Brigade| {
         !other.has_assigned() && (other.activated > 0 || other.must_wait_for(&table).is_none())
     };
-    match table
-        .iter()
-        .filter(may_go)
-        .map(|other| escape(&other.name))
-        .take(10)
-        .collect_vec()[..]
-    {
-        [] => format!(
-            "Round {} is over. The next roll begins round {}.",
-            brigade.rounds + 1,
-            brigade.rounds + 2
+    let next = table.iter().filter(may_go).take(10);
+    let round = brigade.rounds + 1;
+    match listed(next.map(|other| escape(&other.name))).as_str() {
+        "" => format!(
+            "Round {round} is over. The next roll begins round {}.",
+            round + 1
         ),
-        ref names => format!(
-            "Round {}. To activate: {}.",
-            brigade.rounds + 1,
-            listed(names)
-        ),
+        names => format!("Round {round}. To activate: {names}."),
     }
 }
 
 pub fn show(view: View, id: PieceId, news: &str) -> Result<Reply> {
     let brigade = view.brigade(id)?;
-    let battalions = (1..).zip(&brigade.battalions).map(|(place, unit)| {
-        let disorder = if unit.disorder > 0 {
-            format!(", disorder {}", unit.disorder)
-        } else {
-            String::new()
-        };
-        format!(
-            "{}: {}{disorder}",
-            battalion(place, &unit.name),
-            unit.formation
-        )
+    let mut battalions = (1..).zip(&brigade.battalions).map(|(place, unit)| {
+        let disorder = when(unit.disorder > 0, format!(", disorder {}", unit.disorder));
+        let name = battalion(place, &unit.name);
+        format!("{name}: {}{disorder}", unit.formation)
     });
-    let aides = match brigade.aides {
-        0 => String::new(),
-        aides => format!(" + {}", counted(aides, "aide-de-camp", "aides-de-camp")),
-    };
+    let aides = counted(brigade.aides, "aide-de-camp", "aides-de-camp");
+    let aides = when(brigade.aides > 0, format!(" + {aides}"));
+    let (command, target) = (brigade.command, view.settings().command_target);
+    let commander = format!("Commanded by {}", player(brigade.player));
+    let side = escape(brigade.side.as_deref().unwrap_or_default());
     let card = Card::new(Tone::Army, escape(&brigade.name))
         .line(news)
-        .line(
-            [format!("Commanded by {}", player(brigade.player))]
-                .into_iter()
-                .chain(brigade.side.as_deref().map(escape))
-                .join(" · "),
-        )
+        .line(facts([commander, side]))
         .line(turn(view, brigade))
-        .stat(
-            "Command",
-            format!(
-                "{}{aides}, at {}+",
-                brigade.command,
-                view.settings().command_target
-            ),
-        )
-        .field("Battalions", battalions.into_iter().join("\n"));
-    Ok(Reply::from(card)
-        .private_if(view.is_fogged())
-        .buttons([Button::primary(
-            "Roll command dice",
-            OrdersTap::Roll(id, brigade.next_roll()),
-        )]))
+        .stat("Command", format!("{command}{aides}, at {target}+"))
+        .field("Battalions", battalions.join("\n"));
+    let roll = OrdersTap::Roll(id, brigade.next_roll());
+    let reply = Reply::from(card).private_if(view.is_fogged());
+    Ok(reply.buttons([Button::primary("Roll command dice", roll)]))
 }

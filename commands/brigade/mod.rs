@@ -21,7 +21,6 @@ pub async fn brigade(_: Context<'_>) -> Answered {
 
 /// Make a brigade that rolls command dice. The brigades of a channel take turns
 #[poise::command(slash_command)]
-#[allow(clippy::too_many_arguments)]
 async fn create(
     ctx: Context<'_>,
     #[description = "The brigade's name"] name: String,
@@ -73,7 +72,6 @@ async fn show(
 
 /// Record disorder and formations, move aides, or change anything else
 #[poise::command(slash_command)]
-#[allow(clippy::too_many_arguments)]
 async fn edit(
     ctx: Context<'_>,
     #[description = "Which brigade"]

@@ -28,10 +28,7 @@ pub fn settings(view: View, of: Timed, battle: Option<BattleId>) -> Reply {
     let (deadlines, schedule) = (view.deadlines(), view.deadlines().schedule(of));
     let (title, next) = match of {
         Timed::Turns => ("Turn deadline", due(view, None)),
-        Timed::Rounds => (
-            "Deadline for battle rounds",
-            battle.and_then(|_| due(view, battle)),
-        ),
+        Timed::Rounds => ("Deadline for battle rounds", battle.and(due(view, battle))),
     };
     let mut card = Card::new(Tone::Plain, title);
     let has_none = next.is_none() && schedule.cadence.is_none();
@@ -64,10 +61,7 @@ pub fn settings(view: View, of: Timed, battle: Option<BattleId>) -> Reply {
         .field("Zone", format!("`{}`", schedule.zone))
         .field(
             "Grace",
-            schedule
-                .grace
-                .map(|grace| grace.to_string())
-                .unwrap_or_default(),
+            schedule.grace.map_or(String::new(), |it| it.to_string()),
         )
         .field("Reminder", reminder)
         .footer("/turn quiet sets the hours in which you are never pinged.");
@@ -104,19 +98,14 @@ pub fn deserted(view: View) -> Reply {
 /// It names only those whom it pings.
 pub fn reminder(view: View, wait: &Wait, pings: &[UserId], is_last: bool) -> Option<Reply> {
     let countdown = view.countdown(wait.battle).filter(|_| !pings.is_empty())?;
-    let (what, way_in) = match wait.battle {
-        Some(id) => (
-            format!(
-                "round {} of {}",
-                wait.stage,
-                bold(&view.battle(id).ok()?.name)
-            ),
-            Button::primary("Battle", BattleTap::Status(id)),
-        ),
-        None => (
-            format!("turn {}", wait.stage),
-            Button::primary("My turn", TurnTap::Show),
-        ),
+    let (stage, battle) = (wait.stage, wait.battle);
+    let what = match battle {
+        Some(id) => format!("round {stage} of {}", bold(&view.battle(id).ok()?.name)),
+        None => format!("turn {stage}"),
+    };
+    let way_in = match battle {
+        Some(id) => Button::primary("Battle", BattleTap::Status(id)),
+        None => Button::primary("My turn", TurnTap::Show),
     };
     let words = if is_last {
         let cut_off = countdown.cut_off(view.deadlines().schedule(wait.timed()));

@@ -83,7 +83,6 @@ impl DeadlineOptions {
 
 /// When the turn resolves. A GM can set it
 #[poise::command(slash_command, rename = "deadline")]
-#[allow(clippy::too_many_arguments)]
 pub async fn turn_deadline(
     ctx: Context<'_>,
     #[description = "This turn ends after this long, such as 48h"]
@@ -130,7 +129,6 @@ pub async fn turn_deadline(
 
 /// When battle rounds are fought without those who are late. A GM can set it
 #[poise::command(slash_command, rename = "deadline")]
-#[allow(clippy::too_many_arguments)]
 pub async fn round_deadline(
     ctx: Context<'_>,
     #[description = "This battle's next round comes after this long"]

@@ -37,10 +37,7 @@ pub fn rolled(asked: Asked, text: String, audience: Audience) -> Reply {
 }
 
 pub fn secret_notice(roller: UserId, id: u64) -> Reply {
-    let line = format!(
-        "{} rolled in secret. They and the GMs can see the result.",
-        mention(roller)
-    );
+    let line = mention(roller) + " rolled in secret. They and the GMs can see the result.";
     Reply::from(Card::new(Tone::Plain, "Secret roll").line(line))
         .buttons([Button::new("Show result", DiceTap::Reveal(id))])
 }
@@ -222,7 +219,7 @@ pub fn macro_saved(
         .line(format!("*{}*", clip(&words(request), 1_000)))
         .field(
             "It replaces",
-            old.map(|old| escape(&old.dice)).unwrap_or_default(),
+            old.map_or(String::new(), |old| escape(&old.dice)),
         )
         .footer(&saved.dice);
     Reply::from(card)
@@ -231,11 +228,8 @@ pub fn macro_saved(
 }
 
 pub fn macro_deleted(old: &Macro, shared: bool) -> Reply {
-    let line = format!(
-        "Deleted from {} macros. It was {}",
-        whose(shared),
-        bold(&old.dice)
-    );
+    let (whose, dice) = (whose(shared), bold(&old.dice));
+    let line = format!("Deleted from {whose} macros. It was {dice}");
     Reply::from(Card::new(Tone::Plain, macro_title(old)).line(line)).private_if(!shared)
 }
 
@@ -250,10 +244,7 @@ pub fn macro_list(known: &Known) -> Reply {
         card = card.line("None yet. Try `/macro save name:fireball dice:8d6`.");
     }
     let choice = |saved: Macro| Choice::new(&saved.name, &saved.name).note(saved.dice);
-    let menu = Menu::new(
-        "Roll one",
-        DiceTap::Macro,
-        known.all().into_iter().map(choice),
-    );
+    let choices = known.all().into_iter().map(choice);
+    let menu = Menu::new("Roll one", DiceTap::Macro, choices);
     Reply::from(card).menu(menu).private()
 }

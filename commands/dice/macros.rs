@@ -76,15 +76,10 @@ async fn remove(call: &Call, name: &str, server: Option<bool>) -> Result<Reply, 
         Some(true) => known.shared,
         Some(false) => known.own,
     };
-    let remove = |macros: &mut Macros| {
-        macros
-            .delete(name)
-            .ok_or_else(|| no_such_macro(name, &candidates))
-    };
-    Ok(cards::macro_deleted(
-        &change(call, shared, remove).await?,
-        shared,
-    ))
+    let unknown = || no_such_macro(name, &candidates);
+    let remove = |macros: &mut Macros| macros.delete(name).ok_or_else(unknown);
+    let old = change(call, shared, remove).await?;
+    Ok(cards::macro_deleted(&old, shared))
 }
 
 /// Edits the server's macros or the caller's, and commits.
@@ -131,12 +126,8 @@ async fn matching(ctx: Context<'_>, typed: &str) -> Vec<Macro> {
 }
 
 async fn complete_name(ctx: Context<'_>, typed: &str) -> Suggestions {
-    complete::suggest(
-        matching(ctx, typed)
-            .await
-            .into_iter()
-            .map(|saved| saved.name),
-    )
+    let saved = matching(ctx, typed).await;
+    complete::suggest(saved.into_iter().map(|saved| saved.name))
 }
 
 /// A roll that was typed out comes first, as a phone's send key takes the first suggestion.

@@ -130,12 +130,8 @@ async fn fulfil(call: &Call, asked: Asked, purpose: Purpose) -> Result<Reply, Fa
         Purpose::Odds(target) => {
             let mut dice = call.app.dice();
             let work = move || {
-                let odds = asked
-                    .request
-                    .rolls()
-                    .iter()
-                    .map(|roll| roll.odds(&mut dice));
-                cards::odds(&asked, odds, target)
+                let rolls = asked.request.rolls().iter();
+                cards::odds(&asked, rolls.map(|roll| roll.odds(&mut dice)), target)
             };
             Ok(call.heavy(work).await?.map_err(anyhow::Error::from)?)
         }
@@ -173,13 +169,9 @@ async fn again(call: &Call, purpose: Purpose, reading: Option<usize>) -> Result<
     let (notation, title) = match reading {
         None => (source.footer.clone(), source.title.clone()),
         Some(index) => {
-            let error = RollRequest::from_saved(&source.footer)
-                .err()
-                .ok_or_else(gone)?;
-            (
-                error.readings().get(index).ok_or_else(gone)?.clone(),
-                String::new(),
-            )
+            let error = RollRequest::from_saved(&source.footer).err();
+            let reading = error.and_then(|error| error.readings().get(index).cloned());
+            (reading.ok_or_else(gone)?, String::new())
         }
     };
     match read(&notation, title) {

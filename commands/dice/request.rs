@@ -1,5 +1,7 @@
 //! What a roll is asked with: its text, and the saved rolls that the caller can name.
 
+use itertools::Itertools;
+
 use crate::dice::RollRequest;
 use crate::text::lowered;
 use crate::war::Macro;
@@ -25,12 +27,7 @@ pub struct Known {
 impl Known {
     /// A user's own macro hides the server's of the same name.
     pub fn all(&self) -> Vec<Macro> {
-        let hidden = |shared: &Macro| {
-            self.own
-                .iter()
-                .any(|own| lowered(&own.name) == lowered(&shared.name))
-        };
-        let shared = self.shared.iter().filter(|shared| !hidden(shared));
-        self.own.iter().chain(shared).cloned().collect()
+        let all = self.own.iter().chain(&self.shared).cloned();
+        all.unique_by(|saved| lowered(&saved.name)).collect()
     }
 }

@@ -2,28 +2,25 @@
 
 use itertools::Itertools;
 
-use crate::bot::reply::{Button, Card, Reply, Tone, escape};
+use crate::bot::reply::{Button, Card, Reply, Tone, escape, mention};
 use crate::commands::battle;
 use crate::commands::battle::mass::cards::{armour_class, attack, pool_of, signed};
 use crate::commands::taps::MassTap;
-use crate::commands::words::{Page, bold, player};
+use crate::commands::words::{Page, bold, facts, player, when};
 use crate::ids::PieceId;
 use crate::rules::field::Side;
-use crate::rules::mass::{Force, Group, Profile, Remarks, RuleSet, Source};
+use crate::rules::mass::{Force, Group, Profile, Remarks, RuleSet, Size, Source};
 use crate::text::{counted, listed, thousands};
 use crate::war::{ChangedForce, FIGHTERS, PieceKind, Result, View, Which};
 
 const ON_A_PAGE: usize = 15;
 
 fn saves(profile: &Profile) -> String {
-    let ready = profile
-        .ready
-        .iter()
-        .map(|(threat, save)| format!("{} {save}", escape(threat)));
-    [profile.save.to_string()]
-        .into_iter()
-        .chain(ready)
-        .join(", ")
+    let mut saves = vec![profile.save.to_string()];
+    for (threat, save) in &profile.ready {
+        saves.push(format!("{} {save}", escape(threat)));
+    }
+    saves.join(", ")
 }
 
 /// `gaps` are the stats that the rulebook supplied.
@@ -39,38 +36,28 @@ fn defaults(gaps: &[&str]) -> String {
 }
 
 fn muster(view: View, force: &Force, rules: RuleSet) -> Group {
-    Group::muster(
-        force,
-        Source::Force(force.id),
-        Side::Attacker,
-        &view.rules().mass,
-        rules,
-    )
+    let source = Source::Force(force.id);
+    Group::muster(force, source, Side::Attacker, &view.rules().mass, rules)
 }
 
 fn war_die(view: View, group: &Group) -> String {
-    format!(
-        "1d{}",
-        view.rules()
-            .mass
-            .war_roll
-            .die(group.profile.hd, view.settings().long_chain)
-    )
+    let (table, is_long) = (&view.rules().mass.war_roll, view.settings().long_chain);
+    format!("1d{}", table.die(group.profile.hd, is_long))
 }
 
 fn head(view: View, force: &Force, news: &str) -> Card {
-    let fallen = (force.fallen > 0).then(|| format!("{} fallen", thousands(force.fallen)));
-    let fights = view
-        .battle_of(force.id)
-        .map(|battle| format!("in {}", escape(&battle.name)));
-    let facts = [counted(force.count, "member", "members")]
-        .into_iter()
-        .chain(fallen)
-        .chain([player(force.player)])
-        .chain(fights);
+    let battle = view.battle_of(force.id);
+    let facts = facts([
+        counted(force.count, "member", "members"),
+        when(force.fallen > 0, thousands(force.fallen) + " fallen"),
+        player(force.player),
+        battle.map_or(String::new(), |battle| {
+            format!("in {}", escape(&battle.name))
+        }),
+    ]);
     Card::new(Tone::Army, escape(&force.name))
         .line(news)
-        .line(facts.collect_vec().join(" · "))
+        .line(facts)
 }
 
 /// One member's stats, and a line for each rule set.
@@ -102,6 +89,9 @@ pub fn sheet(view: View, id: PieceId, news: &str, remarks: &Remarks) -> Result<R
         armour_class(view, member.ac),
         attack((member.attack, member.damage))
     ));
+    let gaps = [RuleSet::Hd, RuleSet::Swarm]
+        .map(|rules| force.stats.gaps(rules))
+        .concat();
     let card = head(view, force, news)
         .line(battle::mass::cards::remarks(remarks))
         .stat("Count", thousands(force.count))
@@ -112,26 +102,17 @@ pub fn sheet(view: View, id: PieceId, news: &str, remarks: &Remarks) -> Result<R
         .stat("Damage", member.damage)
         .stat("Save", saves(&member))
         .field("In a fight", RuleSet::ALL.map(as_fought).join("\n"))
-        .footer(defaults(
-            &[RuleSet::Hd, RuleSet::Swarm]
-                .iter()
-                .flat_map(|rules| force.stats.gaps(*rules))
-                .unique()
-                .collect_vec(),
-        ));
+        .footer(defaults(&gaps.into_iter().unique().collect_vec()));
     Ok(Reply::from(card)
         .logging(vec![logged])
         .private_if(view.is_fogged()))
 }
 
 pub fn changed(view: View, force: &ChangedForce, news: &str) -> Result<Reply> {
-    let lapsed = force.lapsed.iter().map(|name| {
-        format!(
-            " The challenge {} is off, as the force has changed.",
-            bold(name)
-        )
-    });
-    let news = format!("{news}{}", lapsed.format(""));
+    let mut news = news.to_owned();
+    for name in force.lapsed.iter().map(|name| bold(name)) {
+        news += &format!(" The challenge {name} is off, as the force has changed.");
+    }
     sheet(view, force.id, &news, &force.remarks)
 }
 
@@ -149,16 +130,14 @@ pub fn show(view: View, which: Which, rules: Option<RuleSet>) -> Result<Reply> {
         (Err(_), rules) => {
             let (army, rules) = (view.army(piece.id)?, rules.unwrap_or(RuleSet::Creature));
             rules.check_fits_army(army)?;
-            (
-                Force::of_army(army, view.rules()),
-                rules,
-                "The conversion from an army is ours.".to_owned(),
-            )
+            let footer = "The conversion from an army is ours.".to_owned();
+            (Force::of_army(army, view.rules()), rules, footer)
         }
     };
     let group = muster(view, &force, rules);
     let (attack, damage) = group.strength(&view.rules().mass, rules);
     let card = head(view, &force, &format!("**{}**", rules.name())).footer(footer);
+    let pool = if rules == RuleSet::Hd { "Pool" } else { "HP" };
     let card = match rules {
         RuleSet::WarRoll => card
             .stat("Die", war_die(view, &group))
@@ -167,10 +146,7 @@ pub fn show(view: View, which: Which, rules: Option<RuleSet>) -> Result<Reply> {
         _ => card
             .stat("Attack", signed(attack))
             .stat("Damage", damage)
-            .stat(
-                if rules == RuleSet::Hd { "Pool" } else { "HP" },
-                pool_of(&group, rules),
-            )
+            .stat(pool, pool_of(&group, rules))
             .stat("AC", armour_class(view, group.profile.ac))
             .stat("Save", saves(&group.profile))
             .stat("Size", group.size.map_or("", |size| size.name())),
@@ -181,21 +157,17 @@ pub fn show(view: View, which: Which, rules: Option<RuleSet>) -> Result<Reply> {
 pub fn list(view: View, page: usize) -> Reply {
     let page = Page::of(page, ON_A_PAGE, view.forces().count());
     let line = |force: &Force| {
-        let hd = force.stats.hd.map(|hd| format!("{hd} HD"));
-        let size = force.stats.size.map(|size| size.name().to_owned());
-        let fights = view.battle_of(force.id).map(|_| "in battle".to_owned());
-        let facts = [
-            Some(thousands(force.count)),
-            hd,
-            size,
-            force.player.map(|one| player(Some(one))),
-            fights,
-        ];
-        format!(
-            "{}: {}",
-            bold(&force.name),
-            facts.into_iter().flatten().join(" · ")
-        )
+        let facts = facts([
+            thousands(force.count),
+            force
+                .stats
+                .hd
+                .map_or(String::new(), |hd| format!("{hd} HD")),
+            force.stats.size.map_or("", Size::name).to_owned(),
+            force.player.map_or(String::new(), mention),
+            when(view.battle_of(force.id).is_some(), "in battle"),
+        ]);
+        format!("{}: {facts}", bold(&force.name))
     };
     let lines = page.slice(view.forces()).map(line).join("\n");
     let none = "None yet. `/force create` keeps one, and `/battle quick` fights without any.";

@@ -34,7 +34,6 @@ choices! {
 
 /// Make a force from options, or from a pasted stat line
 #[poise::command(slash_command)]
-#[allow(clippy::too_many_arguments)]
 async fn create(
     ctx: Context<'_>,
     #[description = "Its name, or a whole stat line"] name: Option<String>,
@@ -93,7 +92,6 @@ async fn list(ctx: Context<'_>) -> Answered {
 
 /// Change a force. A new count also heals it
 #[poise::command(slash_command)]
-#[allow(clippy::too_many_arguments)]
 async fn edit(
     ctx: Context<'_>,
     #[description = "Which force"]
@@ -170,14 +168,9 @@ async fn merge(
     Call::from(ctx)
         .act(move |step| {
             let (whole, part) = step.merge_forces(name, part)?;
-            let news = match part.player.filter(|_| part.player != step.actor().user) {
-                Some(_) => format!(
-                    "Joined by {} ({}).",
-                    escape(&part.name),
-                    words::player(part.player)
-                ),
-                None => format!("Joined by {}.", escape(&part.name)),
-            };
+            let is_others = part.player.is_some() && part.player != step.actor().user;
+            let whose = words::when(is_others, format!(" ({})", words::player(part.player)));
+            let news = format!("Joined by {}{whose}.", escape(&part.name));
             cards::changed(step.view(), &whole, &news)
         })
         .await

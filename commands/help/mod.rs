@@ -52,12 +52,9 @@ fn welcome(in_server: bool) -> Reply {
             "`/battle quick` settles any mass fight in one line. `/campaign start sample:true` \
              begins a war with a map. `/undo` mends mistakes.",
         );
-    with_commands(card).buttons(
-        in_server
-            .then(|| Button::primary("Raise an army", ArmyTap::Raise))
-            .into_iter()
-            .chain([Button::new("Rules", HelpTap::Rules)]),
-    )
+    let raise = in_server.then(|| Button::primary("Raise an army", ArmyTap::Raise));
+    let rules = Button::new("Rules", HelpTap::Rules);
+    with_commands(card).buttons(raise.into_iter().chain([rules]))
 }
 
 fn with_commands(card: Card) -> Reply {
@@ -75,18 +72,15 @@ fn describe(name: &str) -> Reply {
         .into_iter()
         .find(|command| command.name == name)
         .unwrap_or_else(help);
-    let card = Card::new(Tone::Plain, format!("/{}", command.name))
+    let mut card = Card::new(Tone::Plain, format!("/{}", command.name))
         .line(command.description.unwrap_or_default());
-    let card = command.subcommands.iter().fold(card, |card, sub| {
-        let description = sub.description.as_deref().unwrap_or_default();
-        card.line(format!("`/{name} {}` {description}", sub.name))
-    });
-    let card = command.parameters.iter().fold(card, |card, option| {
-        card.field(
-            option.name.clone(),
-            option.description.clone().unwrap_or_default(),
-        )
-    });
+    for sub in command.subcommands {
+        let description = sub.description.unwrap_or_default();
+        card = card.field(format!("/{name} {}", sub.name), description);
+    }
+    for option in command.parameters {
+        card = card.field(option.name, option.description.unwrap_or_default());
+    }
     with_commands(card).buttons([Button::new("Back", HelpTap::Welcome)])
 }
 

@@ -2,32 +2,25 @@
 
 use itertools::Itertools;
 
-use crate::bot::reply::{Button, Card, Choice, Menu, Reply, Tone};
+use crate::bot::reply::{Button, Card, Choice, Menu, Reply, Tone, mention};
 use crate::commands::notices::notice;
 use crate::commands::taps::LogTap;
-use crate::commands::words::player;
+use crate::commands::words::when;
 use crate::ids::Subject;
 use crate::text::counted;
 use crate::war::LogEntry;
 
 fn byline(entry: &LogEntry) -> String {
-    let who = entry
-        .actor
-        .map_or_else(|| "the clock".to_owned(), |user| player(Some(user)));
-    format!(
-        "{who} · <t:{}:R>{}",
-        entry.at.as_second(),
-        if entry.undone { " · **undone**" } else { "" }
-    )
+    let who = entry.actor.map_or("the clock".to_owned(), mention);
+    let undone = if entry.undone { " · **undone**" } else { "" };
+    format!("{who} · <t:{}:R>{undone}", entry.at.as_second())
 }
 
 fn heading(entry: &LogEntry) -> String {
-    let title = if entry.title.is_empty() {
-        "Word for you"
-    } else {
-        &entry.title
-    };
-    format!("{}. {title}", entry.number)
+    match entry.title.as_str() {
+        "" => format!("{}. Word for you", entry.number),
+        title => format!("{}. {title}", entry.number),
+    }
 }
 
 fn body(entry: &LogEntry) -> String {
@@ -46,42 +39,34 @@ pub fn page(
     is_first: bool,
 ) -> Reply {
     const ROOM: usize = 5_000;
-    let mut used = 0;
-    let fits = |entry: &&LogEntry| {
-        used += entry.title.len() + body(entry).len() + 100;
-        used <= ROOM
-    };
-    let shown = &entries[..entries
-        .iter()
-        .take_while(fits)
-        .count()
-        .max(1)
-        .min(entries.len())];
-    let card = Card::new(Tone::Plain, "Log").line(if shown.is_empty() {
-        "Nothing to show."
-    } else {
-        ""
-    });
-    let card = shown
-        .iter()
-        .fold(card, |card, entry| card.field(heading(entry), body(entry)));
-    let older = if shown.len() < entries.len() {
-        shown.last().map(|entry| entry.number)
-    } else {
-        older
-    };
+    let mut card = Card::new(Tone::Plain, "Log").line(when(entries.is_empty(), "Nothing to show."));
+    let (mut used, mut count) = (0, 0);
+    for entry in entries {
+        let body = body(entry);
+        used += entry.title.len() + body.len() + 100;
+        if used > ROOM && count > 0 {
+            break;
+        }
+        card = card.field(heading(entry), body);
+        count += 1;
+    }
+    let (shown, rest) = entries.split_at(count);
+    let older = rest
+        .first()
+        .and(shown.last())
+        .map(|last| last.number)
+        .or(older);
     let turn = |label, before| Button::new(label, LogTap::Page(subject, before));
-    let buttons = (!is_first)
-        .then(|| turn("Newest", None))
-        .into_iter()
-        .chain(older.map(|before| turn("Older", Some(before))));
-    let jump = entries
-        .iter()
-        .skip(shown.len())
-        .map(|entry| Choice::new(heading(entry).replace('\\', ""), entry.number + 1));
+    let newest = (!is_first).then(|| turn("Newest", None));
+    let older = older.map(|before| turn("Older", Some(before)));
+    let jump = |entry| Choice::new(heading(entry).replace('\\', ""), entry.number + 1);
     Reply::from(card)
-        .menu(Menu::new("Jump to", LogTap::Jump(subject), jump))
-        .buttons(buttons)
+        .menu(Menu::new(
+            "Jump to",
+            LogTap::Jump(subject),
+            rest.iter().map(jump),
+        ))
+        .buttons(newest.into_iter().chain(older))
         .private()
 }
 
@@ -95,11 +80,8 @@ pub fn steps(title: &str, entries: &[LogEntry], in_public: bool) -> Card {
             format!("`{}` {} · {}", entry.number, entry.title, byline(entry))
         }
     };
-    let more = entries
-        .len()
-        .checked_sub(NAMED)
-        .filter(|more| *more > 0)
-        .map(|more| format!("and {more} before those"));
+    let more = entries.len().saturating_sub(NAMED);
+    let more = (more > 0).then(|| format!("and {more} before those"));
     let title = format!("{title} {}", counted(entries.len() as u32, "step", "steps"));
     Card::new(Tone::Plain, title).line(entries.iter().take(NAMED).map(line).chain(more).join("\n"))
 }

@@ -9,7 +9,7 @@ use crate::app::{Failure, Held};
 use crate::bot::call::{Answered, Call, Context};
 use crate::bot::reply::Reply;
 use crate::ids::Subject;
-use crate::war::{LogEntry, UndoTarget, War};
+use crate::war::{LogEntry, Step, UndoTarget, War};
 
 /// Entries read from the store at a time.
 const BATCH: usize = 20;
@@ -109,9 +109,8 @@ async fn take_back(
     let entries = held.undoable(viewer, target).await?;
     if entries.len() > 1 && !is_confirmed {
         let tap = LogTap::Undo(entries.len(), view.last_entry());
-        return Ok(
-            Reply::confirm(cards::steps("Undo", &entries, false), "Undo", tap).in_war(scope.war),
-        );
+        let question = cards::steps("Undo", &entries, false);
+        return Ok(Reply::confirm(question, "Undo", tap).in_war(scope.war));
     }
     let is_private = is_fogged && !viewer.is_gm && entries.iter().all(|entry| entry.secret);
     let shown = cards::steps("Undone:", &entries, !is_private).line(format!(
@@ -120,15 +119,9 @@ async fn take_back(
     ));
     let undoes_import = entries.iter().any(LogEntry::is_import);
     let undo = held.read_undo(entries).await?;
-    let reply = call
-        .step(
-            held,
-            Box::new(move |step| {
-                step.undo(undo)
-                    .map(|()| Reply::from(shown).private_if(is_private))
-            }),
-        )
-        .await?;
+    let reply = Reply::from(shown).private_if(is_private);
+    let action = |step: &mut Step| step.undo(undo).map(|()| reply);
+    let reply = call.step(held, Box::new(action)).await?;
     if undoes_import {
         call.app.relist(scope).await;
     }

@@ -15,14 +15,11 @@ impl MapTap {
                 ..look
             },
         };
-        let replaces = self != Self::Open;
         call.look_heavy(move |view| {
-            let sitting = MapJob::new(view, look)?;
-            Ok(move || {
-                Ok(Reply {
-                    replaces,
-                    ..sitting.reply()?
-                })
+            let job = MapJob::new(view, look)?;
+            Ok(move || match self {
+                Self::Open => job.reply(),
+                _ => job.reply().map(Reply::replacing),
             })
         })
         .await

@@ -32,37 +32,22 @@ pub async fn map(_: Context<'_>) -> Answered {
 
 /// The armies that the viewer can point to, seen or remembered, their own first.
 fn armies(view: View) -> Vec<(String, Hex)> {
-    view.overlay()
-        .armies
-        .into_iter()
-        .map(|army| (army.name, army.hex))
-        .collect()
+    let armies = view.overlay().armies.into_iter();
+    armies.map(|army| (army.name, army.hex)).collect()
 }
 
 fn landmarks(view: View) -> Vec<(String, Hex)> {
-    let places = view
-        .map()
-        .into_iter()
-        .flat_map(Map::places)
-        .map(|place| (place.name.clone(), place.hex));
-    let regions = view
-        .map()
-        .into_iter()
-        .flat_map(Map::regions)
-        .filter_map(|region| {
-            let remoteness = |hex: &&Hex| {
-                region
-                    .anchors
-                    .iter()
-                    .take(20)
-                    .map(|other| other.distance(**hex))
-                    .max()
-            };
-            Some((
-                region.name.clone(),
-                *region.anchors.iter().min_by_key(remoteness)?,
-            ))
-        });
+    let Some(map) = view.map() else {
+        return Vec::new();
+    };
+    let places = map.places().iter();
+    let places = places.map(|place| (place.name.clone(), place.hex));
+    let regions = map.regions().iter().filter_map(|region| {
+        let others = || region.anchors.iter().take(20);
+        let remoteness = |hex: &&Hex| others().map(|other| other.distance(**hex)).max();
+        let middle = region.anchors.iter().min_by_key(remoteness)?;
+        Some((region.name.clone(), *middle))
+    });
     places.chain(regions).collect()
 }
 
@@ -73,10 +58,9 @@ fn names(known: &[(String, Hex)]) -> impl Iterator<Item = &str> {
 fn find(what: &str, typed: &str, known: &[(String, Hex)]) -> Result<Hex> {
     let known_hexes = known.iter().map(|(name, hex)| (*hex, name.as_str()));
     pick(typed, known_hexes)?.ok_or_else(|| {
+        let (typed, hint) = (clip(typed, 60), suggestion(typed, names(known)));
         Refusal(format!(
-            "This map shows no {what} called \"{}\".{}",
-            clip(typed, 60),
-            suggestion(typed, names(known))
+            "This map shows no {what} called \"{typed}\".{hint}"
         ))
     })
 }
@@ -91,13 +75,6 @@ async fn complete_army(ctx: Context<'_>, typed: &str) -> CreateAutocompleteRespo
 async fn complete_landmark(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
     complete::from_view(ctx, typed, |view, typed| {
         complete::matching(typed, names(&landmarks(view)))
-    })
-    .await
-}
-
-async fn complete_place(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
-    complete::from_view(ctx, typed, |view, typed| {
-        complete::matching(typed, view.board().places().map(|place| place.name))
     })
     .await
 }
@@ -141,15 +118,13 @@ async fn show(
                 _ => zoom.map(|_| armies(seen).first().map_or(middle, |(_, hex)| *hex)),
             };
             let zoom = centre.map(|centre| (centre, zoom.unwrap_or(CLOSE)));
-            let sitting = MapJob::new(
-                view,
-                Look {
-                    zoom,
-                    in_words: text == Some(true),
-                    public,
-                },
-            )?;
-            Ok(move || sitting.reply())
+            let look = Look {
+                zoom,
+                in_words: text == Some(true),
+                public,
+            };
+            let job = MapJob::new(view, look)?;
+            Ok(move || job.reply())
         })
         .await
 }
@@ -200,17 +175,16 @@ choices! {
 
 /// GM: change hexes, or attach a whole map. With no options, it hands you the map as a file
 #[poise::command(slash_command)]
-#[allow(clippy::too_many_arguments)]
 async fn edit(
     ctx: Context<'_>,
     #[description = "A place, hexes (C7 D7), a line (C7-F9) or a block (C7:F9)"]
-    #[autocomplete = "complete_place"]
+    #[autocomplete = "complete::place"]
     hex: Option<String>,
     #[description = "Their ground"] terrain: Option<TerrainChoice>,
     #[description = "Whether they have a road"] road: Option<bool>,
     #[description = "Whether they have a river"] river: Option<bool>,
     #[description = "Found a place in the hex, rename the one there, or move this one there"]
-    #[autocomplete = "complete_place"]
+    #[autocomplete = "complete::place"]
     place: Option<String>,
     #[description = "The place's kind"] kind: Option<KindChoice>,
     #[description = "Remove the places in these hexes"] remove: Option<bool>,
@@ -256,10 +230,8 @@ async fn edit(
 }
 
 async fn require_gm(call: &Call) -> Result<(), Failure> {
-    Ok(call
-        .view(&*call.hold().await?)
-        .viewer()
-        .require_gm("change the map")?)
+    let viewer = call.view(&*call.hold().await?).viewer();
+    Ok(viewer.require_gm("change the map")?)
 }
 
 fn as_file(view: View) -> Result<Reply> {
@@ -315,21 +287,15 @@ async fn edit_hexes(call: &Call, typed: &str, edit: MapEdit) -> Result<Reply, Fa
 fn summary(step: &Step, is_new: bool, news: &str) -> Result<Reply> {
     let map = step.view().require_map()?;
     let places = counted(map.places().len() as u32, "place", "places");
-    let mut card = Card::new(
-        Tone::Plain,
-        if is_new {
-            "A new map"
-        } else {
-            "The map has changed"
-        },
-    )
-    .line(news)
-    .line(format!(
-        "{} x {} hexes with {places}, by {}.",
-        map.width(),
-        map.height(),
-        words::player(step.actor().user)
-    ));
+    let title = if is_new {
+        "A new map"
+    } else {
+        "The map has changed"
+    };
+    let (width, height, by) = (map.width(), map.height(), words::player(step.actor().user));
+    let mut card = Card::new(Tone::Plain, title)
+        .line(news)
+        .line(format!("{width} x {height} hexes with {places}, by {by}."));
     if is_new && step.view().stations().next().is_some() {
         card = card.line("Every army has mustered afresh. `/undo` takes that back.");
     }

@@ -118,11 +118,8 @@ impl App {
         scope: Scope,
         actor: &Actor,
     ) -> Result<Option<DeletableWar>, Failure> {
-        Ok(self
-            .hold_to_delete(scope, actor)
-            .await?
-            .as_deref()
-            .map(deletable))
+        let held = self.hold_to_delete(scope, actor).await?;
+        Ok(held.as_deref().map(deletable))
     }
 
     /// Deletes the war, if it is still at the stage that [`Self::check_deletion`] gave.

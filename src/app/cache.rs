@@ -279,15 +279,28 @@ impl<S: Tables> Held<S> {
         log: Vec<LogRecord>,
         wake_at: Option<i64>,
     ) -> store::Result<()> {
+        self.write(None, Vec::new(), log, wake_at).await
+    }
+
+    async fn write(
+        &mut self,
+        interaction: Option<u64>,
+        changes: Vec<RecordChange>,
+        log: Vec<LogRecord>,
+        wake_at: Option<i64>,
+    ) -> store::Result<()> {
+        let changes = changes.into_iter().map(|change| (change.key, change.after));
         let commit = Commit {
             scope: self.scope,
             expected_revision: self.copy.revision,
-            interaction: None,
-            changes: Vec::new(),
+            interaction,
+            changes: changes.collect(),
             log,
             wake_at,
         };
+        let started = Instant::now();
         self.store.commit(commit).await?;
+        metrics::note_commit(started);
         self.copy.revision += 1;
         Ok(())
     }
@@ -304,21 +317,8 @@ impl<S: Tables> Held<S> {
                 self.copy.note_size(change);
             }
             self.reweigh(weight);
-            let commit = Commit {
-                scope: self.scope,
-                expected_revision: self.copy.revision,
-                interaction,
-                changes: changes
-                    .into_iter()
-                    .map(|change| (change.key, change.after))
-                    .collect(),
-                log,
-                wake_at: self.wake_at(),
-            };
-            let started = Instant::now();
-            self.store.commit(commit).await?;
-            metrics::note_commit(started);
-            self.copy.revision += 1;
+            self.write(interaction, changes, log, self.wake_at())
+                .await?;
         }
         self.settle();
         Ok(())

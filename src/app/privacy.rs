@@ -50,20 +50,15 @@ impl App {
         let (mut snapshot, _) = self.store.snapshot(scope).await?;
         let mut page = std::mem::take(&mut snapshot.log);
         while let Some(oldest) = page.last().map(|entry| entry.number) {
-            let edit = move || {
-                let forgetting = Forgetting::new(user);
-                page.iter()
-                    .filter_map(|stored| forgetting.entry(stored))
-                    .collect_vec()
-            };
-            let log = off_thread(edit).await?;
+            let forgetting = Forgetting::new(user);
+            let edited = page
+                .into_iter()
+                .filter_map(move |stored| forgetting.entry(&stored));
+            let log = off_thread(|| edited.collect_vec()).await?;
             if !log.is_empty() {
-                self.store
-                    .commit(Commit {
-                        log,
-                        ..unchanged(&snapshot)
-                    })
-                    .await?;
+                let mut commit = unchanged(&snapshot);
+                commit.log = log;
+                self.store.commit(commit).await?;
                 snapshot.revision += 1;
             }
             page = self.store.history(scope, oldest, PAGE_ENTRIES).await?;

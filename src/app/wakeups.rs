@@ -16,10 +16,8 @@ pub struct Wakeups {
 
 impl Wakeups {
     pub fn wake(&self, scope: Scope) {
-        self.woken
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .insert(scope);
+        let mut woken = self.woken.lock().unwrap_or_else(PoisonError::into_inner);
+        woken.insert(scope);
         self.bell.notify_one();
     }
 

@@ -222,6 +222,19 @@ impl Sheet {
         }
     }
 
+    /// One path in several pens, each over the one before.
+    pub fn strokes(&mut self, data: &str, pens: &[Pen]) {
+        for pen in pens {
+            self.path(data, *pen);
+        }
+    }
+
+    pub fn sign(data: &str, pens: &[Pen]) -> Self {
+        let mut sheet = Self::default();
+        sheet.strokes(data, pens);
+        sheet
+    }
+
     /// `at` is halfway up the capitals.
     pub fn text(&mut self, at: Point, text: &str, style: Type) {
         let Type {

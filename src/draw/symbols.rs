@@ -75,13 +75,8 @@ pub fn place(kind: PlaceKind, holder: Option<usize>) -> Sheet {
         PlaceKind::Pass => "M-28 16l13-34l11 34zm32 0l11-34l13 34z",
         PlaceKind::Junction => "M-4 22v-22h-16v-14h16v-8h8v8h12l7 7l-7 7h-12v22z",
     };
-    let mut sheet = Sheet::default();
-    sheet.path(outline, Pen::line(PAPER, 12.0));
-    sheet.path(
-        outline,
-        Pen::line(INK, 3.5).filled(holder.map_or("#fff", colour)),
-    );
-    sheet
+    let pen = Pen::line(INK, 3.5).filled(holder.map_or("#fff", colour));
+    Sheet::sign(outline, &[Pen::line(PAPER, 12.0), pen])
 }
 
 pub fn colour(faction: usize) -> &'static str {
@@ -97,27 +92,20 @@ pub fn token(faction: usize, label: &str, hollow: bool) -> Sheet {
         (Pen::line(INK, 2.5).filled(colour), "#fff")
     };
     let size = [34.0, 29.0, 22.0][label.chars().count().clamp(1, 3) - 1];
-    let mut sheet = Sheet::default();
-    sheet.path(shape, Pen::line("#fff", 10.0));
-    sheet.path(shape, pen);
+    let mut sheet = Sheet::sign(shape, &[Pen::line("#fff", 10.0), pen]);
     sheet.text(Point::new(0.0, 0.0), label, Type::new(size, ink).bold());
     sheet
 }
 
 pub fn battle() -> Sheet {
     let swords = "M-20-20l40 40m-14-2l12-12M20-20l-40 40m14-2l-12-12";
-    let mut sheet = Sheet::default();
-    sheet.path(swords, Pen::line("#fff", 15.0));
-    sheet.path(swords, Pen::line(INK, 6.0));
-    sheet
+    Sheet::sign(swords, &[Pen::line("#fff", 15.0), Pen::line(INK, 6.0)])
 }
 
 pub fn siege() -> Sheet {
     let ring = "M-45 0a45 45 0 1 0 90 0a45 45 0 1 0-90 0z";
-    let mut sheet = Sheet::default();
-    sheet.path(ring, Pen::line("#fff", 12.0));
-    sheet.path(ring, Pen::line(INK, 6.0).dashed("12 11.5"));
-    sheet
+    let pen = Pen::line(INK, 6.0).dashed("12 11.5");
+    Sheet::sign(ring, &[Pen::line("#fff", 12.0), pen])
 }
 
 /// A line through `points` that ends in an arrowhead.

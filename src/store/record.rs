@@ -11,7 +11,7 @@ const STRING_KEYS: &str = "records have only string keys";
 
 #[derive(Serialize, Deserialize)]
 #[serde(bound(deserialize = "T: Deserialize<'de>"))]
-struct Envelope<T> {
+struct Versioned<T> {
     v: u32,
     /// Required even where `T` is an `Option`.
     #[serde(deserialize_with = "T::deserialize")]
@@ -19,17 +19,17 @@ struct Envelope<T> {
 }
 
 pub fn encode<T: Serialize>(data: &T) -> String {
-    serde_json::to_string(&Envelope { v: FORMAT, data }).expect(STRING_KEYS)
+    serde_json::to_string(&Versioned { v: FORMAT, data }).expect(STRING_KEYS)
 }
 
 /// For a record that goes inside another.
 pub fn encode_raw<T: Serialize>(data: &T) -> Box<RawValue> {
-    serde_json::value::to_raw_value(&Envelope { v: FORMAT, data }).expect(STRING_KEYS)
+    serde_json::value::to_raw_value(&Versioned { v: FORMAT, data }).expect(STRING_KEYS)
 }
 
 /// For data that a file of that `version` holds.
 pub fn encode_as(version: u32, data: &RawValue) -> String {
-    serde_json::to_string(&Envelope { v: version, data }).expect(STRING_KEYS)
+    serde_json::to_string(&Versioned { v: version, data }).expect(STRING_KEYS)
 }
 
 pub fn version(json: &str) -> Result<u32> {
@@ -42,11 +42,11 @@ pub fn decode<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T> {
 
 pub fn decode_with_version<'a, T: Deserialize<'a>>(json: &'a str) -> Result<(T, u32)> {
     match serde_json::from_str(json) {
-        Ok(Envelope { v, data }) if v <= FORMAT => Ok((data, v)),
-        Ok(Envelope { v, .. }) => Err(StoreError::Newer(v)),
+        Ok(Versioned { v, data }) if v <= FORMAT => Ok((data, v)),
+        Ok(Versioned { v, .. }) => Err(StoreError::Newer(v)),
         // A newer record may have any shape.
-        Err(error) => match serde_json::from_str::<Envelope<IgnoredAny>>(json) {
-            Ok(Envelope { v, .. }) if v > FORMAT => Err(StoreError::Newer(v)),
+        Err(error) => match serde_json::from_str::<Versioned<IgnoredAny>>(json) {
+            Ok(Versioned { v, .. }) if v > FORMAT => Err(StoreError::Newer(v)),
             _ => Err(StoreError::Damaged(error.to_string())),
         },
     }

@@ -90,17 +90,10 @@ pub(super) fn changed<'a>(keys: impl Iterator<Item = &'a str>) -> Vec<String> {
 
 impl War {
     fn note_bygones(&mut self) {
-        let armies = self
-            .armies
-            .touched()
-            .filter_map(|(_, was)| was.map(Piece::from));
-        let forces = self
-            .forces
-            .touched()
-            .filter_map(|(_, was)| was.map(Piece::from));
-        let gone = armies
-            .chain(forces)
-            .filter(|was| self.piece(was.id).is_none());
+        let armies = self.armies.touched().filter_map(|(_, was)| was);
+        let forces = self.forces.touched().filter_map(|(_, was)| was);
+        let touched = armies.map(Piece::from).chain(forces.map(Piece::from));
+        let gone = touched.filter(|was| self.piece(was.id).is_none());
         for (id, name) in gone.map(|was| (was.id, was.name.to_owned())).collect_vec() {
             self.bygones.insert(id, name);
             self.bygones.keep_last(BYGONES);
@@ -124,11 +117,8 @@ impl Step<'_> {
         let mut changes = self.war.take_changes();
         let rewritten = std::mem::take(&mut self.rewritten).into_iter();
         let mut log = rewritten.map(|entry| entry.record()).collect_vec();
-        let game = || {
-            changes
-                .iter()
-                .filter(|change| change.keeping != Keeping::Aside)
-        };
+        let is_game = |change: &&RecordChange| change.keeping != Keeping::Aside;
+        let game = || changes.iter().filter(is_game);
         if game().next().is_some() || !log.is_empty() {
             let subjects = game().filter(|change| change.keeping == Keeping::Subject);
             self.subjects.extend(
@@ -174,28 +164,18 @@ impl<'a> View<'a> {
 
     /// The ids and names of the battles under way, then of the finished ones from the latest back.
     pub fn battle_names(self) -> impl Iterator<Item = (BattleId, &'a str)> + Clone {
-        let past = self
-            .war
-            .past_fights
-            .iter()
-            .rev()
-            .map(|(id, fight)| (*id, fight.name.as_str()));
+        let past = self.war.past_fights.iter().rev();
+        let past = past.map(|(id, fight)| (*id, fight.name.as_str()));
         self.battles()
             .map(|battle| (battle.id, battle.name.as_str()))
             .chain(past)
     }
 
     pub fn logged_piece(self, name: &str) -> Result<PieceId> {
-        let bygones = self
-            .war
-            .bygones
-            .iter()
-            .rev()
-            .filter(|_| self.viewer.is_gm || !self.is_fogged());
-        let own = self
-            .all_notices()
-            .rev()
-            .map(|notice| (&notice.army, &notice.name));
+        let knows_all = self.viewer.is_gm || !self.is_fogged();
+        let bygones = self.war.bygones.iter().rev().filter(|_| knows_all);
+        let notices = self.all_notices().rev();
+        let own = notices.map(|notice| (&notice.army, &notice.name));
         let gone = own.chain(bygones).map(|(id, known)| (*id, known.as_str()));
         let pieces = self.pieces(PieceKind::ALL);
         let present = self.tell_apart(pieces.map(|piece| (piece.id, piece.name)));

@@ -49,7 +49,7 @@ pub use log::LogEntry;
 pub use outbox::{Obstacle, QueuedMessage, Undelivered};
 pub use pieces::armies::{Identity, MAX_PIECES, NewArmy};
 pub use pieces::brigades::BrigadeEdit;
-pub use pieces::edit::{ArmyEdit, Edited};
+pub use pieces::edit::ArmyEdit;
 pub use pieces::forces::{ChangedForce, ForceEdit};
 pub use players::membership::{FreeArmy, JoinRequest, Joining, NewMember};
 pub use players::notices::{ArmyDifference, News, Notice};

@@ -134,22 +134,15 @@ impl Undo {
 
 impl Step<'_> {
     pub fn undo(&mut self, Undo { entries, images }: Undo) -> Result<()> {
-        let names = self
-            .war
-            .pieces()
-            .map(|piece| (piece.id, piece.name.to_owned()));
-        let held: HashSet<_> = names.collect();
+        let named = |piece: Piece| (piece.id, piece.name.to_owned());
+        let held: HashSet<_> = self.war.pieces().map(named).collect();
         let turn = self.war.campaign.turn();
         self.is_import = entries.iter().any(LogEntry::is_import);
         // Newest first, since a record of version 1 may stand for several of today's.
         for (key, (step, image)) in images.into_iter().sorted_by_key(|(_, (step, _))| *step) {
             let put = self.war.put(&key, image.as_deref().map(RawValue::get));
-            put.map_err(|error| {
-                Refusal(format!(
-                    "Step {} cannot be undone: {error}.",
-                    entries[step].number
-                ))
-            })?;
+            let step = entries[step].number;
+            put.map_err(|error| Refusal(format!("Step {step} cannot be undone: {error}.")))?;
         }
         for mut entry in entries {
             self.subjects.extend(&entry.subjects);
@@ -158,8 +151,7 @@ impl Step<'_> {
         }
         // A player's step is taken out from under later ones, which may have reused a name.
         let is_shared = |piece: Piece| {
-            !held.contains(&(piece.id, piece.name.to_owned()))
-                && self.view().is_name_taken(piece.name, Some(piece.id))
+            !held.contains(&named(piece)) && self.view().is_name_taken(piece.name, Some(piece.id))
         };
         if !self.actor.is_gm && self.war.pieces().any(is_shared) {
             return refuse("That would bring back a name that is now in use. Ask a GM.");

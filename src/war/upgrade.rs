@@ -113,12 +113,8 @@ pub fn inline_changes(entry: &str) -> Result<Vec<String>> {
 
 fn annal(annal: &mut Value) {
     for list in ["news", "orders"] {
-        for sentence in annal
-            .get_mut(list)
-            .and_then(Value::as_array_mut)
-            .into_iter()
-            .flatten()
-        {
+        let sentences = annal.get_mut(list).and_then(Value::as_array_mut);
+        for sentence in sentences.into_iter().flatten() {
             into_event(sentence);
         }
     }
@@ -129,10 +125,8 @@ fn course(course: &mut Value) {
         into_event(reason);
     }
     if let Some(Value::Object(players)) = course.get_mut("beaten") {
-        for epitaph in players
-            .values_mut()
-            .filter_map(|beaten| beaten.get_mut("epitaph"))
-        {
+        let beaten = players.values_mut();
+        for epitaph in beaten.filter_map(|beaten| beaten.get_mut("epitaph")) {
             into_event(epitaph);
         }
     }

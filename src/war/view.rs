@@ -21,10 +21,7 @@ pub struct Viewer {
 impl Viewer {
     pub fn of(actor: &Actor, settings: &Settings) -> Self {
         let named = actor.user.is_none_or(|user| settings.gms.contains(&user));
-        let by_role = actor
-            .roles
-            .iter()
-            .any(|role| settings.gm_roles.contains(role));
+        let by_role = settings.gm_roles.iter().any(|gm| actor.roles.contains(gm));
         Self {
             user: actor.user,
             is_gm: actor.manages_server || named || by_role,
@@ -43,12 +40,11 @@ impl Viewer {
     /// `to` completes "Only a GM can".
     pub fn require_gm(self, to: &str) -> Result<()> {
         if self.is_gm {
-            Ok(())
-        } else {
-            refuse(format!(
-                "Only a GM can {to}. GMs are members with Manage Server, and those whom they name."
-            ))
+            return Ok(());
         }
+        refuse(format!(
+            "Only a GM can {to}. GMs are members with Manage Server, and those whom they name."
+        ))
     }
 }
 
@@ -186,17 +182,13 @@ impl<'a> View<'a> {
 
     /// As much of an entry as the viewer may read. Of another's secret step that is its notices alone.
     pub fn readable(self, mut entry: LogEntry) -> Option<LogEntry> {
+        let (user, notices) = (self.viewer.user, &mut entry.notices);
         if self.viewer.is_gm || self.war.campaign.is_over() {
             // The entry's own text tells the rest.
-            entry
-                .notices
-                .retain(|notice| matches!(notice.news, News::Departed(_)));
+            notices.retain(|notice| matches!(notice.news, News::Departed(_)));
             return Some(entry);
         }
-        let user = self.viewer.user;
-        entry
-            .notices
-            .retain(|notice| user.is_some() && notice.player == user);
+        notices.retain(|notice| user.is_some() && notice.player == user);
         if !entry.secret || entry.actor == user {
             return Some(entry);
         }
@@ -229,6 +221,10 @@ impl<'a> View<'a> {
         Ok(&self.war.armies[self.find(which, &[PieceKind::Army])?.id])
     }
 
+    pub fn commanded_army(self, which: impl Into<Which>) -> Result<&'a Army> {
+        Ok(&self.war.armies[self.commanded(which, &[PieceKind::Army])?.id])
+    }
+
     pub fn brigade(self, which: impl Into<Which>) -> Result<&'a Brigade> {
         Ok(&self.war.brigades[self.find(which, &[PieceKind::Brigade])?.id])
     }
@@ -251,10 +247,8 @@ impl<'a> View<'a> {
         let what = || kinds.iter().map(|kind| kind.noun()).join(" or ");
         match which.into() {
             Which::Id(id) => {
-                let piece = self
-                    .war
-                    .piece(id)
-                    .filter(|piece| kinds.contains(&piece.kind) && self.sees(*piece));
+                let fits = |piece: &Piece| kinds.contains(&piece.kind) && self.sees(*piece);
+                let piece = self.war.piece(id).filter(fits);
                 piece.ok_or_else(|| Refusal(format!("That {} is gone.", what())))
             }
             Which::Named(name) => {
@@ -307,10 +301,8 @@ impl<'a> View<'a> {
     /// The viewer's own piece; for a GM without one, the GM's side; then whatever is there.
     fn only(self, kinds: &[PieceKind], what: &str) -> Result<Piece<'a>> {
         let all = self.pieces(kinds);
-        let mut fitting = all
-            .clone()
-            .filter(|piece| self.viewer.plays(*piece))
-            .collect_vec();
+        let own = all.clone().filter(|piece| self.viewer.plays(*piece));
+        let mut fitting = own.collect_vec();
         if fitting.is_empty() && self.viewer.is_gm {
             fitting.extend(all.clone().filter(|piece| piece.player.is_none()));
         }
@@ -322,10 +314,8 @@ impl<'a> View<'a> {
             self.battle_of(piece.id)
                 .is_some_and(|battle| battle.channel == self.viewer.channel)
         };
-        match (
-            fitting.as_slice(),
-            fitting.iter().filter(fights_here).exactly_one(),
-        ) {
+        let fighting = fitting.iter().filter(fights_here).exactly_one();
+        match (fitting.as_slice(), fighting) {
             ([only], _) | (_, Ok(only)) => Ok(*only),
             (all, _) if all.is_empty() || (has_none && !self.viewer.is_gm) => refuse(format!(
                 "You have no {what} here. Name one, or make your own with /{} create.",
@@ -339,65 +329,54 @@ impl<'a> View<'a> {
     }
 
     pub fn battle(self, which: impl Into<Which<BattleId>>) -> Result<&'a Battle> {
+        let over = || Refusal("That battle is over.".into());
         match which.into() {
-            Which::Id(id) => self
-                .war
-                .battles
-                .get(&id)
-                .ok_or_else(|| Refusal("That battle is over.".into())),
-            Which::Named(name) => {
-                let by_name = self
-                    .battles()
-                    .map(|battle| (battle.id, battle.name.as_str()));
-                let by_piece = self
-                    .battles()
-                    .flat_map(|battle| self.members(battle).map(|piece| (battle.id, piece.name)));
-                // The whole name of a finished battle is not taken for a beginning.
-                let past = self.battle_names().filter(|(_, known)| same(known, &name));
-                pick(&name, by_name.chain(by_piece).chain(past))?
-                    .and_then(|id| self.war.battles.get(&id))
-                    .ok_or_else(|| {
-                        let hint =
-                            suggestion(&name, self.battles().map(|battle| battle.name.as_str()));
-                        Refusal(format!(
-                            "No battle called \"{}\" is being fought.{hint}",
-                            clip(&name, 60)
-                        ))
-                    })
-            }
-            Which::Only => {
-                let here = self
-                    .battles()
-                    .filter(|battle| battle.channel == self.viewer.channel)
-                    .collect_vec();
-                let own = here
-                    .iter()
-                    .filter(|battle| self.members(battle).any(|piece| self.viewer.plays(piece)));
-                match (here.as_slice(), own.exactly_one()) {
-                    ([only], _) | (_, Ok(only)) => Ok(only),
-                    // A quick fight is often left where it stood once the table has its answer.
-                    ([.., newest], _) if self.runs_quick_fight(newest) => Ok(newest),
-                    ([], _)
-                        if let Some(own) = self.battles().find(|battle| {
-                            self.members(battle).any(|piece| self.viewer.plays(piece))
-                        }) =>
-                    {
-                        refuse(format!(
-                            "Your battle, {}, is fought in another channel. Go there, or name it \
-                             with the battle option.",
-                            own.name
-                        ))
-                    }
-                    ([], _) => refuse(
-                        "There is no battle in this channel. Open one with /battle start, or name \
-                         one with the battle option.",
-                    ),
-                    (all, _) => refuse(format!(
-                        "Which battle? Name one: {}",
-                        clip(&all.iter().map(|battle| &battle.name).join(", "), 300)
-                    )),
-                }
-            }
+            Which::Id(id) => self.war.battles.get(&id).ok_or_else(over),
+            Which::Named(name) => self.battle_named(&name),
+            Which::Only => self.battle_here(),
+        }
+    }
+
+    /// A battle also goes by the name of any piece in it.
+    fn battle_named(self, name: &str) -> Result<&'a Battle> {
+        let by_name = self.battles().map(|battle| (battle.id, &*battle.name));
+        let members =
+            |battle: &'a Battle| self.members(battle).map(|piece| (battle.id, piece.name));
+        let by_piece = self.battles().flat_map(members);
+        // The whole name of a finished battle is not taken for a beginning.
+        let past = self.battle_names().filter(|(_, known)| same(known, name));
+        let picked = pick(name, by_name.clone().chain(by_piece).chain(past))?;
+        if let Some(battle) = picked.and_then(|id| self.war.battles.get(&id)) {
+            return Ok(battle);
+        }
+        let hint = suggestion(name, by_name.map(|(_, known)| known));
+        let name = clip(name, 60);
+        refuse(format!(
+            "No battle called \"{name}\" is being fought.{hint}"
+        ))
+    }
+
+    fn battle_here(self) -> Result<&'a Battle> {
+        let is_here = |battle: &&Battle| battle.channel == self.viewer.channel;
+        let is_own = |battle: &&Battle| self.members(battle).any(|piece| self.viewer.plays(piece));
+        let here = self.battles().filter(is_here).collect_vec();
+        match (&here[..], here.iter().copied().filter(is_own).exactly_one()) {
+            (&[only], _) | (_, Ok(only)) => Ok(only),
+            // A quick fight is often left where it stood once the table has its answer.
+            ([.., newest], _) if self.runs_quick_fight(newest) => Ok(newest),
+            ([], _) if let Some(own) = self.battles().find(is_own) => refuse(format!(
+                "Your battle, {}, is fought in another channel. Go there, or name it with the \
+                 battle option.",
+                own.name
+            )),
+            ([], _) => refuse(
+                "There is no battle in this channel. Open one with /battle start, or name one \
+                 with the battle option.",
+            ),
+            (all, _) => refuse(format!(
+                "Which battle? Name one: {}",
+                clip(&all.iter().map(|battle| &battle.name).join(", "), 300)
+            )),
         }
     }
 

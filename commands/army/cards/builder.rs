@@ -29,10 +29,8 @@ pub(super) fn builder(view: View, army: &Army, card: Card) -> Reply {
     let reply = Reply::from(card.line(note)).private_if(view.is_fogged());
     let details = Button::new("Details", ArmyTap::Details(id));
     if let Some(battle) = view.battle_of(id) {
-        return reply.buttons([
-            Button::primary("Battle", BattleTap::Status(battle.id)),
-            details,
-        ]);
+        let status = Button::primary("Battle", BattleTap::Status(battle.id));
+        return reply.buttons([status, details]);
     }
     let cost = army.cost(rules);
     let soldiers = offered(&rules.soldiers)
@@ -51,54 +49,34 @@ pub(super) fn builder(view: View, army: &Army, card: Card) -> Reply {
         } else {
             format!("refunds {}", gp(army.refund(rules, &troop)))
         };
-        Choice::new(
-            format!("Dismiss {}", troop.name(rules)),
-            format!("1 {}", troop.name(rules)),
-        )
-        .note(format!("One of {} · {refund}", troop.count))
+        let name = troop.name(rules);
+        Choice::new(format!("Dismiss {name}"), format!("1 {name}"))
+            .note(format!("One of {} · {refund}", troop.count))
     });
+    let renown = army.commander.renown;
     let assets = rules
         .assets
         .iter()
-        .map(|(key, asset)| (army.assets.contains(key), asset));
-    let assets = assets
-        .filter(|(has, asset)| *has || (!asset.retired && asset.renown <= army.commander.renown))
+        .map(|(key, asset)| (army.assets.contains(key), asset))
+        .filter(|(has, asset)| *has || (!asset.retired && asset.renown <= renown))
         .sorted_by_key(|(has, _)| !has);
     let assets = assets.map(|(has, asset)| {
-        Choice::new(&asset.name, &asset.name)
-            .note(format!(
-                "Renown {} · {}",
-                asset.renown,
-                effects(rules, asset)
-            ))
-            .chosen(has)
+        let note = format!("Renown {} · {}", asset.renown, effects(rules, asset));
+        Choice::new(&asset.name, &asset.name).note(note).chosen(has)
     });
-    let fight = (!view.settings().is_campaign() && !army.is_destroyed())
-        .then(|| Button::primary("Fight", BattleTap::Opponents(id)))
-        .or_else(|| {
-            view.has_turns()
-                .then(|| Button::primary("My turn", TurnTap::Show))
-        });
+    let mut buttons = vec![details, Button::new("Standing plan", OrdersTap::Plans(id))];
+    if !view.settings().is_campaign() && !army.is_destroyed() {
+        buttons.insert(0, Button::primary("Fight", BattleTap::Opponents(id)));
+    } else if view.has_turns() {
+        buttons.insert(0, Button::primary("My turn", TurnTap::Show));
+    }
+    let recruit = format!("Recruit ({} left)", gp(army.treasury));
+    let choose = format!("Assets (Renown {renown})");
     reply
-        .menu(Menu::new(
-            format!("Recruit ({} left)", gp(army.treasury)),
-            ArmyTap::Recruit(id, cost),
-            recruits,
-        ))
+        .menu(Menu::new(recruit, ArmyTap::Recruit(id, cost), recruits))
         .menu(Menu::new("Dismiss", ArmyTap::Dismiss(id, cost), leavers))
-        .menu(
-            Menu::new(
-                format!("Assets (Renown {})", army.commander.renown),
-                ArmyTap::Assets(id),
-                assets,
-            )
-            .several(),
-        )
-        .buttons(
-            fight
-                .into_iter()
-                .chain([details, Button::new("Standing plan", OrdersTap::Plans(id))]),
-        )
+        .menu(Menu::new(choose, ArmyTap::Assets(id), assets).several())
+        .buttons(buttons)
 }
 
 pub fn details(army: &Army) -> Reply {
@@ -108,15 +86,11 @@ pub fn details(army: &Army) -> Reply {
         max_length: max_length as u16,
         required,
     };
+    let description = army.commander.description.as_ref();
     let inputs = vec![
         input("Army", Some(&army.name), MAX_NAME, true),
         input("Commander", Some(&army.commander.name), MAX_NAME, true),
-        input(
-            "Description",
-            army.commander.description.as_ref(),
-            MAX_DESCRIPTION,
-            false,
-        ),
+        input("Description", description, MAX_DESCRIPTION, false),
         input("Faction", army.faction.as_ref(), MAX_NAME, false),
         input("Religion", army.religion.as_ref(), MAX_NAME, false),
     ];

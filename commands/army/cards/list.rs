@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::bot::reply::{Button, Card, Choice, Menu, Reply, Tone, escape};
 use crate::commands::board;
 use crate::commands::taps::ArmyTap;
-use crate::commands::words::{self, Page, health, player};
+use crate::commands::words::{self, Page, facts, health, player, when};
 use crate::text::counted;
 use crate::war::View;
 
@@ -19,44 +19,28 @@ pub fn list(view: View, page: usize) -> Reply {
             .line("Raise the first with the button, or with `/army create`.");
     }
     for army in page.slice(view.armies()) {
-        let fights = view.battle_of(army.id).map(|_| "in battle".to_owned());
-        let at = view
-            .shown()
-            .station(army)
-            .map(|station| escape(&view.board().location(station.at).whereabouts()));
-        let about = [player(army.player)]
-            .into_iter()
-            .chain(army.faction.as_deref().map(escape))
-            .chain(at)
-            .chain(fights)
-            .join(" · ");
-        card = card.field(
-            escape(&army.name),
-            format!(
-                "{}\n{about} · Renown {}",
-                health(army.health, army.max_health),
-                army.commander.renown
-            ),
-        );
+        let station = view.shown().station(army);
+        let at = station.map(|station| view.board().location(station.at).whereabouts());
+        let about = facts([
+            player(army.player),
+            escape(army.faction.as_deref().unwrap_or_default()),
+            escape(&at.unwrap_or_default()),
+            when(view.battle_of(army.id).is_some(), "in battle"),
+            format!("Renown {}", army.commander.renown),
+        ]);
+        let health = health(army.health, army.max_health);
+        card = card.field(escape(&army.name), format!("{health}\n{about}"));
     }
-    let seen = view
-        .sightings()
-        .map(|(_, seen)| seen)
-        .sorted_by_key(|seen| !seen.in_sight);
-    let card = card.field(
-        "Seen by your side",
-        words::some(seen.map(|seen| board::sighting(view, seen)), 20),
-    );
+    let seen = view.sightings().sorted_by_key(|(_, seen)| !seen.in_sight);
+    let seen = seen.map(|(_, seen)| board::sighting(view, seen));
+    let card = card.field("Seen by your side", words::some(seen, 20));
+    let choices = page.slice(view.armies());
+    let choices = choices.map(|army| Choice::new(&army.name, army.id));
     let turns = page
         .turns()
         .map(|(label, page)| Button::new(label, ArmyTap::List(page)));
     Reply::from(card)
-        .menu(Menu::new(
-            "Show an army",
-            ArmyTap::Show,
-            page.slice(view.armies())
-                .map(|army| Choice::new(&army.name, army.id)),
-        ))
+        .menu(Menu::new("Show an army", ArmyTap::Show, choices))
         .buttons(turns.chain([Button::primary("Raise an army", ArmyTap::Raise)]))
         .private_if(view.is_fogged())
 }

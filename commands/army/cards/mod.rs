@@ -13,11 +13,11 @@ pub use news::{assets_chosen, changed, dismissed, edited, raised, recruited, res
 use self::builder::builder;
 use crate::bot::reply::{Card, Reply, Tone, escape};
 use crate::commands::help::rules::effects;
-use crate::commands::words::{bold, gp, health, player};
+use crate::commands::words::{bold, facts, gp, health, player, when};
 use crate::commands::{board, narration};
 use crate::ids::PieceId;
-use crate::rules::army::{Army, Troop, TroopKind, Verdict};
-use crate::rules::book::{Entry, Rulebook, Stat};
+use crate::rules::army::{Abilities, Army, Troop, TroopKind, Verdict};
+use crate::rules::book::{Entry, Rows, Rulebook, Stat};
 use crate::text::counted;
 use crate::war::{Result, View};
 
@@ -38,26 +38,15 @@ fn troop_line(rules: &Rulebook, troop: &Troop) -> String {
     }
 }
 
-fn morale(rules: &Rulebook, army: &Army) -> String {
-    match (army.morale(rules), army.stat(rules, Stat::Morale)) {
-        (today, normal) if today == normal => today.to_string(),
-        (today, normal) => format!("{today} (normally {normal})"),
-    }
-}
-
 fn supplies(rules: &Rulebook, army: &Army) -> String {
-    let lasts = |weeks| {
-        format!(
-            " ({} at {} a month)",
-            counted(weeks, "week", "weeks"),
-            army.supply_cost(rules)
-        )
-    };
-    format!(
-        "{}{}",
-        army.supplies,
-        army.weeks_of_supply(rules).map_or_else(String::new, lasts)
-    )
+    let (supplies, monthly) = (army.supplies, army.supply_cost(rules));
+    match army
+        .weeks_of_supply(rules)
+        .map(|it| counted(it, "week", "weeks"))
+    {
+        Some(weeks) => format!("{supplies} ({weeks} at {monthly} a month)"),
+        None => supplies.to_string(),
+    }
 }
 
 fn record(army: &Army) -> String {
@@ -69,141 +58,76 @@ fn record(army: &Army) -> String {
         };
         format!("{verb} {}", escape(&battle.enemy))
     });
-    let earlier = army
-        .commander
-        .record
-        .len()
-        .checked_sub(3)
-        .filter(|more| *more > 0);
-    recent
-        .chain(earlier.map(|more| format!("and {more} before")))
-        .join("\n")
+    let earlier = army.commander.record.len().saturating_sub(3);
+    let earlier = (earlier > 0).then(|| format!("and {earlier} before"));
+    recent.chain(earlier).join("\n")
 }
 
 /// `news` is what has just changed, if anything.
 fn sheet(view: View, army: &Army, news: &str) -> Card {
     let (rules, commander) = (view.rules(), &army.commander);
-    let allegiance = [&army.faction, &army.religion]
-        .into_iter()
-        .flatten()
-        .map(|name| escape(name));
-    let who = [
+    let led = [
         format!("Led by {}", bold(&commander.name)),
         player(army.player),
-    ]
-    .into_iter()
-    .chain(allegiance)
-    .join(" · ");
+    ];
+    let allegiance = army.faction.iter().chain(&army.religion);
+    let who = facts(led.into_iter().chain(allegiance.map(|name| escape(name))));
+    let description = commander.description.as_deref().map(escape);
     let state = match view.battle_of(army.id) {
         _ if army.is_destroyed() => "**Destroyed.**".to_owned(),
         Some(battle) => format!("In battle: {}", escape(&battle.name)),
         None if army.is_band(rules) => "A band, too small to besiege or take a place.".to_owned(),
         None => String::new(),
     };
+    let station = view.shown().station(army);
+    let position = station.map_or(String::new(), |station| board::position(view, station));
     let mut card = Card::new(Tone::Army, escape(&army.name))
         .line(news)
         .line(who)
-        .line(
-            commander
-                .description
-                .as_deref()
-                .map_or_else(String::new, |text| format!("> {}", escape(text))),
-        )
+        .line(description.map_or(String::new(), |text| format!("> {text}")))
         .line(state)
-        .field(
-            "Position",
-            view.shown()
-                .station(army)
-                .map(|station| board::position(view, station))
-                .unwrap_or_default(),
-        )
+        .field("Position", position)
         .field("Health", health(army.health, army.max_health));
     for stat in Stat::ALL {
-        card = match stat {
-            Stat::Morale => card.stat("Morale", morale(rules, army)),
-            _ => card.stat(stat.to_string(), army.stat(rules, stat)),
-        };
+        let (today, normal) = (army.current(rules, stat), army.stat(rules, stat));
+        let normally = when(today != normal, format!(" (normally {normal})"));
+        card = card.stat(stat.to_string(), format!("{today}{normally}"));
     }
+
+    let stipend = format!("{} a month", gp(army.stipend));
     let free = commander.renown.saturating_sub(army.assets_cost(rules));
-    let abilities = commander.abilities;
-    let by_hand =
-        (!army.by_hand.is_empty()).then(|| format!("\nSet by hand: {}", army.by_hand.join(", ")));
+    let free = when(free > 0, format!(" ({free} free for assets)"));
+    let mut troops = army.troops().into_iter().map(|one| troop_line(rules, &one));
+    let line = |rows: &Rows<Entry>, key: &String| entry_line(rules, &rows[key]);
+    let speciality = commander.speciality.as_ref();
+    let speciality = speciality.map_or(String::new(), |key| line(&rules.specialities, key));
+    let mut assets = army.assets.iter().map(|key| line(&rules.assets, key));
+    let objective = army.objective.as_ref().map(narration::objective);
+    let Abilities { int, wis, cha } = commander.abilities;
+    let by_hand = format!("\nSet by hand: {}", army.by_hand.join(", "));
+    let by_hand = when(!army.by_hand.is_empty(), by_hand);
     card.stat("Cost", gp(army.cost(rules)))
         .stat("Treasury", gp(army.treasury))
-        .stat(
-            "Stipend",
-            if view.settings().is_campaign() {
-                format!("{} a month", gp(army.stipend))
-            } else {
-                String::new()
-            },
-        )
-        .stat(
-            "Renown",
-            format!(
-                "{}{}",
-                commander.renown,
-                if free > 0 {
-                    format!(" ({free} free for assets)")
-                } else {
-                    String::new()
-                }
-            ),
-        )
+        .stat("Stipend", when(view.settings().is_campaign(), stipend))
+        .stat("Renown", format!("{}{free}", commander.renown))
         .field("Supplies", supplies(rules, army))
-        .field(
-            "Troops",
-            army.troops()
-                .iter()
-                .map(|troop| troop_line(rules, troop))
-                .join("\n"),
-        )
-        .field(
-            "Speciality",
-            commander
-                .speciality
-                .iter()
-                .map(|key| entry_line(rules, &rules.specialities[key]))
-                .join(""),
-        )
-        .field(
-            "Assets",
-            army.assets
-                .iter()
-                .map(|key| entry_line(rules, &rules.assets[key]))
-                .join("\n"),
-        )
-        .field(
-            "Objective",
-            army.objective
-                .iter()
-                .map(|objective| escape(&narration::objective(objective)))
-                .join(""),
-        )
+        .field("Troops", troops.join("\n"))
+        .field("Speciality", speciality)
+        .field("Assets", assets.join("\n"))
+        .field("Objective", escape(&objective.unwrap_or_default()))
         .field("Battles", record(army))
-        .footer(format!(
-            "Int {:+} · Wis {:+} · Cha {:+}{}",
-            abilities.int,
-            abilities.wis,
-            abilities.cha,
-            by_hand.unwrap_or_default()
-        ))
+        .footer(format!("Int {int:+} · Wis {wis:+} · Cha {cha:+}{by_hand}"))
 }
 
 /// The sheet, or under fog, all that the viewer knows of an army that is not of their side.
 pub fn named(view: View, name: Option<String>) -> Result<Reply> {
-    match name
-        .as_deref()
-        .and_then(|name| view.sighted(name))
-        .filter(|_| view.army(name.clone()).is_err())
-    {
-        Some(seen) => Ok(Reply::from(
-            Card::new(Tone::Army, escape(&seen.name))
-                .line(board::sighting(view, seen))
-                .footer("The fog hides the rest."),
-        )
-        .private()),
-        None => show(view, view.army(name)?.id, ""),
+    let sighted = name.as_deref().and_then(|name| view.sighted(name));
+    match (view.army(name), sighted) {
+        (Err(_), Some(seen)) => {
+            let card = Card::new(Tone::Army, escape(&seen.name)).line(board::sighting(view, seen));
+            Ok(Reply::from(card.footer("The fog hides the rest.")).private())
+        }
+        (army, _) => show(view, army?.id, ""),
     }
 }
 

@@ -7,13 +7,13 @@ use super::{sheet, show};
 use crate::bot::reply::{Card, Reply, Tone, escape};
 use crate::commands::narration;
 use crate::commands::notices::difference;
-use crate::commands::words::{bold, gp, player, rolled};
+use crate::commands::words::{bold, facts, gp, player, rolled};
 use crate::ids::PieceId;
-use crate::rules::army::{Enlisted, Raised, Rested, Troop};
+use crate::rules::army::{Army, Enlisted, Raised, Rested, Troop};
 use crate::rules::book::Rulebook;
 use crate::rules::campaign::Adjustment;
 use crate::text::listed;
-use crate::war::{Edited, Result, View};
+use crate::war::{Result, View};
 
 /// The sheet under news of a change, which is all that the log keeps.
 pub fn changed(view: View, id: PieceId, what: &str, news: &str) -> Result<Reply> {
@@ -22,15 +22,9 @@ pub fn changed(view: View, id: PieceId, what: &str, news: &str) -> Result<Reply>
 }
 
 fn hit_dice(rules: &Rulebook, enlisted: &Enlisted) -> Option<String> {
-    let soldier = rules
-        .soldiers
-        .get(&enlisted.troop.key)
-        .filter(|_| !enlisted.hit_dice.is_empty())?;
-    Some(format!(
-        "d{}: {}",
-        soldier.hit_die?,
-        enlisted.hit_dice.iter().join(", ")
-    ))
+    let sides = rules.soldiers.get(&enlisted.troop.key)?.hit_die?;
+    let faces = enlisted.hit_dice.iter().join(", ");
+    (!faces.is_empty()).then(|| format!("d{sides}: {faces}"))
 }
 
 pub fn raised(view: View, raised: &Raised) -> Reply {
@@ -42,16 +36,10 @@ pub fn raised(view: View, raised: &Raised) -> Reply {
             escape(&listed(names))
         ),
     };
-    let hit_dice = raised
-        .enlisted
-        .iter()
-        .filter_map(|enlisted| hit_dice(rules, enlisted))
-        .join(" · ");
-    let rolls = raised
-        .rolls
-        .iter()
-        .map(|(name, roll)| format!("{name} {}", rolled(roll)))
-        .join(" · ");
+    let enlisted = raised.enlisted.iter();
+    let hit_dice = facts(enlisted.filter_map(|enlisted| hit_dice(rules, enlisted)));
+    let rolls = raised.rolls.iter();
+    let rolls = facts(rolls.map(|(name, roll)| format!("{name} {}", rolled(roll))));
     let card = sheet(view, army, &left_out).field("Rolls", format!("{rolls}\nHit dice {hit_dice}"));
     let logged = Card {
         title: format!("{} is raised", card.title),
@@ -67,12 +55,8 @@ pub fn recruited(view: View, id: PieceId, enlisted: &[Enlisted]) -> Result<Reply
             hit_dice(rules, enlisted).map_or_else(String::new, |dice| format!(" (Health {dice})"));
         format!("{}{dice}", bold(&enlisted.troop.label(rules)))
     });
-    changed(
-        view,
-        id,
-        "recruits",
-        &format!("Recruited {}.", listed(each)),
-    )
+    let news = format!("Recruited {}.", listed(each));
+    changed(view, id, "recruits", &news)
 }
 
 pub fn dismissed(view: View, id: PieceId, troops: &[Troop], refund: u32) -> Result<Reply> {
@@ -82,25 +66,15 @@ pub fn dismissed(view: View, id: PieceId, troops: &[Troop], refund: u32) -> Resu
     } else {
         "no refund, as the army has taken the field".to_owned()
     };
-    changed(
-        view,
-        id,
-        "dismisses troops",
-        &format!("Dismissed {names}: {refund}."),
-    )
+    let news = format!("Dismissed {names}: {refund}.");
+    changed(view, id, "dismisses troops", &news)
 }
 
 pub fn assets_chosen(view: View, id: PieceId) -> Result<Reply> {
-    let names = view
-        .army(id)?
-        .assets
-        .iter()
-        .map(|key| bold(&view.rules().assets[key].name))
-        .collect_vec();
-    let news = if names.is_empty() {
-        "No assets now.".to_owned()
-    } else {
-        format!("Chose {}.", listed(names))
+    let name = |key: &String| bold(&view.rules().assets[key].name);
+    let news = match &view.army(id)?.assets[..] {
+        [] => "No assets now.".to_owned(),
+        keys => format!("Chose {}.", listed(keys.iter().map(name))),
     };
     changed(view, id, "chooses assets", &news)
 }
@@ -121,23 +95,11 @@ pub fn rested(view: View, id: PieceId, rested: &Rested) -> Result<Reply> {
     changed(view, id, "rests", &news)
 }
 
-pub fn edited(view: View, edited: &Edited) -> Result<Reply> {
-    let differences = edited
-        .before
-        .differences(view.rules(), view.army(edited.id)?);
-    let mut changes = differences
-        .iter()
-        .map(narration::sheet_difference)
-        .map(difference);
-    let by = view
-        .viewer()
-        .user
-        .filter(|_| view.viewer().is_gm)
-        .map_or_else(String::new, |gm| format!("GM {} set:\n", player(Some(gm))));
-    changed(
-        view,
-        edited.id,
-        "is edited",
-        &format!("{by}{}", changes.join("\n")),
-    )
+pub fn edited(view: View, before: &Army) -> Result<Reply> {
+    let differences = before.differences(view.rules(), view.army(before.id)?);
+    let changes = differences.iter().map(narration::sheet_difference);
+    let gm = view.viewer().user.filter(|_| view.viewer().is_gm);
+    let by = gm.map(|gm| format!("GM {} set:\n", player(Some(gm))));
+    let news = by.unwrap_or_default() + &changes.map(difference).join("\n");
+    changed(view, before.id, "is edited", &news)
 }

@@ -9,11 +9,10 @@ use super::SideChoice;
 use crate::bot::call::{Answered, Call, Context};
 use crate::commands::complete;
 use crate::commands::options::{choices, person};
-use crate::dice::Formula;
 use crate::rules::field::Side;
 use crate::rules::mass::{Attention, Blow, Checks, Deed, MassFight, RuleSet};
 use crate::text::clip;
-use crate::war::{Done, Hardship, MassReport, NewCharacter, Refusal, Result, Setup, Step, Which};
+use crate::war::{Done, Hardship, MassReport, NewCharacter, Result, Setup, Step, Which, refuse};
 
 choices! {
     pub RuleSetChoice for RuleSet {
@@ -83,23 +82,16 @@ async fn from_fight(
     typed: &str,
     names: fn(&MassFight) -> Vec<&str>,
 ) -> Suggestions {
-    complete::from_view(ctx, typed, move |view, typed| {
-        complete::matching(
-            typed,
-            view.mass_fight(Which::Only).map(names).unwrap_or_default(),
-        )
+    complete::among(ctx, typed, move |view| {
+        view.mass_fight(Which::Only).map(names).unwrap_or_default()
     })
     .await
 }
 
 async fn groups(ctx: Context<'_>, typed: &str) -> Suggestions {
     from_fight(ctx, typed, |fight| {
-        fight
-            .groups
-            .iter()
-            .filter(|group| group.is_standing())
-            .map(|group| &*group.name)
-            .collect()
+        let standing = fight.groups.iter().filter(|group| group.is_standing());
+        standing.map(|group| &*group.name).collect()
     })
     .await
 }
@@ -113,28 +105,16 @@ async fn waders(ctx: Context<'_>, typed: &str) -> Suggestions {
 
 async fn advantages(ctx: Context<'_>, typed: &str) -> Suggestions {
     from_fight(ctx, typed, |fight| {
-        fight
-            .advantages
-            .iter()
-            .map(|advantage| &*advantage.name)
-            .collect()
+        fight.advantages.iter().map(|one| &*one.name).collect()
     })
     .await
 }
 
 async fn threats(ctx: Context<'_>, typed: &str) -> Suggestions {
     from_fight(ctx, typed, |fight| {
-        let ready = fight
-            .groups
-            .iter()
-            .flat_map(|group| group.profile.ready.keys());
-        fight
-            .conditions
-            .iter()
-            .map(|condition| &condition.name)
-            .chain(ready)
-            .map(String::as_str)
-            .collect()
+        let ready = fight.groups.iter().flat_map(|one| one.profile.ready.keys());
+        let conditions = fight.conditions.iter().map(|condition| &condition.name);
+        conditions.chain(ready).map(String::as_str).collect()
     })
     .await
 }
@@ -166,7 +146,6 @@ pub async fn quick(
 
 /// A character wades into a War Roll, and draws enemies and allies into a melee
 #[poise::command(slash_command)]
-#[allow(clippy::too_many_arguments)]
 pub async fn wade(
     ctx: Context<'_>,
     #[description = "Their name"] character: String,
@@ -241,20 +220,14 @@ pub async fn deed(
     #[autocomplete = "complete::battle"]
     battle: Option<String>,
 ) -> Answered {
+    let (deed, side) = (deed.into(), side.map(Side::from));
     Call::from(ctx)
-        .act(move |step| {
-            Ok(
-                match step.deed(
-                    battle,
-                    deed.into(),
-                    side.map(Side::from),
-                    machine.as_deref(),
-                )? {
-                    Done::Mass(report) => cards::report(step.view(), &report),
-                    Done::Field(modifiers) => cards::field_deed(step.view(), &modifiers),
-                },
-            )
-        })
+        .act(
+            move |step| match step.deed(battle, deed, side, machine.as_deref())? {
+                Done::Mass(report) => Ok(cards::report(step.view(), &report)),
+                Done::Field(modifiers) => Ok(cards::field_deed(step.view(), &modifiers)),
+            },
+        )
         .await
 }
 
@@ -281,23 +254,19 @@ pub async fn strike(
     battle: Option<String>,
 ) -> Answered {
     rule(ctx, move |step| {
-        let unreadable = |_| {
-            Refusal(format!(
+        let Ok(damage) = damage.parse() else {
+            return refuse(format!(
                 "I cannot read \"{}\" as damage. Give a number, or dice such as 3d6+1.",
                 clip(&damage, 60)
-            ))
+            ));
         };
-        let damage: Formula = damage.parse().map_err(unreadable)?;
-        step.strike(
-            battle,
-            target.as_deref(),
-            Blow {
-                damage,
-                area,
-                save,
-                threat,
-            },
-        )
+        let blow = Blow {
+            damage,
+            area,
+            save,
+            threat,
+        };
+        step.strike(battle, target.as_deref(), blow)
     })
     .await
 }
@@ -364,7 +333,6 @@ pub async fn advantage(
 
 /// GM: hunger or weather deals damage to a side of a mass fight every round
 #[poise::command(slash_command)]
-#[allow(clippy::too_many_arguments)]
 pub async fn condition(
     ctx: Context<'_>,
     #[description = "Who suffers"] side: SideChoice,

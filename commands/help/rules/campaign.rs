@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::{OURS, RulesTopic};
+use super::{OURS, RulesTopic, dice};
 use crate::bot::reply::{Card, escape};
-use crate::commands::words::gp;
+use crate::commands::words::{gp, when};
 use crate::rules::book::Rulebook;
 use crate::text::counted;
 
@@ -45,10 +45,6 @@ pub const INDEX: &[(&str, &[&str])] = &[
     ("Fog", &["sight", "fog of war"]),
     ("Events and victory", &["objective", "objectives"]),
 ];
-
-fn dice(formula: &crate::dice::Formula) -> String {
-    escape(&formula.to_string())
-}
 
 fn campaign(_: &Rulebook, card: Card) -> Card {
     card.line(
@@ -207,23 +203,13 @@ fn sieges(rules: &Rulebook, card: Card) -> Card {
         ("Major settlement", &places.major),
     ];
     let card = kinds.into_iter().fold(card, |card, (name, kind)| {
-        let units = kind
-            .garrison
-            .iter()
-            .map(|(key, count)| format!("{count} {}", escape(&rules.soldiers[key].name)))
-            .join(", ");
-        let chance = if kind.garrisoned_percent < 100 {
-            format!(" ({}% have one)", kind.garrisoned_percent)
-        } else {
-            String::new()
-        };
-        card.field(
-            name,
-            format!(
-                "Walls {}, stores for {} weeks. Garrison{chance}: {units}.",
-                kind.walls, kind.stores
-            ),
-        )
+        let unit =
+            |(key, count): (&String, _)| format!("{count} {}", escape(&rules.soldiers[key].name));
+        let units = kind.garrison.iter().map(unit).join(", ");
+        let (walls, stores, percent) = (kind.walls, kind.stores, kind.garrisoned_percent);
+        let chance = when(percent < 100, format!(" ({percent}% have one)"));
+        let text = format!("Walls {walls}, stores for {stores} weeks. Garrison{chance}: {units}.");
+        card.field(name, text)
     });
     card.field(
         "Siege phase",
@@ -306,18 +292,11 @@ fn upkeep(rules: &Rulebook, card: Card) -> Card {
 
 fn fog(rules: &Rulebook, card: Card) -> Card {
     let sight = &rules.campaign.sight;
-    let scouts = rules
-        .soldiers
-        .values()
-        .filter(|soldier| soldier.sight > 0)
-        .map(|soldier| {
-            format!(
-                ", or {} with {}",
-                sight.hexes + soldier.sight,
-                escape(&soldier.name)
-            )
-        })
-        .join("");
+    let mut scouts = String::new();
+    for soldier in rules.soldiers.values().filter(|soldier| soldier.sight > 0) {
+        let hexes = sight.hexes + soldier.sight;
+        scouts += &format!(", or {hexes} with {}", escape(&soldier.name));
+    }
     card.field(
         "Sight",
         format!(

@@ -3,20 +3,14 @@
 use itertools::Itertools;
 
 use crate::bot::reply::escape;
-use crate::commands::words::gp;
+use crate::commands::words::{facts, gp, when};
 use crate::rules::book::{Effect, Entry, Mishap, Moment, Rulebook, Soldier};
 use crate::text::{capitalised, counted};
 
 fn effect(rules: &Rulebook, effect: Effect, amount: i32) -> String {
-    let boons = |on: &str| {
-        format!(
-            "{} on {on}",
-            counted(
-                amount.abs(),
-                if amount < 0 { "Bane" } else { "Boon" },
-                if amount < 0 { "Banes" } else { "Boons" }
-            )
-        )
+    let boons = |on: &str| match amount {
+        ..0 => format!("{} on {on}", counted(-amount, "Bane", "Banes")),
+        _ => format!("{} on {on}", counted(amount, "Boon", "Boons")),
     };
     match effect {
         Effect::Leadership
@@ -57,41 +51,41 @@ fn effect(rules: &Rulebook, effect: Effect, amount: i32) -> String {
 }
 
 fn mishap(mishap: &Mishap) -> String {
-    let (when, stalls) = match mishap.when {
-        Moment::Battle => ("as a battle opens", None),
-        Moment::Shock => ("in its first Shock phase", None),
-        Moment::Siege => ("in each Siege phase", Some("no progress".to_owned())),
+    let when = match mishap.when {
+        Moment::Battle => "as a battle opens",
+        Moment::Shock => "in its first Shock phase",
+        Moment::Siege => "in each Siege phase",
     };
-    let damage = mishap
-        .damage
-        .iter()
-        .map(|damage| format!("{} damage to its own army", escape(&damage.to_string())));
+    let damage = mishap.damage.as_ref();
+    let damage = damage.map(|dice| escape(&dice.to_string()) + " damage to its own army");
     let doubles = mishap
         .doubles_enemy
-        .then(|| "the enemy's strength doubled".to_owned());
+        .then_some("the enemy's strength doubled");
+    let stalls = (mishap.when == Moment::Siege).then_some("no progress");
+    let harm = [damage.as_deref(), doubles, stalls];
     format!(
         "{}% {when}: {}",
         mishap.percent,
-        damage.chain(doubles).chain(stalls).join(" and ")
+        harm.iter().flatten().join(" and ")
     )
 }
 
 pub fn effects(rules: &Rulebook, entry: &Entry) -> String {
-    let each = entry
-        .effects
-        .iter()
-        .map(|(kind, amount)| effect(rules, *kind, *amount))
-        .join(", ");
-    let all = [each]
-        .into_iter()
-        .chain(entry.mishap.iter().map(mishap))
-        .filter(|part| !part.is_empty())
-        .join("; ");
-    if all.is_empty() {
-        "no effect".to_owned()
-    } else {
-        all
+    let gains = some_effects(rules, entry, |_| true);
+    match (gains, entry.mishap.as_ref().map(mishap)) {
+        (Some(gains), Some(risk)) => format!("{gains}; {risk}"),
+        (gains, risk) => gains.or(risk).unwrap_or_else(|| "no effect".to_owned()),
     }
+}
+
+fn some_effects(
+    rules: &Rulebook,
+    entry: &Entry,
+    is_told: impl Fn(Effect) -> bool,
+) -> Option<String> {
+    let told = entry.effects.iter().filter(|(kind, _)| is_told(**kind));
+    let mut each = told.map(|(kind, amount)| effect(rules, *kind, *amount));
+    Some(each.join(", ")).filter(|text| !text.is_empty())
 }
 
 /// What an entry does in a field battle, if anything. Its risks are told when they are rolled.
@@ -99,25 +93,10 @@ pub fn battle_effects(rules: &Rulebook, entry: &Entry) -> Option<String> {
     use Effect::{
         ForageBoons, LootBoons, Mines, ParleyBoons, Siege, SupplyPerUnit, TerrainReliefPercent,
     };
-    let acts = |kind: &Effect| {
-        !matches!(
-            kind,
-            Siege
-                | SupplyPerUnit
-                | TerrainReliefPercent
-                | Mines
-                | ForageBoons
-                | LootBoons
-                | ParleyBoons
-        )
-    };
-    let text = entry
-        .effects
-        .iter()
-        .filter(|(kind, _)| acts(kind))
-        .map(|(kind, amount)| effect(rules, *kind, *amount))
-        .join(", ");
-    (!text.is_empty()).then_some(text)
+    let on_the_march = [SupplyPerUnit, TerrainReliefPercent, ForageBoons, LootBoons];
+    let is_idle =
+        |kind| on_the_march.contains(&kind) || matches!(kind, Siege | Mines | ParleyBoons);
+    some_effects(rules, entry, |kind| !is_idle(kind))
 }
 
 pub fn soldier_line(soldier: &Soldier) -> String {
@@ -126,56 +105,35 @@ pub fn soldier_line(soldier: &Soldier) -> String {
         ("Shock", soldier.shock),
         ("Siege", soldier.siege),
     ];
-    let stats = stats
-        .into_iter()
-        .filter(|(_, value)| *value != 0)
-        .map(|(name, value)| format!("{name} {value}"));
-    let health = soldier.hit_die.map_or_else(
-        || "no Health".to_owned(),
-        |sides| format!("Health d{sides}"),
-    );
-    stats
-        .chain([
-            format!("Mobility {:+}", soldier.mobility),
-            health,
-            format!("supply {}", soldier.supply),
-        ])
-        .join(", ")
+    let stats = stats.into_iter().filter(|(_, value)| *value != 0);
+    let mut parts = stats
+        .map(|(name, value)| format!("{name} {value}"))
+        .collect_vec();
+    parts.push(format!("Mobility {:+}", soldier.mobility));
+    parts.push(match soldier.hit_die {
+        Some(sides) => format!("Health d{sides}"),
+        None => "no Health".to_owned(),
+    });
+    parts.push(format!("supply {}", soldier.supply));
+    parts.join(", ")
 }
 
 pub(super) fn soldier_text(soldier: &Soldier) -> String {
-    let aliases = (!soldier.aliases.is_empty())
-        .then(|| format!("\n-# Also: {}", escape(&soldier.aliases.join(", "))));
-    format!(
-        "{} · {}{}",
-        gp(soldier.gp),
-        soldier_line(soldier),
-        aliases.unwrap_or_default()
-    )
+    let aliases = format!("\n-# Also: {}", escape(&soldier.aliases.join(", ")));
+    facts([gp(soldier.gp), soldier_line(soldier)]) + &when(!soldier.aliases.is_empty(), aliases)
 }
 
 pub(super) fn entry_text(rules: &Rulebook, entry: &Entry) -> String {
-    let price = [
-        (entry.gp > 0).then(|| gp(entry.gp)),
-        (entry.renown > 0).then(|| format!("Renown {}", entry.renown)),
-    ];
-    let stack = entry.stack.map(|most| {
-        if most == 1 {
-            "does not stack".to_owned()
-        } else {
-            format!("{most} can count")
-        }
-    });
-    let ours = entry
-        .house
-        .iter()
-        .map(|note| format!("\n-# House rule: {}", escape(note)))
-        .join("");
-    price
-        .into_iter()
-        .flatten()
-        .chain([capitalised(&effects(rules, entry))])
-        .chain(stack)
-        .join(" · ")
-        + &ours
+    let stack = match entry.stack {
+        None => String::new(),
+        Some(1) => "does not stack".to_owned(),
+        Some(most) => format!("{most} can count"),
+    };
+    let note = entry.house.as_deref().map(escape);
+    facts([
+        when(entry.gp > 0, gp(entry.gp)),
+        when(entry.renown > 0, format!("Renown {}", entry.renown)),
+        capitalised(&effects(rules, entry)),
+        stack,
+    ]) + &note.map_or(String::new(), |note| format!("\n-# House rule: {note}"))
 }

@@ -1,88 +1,63 @@
 //! The topics of armies and field battles in the rule look-up.
 
-use super::{ARMIES, DRUMS, OURS};
+use super::{ARMIES, DRUMS, OURS, both, dice};
 use crate::bot::reply::{Card, escape};
 use crate::rules::book::{Rulebook, Stance, offered};
 use crate::text::listed;
 
 pub(super) fn raising(rules: &Rulebook, card: Card) -> Card {
     let raising = &rules.raising;
-    let [renown, funds, supplies, ability] = [
-        &raising.renown,
-        &raising.funds,
-        &raising.supplies,
-        &raising.ability,
-    ]
-    .map(|formula| escape(&formula.to_string()));
-    card.field(
-        "Published",
-        [
-            format!(
-                "- Leadership starts at {} and gains the average of the commander's Int and Wis \
-                 modifiers. Morale starts at {} and gains the Cha modifier. Mobility starts at {}.",
-                raising.base_leadership, raising.base_morale, raising.base_mobility
-            ),
-            format!(
-                "- Renown is {renown} + the Cha modifier, funds are {funds} gp, and Supplies are \
-                 {supplies}. The speciality and objective are rolled."
-            ),
-            "- The funds buy soldiers and specialists. Health is one hit die for each soldier \
-             unit."
-                .to_owned(),
-            format!("- A force of {} soldiers or fewer is a band.", raising.band),
-        ]
-        .join("\n"),
-    )
-    .field(
-        "Ours",
-        [
-            format!(
-                "- Ability scores are {ability} unless typed in. Renown is never below 0, nor \
-                 Mobility below {}.",
-                raising.least_mobility
-            ),
-            format!(
-                "- Cost, the monthly pay, is the price of all troops. Unspent funds are the \
-                 treasury. One Health is about {} soldiers.",
-                raising.soldiers_per_health
-            ),
-            "- An army needs a unit with a hit die. If the rolled funds fall short, it is raised \
-             with what fits."
-                .to_owned(),
-            "- Until its first battle or turn, dismissing refunds the price, and the hit die goes \
-             to the next recruit of that kind. Afterwards it refunds nothing."
-                .to_owned(),
-        ]
-        .join("\n"),
-    )
-    .footer(ARMIES)
+    let (renown, funds) = (dice(&raising.renown), dice(&raising.funds));
+    let (supplies, ability) = (dice(&raising.supplies), dice(&raising.ability));
+    let published = [
+        &format!(
+            "Leadership starts at {} and gains the average of the commander's Int and Wis \
+             modifiers. Morale starts at {} and gains the Cha modifier. Mobility starts at {}.",
+            raising.base_leadership, raising.base_morale, raising.base_mobility
+        ),
+        &format!(
+            "Renown is {renown} + the Cha modifier, funds are {funds} gp, and Supplies are \
+             {supplies}. The speciality and objective are rolled."
+        ),
+        "The funds buy soldiers and specialists. Health is one hit die for each soldier unit.",
+        &format!("A force of {} soldiers or fewer is a band.", raising.band),
+    ];
+    let ours = [
+        &format!(
+            "Ability scores are {ability} unless typed in. Renown is never below 0, nor Mobility \
+             below {}.",
+            raising.least_mobility
+        ),
+        &format!(
+            "Cost, the monthly pay, is the price of all troops. Unspent funds are the treasury. \
+             One Health is about {} soldiers.",
+            raising.soldiers_per_health
+        ),
+        "An army needs a unit with a hit die. If the rolled funds fall short, it is raised with \
+         what fits.",
+        "Until its first battle or turn, dismissing refunds the price, and the hit die goes to \
+         the next recruit of that kind. Afterwards it refunds nothing.",
+    ];
+    both(card, &published, &ours).footer(ARMIES)
 }
 
 pub(super) fn command_dice(_: &Rulebook, card: Card) -> Card {
-    card.field(
-        "Published",
-        [
-            "- A general rolls a d6 for each point of command value and each aide-de-camp. Each \
-             4+ is a success; a setting makes it 3+.",
-            "- The player gives the successes to battalions in any numbers.",
-            "- For each point of disorder, a battalion re-rolls one die that it still holds, and \
-             loses it on a failure.",
-            "- Each die left is an order, three at most: move, change formation, attack or rally. \
-             A move may begin with a change of formation.",
-            "- The sides take turns to activate a brigade.",
-        ]
-        .join("\n"),
-    )
-    .field(
-        "Ours",
-        [
-            "- A force rolls once and assigns once a round, and may leave successes unspent.",
-            "- Each brigade activates once a round, and aides move between rounds.",
-            "- Square is a formation beside line and column. A rally clears disorder.",
-        ]
-        .join("\n"),
-    )
-    .footer(DRUMS)
+    let published = [
+        "A general rolls a d6 for each point of command value and each aide-de-camp. Each 4+ is \
+         a success; a setting makes it 3+.",
+        "The player gives the successes to battalions in any numbers.",
+        "For each point of disorder, a battalion re-rolls one die that it still holds, and loses \
+         it on a failure.",
+        "Each die left is an order, three at most: move, change formation, attack or rally. A \
+         move may begin with a change of formation.",
+        "The sides take turns to activate a brigade.",
+    ];
+    let ours = [
+        "A force rolls once and assigns once a round, and may leave successes unspent.",
+        "Each brigade activates once a round, and aides move between rounds.",
+        "Square is a formation beside line and column. A rally clears disorder.",
+    ];
+    both(card, &published, &ours).footer(DRUMS)
 }
 
 pub(super) fn orders(rules: &Rulebook, card: Card) -> Card {

@@ -21,10 +21,7 @@ pub const TOPICS: &[RulesTopic] = &[
 ];
 
 fn both(card: Card, published: &[&str], ours: &[&str]) -> Card {
-    let list = |lines: &[&str]| lines.iter().map(|line| format!("- {line}")).join("\n");
-    card.field("Published", list(published))
-        .field("Ours", list(ours))
-        .footer(WAR_WOES)
+    super::both(card, published, ours).footer(WAR_WOES)
 }
 
 fn swarm_war(rules: &Rulebook, card: Card) -> Card {
@@ -66,18 +63,14 @@ fn hd_damage(rules: &Rulebook, card: Card) -> Card {
         "As a Swarm War, but damage does not grow, and the pool is the sum of the hit dice.",
         "A character who joins rolls their hit dice for their health in it.",
     ];
-    let hit_die = format!(
-        "A hit die is a d{} unless the character's stats say otherwise.",
-        rules.mass.member.hit_die
-    );
-    both(
-        card,
-        &published,
-        &[
-            "The members left are the pool over one member's hit dice, rounded up.",
-            &hit_die,
-        ],
-    )
+    let ours = [
+        "The members left are the pool over one member's hit dice, rounded up.",
+        &format!(
+            "A hit die is a d{} unless the character's stats say otherwise.",
+            rules.mass.member.hit_die
+        ),
+    ];
+    both(card, &published, &ours)
 }
 
 fn war_roll(rules: &Rulebook, card: Card) -> Card {
@@ -139,17 +132,15 @@ fn wading_in(rules: &Rulebook, card: Card) -> Card {
 }
 
 fn creatures(rules: &Rulebook, card: Card) -> Card {
-    let (sizes, usual) = (&rules.mass.sizes, &rules.mass.creature);
+    let (mut hit_points, mut members, usual) = (Vec::new(), Vec::new(), &rules.mass.creature);
+    for (size, row) in &rules.mass.sizes {
+        hit_points.push(format!("{} {}", size.name(), row.hp));
+        members.push(format!("{} to {}", size.name(), thousands(row.members)));
+    }
     let published = [
         "An army has one stat block: attack, damage, armour class, and a save for each threat \
          that it is ready for.",
-        &format!(
-            "Hit points: {}.",
-            sizes
-                .iter()
-                .map(|(size, row)| format!("{} {}", size.name(), row.hp))
-                .join(", ")
-        ),
+        &format!("Hit points: {}.", hit_points.join(", ")),
         "Hunger and weather deal damage, and the characters' deeds change the stats.",
     ];
     let ours = [
@@ -161,13 +152,7 @@ fn creatures(rules: &Rulebook, card: Card) -> Card {
             "A condition deals {} a round or day. An army that is ready for it saves to take none.",
             usual.condition
         ),
-        &format!(
-            "With no size given, by members: {}.",
-            sizes
-                .iter()
-                .map(|(size, row)| format!("{} to {}", size.name(), thousands(row.members)))
-                .join(", ")
-        ),
+        &format!("With no size given, by members: {}.", members.join(", ")),
     ];
     both(card, &published, &ours)
 }
@@ -184,10 +169,8 @@ pub fn effect(numbers: &MassRules, deed: Deed) -> String {
 
 fn deeds(rules: &Rulebook, card: Card) -> Card {
     let line = |deed: Deed| {
-        let (modifier, whose) = (
-            deed.modifier(&rules.mass),
-            if deed == Deed::Scout { "" } else { "enemy " },
-        );
+        let modifier = deed.modifier(&rules.mass);
+        let whose = if deed == Deed::Scout { "" } else { "enemy " };
         format!(
             "{}: {}. In a field battle, {whose}{} {:+}.",
             deed.name(),
@@ -202,15 +185,8 @@ fn deeds(rules: &Rulebook, card: Card) -> Card {
     let published = "Scouting the enemy raises one's saves, wrecking machines lowers their \
                      damage, ruining their sleep costs them hit points, and removing their leader \
                      lowers their attack.";
-    both(
-        card,
-        &[published],
-        &lines
-            .iter()
-            .map(String::as_str)
-            .chain([in_war_roll])
-            .collect_vec(),
-    )
+    let ours = lines.iter().map(String::as_str).chain([in_war_roll]);
+    both(card, &[published], &ours.collect_vec())
 }
 
 fn conversion(rules: &Rulebook, card: Card) -> Card {
@@ -225,13 +201,10 @@ fn conversion(rules: &Rulebook, card: Card) -> Card {
         ("Save", &army.save),
     ]
     .map(|(name, shares)| {
-        let each = shares.iter().map(|share| {
-            format!(
-                "+1 for each {} {} over {}",
-                share.per, share.stat, share.from
-            )
-        });
-        format!("{name}: the usual, {}.", each.collect_vec().join(", "))
+        let mut each = shares
+            .iter()
+            .map(|one| format!("+1 for each {} {} over {}", one.per, one.stat, one.from));
+        format!("{name}: the usual, {}.", each.join(", "))
     });
     let damage = army
         .damage

@@ -7,11 +7,15 @@ pub mod mass;
 
 pub use entries::{battle_effects, effects, soldier_line};
 
+use itertools::Itertools;
+
 use self::entries::{entry_text, soldier_text};
 use self::field::{aftermath, command_dice, field_battles, orders, raising, stances};
 use crate::bot::reply::{Card, Choice, Menu, Reply, Tone, escape};
 
 use crate::commands::taps::HelpTap;
+use crate::commands::words::when;
+use crate::dice::Formula;
 use crate::rules::book::{Named, Rows, Rulebook, find, offered};
 use crate::text::{clip, same, suggestion};
 use crate::war::{Result, refuse};
@@ -27,21 +31,18 @@ pub type RulesTopic = (&'static str, fn(&Rulebook, Card) -> Card);
 const TOPICS: &[RulesTopic] = &[
     ("Raising an army", raising),
     ("Soldiers", |rules, card| {
-        table(card, &rules.soldiers, soldier_text).footer(ARMIES)
+        table(card, &rules.soldiers, soldier_text)
     }),
     ("Specialists", |rules, card| {
-        table(card, &rules.specialists, |entry| entry_text(rules, entry)).footer(ARMIES)
+        table(card, &rules.specialists, |entry| entry_text(rules, entry))
     }),
     ("Specialities", |rules, card| {
-        table(card, &rules.specialities, |entry| entry_text(rules, entry)).footer(ARMIES)
+        table(card, &rules.specialities, |entry| entry_text(rules, entry))
     }),
     ("Assets", |rules, card| {
-        table(
-            card.line("Together they may cost as much as the commander's Renown, each once."),
-            &rules.assets,
-            |entry| entry_text(rules, entry),
-        )
-        .footer(ARMIES)
+        let card =
+            card.line("Together they may cost as much as the commander's Renown, each once.");
+        table(card, &rules.assets, |entry| entry_text(rules, entry))
     }),
     ("Command dice", command_dice),
     ("Orders", orders),
@@ -113,10 +114,22 @@ const INDEX: &[(&str, &[&str])] = &[
     ("Armies as creatures", &["size", "conditions"]),
 ];
 
-fn table<T: Named>(card: Card, rows: &Rows<T>, text: impl Fn(&T) -> String) -> Card {
-    offered(rows).fold(card, |card, (_, row)| {
-        card.field(escape(row.name()), text(row))
-    })
+fn table<T: Named>(mut card: Card, rows: &Rows<T>, text: impl Fn(&T) -> String) -> Card {
+    for (_, row) in offered(rows) {
+        card = card.field(escape(row.name()), text(row));
+    }
+    card.footer(ARMIES)
+}
+
+/// A topic that tells the published rules apart from ours, each as a list.
+fn both(card: Card, published: &[&str], ours: &[&str]) -> Card {
+    let list = |lines: &[&str]| lines.iter().map(|line| format!("- {line}")).join("\n");
+    card.field("Published", list(published))
+        .field("Ours", list(ours))
+}
+
+fn dice(formula: &Formula) -> String {
+    escape(&formula.to_string())
 }
 
 /// All that can be looked up: the topics, then every entry.
@@ -131,45 +144,29 @@ pub fn names(rules: &Rulebook) -> impl Iterator<Item = &str> + Clone {
 }
 
 fn card(rules: &Rulebook, typed: &str) -> Option<Card> {
-    let titled = |title: &str| {
-        topics()
-            .find(|(known, _)| same(known, title))
-            .map(|(title, fill)| fill(rules, Card::new(Tone::Plain, *title)))
+    if let Some(topic) = titled(rules, typed) {
+        return Some(topic);
+    }
+    let row = |name: &str, is_retired: bool, text: String| {
+        let removed = "**Removed from this war.** Armies that have it keep it.";
+        let card = Card::new(Tone::Plain, escape(name)).line(when(is_retired, removed));
+        Some(card.line(text).footer(ARMIES))
     };
-    let row = |name: &str, retired: bool, text: String| {
-        Card::new(Tone::Plain, escape(name))
-            .line(if retired {
-                "**Removed from this war.** Armies that have it keep it."
-            } else {
-                ""
-            })
-            .line(text)
-            .footer(ARMIES)
-    };
-    let soldier = || {
-        find(&rules.soldiers, typed)
-            .map(|(_, soldier)| row(&soldier.name, soldier.retired, soldier_text(soldier)))
-    };
+    if let Some((_, soldier)) = find(&rules.soldiers, typed) {
+        return row(&soldier.name, soldier.retired, soldier_text(soldier));
+    }
     let entries = [&rules.specialists, &rules.specialities, &rules.assets];
-    let entry = || {
-        entries
-            .iter()
-            .find_map(|rows| find(rows, typed))
-            .map(|(_, entry)| row(&entry.name, entry.retired, entry_text(rules, entry)))
-    };
-    let indexed = || {
-        titled(
-            INDEX
-                .iter()
-                .chain(campaign::INDEX)
-                .find(|(_, words)| words.iter().any(|word| same(word, typed)))?
-                .0,
-        )
-    };
-    titled(typed)
-        .or_else(soldier)
-        .or_else(entry)
-        .or_else(indexed)
+    if let Some((_, entry)) = entries.iter().find_map(|rows| find(rows, typed)) {
+        return row(&entry.name, entry.retired, entry_text(rules, entry));
+    }
+    let mut index = INDEX.iter().chain(campaign::INDEX);
+    let (title, _) = index.find(|(_, words)| words.iter().any(|word| same(word, typed)))?;
+    titled(rules, title)
+}
+
+fn titled(rules: &Rulebook, title: &str) -> Option<Card> {
+    let (title, fill) = topics().find(|(known, _)| same(known, title))?;
+    Some(fill(rules, Card::new(Tone::Plain, *title)))
 }
 
 /// The name that `typed` begins, or else the first topic that holds it.
@@ -181,32 +178,29 @@ fn completed<'a>(rules: &'a Rulebook, typed: &'a str) -> Result<&'a str> {
 }
 
 pub fn look_up(rules: &Rulebook, topic: Option<&str>) -> Result<Reply> {
-    let topic = match topic {
-        Some(typed) if card(rules, typed).is_none() => Some(completed(rules, typed)?),
-        topic => topic,
-    };
-    let shown = match topic.map(|typed| (typed, card(rules, typed))) {
-        Some((typed, Some(found)))
-            if card(Rulebook::standard(), typed).as_ref() != Some(&found) =>
-        {
-            found.footer(CHANGED)
-        }
-        Some((_, Some(found))) => found,
-        Some((typed, None)) => {
-            return refuse(format!(
-                "The rules have nothing on \"{}\".{} /rules lists the topics.",
-                clip(typed, 60),
-                suggestion(typed, names(rules))
-            ));
-        }
+    let shown = match topic {
+        Some(typed) => topic_card(rules, typed)?,
         None => Card::new(Tone::Plain, "Rules").line(
             "Pick a topic, or name any unit, speciality or asset: `/rules topic:Reaper`. Each \
              says whether it is published or ours.",
         ),
     };
-    Ok(Reply::from(shown).menu(Menu::new(
-        "Topics",
-        HelpTap::Rules,
-        topics().map(|(title, _)| Choice::new(*title, title)),
-    )))
+    let choices = topics().map(|(title, _)| Choice::new(*title, title));
+    Ok(Reply::from(shown).menu(Menu::new("Topics", HelpTap::Rules, choices)))
+}
+
+fn topic_card<'a>(rules: &'a Rulebook, mut typed: &'a str) -> Result<Card> {
+    if card(rules, typed).is_none() {
+        typed = completed(rules, typed)?;
+    }
+    let Some(found) = card(rules, typed) else {
+        let (typed, hint) = (clip(typed, 60), suggestion(typed, names(rules)));
+        return refuse(format!(
+            "The rules have nothing on \"{typed}\".{hint} /rules lists the topics."
+        ));
+    };
+    if card(Rulebook::standard(), typed).as_ref() != Some(&found) {
+        return Ok(found.footer(CHANGED));
+    }
+    Ok(found)
 }

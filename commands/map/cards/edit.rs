@@ -1,31 +1,23 @@
 //! What a GM's edit did to the map.
 
-use crate::commands::words::bold;
+use crate::commands::words::{bold, when};
 use crate::rules::map::{Hex, Map, MapChange, Place};
 use crate::text::{counted, listed};
 
 const HEXES_NAMED: usize = 5;
 
 fn kind(place: &Place) -> String {
-    let noun = if place.kind.is_settlement() {
-        " settlement"
-    } else {
-        ""
-    };
+    let noun = when(place.kind.is_settlement(), " settlement");
     format!("a {}{noun}", place.kind.name())
 }
 
 /// The subject of a sentence about `hexes`, with its verb.
 fn are(hexes: &[Hex], map: &Map) -> String {
-    match hexes {
-        [one] => format!("{} is", bold(&map.describe(*one))),
-        _ if hexes.len() <= HEXES_NAMED => {
-            format!(
-                "{} are",
-                listed(hexes.iter().map(|hex| bold(&map.describe(*hex))))
-            )
-        }
-        _ => format!("{} are", counted(hexes.len() as u32, "hex", "hexes")),
+    let names = listed(hexes.iter().map(|hex| bold(&map.describe(*hex))));
+    match hexes.len() {
+        1 => format!("{names} is"),
+        count if count <= HEXES_NAMED => format!("{names} are"),
+        count => format!("{} are", counted(count as u32, "hex", "hexes")),
     }
 }
 
@@ -33,12 +25,8 @@ fn are(hexes: &[Hex], map: &Map) -> String {
 pub fn told(change: &MapChange, map: &Map) -> String {
     match change {
         MapChange::Founded(place) => {
-            format!(
-                "{} was founded at {}, as {}.",
-                bold(&place.name),
-                place.hex,
-                kind(place)
-            )
+            let (name, hex) = (bold(&place.name), place.hex);
+            format!("{name} was founded at {hex}, as {}.", kind(place))
         }
         MapChange::Removed(place) => {
             format!("{} was removed from {}.", bold(&place.name), place.hex)
@@ -49,11 +37,8 @@ pub fn told(change: &MapChange, map: &Map) -> String {
                 (old.hex != new.hex).then(|| format!("has moved from {} to {}", old.hex, new.hex)),
                 (old.kind != new.kind).then(|| format!("is now {}", kind(new))),
             ];
-            format!(
-                "{} {}.",
-                bold(&old.name),
-                listed(parts.into_iter().flatten())
-            )
+            let news = listed(parts.into_iter().flatten());
+            format!("{} {news}.", bold(&old.name))
         }
         MapChange::Ground(hexes, ground) => {
             format!("{} now {}.", are(hexes, map), ground.describe())

@@ -73,16 +73,14 @@ impl MapJob {
     }
 
     fn surroundings(&self, hex: Hex) -> String {
-        let region = self
-            .map
-            .region_at(hex)
-            .map(|region| format!(", in {}", escape(&region.name)));
-        format!(
-            "Around {}: {}{}.",
+        let (place, ground) = (
             bold(&self.map.describe(hex)),
             self.map.ground(hex).describe(),
-            region.unwrap_or_default()
-        )
+        );
+        match self.map.region_at(hex) {
+            Some(region) => format!("Around {place}: {ground}, in {}.", escape(&region.name)),
+            None => format!("Around {place}: {ground}."),
+        }
     }
 
     fn button(&self, label: &str, zoom: Option<(Hex, u8)>) -> Button {
@@ -99,18 +97,9 @@ impl MapJob {
             Some(within(within(at).saturating_add_signed(way * radius as i8)))
                 .filter(|to| *to != within(at))
         };
-        let across = |way| {
-            Some(Hex::new(
-                slide(centre.column, self.map.width(), way)?,
-                centre.row,
-            ))
-        };
-        let down = |way| {
-            Some(Hex::new(
-                centre.column,
-                slide(centre.row, self.map.height(), way)?,
-            ))
-        };
+        let Hex { column, row } = centre;
+        let across = |way| Some(Hex::new(slide(column, self.map.width(), way)?, row));
+        let down = |way| Some(Hex::new(column, slide(row, self.map.height(), way)?));
         let ways = [
             ("West", across(-1)),
             ("North", down(-1)),
@@ -133,34 +122,23 @@ impl MapJob {
             }
             buttons.push(self.button("Whole map", None));
         }
-        let in_words = !self.look.in_words;
-        let label = if in_words { "As text" } else { "As a picture" };
-        buttons.push(Button::new(
-            label,
-            MapTap::Show(Look {
-                in_words,
-                ..self.look
-            }),
-        ));
+        let (mut other_form, mut own) = (self.look, self.look);
+        (other_form.in_words, own.public) = (!self.look.in_words, false);
+        let label = if other_form.in_words {
+            "As text"
+        } else {
+            "As a picture"
+        };
+        buttons.push(Button::new(label, MapTap::Show(other_form)));
         if self.look.public && !self.note.is_empty() {
-            buttons.push(Button::primary(
-                "What I see",
-                MapTap::Show(Look {
-                    public: false,
-                    ..self.look
-                }),
-            ));
+            buttons.push(Button::primary("What I see", MapTap::Show(own)));
         }
         buttons
     }
 
     /// The armies and then the greatest places, to zoom to.
     fn sights(&self) -> Menu {
-        let armies = self
-            .overlay
-            .armies
-            .iter()
-            .map(|army| (&army.name, army.hex));
+        let armies = self.overlay.armies.iter().map(|one| (&one.name, one.hex));
         let places = self.map.places().iter().sorted_by_key(|place| place.kind);
         let sights = armies
             .chain(places.map(|place| (&place.name, place.hex)))

@@ -28,7 +28,7 @@ pub struct Meaning {
     pub certainty: Certainty,
     /// One for each reading. There is none for a rule that has no notation here.
     pub changes: Vec<Change>,
-    pub scope: Scope,
+    pub scope: RollKind,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -69,7 +69,7 @@ pub enum Change {
 
 /// The rolls that a phrase can change. On any other roll, the phrase is part of the label.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Scope {
+pub enum RollKind {
     Any,
     /// Rolls with no d20 or d100, which are checks.
     Damage,
@@ -87,7 +87,7 @@ impl Meaning {
         Self {
             certainty,
             changes: changes.into(),
-            scope: Scope::Any,
+            scope: RollKind::Any,
         }
     }
 
@@ -107,7 +107,7 @@ impl Meaning {
         Self::new(Certainty::Refused(problem), [])
     }
 
-    pub fn only(self, scope: Scope) -> Self {
+    pub fn only(self, scope: RollKind) -> Self {
         Self { scope, ..self }
     }
 
@@ -241,7 +241,7 @@ impl<'a> Phrases<'a> {
                 let trigger = alt((scan::digits.void(), scan::comparison.void()));
                 (self.cursor.take(trigger).is_some() || self.cursor.at_end()).then(|| {
                     let typed = self.cursor.typed(self.cursor.since(start));
-                    Meaning::doubtful([Change::Modifiers(typed.to_owned())]).only(Scope::Damage)
+                    Meaning::doubtful([Change::Modifiers(typed.to_owned())]).only(RollKind::Damage)
                 })
             }
             _ if self.cursor.typed(self.cursor.at()..self.cursor.at() + 1) == "½" => {
@@ -409,9 +409,9 @@ impl<'a> Phrases<'a> {
         let adds = matches!(self.before[1], b"" | b"and" | b"with" | b"also" | b"then");
         let scope = match sides {
             Some(sides) if self.follows(&["a", "the", "my"]) && !adds => {
-                Scope::Without(Die::Sides(sides))
+                RollKind::Without(Die::Sides(sides))
             }
-            _ => Scope::Any,
+            _ => RollKind::Any,
         };
         Some(Meaning::doubtful(changes).only(scope))
     }

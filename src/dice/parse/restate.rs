@@ -7,7 +7,7 @@ use winnow::token::take_till;
 
 use super::cursor::Cursor;
 use super::modifier::DiceModifier;
-use super::phrase::{Certainty, Change, Phrase, Scope};
+use super::phrase::{Certainty, Change, Phrase, RollKind};
 use super::placing::place;
 use super::{DiceReader, scan};
 use crate::dice::error::{Ambiguity, DiceProblem, Error};
@@ -26,7 +26,7 @@ pub struct Draft<'r, 'a> {
 
 /// The parts of a reading that a change can alter.
 #[derive(Clone)]
-struct Parts {
+struct RollParts {
     repeats: Option<i64>,
     sum: String,
     advantage: i64,
@@ -63,12 +63,12 @@ impl<'r, 'a> Draft<'r, 'a> {
         let terms = self.terms();
         let counted = terms.iter().any(|term| term.hit.is_some());
         let applies = match phrase.meaning.scope {
-            Scope::Any => true,
-            Scope::Damage => !self.is_check(),
-            Scope::Pool => self.is_pool(),
-            Scope::Counted => counted,
-            Scope::Untargeted => !counted && self.test.is_none(),
-            Scope::Without(die) => terms.iter().all(|term| term.die != die),
+            RollKind::Any => true,
+            RollKind::Damage => !self.is_check(),
+            RollKind::Pool => self.is_pool(),
+            RollKind::Counted => counted,
+            RollKind::Untargeted => !counted && self.test.is_none(),
+            RollKind::Without(die) => terms.iter().all(|term| term.die != die),
         };
         let changes = &phrase.meaning.changes;
         applies && !changes.iter().any(|change| self.has(&terms, change))
@@ -130,8 +130,8 @@ impl<'r, 'a> Draft<'r, 'a> {
         Error::new(DiceProblem::Ambiguous(Ambiguity::RuleOrLabel), place).offering(readings)
     }
 
-    fn parts(&self) -> Parts {
-        Parts {
+    fn parts(&self) -> RollParts {
+        RollParts {
             repeats: None,
             sum: self.sum.to_string(),
             advantage: self.reader.advantage,
@@ -141,7 +141,7 @@ impl<'r, 'a> Draft<'r, 'a> {
     }
 
     /// Each way in which the roll can take `change`.
-    fn changed(&self, change: &Change) -> Vec<Parts> {
+    fn changed(&self, change: &Change) -> Vec<RollParts> {
         let mut parts = self.parts();
         let sum = &parts.sum;
         match *change {
@@ -189,7 +189,7 @@ impl<'r, 'a> Draft<'r, 'a> {
     }
 
     /// With the modifiers on every term, and then on each term alone.
-    fn modified(&self, modifiers: impl Fn(&Term) -> Option<Vec<DiceModifier>>) -> Vec<Parts> {
+    fn modified(&self, modifiers: impl Fn(&Term) -> Option<Vec<DiceModifier>>) -> Vec<RollParts> {
         let on = |only: Option<usize>| {
             let mut sum = self.sum.clone();
             for (index, term) in sum.terms_mut().into_iter().enumerate() {
@@ -200,7 +200,7 @@ impl<'r, 'a> Draft<'r, 'a> {
                 }
             }
             let sum = sum.to_string();
-            Some(Parts {
+            Some(RollParts {
                 sum,
                 ..self.parts()
             })
@@ -274,7 +274,7 @@ impl<'r, 'a> Draft<'r, 'a> {
     }
 
     /// The whole input, with this roll made of `parts` and `label`.
-    fn write(&self, parts: &Parts, label: &str) -> String {
+    fn write(&self, parts: &RollParts, label: &str) -> String {
         let reader = self.reader;
         let mut text = parts.repeats.map(|it| format!("{it}#")).unwrap_or_default();
         text += reader.cursor.typed(reader.opening..reader.start);

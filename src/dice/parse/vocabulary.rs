@@ -5,7 +5,9 @@ use winnow::combinator::{alt, not, opt, peek, preceded, terminated};
 use winnow::token::one_of;
 
 use super::modifier::{self, Keyword};
-use super::phrase::{Certainty, Change, MOST_EDGES, Meaning, Phrases, Scope, multiplied, scaled};
+use super::phrase::{
+    Certainty, Change, MOST_EDGES, Meaning, Phrases, RollKind, multiplied, scaled,
+};
 use super::{plain, scan};
 use crate::dice::error::DiceProblem;
 use crate::dice::term::Die;
@@ -85,18 +87,18 @@ impl Phrases<'_> {
                     .then(|| self.multiplied_damage(times))
             }
             b"vulnerable" | b"vulnerability" | b"vuln" => {
-                Some(Meaning::doubtful([scaled("*", 2)]).only(Scope::Damage))
+                Some(Meaning::doubtful([scaled("*", 2)]).only(RollKind::Damage))
             }
             b"halved" | b"halve" | b"halving" | b"halfed" => Some(self.divided(2)),
             b"half" => self.half(),
             b"quartered" => Some(self.divided(4)),
             b"quarter" if ends() || self.precedes(&DAMAGE) => Some(self.divided(4)),
-            b"resisted" | b"resistant" => Some(self.divided(2).only(Scope::Damage)),
+            b"resisted" | b"resistant" => Some(self.divided(2).only(RollKind::Damage)),
             b"resist" | b"resistance" if ends() && !self.opening => {
-                Some(self.divided(2).only(Scope::Damage))
+                Some(self.divided(2).only(RollKind::Damage))
             }
             b"maximized" | b"maximised" | b"maximize" | b"maximise" | b"maxed" => {
-                Some(Meaning::doubtful([Change::Maximise]).only(Scope::Damage))
+                Some(Meaning::doubtful([Change::Maximise]).only(RollKind::Damage))
             }
             b"round" | b"rounded" | b"rounding" => self
                 .takes(&["up"])
@@ -120,7 +122,7 @@ impl Phrases<'_> {
             },
             b"min" | b"minimum" => self.limit("max(", "mi"),
             b"max" | b"maximum" if self.names_the_result() => {
-                Some(Meaning::doubtful([Change::Maximise]).only(Scope::Damage))
+                Some(Meaning::doubtful([Change::Maximise]).only(RollKind::Damage))
             }
             b"max" | b"maximum" | b"cap" | b"capped" => self.limit("min(", "ma"),
             b"vs" | b"dc" | b"ac" | b"versus" | b"against" | b"beat" | b"beats" | b"meet" => {
@@ -141,17 +143,17 @@ impl Phrases<'_> {
             }
             b"ones" | b"sixes" | b"tens" if ends() || self.precedes(&["are", "count"]) => {
                 *self = start;
-                self.counted_faces().map(|it| it.only(Scope::Pool))
+                self.counted_faces().map(|it| it.only(RollKind::Pool))
             }
             b"wild" => self.takes(&DICE).then(unknown),
             b"middle" | b"median" if self.follows(&["keep", "take", "the"]) && ends() => {
-                Some(unknown().only(Scope::Pool))
+                Some(unknown().only(RollKind::Pool))
             }
             b"implode" | b"imploding" | b"unique" | b"rote" | b"middle" | b"median"
             | b"average" | b"avg"
                 if ends() && self.opening =>
             {
-                Some(Meaning::doubtful([]).only(Scope::Damage))
+                Some(Meaning::doubtful([]).only(RollKind::Damage))
             }
             _ => self.short_form(word, start),
         }
@@ -177,7 +179,7 @@ impl Phrases<'_> {
         }
         let keeps = |notations: &[&str]| {
             let changes = notations.iter().map(|&it| Change::Modifiers(it.into()));
-            Meaning::doubtful(Vec::from_iter(changes)).only(Scope::Pool)
+            Meaning::doubtful(Vec::from_iter(changes)).only(RollKind::Pool)
         };
         let meaning = match word {
             b"a" | b"ad" => Meaning::doubtful([Change::Advantage(1)]),
@@ -185,12 +187,12 @@ impl Phrases<'_> {
             b"ea" => Meaning::doubtful([Change::Advantage(2)]),
             b"h" | b"hi" | b"hk" | b"kk" => keeps(&["kh1", "dh1"]),
             b"l" | b"lo" | b"lk" => keeps(&["kl1", "dl1"]),
-            b"c" | b"b" => unknown().only(Scope::Counted),
+            b"c" | b"b" => unknown().only(RollKind::Counted),
             b"u" | b"uo" | b"ra" | b"aro" | b"taro" | b"cpd" | b"cpr" | b"fitd" | b"gb"
             | b"gbs" | b"hsn" | b"hsh" | b"hsk" | b"ww" | b"mnm" | b"msa" | b"msd" | b"tdh"
             | b"tdhc" | b"wng" | b"wod" | b"yz" => unknown(),
             b"alien" | b"plot" | b"wit" => Meaning::doubtful([]),
-            b"fudge" => Meaning::doubtful([]).only(Scope::Without(Die::Fudge)),
+            b"fudge" => Meaning::doubtful([]).only(RollKind::Without(Die::Fudge)),
             _ => {
                 *self = start;
                 return self.keep();
@@ -273,7 +275,7 @@ impl Phrases<'_> {
         if !highest && !self.takes(&LOW) {
             let bare = names_the_rule && self.opening && self.cursor.at_end();
             let keep = modifier::kept(dice.or(bare.then_some(1))?, !drop, drop);
-            let meaning = Meaning::doubtful([Change::Keep(keep)]).only(Scope::Pool);
+            let meaning = Meaning::doubtful([Change::Keep(keep)]).only(RollKind::Pool);
             return (names_the_rule || verb && self.ends()).then_some(meaning);
         }
         dice = dice.or_else(|| self.takes_count());
@@ -298,7 +300,7 @@ impl Phrases<'_> {
                 Meaning::doubtful([Change::Advantage(extra), keep])
             }
             _ if ends && (superlative || verb) => Meaning::sure_if(verb, keep),
-            _ => Meaning::doubtful([keep]).only(Scope::Pool),
+            _ => Meaning::doubtful([keep]).only(RollKind::Pool),
         })
     }
 
@@ -366,7 +368,7 @@ impl Phrases<'_> {
         } else if self.takes(&["hit", "succeed"]) || self.cursor.at_end() {
             vec![Change::Count(or_more(on))]
         } else {
-            return Some(unknown().only(Scope::Pool));
+            return Some(unknown().only(RollKind::Pool));
         };
         Some(Meaning::doubtful(changes))
     }
@@ -426,11 +428,11 @@ impl Phrases<'_> {
     fn critical(&mut self) -> Meaning {
         self.takes(&["hit", "range"]);
         let Some((on, _)) = self.faces() else {
-            return self.multiplied_damage(2).only(Scope::Damage);
+            return self.multiplied_damage(2).only(RollKind::Damage);
         };
         self.cursor.take((b'-', scan::digits));
         let double = Change::Modifiers(format!("ds{}", on.number()));
-        Meaning::doubtful([double]).only(Scope::Damage)
+        Meaning::doubtful([double]).only(RollKind::Damage)
     }
 
     fn multiplied_damage(&mut self, times: u32) -> Meaning {
@@ -450,9 +452,9 @@ impl Phrases<'_> {
         }
         *self = ahead;
         let scope = if self.ends() || self.precedes(&DAMAGE) {
-            Scope::Any
+            RollKind::Any
         } else {
-            Scope::Damage
+            RollKind::Damage
         };
         Some(self.divided(2).only(scope))
     }
@@ -527,7 +529,7 @@ impl Phrases<'_> {
             } else {
                 Meaning::doubtful([])
             };
-            return counts.then(|| meaning.only(Scope::Untargeted));
+            return counts.then(|| meaning.only(RollKind::Untargeted));
         };
         let meaning = match on {
             Exactly(face) if matches!(word, b"target" | b"tn" | b"diff" | b"difficulty") => {

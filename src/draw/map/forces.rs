@@ -23,35 +23,20 @@ pub fn draw(scene: &Scene, frame: &Viewport, sheet: &mut Sheet) -> Vec<Plot> {
         put(*hex, middle, 1.0, 70.0, &symbols::siege());
     }
     let letters = letters(&scene.overlay.factions);
-    for place in scene
-        .map
-        .places()
-        .iter()
-        .filter(|place| scene.shows(place.hex))
-    {
+    for place in scene.places() {
         let holder = scene.overlay.holders.get(&place.hex).copied();
-        let side = if place.kind == PlaceKind::Major {
-            62.0
-        } else {
-            48.0
+        let side = match place.kind {
+            PlaceKind::Major => 62.0,
+            _ => 48.0,
         };
-        put(
-            place.hex,
-            middle,
-            1.0,
-            side,
-            &symbols::place(place.kind, holder),
-        );
-        if let Some((faction, letter)) =
-            holder.and_then(|faction| Some((faction, letters.get(faction)?)))
+        let symbol = symbols::place(place.kind, holder);
+        put(place.hex, middle, 1.0, side, &symbol);
+        if let Some(faction) = holder
+            && let Some(letter) = letters.get(faction)
         {
-            put(
-                place.hex,
-                Point::new(-side / 2.0 - 10.0, 8.0),
-                0.6,
-                48.0,
-                &symbols::token(faction, letter, false),
-            );
+            let beside = Point::new(-side / 2.0 - 10.0, 8.0);
+            let token = symbols::token(faction, letter, false);
+            put(place.hex, beside, 0.6, 48.0, &token);
         }
     }
     let stacks = scene.armies().into_group_map_by(|(_, army)| army.hex);
@@ -67,12 +52,8 @@ pub fn draw(scene: &Scene, frame: &Viewport, sheet: &mut Sheet) -> Vec<Plot> {
             put(hex, Point::new(spot.0, spot.1), scale, 54.0, &token);
         }
     }
-    for hex in scene
-        .overlay
-        .battles
-        .iter()
-        .filter(|hex| scene.shows(**hex))
-    {
+    let battles = scene.overlay.battles.iter();
+    for hex in battles.filter(|hex| scene.shows(**hex)) {
         put(*hex, Point::new(0.0, -46.0), 0.8, 44.0, &symbols::battle());
     }
     taken
@@ -109,21 +90,15 @@ fn spots(armies: usize, beside_a_place: bool) -> (&'static [(f32, f32)], f32) {
 /// Stands for the armies that a hex has no room to show.
 fn tally(more: usize) -> Sheet {
     let mut sheet = Sheet::default();
-    sheet.text(
-        Point::new(0.0, 0.0),
-        &format!("+{more}"),
-        Type::new(38.0, INK).bold().haloed(),
-    );
+    let style = Type::new(38.0, INK).bold().haloed();
+    sheet.text(Point::new(0.0, 0.0), &format!("+{more}"), style);
     sheet
 }
 
 /// One arrow for each stretch of the route that is in the picture.
 fn route(scene: &Scene, army: &Marker, sheet: &mut Sheet) {
-    let hexes = [army.hex]
-        .into_iter()
-        .chain(army.route.iter().copied())
-        .dedup()
-        .collect_vec();
+    let mut hexes = [&[army.hex], &army.route[..]].concat();
+    hexes.dedup();
     for stretch in hexes.split(|hex| !scene.shows(*hex)) {
         let mut points = stretch.iter().map(|hex| Point::of(*hex)).collect_vec();
         // The head stops short of the middle, where a place or an army would hide it.

@@ -1,6 +1,7 @@
 //! The land itself: ground, coasts, borders, rivers and roads, and the fog over them.
 
 use itertools::Itertools;
+use strum::VariantArray;
 
 use super::Scene;
 use super::sheet::{INK, Pen, Point, Sheet};
@@ -9,68 +10,41 @@ use crate::rules::map::{Hex, Map, Terrain};
 
 pub fn draw(scene: &Scene, sheet: &mut Sheet) {
     let map = scene.map;
-    let covered = |terrain| {
-        scene
-            .hexes()
-            .filter(move |hex| map.terrain(*hex) == terrain)
-    };
-    for terrain in Terrain::ALL {
-        sheet.path(
-            &stamps(covered(terrain), HEXAGON),
-            symbols::terrain(terrain).0,
-        );
+    for &terrain in Terrain::VARIANTS {
+        let covered = stamps(scene, HEXAGON, |hex| map.terrain(hex) == terrain);
+        sheet.path(&covered, symbols::terrain(terrain).0);
     }
-    for terrain in Terrain::ALL {
+    for &terrain in Terrain::VARIANTS {
         let (_, sign, pen) = symbols::terrain(terrain);
-        let bare = covered(terrain).filter(|hex| !sign.is_empty() && map.place_at(*hex).is_none());
-        sheet.path(&stamps(bare, sign), pen);
+        let is_bare = |hex| map.terrain(hex) == terrain && map.place_at(hex).is_none();
+        if !sign.is_empty() {
+            sheet.path(&stamps(scene, sign, is_bare), pen);
+        }
     }
-
     sheet.path(&sides(scene, |a, b| a < b), Pen::line(INK, 1.4).faded(0.2));
+
     let coast = sides(scene, |a, b| map.is_land(a) && !map.is_land(b));
     sheet.path(&coast, Pen::line("#3f7fa8", 5.0));
     let region = |hex| map.region_at(hex).map(std::ptr::from_ref);
-    let on_land = |a, b| map.is_land(a) && map.is_land(b);
-    sheet.path(
-        &sides(scene, |a, b| {
-            a < b && on_land(a, b) && region(a) != region(b)
-        }),
-        BORDER,
-    );
+    let is_border = |a, b| a < b && map.is_land(a) && map.is_land(b) && region(a) != region(b);
+    sheet.path(&sides(scene, is_border), BORDER);
 
-    let rivers: String = scene
-        .hexes()
-        .map(|hex| curve(hex, &river_arms(map, hex), 26.0))
-        .collect();
-    let roads: String = scene
-        .hexes()
-        .map(|hex| curve(hex, &arms(hex, |hex| map.ground(hex).road), 0.0))
-        .collect();
-    for (course, pens) in [(rivers, RIVER), (roads, ROAD)] {
-        for pen in pens {
-            sheet.path(&course, pen);
-        }
-    }
+    let river = |hex| curve(hex, &river_arms(map, hex), 26.0);
+    sheet.strokes(&scene.hexes().map(river).join(""), &RIVER);
+    let road = |hex| curve(hex, &arms(hex, |hex| map.ground(hex).road), 0.0);
+    sheet.strokes(&scene.hexes().map(road).join(""), &ROAD);
 
-    sheet.path(
-        &stamps(scene.hexes().filter(|hex| scene.is_hidden(*hex)), HEXAGON),
-        FOG,
-    );
+    sheet.path(&stamps(scene, HEXAGON, |hex| scene.is_hidden(hex)), FOG);
     let horizon = sides(scene, |a, b| scene.is_hidden(a) && !scene.is_hidden(b));
     sheet.path(&horizon, Pen::line(INK, 3.0).faded(0.6));
-    sheet.path(
-        &outline(scene, |_, beyond| {
-            beyond.is_none_or(|hex| !scene.shows(hex))
-        }),
-        Pen::line(INK, 4.0),
-    );
+    let is_edge = |_, beyond: Option<Hex>| beyond.is_none_or(|hex| !scene.shows(hex));
+    sheet.path(&outline(scene, is_edge), Pen::line(INK, 4.0));
 }
 
 /// One path that repeats a shape on many hexes, which renders far faster than a shape for each.
-fn stamps(hexes: impl Iterator<Item = Hex>, shape: &str) -> String {
-    hexes
-        .map(|hex| format!("M{}{shape}", Point::of(hex)))
-        .collect()
+fn stamps(scene: &Scene, shape: &str, is_on: impl Fn(Hex) -> bool) -> String {
+    let centres = scene.hexes().filter(|hex| is_on(*hex)).map(Point::of);
+    centres.map(|centre| format!("M{centre}{shape}")).collect()
 }
 
 /// The sides between the pairs of shown hexes that `parts` picks.
@@ -83,16 +57,9 @@ fn sides(scene: &Scene, parts: impl Fn(Hex, Hex) -> bool) -> String {
 fn outline(scene: &Scene, parts: impl Fn(Hex, Option<Hex>) -> bool) -> String {
     let mut path = String::new();
     for hex in scene.hexes() {
-        for side in hex
-            .sides()
-            .into_iter()
-            .positions(|beyond| parts(hex, beyond))
-        {
-            path += &format!(
-                "M{}L{}",
-                Point::corner(hex, side),
-                Point::corner(hex, side + 1)
-            );
+        for side in hex.sides().iter().positions(|beyond| parts(hex, *beyond)) {
+            let (from, to) = (Point::corner(hex, side), Point::corner(hex, side + 1));
+            path += &format!("M{from}L{to}");
         }
     }
     path
@@ -108,12 +75,8 @@ fn arms(hex: Hex, carries: impl Fn(Hex) -> bool) -> Option<Vec<Hex>> {
     let is_short_cut = |side: usize| {
         side.is_multiple_of(3) && (sides[side + 1].is_some() || sides[(side + 5) % 6].is_some())
     };
-    Some(
-        (0..6)
-            .filter(|side| !is_short_cut(*side))
-            .filter_map(|side| sides[side])
-            .collect(),
-    )
+    let drawn = (0..6).filter(|side| !is_short_cut(*side));
+    Some(drawn.filter_map(|side| sides[side]).collect())
 }
 
 /// A river's last hex also runs on into the sea.

@@ -1,6 +1,9 @@
 //! The title above the map, and below it the key to the armies, factions and signs that it shows.
 
+use std::collections::{BTreeSet, HashSet};
+
 use itertools::Itertools;
+use strum::VariantArray;
 
 use super::sheet::{INK, Pen, Point, Sheet, Type};
 use super::symbols::{self, BORDER, FOG, HEXAGON, RIVER, ROAD};
@@ -28,21 +31,16 @@ pub fn draw(scene: &Scene, mut top: f32, page: &mut Sheet) -> f32 {
         if entries.is_empty() {
             continue;
         }
-        page.path(
-            &format!("M{MARGIN} {top:.0}H{}", PAGE - MARGIN),
-            Pen::line(INK, 1.5).faded(0.4),
-        );
+        let rule = format!("M{MARGIN} {top:.0}H{}", PAGE - MARGIN);
+        page.path(&rule, Pen::line(INK, 1.5).faded(0.4));
         let width = (PAGE - 2.0 * MARGIN) / columns as f32;
         top += 10.0;
         for line in entries.chunks(columns) {
             for (column, (sign, scale, meaning)) in line.iter().enumerate() {
                 let at = Point::new(MARGIN + 24.0 + column as f32 * width, top + LINE / 2.0);
                 page.place(at, *scale, sign);
-                page.text(
-                    at + Point::new(34.0, 0.0),
-                    &style.fit(meaning, width - 58.0),
-                    style,
-                );
+                let meaning = style.fit(meaning, width - 58.0);
+                page.text(at + Point::new(34.0, 0.0), &meaning, style);
             }
             top += LINE;
         }
@@ -63,14 +61,9 @@ fn armies(scene: &Scene) -> Vec<LegendEntry> {
 }
 
 fn factions(scene: &Scene) -> Vec<LegendEntry> {
-    let holders = scene
-        .overlay
-        .holders
-        .iter()
-        .filter(|(hex, _)| scene.shows(**hex));
-    let present = holders
-        .map(|(_, faction)| *faction)
-        .chain(scene.armies().map(|(_, army)| army.faction));
+    let holders = scene.overlay.holders.iter();
+    let holders = holders.filter_map(|(hex, faction)| scene.shows(*hex).then_some(*faction));
+    let present = holders.chain(scene.armies().map(|(_, army)| army.faction));
     let letters = forces::letters(&scene.overlay.factions);
     let entries = present
         .sorted()
@@ -86,61 +79,49 @@ fn factions(scene: &Scene) -> Vec<LegendEntry> {
 fn signs(scene: &Scene) -> Vec<LegendEntry> {
     let (map, overlay) = (scene.map, scene.overlay);
     let mut entries = Vec::new();
-    let mut add = |meaning: &str, scale, sign: Sheet, is_at: &dyn Fn(Hex) -> bool| {
-        if scene.hexes().any(is_at) {
+    let mut add = |meaning: &str, scale, sign: Sheet, is_shown: bool| {
+        if is_shown {
             entries.push((sign, scale, meaning.to_owned()));
         }
     };
-    for terrain in Terrain::ALL {
+    let grounds: HashSet<_> = scene.hexes().map(|hex| map.ground(hex)).collect();
+    let tile = |pen| Sheet::sign(&format!("M0 0{HEXAGON}"), &[pen]);
+    for &terrain in Terrain::VARIANTS {
         let (colour, sign, pen) = symbols::terrain(terrain);
-        let tile = layers(&[(HEXAGON, colour), (sign, pen)]);
-        add(terrain.name(), 0.44, tile, &|hex| {
-            map.terrain(hex) == terrain
-        });
+        let mut tile = tile(colour);
+        tile.path(&format!("M0 0{sign}"), pen);
+        let is_shown = grounds.iter().any(|ground| ground.terrain == terrain);
+        add(terrain.name(), 0.44, tile, is_shown);
     }
-    let stroke = |pens: &[Pen]| layers(&pens.iter().map(|pen| ("m-27 0h56", *pen)).collect_vec());
-    add("road", 0.8, stroke(&ROAD), &|hex| map.ground(hex).road);
-    add("river", 0.7, stroke(&RIVER), &|hex| map.ground(hex).river);
-    add("border", 0.8, stroke(&[BORDER]), &|_| {
-        map.regions().len() > 1
-    });
-    for kind in PlaceKind::ALL {
-        let is_at = |hex| map.place_at(hex).is_some_and(|place| place.kind == kind);
-        add(kind.name(), 0.66, symbols::place(kind, None), &is_at);
+    let line = |pens| Sheet::sign("M0 0m-27 0h56", pens);
+    add("road", 0.8, line(&ROAD), grounds.iter().any(|it| it.road));
+    add(
+        "river",
+        0.7,
+        line(&RIVER),
+        grounds.iter().any(|it| it.river),
+    );
+    add("border", 0.8, line(&[BORDER]), map.regions().len() > 1);
+    for &kind in PlaceKind::VARIANTS {
+        let is_shown = scene.places().any(|place| place.kind == kind);
+        add(kind.name(), 0.66, symbols::place(kind, None), is_shown);
     }
-    add("battle", 0.75, symbols::battle(), &|hex| {
-        overlay.battles.contains(&hex)
-    });
-    add("siege", 0.42, symbols::siege(), &|hex| {
-        overlay.sieges.contains(&hex)
-    });
-    add("unseen", 0.44, layers(&[(HEXAGON, FOG)]), &|hex| {
-        scene.is_hidden(hex)
-    });
+    let shows_any = |hexes: &BTreeSet<Hex>| hexes.iter().any(|hex| scene.shows(*hex));
+    add(
+        "battle",
+        0.75,
+        symbols::battle(),
+        shows_any(&overlay.battles),
+    );
+    add("siege", 0.42, symbols::siege(), shows_any(&overlay.sieges));
+    let has_fog = scene.hexes().any(|hex| scene.is_hidden(hex));
+    add("unseen", 0.44, tile(FOG), has_fog);
     if let Some((_, army)) = scene.armies().find(|(_, army)| army.remembered) {
-        add(
-            "last seen",
-            0.75,
-            symbols::token(army.faction, "", true),
-            &|_| true,
-        );
+        let token = symbols::token(army.faction, "", true);
+        add("last seen", 0.75, token, true);
     }
-    if scene.routes().next().is_some() {
-        let mut arrow = Sheet::default();
-        symbols::arrow(
-            &[Point::new(-32.0, 0.0), Point::new(32.0, 0.0)],
-            INK,
-            &mut arrow,
-        );
-        add("route", 0.65, arrow, &|_| true);
-    }
+    let (mut arrow, ends) = (Sheet::default(), [-32.0, 32.0].map(|x| Point::new(x, 0.0)));
+    symbols::arrow(&ends, INK, &mut arrow);
+    add("route", 0.65, arrow, scene.routes().next().is_some());
     entries
-}
-
-fn layers(paths: &[(&str, Pen)]) -> Sheet {
-    let mut sheet = Sheet::default();
-    for (path, pen) in paths {
-        sheet.path(&format!("M0 0{path}"), *pen);
-    }
-    sheet
 }

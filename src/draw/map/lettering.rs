@@ -1,5 +1,7 @@
 //! The names on the map, each set where it hides the least, and the coordinates around it.
 
+use std::ops::Add;
+
 use itertools::Itertools;
 
 use super::sheet::{INK, Plot, Point, Sheet, Type};
@@ -16,12 +18,7 @@ pub fn draw(scene: &Scene, frame: &Viewport, taken: Vec<Plot>, sheet: &mut Sheet
         taken,
         sheet,
     };
-    let places = scene
-        .map
-        .places()
-        .iter()
-        .filter(|place| scene.shows(place.hex));
-    for place in places.sorted_by_key(|place| place.kind) {
+    for place in scene.places().sorted_by_key(|place| place.kind) {
         setter.name_place(place);
     }
     let is_way = |hex: &Hex| scene.map.ground(*hex).road || scene.map.ground(*hex).river;
@@ -36,10 +33,8 @@ pub fn draw(scene: &Scene, frame: &Viewport, taken: Vec<Plot>, sheet: &mut Sheet
         setter.name_region(name, &hexes);
     }
     if scene.columns.len() * scene.rows.len() <= CLOSE_VIEW {
-        for hex in scene
-            .hexes()
-            .filter(|hex| scene.map.place_at(*hex).is_none())
-        {
+        let is_empty = |hex: &Hex| scene.map.place_at(*hex).is_none();
+        for hex in scene.hexes().filter(is_empty) {
             let spot = Point::of(hex) + Point::new(0.0, -39.0);
             setter.set(&hex.to_string(), Type::new(16.0, FAINT), [spot], 0.1);
         }
@@ -78,12 +73,8 @@ impl Setter<'_> {
         let spots = offsets.map(|(x, y)| Point::of(place.hex) + Point::new(x, y));
         // A large map drops the lesser names that do not fit. Zooming in brings them back.
         let may_drop = emphasis > 1.0 && place.kind != PlaceKind::Major;
-        self.set(
-            &place.name,
-            style.haloed(),
-            spots,
-            if may_drop { 0.08 } else { f32::INFINITY },
-        );
+        let tolerance = if may_drop { 0.08 } else { f32::INFINITY };
+        self.set(&place.name, style.haloed(), spots, tolerance);
     }
 
     fn name_region(&mut self, name: &str, hexes: &[Hex]) {
@@ -91,21 +82,13 @@ impl Setter<'_> {
             return;
         }
         let points = hexes.iter().map(|hex| Point::of(*hex));
-        let middle = points
-            .clone()
-            .fold(Point::new(0.0, 0.0), |sum, point| sum + point)
-            * (1.0 / hexes.len() as f32);
+        let sum = points.clone().fold(Point::new(0.0, 0.0), Point::add);
+        let middle = sum * (1.0 / hexes.len() as f32);
         let central = points.sorted_by_key(|point| (*point - middle).length() as u32);
-        let style = Type::new(30.0 * self.frame.emphasis.powi(2), "#7b4f6b")
-            .bold()
-            .spaced()
-            .haloed();
-        self.set(
-            &name.to_uppercase(),
-            style,
-            central.take(hexes.len().min(60) * 3 / 4),
-            0.02,
-        );
+        let style = Type::new(30.0 * self.frame.emphasis.powi(2), "#7b4f6b");
+        let style = style.bold().spaced().haloed();
+        let spots = central.take(hexes.len().min(60) * 3 / 4);
+        self.set(&name.to_uppercase(), style, spots, 0.02);
     }
 
     /// Sets `text` at the first of the clearest `spots`, unless more than `tolerance` of it would
@@ -118,12 +101,7 @@ impl Setter<'_> {
         tolerance: f32,
     ) {
         let size = Point::new(style.width(text), style.size);
-        let Viewport {
-            corner,
-            size: whole,
-            margin,
-            ..
-        } = *self.frame;
+        let (corner, whole, margin) = (self.frame.corner, self.frame.size, self.frame.margin);
         let slack = ((whole.x - size.x) / 2.0 - margin.x * 0.8).max(0.0);
         let page = Plot {
             centre: corner + whole * 0.5,

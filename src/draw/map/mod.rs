@@ -21,8 +21,7 @@ use serde::{Deserialize, Serialize};
 use super::sheet::{self, PAPER, Point, Sheet};
 use super::symbols;
 use crate::ranges::{MAX_LABEL, MAX_ROWS, items, line};
-use crate::rules::map::MAX_HEXES;
-use crate::rules::map::{Hex, Map};
+use crate::rules::map::{Hex, MAX_HEXES, Map, Place};
 
 /// The page's width in its own units. A phone shows all of it at once.
 const PAGE: f32 = 1200.0;
@@ -32,6 +31,7 @@ const HEX_PIXELS: f32 = 36.0;
 
 /// What is on the map besides the land. It holds only what its viewer may know.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Validate)]
+#[garde(allow_unvalidated)]
 pub struct Overlay {
     #[garde(custom(line(MAX_LABEL)))]
     pub title: String,
@@ -39,36 +39,29 @@ pub struct Overlay {
     #[garde(custom(items(0..=MAX_ROWS)), inner(custom(line(MAX_LABEL))))]
     pub factions: Vec<String>,
     /// The hex of each held place, and its holder's position in `factions`.
-    #[garde(skip)]
     pub holders: BTreeMap<Hex, usize>,
     #[garde(dive, custom(items(0..=MAX_ROWS)))]
     pub armies: Vec<Marker>,
-    #[garde(skip)]
     pub battles: BTreeSet<Hex>,
-    #[garde(skip)]
     pub sieges: BTreeSet<Hex>,
     /// The hexes in sight, or `None` where there is no fog.
-    #[garde(skip)]
     pub sight: Option<BTreeSet<Hex>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
+#[garde(allow_unvalidated)]
 pub struct Marker {
     #[garde(custom(line(MAX_LABEL)))]
     pub name: String,
     /// The position of the army's faction in the overlay's `factions`.
-    #[garde(skip)]
     pub faction: usize,
-    #[garde(skip)]
     pub hex: Hex,
     /// A few words on the army's size, or on when it was seen.
     #[garde(custom(line(MAX_LABEL)))]
     pub note: String,
     /// Last seen here, and perhaps gone.
-    #[garde(skip)]
     pub remembered: bool,
     #[serde(default)]
-    #[garde(skip)]
     pub in_battle: bool,
     /// The hexes that the army is to enter.
     #[garde(custom(items(0..=MAX_HEXES)))]
@@ -123,11 +116,8 @@ impl<'a> Scene<'a> {
         legend::heading(self, &mut page);
         let scale = frame.scale;
         let left = (PAGE - frame.size.x * scale) / 2.0 - frame.corner.x * scale;
-        page.place(
-            Point::new(left, HEADING - frame.corner.y * scale),
-            scale,
-            &land,
-        );
+        let top = HEADING - frame.corner.y * scale;
+        page.place(Point::new(left, top), scale, &land);
         let height = legend::draw(self, HEADING + frame.size.y * scale, &mut page);
 
         let pixels = (HEX_PIXELS / (Point::HEX * scale)).max(1.0);
@@ -169,6 +159,10 @@ impl<'a> Scene<'a> {
             .map(|(row, column)| Hex::new(column, row))
     }
 
+    fn places(&self) -> impl Iterator<Item = &'a Place> + Clone {
+        self.map.places().iter().filter(|one| self.shows(one.hex))
+    }
+
     /// The armies shown, each with its number. The number is the same at any zoom.
     fn armies(&self) -> impl Iterator<Item = (usize, &'a Marker)> {
         (1..)
@@ -183,10 +177,7 @@ impl<'a> Scene<'a> {
     }
 
     fn is_hidden(&self, hex: Hex) -> bool {
-        self.overlay
-            .sight
-            .as_ref()
-            .is_some_and(|sight| !sight.contains(&hex))
+        self.overlay.sight.iter().any(|sight| !sight.contains(&hex))
     }
 
     fn faction_name(&self, faction: usize) -> &str {

@@ -1,5 +1,7 @@
 //! The same scene as plain text, for a screen reader or a slow connection.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 
 use super::{Marker, Scene};
@@ -29,28 +31,20 @@ impl Scene<'_> {
             .armies()
             .map(|(number, army)| self.army_line(number, army));
         let mut sections = vec![("Armies".to_owned(), armies.collect_vec())];
-        let places = self
-            .map
-            .places()
-            .iter()
-            .filter(|place| self.shows(place.hex));
+        let places = self.places();
         let is_crowded = in_brief && places.clone().count() > MOST_PLACES;
         let places = places.filter(|place| !is_crowded || place.kind == PlaceKind::Major);
-        let region = |place: &&Place| {
-            self.map
-                .region_at(place.hex)
-                .map_or("Places", |region| &region.name)
-        };
-        for (region, places) in places
-            .into_group_map_by(region)
-            .into_iter()
-            .sorted_by_key(|(name, _)| *name)
-        {
-            sections.push((
-                region.to_owned(),
-                places.iter().map(|place| self.place_line(place)).collect(),
-            ));
+        let mut regions = BTreeMap::<&str, Vec<_>>::new();
+        for place in places {
+            let region = self.map.region_at(place.hex);
+            let lines = regions.entry(region.map_or("Places", |region| &region.name));
+            lines.or_default().push(self.place_line(place));
         }
+        sections.extend(
+            regions
+                .into_iter()
+                .map(|(name, lines)| (name.into(), lines)),
+        );
         if !in_brief || self.hexes().count() <= MOST_HEXES {
             let rows = self.rows.clone().map(|row| self.row_line(row));
             sections.push(("Ground".to_owned(), rows.collect()));
@@ -60,60 +54,39 @@ impl Scene<'_> {
     }
 
     fn army_line(&self, number: usize, army: &Marker) -> String {
-        let at = if army.remembered {
-            "last seen at"
-        } else {
-            "at"
-        };
+        let seen = if army.remembered { "last seen " } else { "" };
+        let end = army.route.last().map(|end| self.map.describe(*end));
         let facts = [
-            Some(format!("{at} {}", self.map.describe(army.hex))),
+            Some(format!("{seen}at {}", self.map.describe(army.hex))),
             Some(army.note.clone()).filter(|note| !note.is_empty()),
             army.in_battle.then(|| "in battle".to_owned()),
-            army.route
-                .last()
-                .map(|end| format!("marching to {}", self.map.describe(*end))),
+            end.map(|end| format!("marching to {end}")),
         ];
         let faction = self.faction_name(army.faction);
-        format!(
-            "{number}: {} ({faction}), {}",
-            army.name,
-            facts.iter().flatten().join(", ")
-        )
+        let facts = facts.iter().flatten().join(", ");
+        format!("{number}: {} ({faction}), {facts}", army.name)
     }
 
     fn place_line(&self, place: &Place) -> String {
         let holder = self.overlay.holders.get(&place.hex);
-        let facts = [
-            Some(place.kind.name().to_owned()),
-            holder.map(|faction| format!("held by {}", self.faction_name(*faction))),
-            self.overlay
-                .sieges
-                .contains(&place.hex)
-                .then(|| "besieged".to_owned()),
-            self.is_hidden(place.hex).then(|| "unseen".to_owned()),
-        ];
-        format!(
-            "{}: {}",
-            self.map.describe(place.hex),
-            facts.iter().flatten().join(", ")
-        )
+        let holder = holder.map(|faction| format!("held by {}", self.faction_name(*faction)));
+        let siege = self.overlay.sieges.get(&place.hex).map(|_| "besieged");
+        let fog = self.is_hidden(place.hex).then_some("unseen");
+        let facts = [Some(place.kind.name()), holder.as_deref(), siege, fog];
+        let facts = facts.iter().flatten().join(", ");
+        format!("{}: {facts}", self.map.describe(place.hex))
     }
 
     fn row_line(&self, row: u8) -> String {
-        let hexes = self
-            .columns
-            .clone()
-            .map(|column| Hex::new(column, row))
-            .collect_vec();
-        let runs = hexes
-            .chunk_by(|a, b| self.map.ground(*a) == self.map.ground(*b))
-            .map(|run| {
-                let ground = self.map.ground(run[0]).describe();
-                match run {
-                    [first, .., last] => format!("{first}-{last} {ground}"),
-                    _ => format!("{} {ground}", run[0]),
-                }
-            });
-        { runs }.join("; ")
+        let hexes = self.hexes().filter(|hex| hex.row == row).collect_vec();
+        let runs = hexes.chunk_by(|a, b| self.map.ground(*a) == self.map.ground(*b));
+        let words = |run: &[Hex]| {
+            let ground = self.map.ground(run[0]).describe();
+            match run {
+                [first, .., last] => format!("{first}-{last} {ground}"),
+                _ => format!("{} {ground}", run[0]),
+            }
+        };
+        runs.map(words).join("; ")
     }
 }

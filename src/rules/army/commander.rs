@@ -71,6 +71,7 @@ pub struct PastBattle {
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Validate)]
 #[serde(default)]
+#[garde(allow_unvalidated)]
 pub struct Commander {
     /// Empty for a garrison.
     #[garde(if(cond = !self.name.is_empty(), custom(line(MAX_LABEL))))]
@@ -82,13 +83,10 @@ pub struct Commander {
     #[garde(custom(range(COUNT)))]
     pub renown: u32,
     /// A key of the rulebook's specialities.
-    #[garde(skip)]
     pub speciality: Option<String>,
     /// Oldest first.
-    #[garde(skip)]
     pub record: Vec<PastBattle>,
     /// The victor of each defeat that is not yet avenged.
-    #[garde(skip)]
     pub grudges: Vec<PieceId>,
 }
 
@@ -105,11 +103,8 @@ static NAMES: LazyLock<ArmyNames> = LazyLock::new(|| {
 });
 
 fn pair(first: &[String], second: &[String], dice: &mut dyn Dice) -> String {
-    format!(
-        "{} {}",
-        first[dice.pick(first.len())],
-        second[dice.pick(second.len())]
-    )
+    let [first, second] = [first, second].map(|names| &names[dice.pick(names.len())]);
+    format!("{first} {second}")
 }
 
 pub fn commander_name(dice: &mut dyn Dice) -> String {

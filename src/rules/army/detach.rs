@@ -1,5 +1,7 @@
 //! Splitting an army in two, and merging two into one.
 
+use std::cmp::Reverse;
+
 use super::{Army, ArmyError, Commander, Loan, MAX_GOLD, Troop, TroopKind};
 use crate::ids::PieceId;
 use crate::rules::book::Rulebook;
@@ -22,7 +24,8 @@ impl Army {
         }
         let specialists = troops
             .iter()
-            .filter(|troop| troop.kind == TroopKind::Specialist);
+            .filter(|troop| troop.kind == TroopKind::Specialist)
+            .map(|troop| (troop.key.clone(), troop.count));
         let mut part = Army {
             id,
             name,
@@ -35,9 +38,7 @@ impl Army {
             },
             objective: self.objective.clone(),
             units,
-            specialists: specialists
-                .map(|troop| (troop.key.clone(), troop.count))
-                .collect(),
+            specialists: specialists.collect(),
             health: self.health - rest.health,
             max_health,
             blooded: self.blooded,
@@ -75,7 +76,7 @@ impl Army {
             (
                 army.origin.is_none(),
                 army.commander.renown,
-                std::cmp::Reverse(army.id),
+                Reverse(army.id),
             )
         };
         rank(self) > rank(other)
@@ -105,10 +106,8 @@ impl Army {
         self.unpaid |= junior.unpaid;
         self.spare_units.extend(junior.spare_units.iter().cloned());
         for (key, paid) in &junior.prices_paid {
-            self.prices_paid
-                .entry(key.clone())
-                .or_default()
-                .extend(paid);
+            let own = self.prices_paid.entry(key.clone()).or_default();
+            own.extend(paid);
         }
         for mark in &junior.by_hand {
             if !self.by_hand.contains(mark) {

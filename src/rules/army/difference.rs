@@ -88,12 +88,7 @@ impl Army {
             ),
         ];
         for stat in Stat::ALL {
-            let normal = self.stat(rules, stat);
-            let today = if stat == Stat::Morale {
-                self.morale(rules)
-            } else {
-                normal
-            };
+            let (today, normal) = (self.current(rules, stat), self.stat(rules, stat));
             sheet.push(SheetLine::Stat(stat, [today, normal]));
         }
         sheet

@@ -26,7 +26,7 @@ pub use raise::{Raised, Recipe, raise};
 pub use roster::{ArmyError, Enlisted, Rested};
 pub use troops::{Troop, TroopKind, parse_assets, parse_speciality, parse_troops};
 
-use super::book::{Effect, Entry, Rulebook, Soldier, Stance, Stat};
+use super::book::{Effect, Entry, Rows, Rulebook, Soldier, Stance, Stat};
 use super::field::StandingPlan;
 use crate::ids::{PieceId, UserId};
 use crate::ranges::{GOLD, HEALTH, MAX_LABEL, MAX_LIST, SHIFT, items, line, range, values};
@@ -53,10 +53,9 @@ pub struct Unit {
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Validate)]
 #[serde(default)]
+#[garde(allow_unvalidated)]
 pub struct Army {
-    #[garde(skip)]
     pub id: PieceId,
-    #[garde(skip)]
     pub name: String,
     #[garde(dive)]
     pub player: Option<UserId>,
@@ -74,7 +73,6 @@ pub struct Army {
     #[garde(custom(few_specialists))]
     pub specialists: BTreeMap<String, u32>,
     /// Keys, in the order chosen.
-    #[garde(skip)]
     pub assets: Vec<String>,
     #[garde(custom(range(0..=self.max_health.into())))]
     pub health: u32,
@@ -91,7 +89,6 @@ pub struct Army {
     pub stipend: u32,
     /// The army was short of gold on its last pay day, and so recruits nobody.
     #[serde(skip_serializing_if = "crate::rules::is_default")]
-    #[garde(skip)]
     pub unpaid: bool,
     /// What a GM added to each stat.
     #[garde(custom(values(range(SHIFT))))]
@@ -100,13 +97,11 @@ pub struct Army {
     #[garde(custom(items(0..=MAX_LIST)), inner(custom(line(MAX_LABEL))))]
     pub by_hand: Vec<String>,
     /// The army has seen a battle or a turn, so dismissing troops refunds nothing.
-    #[garde(skip)]
     pub blooded: bool,
     /// Units dismissed with a refund, whose hit dice go to the next recruits of their kind.
     #[garde(dive)]
     pub spare_units: Vec<Unit>,
     /// The army that this one was split from.
-    #[garde(skip)]
     pub origin: Option<PieceId>,
     #[garde(dive)]
     pub plan: Option<StandingPlan>,
@@ -115,21 +110,25 @@ pub struct Army {
     pub loan: Option<Loan>,
     /// The army was rolled for a player to fight, so attacking it needs no GM's consent.
     #[serde(skip_serializing_if = "crate::rules::is_default")]
-    #[garde(skip)]
     pub rolled_enemy: bool,
     /// The army has lost assets with its Renown, so the rest may be chosen afresh.
     #[serde(skip_serializing_if = "crate::rules::is_default")]
-    #[garde(skip)]
     pub may_swap_assets: bool,
     /// By key, what was paid for the troops that it had when the prices changed, oldest first.
     #[serde(skip_serializing_if = "crate::rules::is_default")]
-    #[garde(skip)]
     pub prices_paid: BTreeMap<String, Vec<u32>>,
 }
 
 fn few_specialists(counts: &BTreeMap<String, u32>, _: &()) -> garde::Result {
     let all: u64 = counts.values().copied().map(u64::from).sum();
     range(0..=MAX_SPECIALISTS.into())(&all, &())
+}
+
+fn first_missing<'a, T>(
+    keys: impl IntoIterator<Item = &'a String>,
+    rows: &Rows<T>,
+) -> Option<&'a String> {
+    keys.into_iter().find(|key| !rows.contains_key(*key))
 }
 
 impl Army {
@@ -159,10 +158,8 @@ impl Army {
         effect: Effect,
     ) -> impl Iterator<Item = (&'r str, i32)> {
         self.entries(rules).filter_map(move |(entry, count)| {
-            Some((
-                entry.name.as_str(),
-                entry.effects.get(&effect)? * count as i32,
-            ))
+            let amount = entry.effects.get(&effect)? * count as i32;
+            Some((entry.name.as_str(), amount))
         })
     }
 
@@ -204,13 +201,22 @@ impl Army {
     pub fn set_stat(&mut self, rules: &Rulebook, stat: Stat, value: u32) {
         self.adjustments.remove(&stat);
         let adjustment = value as i32 - self.unbounded(rules, stat);
-        self.adjustments
-            .extend((adjustment != 0).then_some((stat, adjustment)));
+        if adjustment != 0 {
+            self.adjustments.insert(stat, adjustment);
+        }
     }
 
     pub fn morale(&self, rules: &Rulebook) -> u32 {
         self.stat(rules, Stat::Morale)
             .saturating_add_signed(self.morale_shift)
+    }
+
+    /// A stat as the sheet has it today, which for Morale may not be its normal value.
+    pub fn current(&self, rules: &Rulebook, stat: Stat) -> u32 {
+        match stat {
+            Stat::Morale => self.morale(rules),
+            _ => self.stat(rules, stat),
+        }
     }
 
     pub fn shift_morale(&mut self, rules: &Rulebook, by: i32) {
@@ -232,13 +238,8 @@ impl Army {
     /// Supplies eaten in a month.
     pub fn supply_cost(&self, rules: &Rulebook) -> u32 {
         let change = self.bonus(rules, Effect::SupplyPerUnit);
-        let eats = |soldier: &Soldier| {
-            soldier
-                .supply
-                .saturating_add_signed(change)
-                .max(soldier.supply.min(1))
-        };
-        self.soldiers(rules).map(eats).sum()
+        let eats = |usual: u32| usual.saturating_add_signed(change).max(usual.min(1));
+        self.soldiers(rules).map(|one| eats(one.supply)).sum()
     }
 
     /// Whole weeks that the army's Supplies last; `None` if it eats nothing.
@@ -284,26 +285,14 @@ impl Army {
 
     /// The key of something that the army has and that `rules` lack.
     pub fn missing_from(&self, rules: &Rulebook) -> Option<&String> {
-        let mut kinds = self
-            .units
-            .iter()
-            .chain(&self.spare_units)
-            .map(|unit| &unit.kind);
-        let soldier = kinds.find(|key| !rules.soldiers.contains_key(*key));
-        let specialist = self
-            .specialists
-            .keys()
-            .find(|key| !rules.specialists.contains_key(*key));
-        let speciality = self
-            .commander
-            .speciality
-            .as_ref()
-            .filter(|key| !rules.specialities.contains_key(*key));
-        let asset = self
-            .assets
-            .iter()
-            .find(|key| !rules.assets.contains_key(*key));
-        soldier.or(specialist).or(speciality).or(asset)
+        let units = self.units.iter().chain(&self.spare_units);
+        first_missing(units.map(|unit| &unit.kind), &rules.soldiers)
+            .or(first_missing(self.specialists.keys(), &rules.specialists))
+            .or(first_missing(
+                &self.commander.speciality,
+                &rules.specialities,
+            ))
+            .or(first_missing(&self.assets, &rules.assets))
     }
 
     /// The stance that its commander leans to. An army with a player has none.

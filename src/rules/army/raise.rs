@@ -10,7 +10,6 @@ use crate::rules::book::{Rulebook, offered};
 /// What a player has decided about a new army. The rest is rolled.
 #[derive(Debug, Clone, Default)]
 pub struct Recipe {
-    pub commander: Option<String>,
     pub int: Option<i32>,
     pub wis: Option<i32>,
     pub cha: Option<i32>,
@@ -35,11 +34,8 @@ impl Recipe {
             ("speciality", self.speciality.is_some()),
             ("funds", self.funds.is_some()),
         ];
-        values
-            .iter()
-            .filter(|(_, set)| *set)
-            .map(|(name, _)| (*name).to_owned())
-            .collect()
+        let set = values.into_iter().filter(|(_, is_set)| *is_set);
+        set.map(|(name, _)| name.to_owned()).collect()
     }
 }
 
@@ -74,35 +70,27 @@ pub fn raise(rules: &Rulebook, recipe: &Recipe, dice: &mut dyn Dice) -> Result<R
     };
     let raising = &rules.raising;
     let mut ability = |name, typed: Option<i32>| {
-        typed.unwrap_or_else(|| {
-            recipe
-                .scale
-                .modifier(raising, roll(name, &raising.ability, dice))
-        })
+        let scale = recipe.scale;
+        typed.unwrap_or_else(|| scale.modifier(raising, roll(name, &raising.ability, dice)))
     };
     let abilities = Abilities {
         int: ability("Int", recipe.int),
         wis: ability("Wis", recipe.wis),
         cha: ability("Cha", recipe.cha),
     };
+    let renown = recipe
+        .renown
+        .unwrap_or_else(|| (roll("Renown", &raising.renown, dice) + abilities.cha).max(0) as u32);
+    let speciality = recipe.speciality.clone();
     army.commander = Commander {
         abilities,
-        renown: recipe.renown.unwrap_or_else(|| {
-            (roll("Renown", &raising.renown, dice) + abilities.cha).max(0) as u32
-        }),
-        speciality: recipe
-            .speciality
-            .clone()
-            .unwrap_or_else(|| roll_speciality(rules, dice)),
-        name: recipe
-            .commander
-            .clone()
-            .unwrap_or_else(|| commander_name(dice)),
+        renown,
+        speciality: speciality.unwrap_or_else(|| roll_speciality(rules, dice)),
+        name: commander_name(dice),
         ..Commander::default()
     };
-    army.treasury = recipe
-        .funds
-        .unwrap_or_else(|| roll("Funds", &raising.funds, dice) as u32);
+    let rolled_funds = || roll("Funds", &raising.funds, dice) as u32;
+    army.treasury = recipe.funds.unwrap_or_else(rolled_funds);
     army.stipend = army.treasury.max(rules.campaign.upkeep.least_stipend);
     army.objective = Some(Objective::roll(dice));
 
@@ -116,11 +104,11 @@ pub fn raise(rules: &Rulebook, recipe: &Recipe, dice: &mut dyn Dice) -> Result<R
     if recipe.renown.is_some() {
         army.choose_assets(rules, &recipe.assets)?;
     } else {
-        let refused = recipe
-            .assets
-            .iter()
-            .filter(|key| !army.try_asset(rules, key));
-        left_out.extend(refused.map(|key| rules.assets[key].name.clone()));
+        for key in &recipe.assets {
+            if !army.try_asset(rules, key) {
+                left_out.push(rules.assets[key].name.clone());
+            }
+        }
     }
     Ok(Raised {
         army,
@@ -154,45 +142,24 @@ fn what_fits(rules: &Rulebook, troops: &[Troop], funds: u32) -> (Vec<Troop>, Vec
 }
 
 fn balanced_force(rules: &Rulebook, army: &Army) -> Vec<Troop> {
-    let one = |key: &String| Troop {
-        kind: TroopKind::Soldier,
-        key: key.clone(),
-        count: 1,
-    };
-    let mut list: Vec<Troop> = rules
-        .raising
-        .balanced
-        .iter()
-        .map(one)
-        .filter(|troop| !troop.is_retired(rules))
-        .collect();
+    let one = |key: &String| Troop::new(TroopKind::Soldier, key, 1);
+    let mut list: Vec<Troop> = rules.raising.balanced.iter().map(one).collect();
+    list.retain(|troop| !troop.is_retired(rules));
     // House rules may have removed all that the list names.
     if !list.iter().any(|troop| troop.has_hit_die(rules)) {
         list = offered(&rules.soldiers).map(|(key, _)| one(key)).collect();
     }
-    let (mut left, mut room, mut bought) = (
-        army.treasury,
-        army.room_for(TroopKind::Soldier),
-        Vec::<Troop>::new(),
-    );
-    let affordable = |troop: &Troop, left, first: bool| {
-        troop.price(rules) <= left && (!first || troop.has_hit_die(rules))
-    };
-    for troop in list.iter().cycle() {
-        if room == 0
-            || !list
-                .iter()
-                .any(|troop| affordable(troop, left, bought.is_empty()))
-        {
+    let (mut left, mut bought, mut next) = (army.treasury, Vec::new(), 0);
+    for _ in 0..army.room_for(TroopKind::Soldier) {
+        let fits = |troop: &Troop| {
+            troop.price(rules) <= left && (!bought.is_empty() || troop.has_hit_die(rules))
+        };
+        let mut round = (next..list.len()).chain(0..next);
+        let Some(place) = round.find(|place| fits(&list[*place])) else {
             break;
-        }
-        if affordable(troop, left, bought.is_empty()) {
-            (left, room) = (left - troop.price(rules), room - 1);
-            match bought.iter_mut().find(|other| other.key == troop.key) {
-                Some(other) => other.count += 1,
-                None => bought.push(troop.clone()),
-            }
-        }
+        };
+        (left, next) = (left - list[place].price(rules), place + 1);
+        list[place].clone().add_to(&mut bought);
     }
     if bought.is_empty() {
         // Recruiting the cheapest soldier then gives the refusal that names the price.
@@ -210,10 +177,8 @@ impl Army {
 
     /// Spends the free Renown on assets picked at random, for an army that no player builds.
     pub fn pick_assets(&mut self, rules: &Rulebook, dice: &mut dyn Dice) {
-        let mut keys: Vec<_> = offered(&rules.assets)
-            .map(|(key, _)| key)
-            .filter(|key| !self.assets.contains(key))
-            .collect();
+        let mut keys: Vec<_> = offered(&rules.assets).map(|(key, _)| key).collect();
+        keys.retain(|key| !self.assets.contains(key));
         while !keys.is_empty() {
             self.try_asset(rules, keys.swap_remove(dice.pick(keys.len())));
         }

@@ -77,29 +77,22 @@ pub struct Rested {
 
 impl Army {
     pub fn count_of(&self, troop: &Troop) -> u32 {
+        let is_alike = |unit: &&Unit| unit.kind == troop.key;
         match troop.kind {
-            TroopKind::Soldier => self
-                .units
-                .iter()
-                .filter(|unit| unit.kind == troop.key)
-                .count() as u32,
+            TroopKind::Soldier => self.units.iter().filter(is_alike).count() as u32,
             TroopKind::Specialist => self.specialists.get(&troop.key).copied().unwrap_or(0),
         }
     }
 
     /// The army's soldiers in the order of their units, then its specialists.
     pub fn troops(&self) -> Vec<Troop> {
-        let troop = |kind, key: &String, count| Troop {
-            kind,
-            key: key.clone(),
-            count,
-        };
         let kinds = self.units.chunk_by(|a, b| a.kind == b.kind);
         let soldiers =
-            kinds.map(|units| troop(TroopKind::Soldier, &units[0].kind, units.len() as u32));
-        let specialists = self.specialists.iter();
+            kinds.map(|units| Troop::new(TroopKind::Soldier, &units[0].kind, units.len() as u32));
+        let specialist =
+            |(key, count): (&String, &u32)| Troop::new(TroopKind::Specialist, key, *count);
         soldiers
-            .chain(specialists.map(|(key, count)| troop(TroopKind::Specialist, key, *count)))
+            .chain(self.specialists.iter().map(specialist))
             .collect()
     }
 
@@ -118,17 +111,13 @@ impl Army {
         if let Some(troop) = troops.iter().find(|troop| troop.is_retired(rules)) {
             return Err(ArmyError::Retired(troop.name(rules).to_owned()));
         }
-        let asked = |kind| {
-            troops
-                .iter()
-                .filter(|troop| troop.kind == kind)
-                .map(|troop| troop.count)
-                .sum::<u32>()
-        };
-        let fits = [TroopKind::Soldier, TroopKind::Specialist]
-            .iter()
-            .all(|kind| asked(*kind) <= self.room_for(*kind));
-        fits.then_some(()).ok_or(ArmyError::TooLarge)
+        for kind in [TroopKind::Soldier, TroopKind::Specialist] {
+            let asked = troops.iter().filter(|troop| troop.kind == kind);
+            if asked.map(|troop| troop.count).sum::<u32>() > self.room_for(kind) {
+                return Err(ArmyError::TooLarge);
+            }
+        }
+        Ok(())
     }
 
     /// Buys all of `troops` from the treasury, or none.
@@ -149,17 +138,12 @@ impl Army {
                 [one] => one.label(rules),
                 _ => "That list".to_owned(),
             };
-            return Err(ArmyError::TooDear {
-                what,
-                price,
-                left: self.treasury,
-            });
+            let left = self.treasury;
+            return Err(ArmyError::TooDear { what, price, left });
         }
         self.treasury -= price as u32;
-        Ok(troops
-            .iter()
-            .map(|troop| self.enlist(rules, troop, dice))
-            .collect())
+        let enlist = |troop| self.enlist(rules, troop, dice);
+        Ok(troops.iter().map(enlist).collect())
     }
 
     /// Adds troops without paying for them.
@@ -272,11 +256,9 @@ impl Army {
     /// What dismissing one unit of this kind would refund.
     pub fn refund(&self, rules: &Rulebook, troop: &Troop) -> u32 {
         let last = (self.count_of(troop) as usize).saturating_sub(1);
-        let paid = self
-            .prices_paid
-            .get(&troop.key)
-            .and_then(|paid| paid.get(last));
-        paid.copied().unwrap_or_else(|| troop.price(rules))
+        let paid = self.prices_paid.get(&troop.key);
+        paid.and_then(|paid| paid.get(last).copied())
+            .unwrap_or_else(|| troop.price(rules))
     }
 
     /// The noted prices of the troops of this kind that have just been taken out.
@@ -302,18 +284,13 @@ impl Army {
 
     /// Replaces the army's assets. Those that stay still count as chosen before the new ones.
     pub fn choose_assets(&mut self, rules: &Rulebook, keys: &[String]) -> Result<(), ArmyError> {
-        let new: Vec<String> = keys
-            .iter()
-            .filter(|key| !self.assets.contains(key))
-            .cloned()
-            .collect();
+        let mut new = keys.to_vec();
+        new.retain(|key| !self.assets.contains(key));
         if let Some(key) = new.iter().find(|key| rules.assets[*key].retired) {
             return Err(ArmyError::Retired(rules.assets[key].name.clone()));
         }
-        let (cost, renown) = (
-            keys.iter().map(|key| rules.assets[key].renown).sum(),
-            self.commander.renown,
-        );
+        let cost = keys.iter().map(|key| rules.assets[key].renown).sum();
+        let renown = self.commander.renown;
         if cost > renown {
             return Err(ArmyError::NotRenowned { cost, renown });
         }
@@ -340,10 +317,8 @@ impl Army {
     }
 
     pub fn rest_a_week(&mut self, rules: &Rulebook, dice: &mut dyn Dice) -> Rested {
-        let (roll, morale) = (
-            rules.raising.rest_health.roll(dice),
-            self.morale_step(rules),
-        );
+        let roll = rules.raising.rest_health.roll(dice);
+        let morale = self.morale_step(rules);
         self.shift_morale(rules, morale);
         Rested {
             health: self.heal(roll.total as u32),

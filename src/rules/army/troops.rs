@@ -26,17 +26,27 @@ pub struct Troop {
 }
 
 impl Troop {
+    pub fn new(kind: TroopKind, key: &str, count: u32) -> Self {
+        let key = key.to_owned();
+        Self { kind, key, count }
+    }
+
+    /// Joins the line of its kind, if `troops` has one.
+    pub(super) fn add_to(self, troops: &mut Vec<Self>) {
+        let is_alike = |other: &&mut Self| other.kind == self.kind && other.key == self.key;
+        match troops.iter_mut().find(is_alike) {
+            Some(other) => other.count += self.count,
+            None => troops.push(self),
+        }
+    }
+
     /// The soldier or specialist that a name stands for.
     pub fn named(rules: &Rulebook, name: &str, count: u32) -> Option<Self> {
         let soldier = find(&rules.soldiers, name).map(|(key, _)| (TroopKind::Soldier, key));
         let specialist =
             || find(&rules.specialists, name).map(|(key, _)| (TroopKind::Specialist, key));
         let (kind, key) = soldier.or_else(specialist)?;
-        Some(Self {
-            kind,
-            key: key.clone(),
-            count,
-        })
+        Some(Self::new(kind, key, count))
     }
 
     pub fn name<'r>(&self, rules: &'r Rulebook) -> &'r str {
@@ -66,10 +76,7 @@ impl Troop {
     }
 
     pub fn times(&self, count: u32) -> Self {
-        Self {
-            count,
-            ..self.clone()
-        }
+        Self::new(self.kind, &self.key, count)
     }
 
     /// `3 Heavy Infantry`
@@ -77,6 +84,8 @@ impl Troop {
         format!("{} {}", self.count, self.name(rules))
     }
 }
+
+const JOINERS: [&str; 3] = ["and", "with", "plus"];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Token<'a> {
@@ -136,16 +145,10 @@ fn items(text: &str, known: impl Fn(&str) -> bool) -> Result<Vec<(String, u32)>,
     let is_word = |token: &Token| matches!(token, Token::Word(_));
     // No name has a count in it, so an "and" beside a count stands between two kinds.
     for at in 1..tokens.len() {
-        if let [
-            Token::Count(_),
-            joiner @ Token::Word("and" | "with" | "plus"),
-        ]
-        | [
-            joiner @ Token::Word("and" | "with" | "plus"),
-            Token::Count(_),
-        ] = &mut tokens[at - 1..=at]
+        if let [Token::Count(_), other] | [other, Token::Count(_)] = &mut tokens[at - 1..=at]
+            && matches!(other, Token::Word(word) if JOINERS.contains(word))
         {
-            *joiner = Token::Separator;
+            *other = Token::Separator;
         }
     }
     let mut items = Vec::new();
@@ -164,17 +167,11 @@ fn items(text: &str, known: impl Fn(&str) -> bool) -> Result<Vec<(String, u32)>,
                 (None, _) => return Err(ArmyError::LooseCount),
                 _ => return Err(ArmyError::LoneCount),
             };
-            let mut names = names(words.unwrap_or_default(), &known)
-                .into_iter()
-                .map(|name| (name, 1))
-                .collect_vec();
-            let counted = if count_leads {
-                names.first_mut()
-            } else {
-                names.last_mut()
-            };
-            counted.ok_or(ArmyError::LoneCount)?.1 = amount;
-            items.extend(names);
+            let names = names(words.unwrap_or_default(), &known);
+            let last = names.len().checked_sub(1).ok_or(ArmyError::LoneCount)?;
+            let counted = items.len() + if count_leads { 0 } else { last };
+            items.extend(names.into_iter().map(|name| (name, 1)));
+            items[counted].1 = amount;
         }
     }
     if items.is_empty() {
@@ -193,7 +190,7 @@ fn names(run: &[Token], known: impl Fn(&str) -> bool) -> Vec<String> {
     if known(&words.join(" ")) {
         return vec![words.join(" ")];
     }
-    let names = words.split(|word| ["and", "with", "plus"].contains(word));
+    let names = words.split(|word| JOINERS.contains(word));
     names
         .filter(|name| !name.is_empty())
         .map(|name| name.join(" "))
@@ -227,22 +224,14 @@ fn troop(rules: &Rulebook, name: &str, count: u32) -> Result<Troop, ArmyError> {
     let names = all_names(&rules.soldiers).chain(all_names(&rules.specialists));
     let (kind, key) =
         pick(name, soldiers.chain(specialists))?.ok_or_else(|| unknown("unit", name, names))?;
-    let key = key.clone();
-    Ok(Troop { kind, key, count })
+    Ok(Troop::new(kind, key, count))
 }
 
 /// Reads `2 light infantry, 3x Tercios; line officers`. Repeated kinds are added up.
 pub fn parse_troops(rules: &Rulebook, text: &str) -> Result<Vec<Troop>, ArmyError> {
     let mut troops: Vec<Troop> = Vec::new();
     for (name, count) in items(text, |name| Troop::named(rules, name, 1).is_some())? {
-        let troop = troop(rules, &name, count)?;
-        match troops
-            .iter_mut()
-            .find(|other| (other.kind, &other.key) == (troop.kind, &troop.key))
-        {
-            Some(other) => other.count += count,
-            None => troops.push(troop),
-        }
+        troop(rules, &name, count)?.add_to(&mut troops);
     }
     Ok(troops)
 }
@@ -282,12 +271,8 @@ pub fn parse_speciality(rules: &Rulebook, text: &str) -> Result<Option<String>, 
     if is_none(text) {
         return Ok(None);
     }
-    let row = text
-        .trim()
-        .parse::<usize>()
-        .ok()
-        .and_then(|number| number.checked_sub(1));
-    match row.and_then(|row| offered(&rules.specialities).nth(row)) {
+    let row = |number: usize| offered(&rules.specialities).nth(number.checked_sub(1)?);
+    match text.trim().parse().ok().and_then(row) {
         Some((key, _)) => Ok(Some(key.clone())),
         None => entry_key(&rules.specialities, "speciality", text).map(Some),
     }

@@ -38,6 +38,12 @@ impl Problem {
     }
 }
 
+pub fn require(holds: bool, path: impl Into<String>, complaint: &str) -> Result<(), Problem> {
+    holds
+        .then_some(())
+        .ok_or_else(|| Problem::new(path, complaint))
+}
+
 pub fn within(
     path: &str,
     value: impl Into<i64>,
@@ -70,28 +76,26 @@ pub(super) fn armies(rules: &Rulebook) -> Result<(), Problem> {
     // Soldiers and specialists are bought from one list, so they share their names.
     let mut troops = HashMap::new();
     table("soldiers", &rules.soldiers, &mut troops, soldier)?;
-    table(
-        "specialists",
-        &rules.specialists,
-        &mut troops,
-        |path, row| {
-            ranges!(path, row; gp => GOLD; renown => 0..=0;);
+    let priced = |gp: RangeInclusive<i64>, renown: RangeInclusive<i64>| {
+        move |path: &str, row: &Entry| {
+            ranges!(path, row; gp => gp.clone(); renown => renown.clone(););
             entry(path, row)
-        },
-    )?;
+        }
+    };
+    let (specialist, speciality) = (priced(GOLD, 0..=0), priced(0..=0, 0..=0));
+    table("specialists", &rules.specialists, &mut troops, specialist)?;
     table(
         "specialities",
         &rules.specialities,
         &mut HashMap::new(),
-        |path, row| {
-            ranges!(path, row; gp, renown => 0..=0;);
-            entry(path, row)
-        },
+        speciality,
     )?;
-    table("assets", &rules.assets, &mut HashMap::new(), |path, row| {
-        ranges!(path, row; gp => 0..=0; renown => 1..=50;);
-        entry(path, row)
-    })
+    table(
+        "assets",
+        &rules.assets,
+        &mut HashMap::new(),
+        priced(0..=0, 1..=50),
+    )
 }
 
 fn raising(raising: &Raising, soldiers: &Rows<Soldier>) -> Result<(), Problem> {
@@ -110,22 +114,15 @@ fn raising(raising: &Raising, soldiers: &Rows<Soldier>) -> Result<(), Problem> {
         within("raising.modifiers", *modifier, -10..=10)?;
     }
     within("raising.balanced", raising.balanced.len() as i64, 0..=100)?;
-    if let Some(key) = raising
-        .balanced
-        .iter()
-        .find(|key| !soldiers.contains_key(*key))
-    {
-        let hint = suggestion(key, offered(soldiers).map(|(key, _)| key.as_str()));
-        return Err(Problem::new(
-            "raising.balanced",
-            format!("names no soldier \"{key}\".{hint}"),
-        ));
+    for key in &raising.balanced {
+        if !soldiers.contains_key(key) {
+            let hint = suggestion(key, offered(soldiers).map(|(key, _)| key.as_str()));
+            let complaint = format!("names no soldier \"{key}\".{hint}");
+            return Err(Problem::new("raising.balanced", complaint));
+        }
     }
-    if offered(soldiers).any(|(_, soldier)| soldier.hit_die.is_some()) {
-        Ok(())
-    } else {
-        Err(Problem::new("soldiers", "must have one with a hit die"))
-    }
+    let can_fight = offered(soldiers).any(|(_, soldier)| soldier.hit_die.is_some());
+    require(can_fight, "soldiers", "must have one with a hit die")
 }
 
 fn table<T: Named>(
@@ -134,15 +131,11 @@ fn table<T: Named>(
     taken: &mut HashMap<String, String>,
     check: impl Fn(&str, &T) -> Result<(), Problem>,
 ) -> Result<(), Problem> {
-    if offered(rows).count() > MAX_ROWS || rows.len() > MAX_ROWS_WITH_RETIRED {
-        return Err(Problem::new(
-            name,
-            format!(
-                "may have at most {MAX_ROWS} entries, and {MAX_ROWS_WITH_RETIRED} with the \
-                 removed ones"
-            ),
-        ));
-    }
+    let fits = offered(rows).count() <= MAX_ROWS && rows.len() <= MAX_ROWS_WITH_RETIRED;
+    let complaint = format!(
+        "may have at most {MAX_ROWS} entries, and {MAX_ROWS_WITH_RETIRED} with the removed ones"
+    );
+    require(fits, name, &complaint)?;
     for (key, row) in rows {
         let path = format!("{name}.{key}");
         let simple = |letter: char| letter.is_ascii_alphanumeric() || "_-".contains(letter);
@@ -150,19 +143,14 @@ fn table<T: Named>(
             let complaint = format!("needs a key of at most {MAX_NAME} letters, digits, - and _");
             return Err(Problem::new(path, complaint));
         }
-        within(
-            &format!("{path}.aliases"),
-            row.aliases().len() as i64,
-            0..=MAX_ALIASES,
-        )?;
+        let aliases = row.aliases().len() as i64;
+        within(&format!("{path}.aliases"), aliases, 0..=MAX_ALIASES)?;
         for called in row.names() {
             row_name(&path, called)?;
             let other = (!row.retired()).then(|| taken.insert(stem(called), path.clone()));
             if let Some(other) = other.flatten().filter(|other| *other != path) {
-                return Err(Problem::new(
-                    path,
-                    format!("shares the name \"{called}\" with {other}"),
-                ));
+                let complaint = format!("shares the name \"{called}\" with {other}");
+                return Err(Problem::new(path, complaint));
             }
         }
         check(&path, row)?;
@@ -191,23 +179,15 @@ fn soldier(path: &str, row: &Soldier) -> Result<(), Problem> {
         gp => GOLD;
         sight => 0..=10;
     );
-    within(
-        &format!("{path}.hit_die"),
-        row.hit_die.unwrap_or(1),
-        1..=100,
-    )
+    let hit_die = row.hit_die.unwrap_or(1);
+    within(&format!("{path}.hit_die"), hit_die, 1..=100)
 }
 
 fn entry(path: &str, row: &Entry) -> Result<(), Problem> {
     within(&format!("{path}.stack"), row.stack.unwrap_or(1), 1..=100)?;
-    if row
-        .house
-        .as_ref()
-        .is_some_and(|note| note.chars().count() > MAX_NOTE)
-    {
-        let complaint = format!("may have at most {MAX_NOTE} characters");
-        return Err(Problem::new(format!("{path}.house"), complaint));
-    }
+    let note = row.house.as_deref().unwrap_or_default().chars().count();
+    let complaint = format!("may have at most {MAX_NOTE} characters");
+    require(note <= MAX_NOTE, format!("{path}.house"), &complaint)?;
     for (effect, amount) in &row.effects {
         let range = match effect {
             Effect::HealingPercent | Effect::TerrainReliefPercent => PERCENT,
@@ -222,12 +202,9 @@ fn entry(path: &str, row: &Entry) -> Result<(), Problem> {
     };
     let path = format!("{path}.mishap");
     ranges!(path, mishap; percent => PERCENT;);
-    if mishap.doubles_enemy && mishap.when != Moment::Shock {
-        return Err(Problem::new(
-            path,
-            "can double the enemy only when = \"shock\"",
-        ));
-    }
+    let complaint = "can double the enemy only when = \"shock\"";
+    let fits = !mishap.doubles_enemy || mishap.when == Moment::Shock;
+    require(fits, &path, complaint)?;
     let mut damage = mishap.damage.iter();
     damage.try_for_each(|damage| formula_within(&format!("{path}.damage"), damage, 0..=1_000))
 }

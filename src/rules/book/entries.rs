@@ -1,10 +1,9 @@
 //! The rows of the army tables, and the effects that they can have.
 
-use std::fmt;
-
 use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use strum::Display;
 
 use crate::dice::Formula;
 use crate::text::{fold, lowered};
@@ -12,7 +11,7 @@ use crate::text::{fold, lowered};
 /// A table by key, in the order of its file.
 pub type Rows<T> = IndexMap<String, T>;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display)]
 #[serde(rename_all = "snake_case")]
 pub enum Stat {
     Leadership,
@@ -42,12 +41,6 @@ impl Stat {
             Self::Shock => Effect::Shock,
             Self::Siege => Effect::Siege,
         }
-    }
-}
-
-impl fmt::Display for Stat {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        fmt::Debug::fmt(self, out)
     }
 }
 

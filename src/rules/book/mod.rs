@@ -10,7 +10,7 @@ use std::sync::{Arc, LazyLock};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use check::ranges;
-pub use check::{Problem, formula_within, within};
+pub use check::{Problem, formula_within, require, within};
 pub use entries::{
     Arm, Effect, Entry, Mishap, Moment, Named, Rows, Soldier, Stance, Stat, find, offered,
 };

@@ -1,5 +1,7 @@
 //! What an edit has changed on a map.
 
+use indexmap::IndexMap;
+
 use super::{Hex, HexGround, Map, Place};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -19,10 +21,8 @@ impl Map {
     /// How `new` differs from this map, after an edit of `hexes`.
     pub fn changes<'a>(&'a self, new: &'a Map, hexes: &[Hex]) -> Vec<MapChange<'a>> {
         let only_on = |map: &'a Map, other: &Map| -> Vec<&'a Place> {
-            let places = map.places.iter();
-            places
-                .filter(|place| other.place_at(place.hex) != Some(place))
-                .collect()
+            let differs = |place: &&Place| other.place_at(place.hex) != Some(place);
+            map.places.iter().filter(differs).collect()
         };
         // An edit names one place at most, so a place that comes as another goes is that one.
         let mut changes = match (&only_on(self, new)[..], &only_on(new, self)[..]) {
@@ -33,24 +33,15 @@ impl Map {
                     .collect()
             }
         };
-        let mut grounds: Vec<(Vec<Hex>, HexGround)> = Vec::new();
-        for &hex in hexes
-            .iter()
-            .filter(|hex| self.ground(**hex) != new.ground(**hex))
-        {
-            match grounds
-                .iter_mut()
-                .find(|(_, ground)| *ground == new.ground(hex))
-            {
-                Some((alike, _)) => alike.push(hex),
-                None => grounds.push((vec![hex], new.ground(hex))),
+        let mut grounds: IndexMap<HexGround, Vec<Hex>> = IndexMap::new();
+        for &hex in hexes {
+            if self.ground(hex) != new.ground(hex) {
+                grounds.entry(new.ground(hex)).or_default().push(hex);
             }
         }
-        changes.extend(
-            grounds
-                .into_iter()
-                .map(|(hexes, ground)| MapChange::Ground(hexes, ground)),
-        );
+        for (ground, hexes) in grounds {
+            changes.push(MapChange::Ground(hexes, ground));
+        }
         for region in &new.regions {
             let old = self.regions.iter().find(|old| old.name == region.name);
             let is_new = |hex: &&Hex| old.is_none_or(|old| !old.anchors.contains(hex));

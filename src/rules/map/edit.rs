@@ -2,7 +2,7 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::{Hex, HexGround, Map, MapError, Place, PlaceKind, Region, Terrain};
+use super::{Hex, Map, MapError, Place, PlaceKind, Region, Terrain};
 use crate::text::{equal, pick};
 
 /// What is left out stays as it is.
@@ -25,10 +25,7 @@ impl Map {
             return Ok(vec![hex]);
         }
         self.select_labels(typed).or_else(|error| {
-            let places = self
-                .places
-                .iter()
-                .map(|place| (place.hex, place.name.as_str()));
+            let places = self.places.iter().map(|place| (place.hex, &*place.name));
             pick(typed, places)?.map(|hex| vec![hex]).ok_or(error)
         })
     }
@@ -53,31 +50,22 @@ impl Map {
         if hexes.is_empty() {
             return Err(MapError::NotAHex(super::excerpt(typed)));
         }
-        Ok(hexes
-            .into_iter()
-            .filter(|hex| self.contains(*hex))
-            .unique()
-            .collect())
+        hexes.retain(|hex| self.contains(*hex));
+        Ok(hexes.into_iter().unique().collect())
     }
 
     pub fn edited(&self, hexes: &[Hex], edit: &MapEdit) -> Result<Map, MapError> {
         let mut map = Map::new(self.width, self.height)?;
-        self.hexes()
-            .try_for_each(|hex| map.set_ground(hex, self.ground(hex)))?;
-        for hex in hexes {
-            let old = self.ground(*hex);
-            let terrain = edit.terrain.unwrap_or(old.terrain);
-            let is_dry = terrain != Terrain::Water;
-            let road = edit.road.unwrap_or(old.road && is_dry);
-            let river = edit.river.unwrap_or(old.river && is_dry);
-            map.set_ground(
-                *hex,
-                HexGround {
-                    terrain,
-                    road,
-                    river,
-                },
-            )?;
+        for hex in self.hexes() {
+            map.set_ground(hex, self.ground(hex))?;
+        }
+        for &hex in hexes {
+            let mut ground = self.ground(hex);
+            ground.terrain = edit.terrain.unwrap_or(ground.terrain);
+            let is_dry = ground.terrain != Terrain::Water;
+            ground.road = edit.road.unwrap_or(ground.road && is_dry);
+            ground.river = edit.river.unwrap_or(ground.river && is_dry);
+            map.set_ground(hex, ground)?;
         }
         for place in self.edited_places(hexes, edit)? {
             map.add_place(&place.name, place.kind, place.hex)?;
@@ -118,15 +106,10 @@ impl Map {
         {
             return Err(MapError::NameTaken(name.clone(), other.hex));
         }
-        let old = places
-            .iter()
-            .position(|place| place.hex == hex)
-            .or_else(named)
-            .map(|index| places.remove(index));
-        let kind = edit
-            .kind
-            .or(old.as_ref().map(|old| old.kind))
-            .unwrap_or(PlaceKind::Minor);
+        let here = places.iter().position(|place| place.hex == hex);
+        let old = here.or_else(named).map(|index| places.remove(index));
+        let kind = old.as_ref().map_or(PlaceKind::Minor, |old| old.kind);
+        let kind = edit.kind.unwrap_or(kind);
         let name = match (old, &edit.place) {
             (Some(moved), _) if moved.hex != hex => moved.name,
             (_, Some(name)) => name.clone(),

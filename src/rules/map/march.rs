@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use pathfinding::prelude::{astar, bfs_reach};
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 use super::{Hex, Map, Place, PlaceKind, Terrain};
 use crate::rules::book::{Problem, within};
@@ -43,7 +44,7 @@ impl Penalties {
 impl MapRules {
     pub fn validate(&self) -> Result<(), Problem> {
         within("map.step", self.step, 1..=100)?;
-        for terrain in Terrain::ALL {
+        for &terrain in Terrain::VARIANTS {
             let path = format!("map.penalty.{}", terrain.name());
             within(&path, self.penalty.of(terrain).unwrap_or(0), 0..=100)?;
         }
@@ -82,11 +83,8 @@ impl Map {
         if ground.road {
             return Some(pace.rules.step);
         }
-        if ground.river
-            && self
-                .place_at(hex)
-                .is_none_or(|place| place.kind != PlaceKind::Bridge)
-        {
+        let is_bridge = |place: &Place| place.kind == PlaceKind::Bridge;
+        if ground.river && !self.place_at(hex).is_some_and(is_bridge) {
             penalty += penalties.river;
         }
         Some(pace.rules.step + penalty.saturating_mul(pace.percent) / 100)
@@ -96,12 +94,8 @@ impl Map {
     pub fn cut_off(&self) -> Option<(&Place, &Place)> {
         let first = self.places.first()?;
         let reached: HashSet<Hex> = bfs_reach(first.hex, |hex| self.exits(*hex)).collect();
-        Some((
-            first,
-            self.places
-                .iter()
-                .find(|place| !reached.contains(&place.hex))?,
-        ))
+        let is_apart = |place: &&Place| !reached.contains(&place.hex);
+        Some((first, self.places.iter().find(is_apart)?))
     }
 
     /// The cheapest way, or `None` if water cuts it off.

@@ -13,6 +13,7 @@ mod text;
 use std::collections::{HashMap, VecDeque};
 
 use serde::{Deserialize, Serialize};
+use strum::{IntoStaticStr, VariantArray};
 
 use crate::text::{equal, lowered};
 pub use change::MapChange;
@@ -30,7 +31,8 @@ pub const MAX_PLACES: usize = 400;
 pub const MAX_REGIONS: usize = 100;
 pub const MAX_NAME: usize = 32;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub enum Terrain {
     #[default]
     Plains,
@@ -42,29 +44,13 @@ pub enum Terrain {
 }
 
 impl Terrain {
-    pub const ALL: [Self; 6] = [
-        Self::Plains,
-        Self::Forest,
-        Self::Hills,
-        Self::Marsh,
-        Self::Mountains,
-        Self::Water,
-    ];
-
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Plains => "plains",
-            Self::Forest => "forest",
-            Self::Hills => "hills",
-            Self::Marsh => "marsh",
-            Self::Mountains => "mountains",
-            Self::Water => "water",
-        }
+        self.into()
     }
 }
 
 /// What one hex holds. A road over a river is a bridge.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct HexGround {
     pub terrain: Terrain,
     pub road: bool,
@@ -92,8 +78,21 @@ impl From<Terrain> for HexGround {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    IntoStaticStr,
+    VariantArray,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "lowercase")]
 pub enum PlaceKind {
     Major,
     Minor,
@@ -104,24 +103,8 @@ pub enum PlaceKind {
 }
 
 impl PlaceKind {
-    pub const ALL: [Self; 6] = [
-        Self::Major,
-        Self::Minor,
-        Self::Fort,
-        Self::Bridge,
-        Self::Pass,
-        Self::Junction,
-    ];
-
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Major => "major",
-            Self::Minor => "minor",
-            Self::Fort => "fort",
-            Self::Bridge => "bridge",
-            Self::Pass => "pass",
-            Self::Junction => "junction",
-        }
+        self.into()
     }
 
     /// The other kinds are strategic locations.
@@ -167,10 +150,7 @@ struct Cell {
 impl Map {
     /// Empty plains.
     pub fn new(width: u8, height: u8) -> Result<Self, MapError> {
-        if ![width, height]
-            .iter()
-            .all(|side| (1..=MAX_SIDE).contains(side))
-        {
+        if width.min(height) == 0 || width.max(height) > MAX_SIDE {
             return Err(MapError::Size);
         }
         Ok(Self {
@@ -226,10 +206,7 @@ impl Map {
 
     /// Finds a place by its whole name, in any letter case and with or without accents.
     pub fn place(&self, name: &str) -> Option<&Place> {
-        equal(
-            name,
-            self.places.iter().map(|place| (place, place.name.as_str())),
-        )
+        equal(name, self.places.iter().map(|one| (one, &*one.name)))
     }
 
     pub fn place_at(&self, hex: Hex) -> Option<&Place> {
@@ -242,12 +219,7 @@ impl Map {
 
     /// Finds a region by its whole name, in any letter case and with or without accents.
     pub fn region(&self, name: &str) -> Option<&Region> {
-        equal(
-            name,
-            self.regions
-                .iter()
-                .map(|region| (region, region.name.as_str())),
-        )
+        equal(name, self.regions.iter().map(|one| (one, &*one.name)))
     }
 
     pub fn region_at(&self, hex: Hex) -> Option<&Region> {
@@ -350,13 +322,8 @@ impl Map {
     }
 
     fn check_hex(&self, hex: Hex) -> Result<(), MapError> {
-        if self.contains(hex) {
-            return Ok(());
-        }
-        Err(MapError::OffMap(
-            hex,
-            Hex::new(self.width - 1, self.height - 1),
-        ))
+        let last = Hex::new(self.width - 1, self.height - 1);
+        self.cell(hex).map(drop).ok_or(MapError::OffMap(hex, last))
     }
 
     fn index(&self, hex: Hex) -> usize {

@@ -11,6 +11,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use itertools::Itertools;
+use strum::VariantArray;
 
 use super::{
     Hex, HexGround, MAX_NAME, MAX_SIDE, Map, MapError, PlaceKind, Region, Terrain, excerpt,
@@ -72,7 +73,7 @@ impl FromStr for HexGround {
         let spells = |terrain: &Terrain| {
             word.eq_ignore_ascii_case(symbol(*terrain)) || word.eq_ignore_ascii_case(terrain.name())
         };
-        let terrain = Terrain::ALL.into_iter().find(spells);
+        let terrain = Terrain::VARIANTS.iter().copied().find(spells);
         Ok(HexGround {
             terrain: terrain.ok_or_else(|| MapError::BadGround(excerpt(cell)))?,
             road: cell.contains(ROAD),
@@ -103,12 +104,8 @@ impl fmt::Display for Map {
             writeln!(f, "{} {} {}", place.kind.name(), place.name, place.hex)?;
         }
         for region in &self.regions {
-            writeln!(
-                f,
-                "region {} {}",
-                region.name,
-                region.anchors.iter().join(" ")
-            )?;
+            let anchors = region.anchors.iter().format(" ");
+            writeln!(f, "region {} {anchors}", region.name)?;
         }
         Ok(())
     }
@@ -163,7 +160,7 @@ impl MapDraft {
             return Ok(());
         };
         let is = |keyword: &str| first.eq_ignore_ascii_case(keyword);
-        if let Some(kind) = PlaceKind::ALL.into_iter().find(|kind| is(kind.name())) {
+        if let Some(&kind) = PlaceKind::VARIANTS.iter().find(|kind| is(kind.name())) {
             let (name, hexes) = name_and_hexes(rest, kind.name())?;
             let [hex] = hexes[..] else {
                 return Err(MapError::NoHex(kind.name()));
@@ -194,11 +191,7 @@ impl MapDraft {
         if found > MAX_SIDE.into() || self.rows.len() == usize::from(MAX_SIDE) {
             return Err(MapError::Size);
         }
-        let row = cells
-            .iter()
-            .copied()
-            .map(HexGround::from_str)
-            .try_collect()?;
+        let row = cells.iter().map(|cell| cell.parse()).try_collect()?;
         let expected = self.rows.first().map_or(found, |(_, first)| first.len());
         if found != expected {
             return Err(MapError::Ragged { found, expected });
@@ -220,10 +213,9 @@ impl MapDraft {
             map.add_place(&name, kind, hex).map_err(at_line(line))?;
         }
         for (line, region) in &self.regions {
-            let mut anchors = region.anchors.iter();
-            anchors
-                .try_for_each(|hex| map.check_hex(*hex))
-                .map_err(at_line(*line))?;
+            for hex in &region.anchors {
+                map.check_hex(*hex).map_err(at_line(*line))?;
+            }
         }
         map.set_regions(self.regions.into_iter().map(|(_, region)| region).collect())?;
         Ok(map)

@@ -4,32 +4,26 @@ use itertools::Itertools;
 
 use super::numbers::Share;
 use super::{
-    Force, HitDice, MAX_HIT_DICE, MAX_MEMBERS, MassError, MassFight, RuleSet, Save, Saves, Source,
-    Stats,
+    Force, Group, HitDice, MAX_HIT_DICE, MAX_MEMBERS, MassError, MassFight, RuleSet, Save, Saves,
+    Source, Stats,
 };
 use crate::ids::PieceId;
 use crate::rules::army::Army;
 use crate::rules::book::{Rulebook, Stat};
 use crate::rules::field::Side;
+use crate::rules::scaled;
 
 impl Force {
     pub fn of_army(army: &Army, rules: &Rulebook) -> Self {
         let (table, usual) = (&rules.mass.army, &rules.mass.creature);
         let bonus = |shares: &[Share]| -> i32 {
-            let value = |stat| {
-                if stat == Stat::Morale {
-                    army.morale(rules)
-                } else {
-                    army.stat(rules, stat)
-                }
-            };
-            shares
-                .iter()
-                .map(|share| (value(share.stat) as i32 - share.from) / share.per)
-                .sum()
+            let of =
+                |share: &Share| (army.current(rules, share.stat) as i32 - share.from) / share.per;
+            shares.iter().map(of).sum()
         };
         let shock = army.stat(rules, Stat::Shock);
         let hundredths = 100 * shock / (table.shock_per_hit_die * army.units.len().max(1) as u32);
+        let step = table.damage.iter().rfind(|step| shock >= step.shock);
         let stats = Stats {
             hd: Some(HitDice {
                 hundredths: hundredths.clamp(1, 100 * MAX_HIT_DICE),
@@ -37,11 +31,7 @@ impl Force {
             }),
             ac: Some(usual.ac + bonus(&table.ac)),
             attack: Some(usual.attack + bonus(&table.attack)),
-            damage: table
-                .damage
-                .iter()
-                .rfind(|step| shock >= step.shock)
-                .map(|step| step.damage),
+            damage: step.map(|step| step.damage),
             saves: Saves {
                 usual: Some(Save::Bonus(usual.save + bonus(&table.save))),
                 ..Saves::default()
@@ -81,12 +71,8 @@ impl MassFight {
         rules: &Rulebook,
     ) -> Result<(), MassError> {
         self.terms.rules.check_fits_army(army)?;
-        self.enter(
-            &Force::of_army(army, rules),
-            Source::Army(army.id),
-            side,
-            &rules.mass,
-        )?;
+        let force = Force::of_army(army, rules);
+        self.enter(&force, Source::Army(army.id), side, &rules.mass)?;
         for advantage in &rules.mass.army.advantages {
             if army.stat(rules, advantage.stat) >= advantage.least {
                 // The refusal is dropped: these rules may have no advantages, or an ally may have
@@ -99,24 +85,22 @@ impl MassFight {
 
     /// Each force and army once, with its side and whether any part of it still fights.
     pub fn pieces(&self) -> impl Iterator<Item = (PieceId, Side, bool)> {
-        let stands = |source| {
-            self.groups
-                .iter()
-                .any(|group| group.source == source && group.is_standing())
-        };
+        let stands = |source| self.parts(source).any(Group::is_standing);
         let each = self.groups.iter().unique_by(|group| group.source);
         each.filter_map(move |group| {
             Some((group.source.piece()?, group.side, stands(group.source)))
         })
     }
 
+    fn parts(&self, source: Source) -> impl Iterator<Item = &Group> {
+        self.groups.iter().filter(move |one| one.source == source)
+    }
+
     /// The members that all the parts of a force or army began with, and have left.
     fn remnant(&self, source: Source) -> (u32, u32) {
-        let parts = || self.groups.iter().filter(|group| group.source == source);
-        let began = parts()
-            .filter(|group| group.parent.is_none())
-            .map(|group| group.began.1);
-        (began.sum(), parts().map(|group| group.members()).sum())
+        let first = self.parts(source).filter(|group| group.parent.is_none());
+        let began = first.map(|group| group.began.1).sum();
+        (began, self.parts(source).map(Group::members).sum())
     }
 
     /// Gives each army the losses that it has had in `open`, which its Health does not show yet.
@@ -132,31 +116,23 @@ impl MassFight {
     /// Takes an army's losses home once the fight is over, and gives the Health lost and healed.
     pub fn bring_home(&self, army: &mut Army, rules: &Rulebook) -> (u32, u32) {
         let (began, left) = self.remnant(Source::Army(army.id));
-        let health =
-            (u64::from(army.health) * u64::from(left)).div_ceil(began.max(1).into()) as u32;
+        let health = scaled(army.health, left, began);
         let lost = army.health - health;
         (army.health, army.blooded) = (health, true);
-        let healed = if army.is_destroyed() {
-            0
-        } else {
-            army.healed_share(rules, lost)
-        };
-        (lost, army.heal(healed))
+        if army.is_destroyed() {
+            return (lost, 0);
+        }
+        (lost, army.heal(army.healed_share(rules, lost)))
     }
 
     /// Brings a stored force up to date with its losses so far.
     pub fn record_losses(&self, force: &mut Force) {
         let source = Source::Force(force.id);
         let left = self.remnant(source).1;
-        force.fallen = force
-            .fallen
-            .saturating_add(force.count.saturating_sub(left));
+        let fallen = force.count.saturating_sub(left);
+        force.fallen = force.fallen.saturating_add(fallen);
         force.count = left;
-        let Some(group) = self
-            .groups
-            .iter()
-            .find(|group| group.source == source && group.parent.is_none())
-        else {
+        let Some(group) = self.parts(source).find(|group| group.parent.is_none()) else {
             return;
         };
         match self.terms.rules {

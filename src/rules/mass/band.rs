@@ -22,11 +22,8 @@ impl Group {
 
 impl MassFight {
     pub(super) fn free_band(&self) -> u8 {
-        let taken = self
-            .groups
-            .iter()
-            .fold(0, |set, group| set | group.band_bit());
-        taken.trailing_ones() as u8
+        let bands = self.groups.iter().map(Group::band_bit);
+        bands.fold(0, |set, band| set | band).trailing_ones() as u8
     }
 
     /// The parts of a group's band that still stand, with their indices.

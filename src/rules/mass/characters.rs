@@ -1,6 +1,6 @@
 //! The characters' part: a place in the order, and their blows.
 
-use super::round::Engine;
+use super::round::MassEngine;
 use super::{
     Damage, Force, Group, MassError, MassEvent, MassFight, MassRules, RuleSet, Source, Stats,
     in_range,
@@ -54,33 +54,29 @@ impl MassFight {
         numbers: &MassRules,
         dice: &mut dyn Dice,
     ) -> Result<Option<MassEvent>, MassError> {
-        let Character {
-            name,
-            side,
-            player,
-            stats,
-            initiative,
-        } = character;
+        let Character { name, stats, .. } = character;
         if self.position(&name).is_some() {
             return Err(MassError::AlreadyIn(name));
         }
         let force = Force {
-            player,
+            player: character.player,
             ..Force::new(name.clone(), Some(1), stats.clone(), numbers)?
         };
-        let group = Group::muster(&force, Source::Character, side, numbers, RuleSet::Swarm);
-        let rolled = stats
-            .hd
-            .filter(|_| self.terms.rules == RuleSet::Hd)
-            .map(|hd| {
-                let sides = hd.sides.unwrap_or(numbers.member.hit_die);
-                Damage {
-                    dice: hd.hundredths.div_ceil(100),
-                    sides,
-                    bonus: hd.bonus,
-                }
-                .roll(dice)
-            });
+        let group = Group::muster(
+            &force,
+            Source::Character,
+            character.side,
+            numbers,
+            RuleSet::Swarm,
+        );
+        let hit_dice = stats.hd.filter(|_| self.terms.rules == RuleSet::Hd);
+        let rolled = hit_dice
+            .map(|hd| Damage {
+                dice: hd.hundredths.div_ceil(100),
+                sides: hd.sides.unwrap_or(numbers.member.hit_die),
+                bonus: hd.bonus,
+            })
+            .map(|health| health.roll(dice));
         let pool = match &rolled {
             Some(rolled) => rolled.total.max(1),
             None if stats.hp.is_some() || stats.hd.is_some() => group.pool,
@@ -91,7 +87,7 @@ impl MassFight {
             pool,
             worth: (pool.max(1), 1),
             began: (pool, 1),
-            initiative,
+            initiative: character.initiative,
             by_hand,
             melee,
             ..group
@@ -109,19 +105,15 @@ impl MassFight {
         const MOST_DAMAGE: i64 = 1_000_000_000;
         in_range("Damage", blow.damage.max(), 0, MOST_DAMAGE)?;
         let rolled = blow.damage.roll(dice);
-        let mut engine = Engine::narrated(self, numbers, dice);
-        let difficulty = blow
-            .save
-            .or(blow.threat.as_ref().map(|_| numbers.save_difficulty));
-        let saved = difficulty
-            .is_some_and(|difficulty| engine.save(target, blow.threat.as_deref(), difficulty));
+        let mut engine = MassEngine::narrated(self, numbers, dice);
+        let threat = blow.threat.as_deref();
+        let difficulty = blow.save.or(threat.map(|_| numbers.save_difficulty));
+        let saved = difficulty.is_some_and(|difficulty| engine.save(target, threat, difficulty));
         let each = rolled.total.max(0).unsigned_abs() / if saved { 2 } else { 1 };
         let group = &engine.fight.groups[target];
         // An army fought as one creature is caught once, like any creature.
-        let caught = blow
-            .area
-            .filter(|_| group.size.is_none())
-            .map(|area| area.min(group.members()));
+        let area = blow.area.filter(|_| group.size.is_none());
+        let caught = area.map(|area| area.min(group.members()));
         let dealt = caught.map_or(each, |caught| {
             (each * u64::from(caught)).min(group.points_of(caught.into()))
         });
@@ -134,20 +126,5 @@ impl MassFight {
             fallen,
         });
         Ok(engine.finish())
-    }
-
-    pub fn save(
-        &self,
-        group: usize,
-        threat: Option<&str>,
-        difficulty: Option<i32>,
-        numbers: &MassRules,
-        dice: &mut dyn Dice,
-    ) -> MassEvent {
-        MassEvent::Save(self.groups[group].roll_save(
-            threat,
-            difficulty.unwrap_or(numbers.save_difficulty),
-            dice,
-        ))
     }
 }

@@ -1,9 +1,10 @@
 //! What tips a fight from outside it: the characters' deeds, advantages and conditions.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::fight::pick;
-use super::round::Engine;
+use super::round::MassEngine;
 use super::{
     Advantage, Group, MAX_MARKS, MassError, MassEvent, MassFight, MassRules, RuleSet, SideCondition,
 };
@@ -89,20 +90,18 @@ impl MassFight {
             (_, Deed::Wreck) => self.shrink_damage(target, numbers)?,
             (_, Deed::Sleep) => {
                 let (name, damage) = ("a sleepless night".to_owned(), numbers.deeds.sleep_damage);
-                events.extend(self.endure(
-                    &SideCondition {
-                        side: target,
-                        name,
-                        damage,
-                        difficulty: None,
-                    },
-                    1,
-                    numbers,
-                    dice,
-                ));
+                let night = SideCondition {
+                    side: target,
+                    name,
+                    damage,
+                    difficulty: None,
+                };
+                events.extend(self.endure(&night, 1, numbers, dice));
             }
         }
-        self.deeds.extend((!is_done).then_some((side, deed)));
+        if !is_done {
+            self.deeds.push((side, deed));
+        }
         Ok(events)
     }
 
@@ -115,11 +114,9 @@ impl MassFight {
     fn shrink_damage(&mut self, side: Side, numbers: &MassRules) -> Result<(), MassError> {
         let (chain, mut shrunk) = (numbers.war_roll.dice_chain(self.terms.long_chain), false);
         for group in self.troops(side) {
-            if let Some(smaller) = chain
-                .iter()
-                .rfind(|sides| **sides < group.profile.damage.sides)
-            {
-                (group.profile.damage.sides, shrunk) = (*smaller, true);
+            let sides = &mut group.profile.damage.sides;
+            if let Some(smaller) = chain.iter().rfind(|die| **die < *sides) {
+                (*sides, shrunk) = (*smaller, true);
             }
         }
         shrunk.then_some(()).ok_or(MassError::SmallestDie)
@@ -127,20 +124,16 @@ impl MassFight {
 
     pub fn win_advantage(&mut self, side: Side, name: &str) -> Result<MassEvent, MassError> {
         self.require_war_roll("An advantage die")?;
-        check_room(
-            "advantages",
-            name,
-            self.advantages_of(side).map(|advantage| &*advantage.name),
-        )?;
-        self.advantages.push(Advantage {
-            side,
-            name: name.to_owned(),
-        });
-        Ok(MassEvent::Advantage {
-            name: name.to_owned(),
+        let held = self.advantages_of(side).map(|advantage| &*advantage.name);
+        check_room("advantages", name, held)?;
+        let name = name.to_owned();
+        let event = MassEvent::Advantage {
+            name: name.clone(),
             side,
             won: true,
-        })
+        };
+        self.advantages.push(Advantage { side, name });
+        Ok(event)
     }
 
     pub fn lose_advantage(
@@ -149,16 +142,9 @@ impl MassFight {
         name: Option<&str>,
     ) -> Result<MassEvent, MassError> {
         self.require_war_roll("An advantage die")?;
-        let held = self
-            .advantages
-            .iter()
-            .enumerate()
-            .filter(|(_, advantage)| advantage.side == side);
-        let index = pick(
-            "advantage on that side",
-            name,
-            held.map(|(index, advantage)| (index, &*advantage.name)),
-        )?;
+        let held = self.advantages.iter().positions(|one| one.side == side);
+        let held = held.map(|index| (index, &*self.advantages[index].name));
+        let index = pick("advantage on that side", name, held)?;
         Ok(MassEvent::Advantage {
             name: self.advantages.remove(index).name,
             side,
@@ -168,10 +154,7 @@ impl MassFight {
 
     /// Makes a side suffer a condition at the end of every round.
     pub fn afflict(&mut self, condition: SideCondition) -> Result<MassEvent, MassError> {
-        let held = self
-            .conditions
-            .iter()
-            .filter(|held| held.side == condition.side);
+        let held = self.conditions_of(condition.side);
         check_room("conditions", &condition.name, held.map(|held| &*held.name))?;
         self.conditions.push(condition.clone());
         Ok(MassEvent::Condition {
@@ -181,16 +164,9 @@ impl MassFight {
     }
 
     pub fn lift(&mut self, side: Side, name: &str) -> Result<MassEvent, MassError> {
-        let held = self
-            .conditions
-            .iter()
-            .enumerate()
-            .filter(|(_, condition)| condition.side == side);
-        let index = pick(
-            "condition on that side",
-            Some(name),
-            held.map(|(index, condition)| (index, &*condition.name)),
-        )?;
+        let held = self.conditions.iter().positions(|one| one.side == side);
+        let held = held.map(|index| (index, &*self.conditions[index].name));
+        let index = pick("condition on that side", Some(name), held)?;
         Ok(MassEvent::Condition {
             condition: self.conditions.remove(index),
             lifted: true,
@@ -205,7 +181,7 @@ impl MassFight {
         numbers: &MassRules,
         dice: &mut dyn Dice,
     ) -> Vec<MassEvent> {
-        let mut engine = Engine::narrated(self, numbers, dice);
+        let mut engine = MassEngine::narrated(self, numbers, dice);
         for _ in 0..days {
             engine.suffer(condition);
         }

@@ -169,7 +169,7 @@ impl MassFight {
             Some(key) => self
                 .melees
                 .iter()
-                .any(|melee| melee.key == key && !melee.at_table),
+                .any(|one| one.key == key && !one.at_table),
             None => self.terms.rules != RuleSet::WarRoll,
         }
     }
@@ -178,23 +178,21 @@ impl MassFight {
     pub(super) fn rearrange(&mut self, change: impl FnOnce(&mut Vec<Group>)) {
         let names: Vec<String> = self.groups.iter().map(|group| group.name.clone()).collect();
         change(&mut self.groups);
-        let moved: Vec<_> = names
-            .iter()
-            .map(|name| self.groups.iter().position(|group| group.name == *name))
-            .collect();
+        let place = |name: &String| self.groups.iter().position(|group| group.name == *name);
+        let moved: Vec<_> = names.iter().map(place).collect();
         for group in &mut self.groups {
             group.foe = group.foe.and_then(|foe| moved[foe]);
         }
     }
 
+    /// The index and name of each group that `fits`.
+    fn named(&self, fits: impl Fn(&Group) -> bool) -> impl Iterator<Item = (usize, &str)> {
+        let fitting = self.groups.iter().positions(fits);
+        fitting.map(|index| (index, &*self.groups[index].name))
+    }
+
     pub fn position(&self, name: &str) -> Option<usize> {
-        equal(
-            name,
-            self.groups
-                .iter()
-                .map(|group| group.name.as_str())
-                .enumerate(),
-        )
+        equal(name, self.named(|_| true))
     }
 
     /// The group of that name, or with none the only one that `fits`.
@@ -203,34 +201,22 @@ impl MassFight {
         name: Option<&str>,
         fits: impl Fn(&Group) -> bool,
     ) -> Result<usize, MassError> {
-        let fitting = self
-            .groups
-            .iter()
-            .enumerate()
-            .filter(|(_, group)| fits(group));
-        pick(
-            "group",
-            name,
-            fitting.map(|(index, group)| (index, &*group.name)),
-        )
+        pick("group", name, self.named(fits))
     }
 
     /// The largest group of troops in the main fight that `fits`.
     pub fn largest(&self, fits: impl Fn(&Group) -> bool) -> Option<usize> {
-        let troops = self
-            .groups
-            .iter()
-            .enumerate()
-            .filter(|(_, group)| group.is_exposed() && fits(group));
-        troops
-            .max_by_key(|(_, group)| group.members())
-            .map(|(index, _)| index)
+        let is_wanted = |group: &Group| group.is_exposed() && fits(group);
+        let troops = self.groups.iter().positions(is_wanted);
+        troops.max_by_key(|index| self.groups[*index].members())
     }
 
     pub fn advantages_of(&self, side: Side) -> impl Iterator<Item = &Advantage> {
-        self.advantages
-            .iter()
-            .filter(move |advantage| advantage.side == side)
+        self.advantages.iter().filter(move |one| one.side == side)
+    }
+
+    pub fn conditions_of(&self, side: Side) -> impl Iterator<Item = &SideCondition> {
+        self.conditions.iter().filter(move |one| one.side == side)
     }
 
     pub fn has_characters_or_rulings(&self) -> bool {
@@ -251,14 +237,13 @@ impl MassFight {
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
-        self.called.or(
-            match Side::BOTH.map(|side| self.side(side).any(Group::is_standing)) {
-                [true, true] => None,
-                [true, false] => Some(Outcome::Victory(Side::Attacker)),
-                [false, true] => Some(Outcome::Victory(Side::Defender)),
-                [false, false] => Some(Outcome::Draw),
-            },
-        )
+        let stand = Side::BOTH.map(|side| self.side(side).any(Group::is_standing));
+        self.called.or(match stand {
+            [true, true] => None,
+            [true, false] => Some(Outcome::Victory(Side::Attacker)),
+            [false, true] => Some(Outcome::Victory(Side::Defender)),
+            [false, false] => Some(Outcome::Draw),
+        })
     }
 
     pub fn set_multiplier(&mut self, multiplier: u32) -> Result<(), MassError> {
@@ -281,16 +266,12 @@ impl MassFight {
             let parts = parts.clamp(1, whole.members());
             let name = whole.name.clone();
             for number in 1..parts {
-                self.add(whole.split(
-                    whole.members() / (parts - number + 1),
-                    format!("{name} {number}"),
-                )?)?;
+                let count = whole.members() / (parts - number + 1);
+                self.add(whole.split(count, format!("{name} {number}"))?)?;
             }
-            whole.name = if parts > 1 {
-                format!("{name} {parts}")
-            } else {
-                name
-            };
+            if parts > 1 {
+                whole.name = format!("{name} {parts}");
+            }
             self.add(whole)?;
         }
         Ok(())
@@ -329,15 +310,10 @@ impl MassFight {
             let reachable = (0..self.groups.len()).filter(|other| self.can_reach(index, *other));
             reachable.min_by_key(|other| {
                 let enemy = &self.groups[*other];
-                let beset = self
-                    .groups
-                    .iter()
-                    .filter(|ally| ally.is_standing() && ally.foe == Some(*other));
-                (
-                    enemy.is_character() != group.melee.is_some(),
-                    enemy.foe != Some(index),
-                    beset.count(),
-                )
+                let besets = |ally: &&Group| ally.is_standing() && ally.foe == Some(*other);
+                let beset = self.groups.iter().filter(besets).count();
+                let comes_last = enemy.is_character() != group.melee.is_some();
+                (comes_last, enemy.foe != Some(index), beset)
             })
         });
         self.groups[index].foe = foe;

@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 use super::{MAX_MEMBERS, MassError, MassRules, Size, Stats, in_range};
 use crate::ids::{PieceId, UserId};
 use crate::ranges::{MAX_LABEL, line, range};
+use crate::rules::{scaled, share_of};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Validate)]
 #[serde(default)]
+#[garde(allow_unvalidated)]
 pub struct Force {
-    #[garde(skip)]
     pub id: PieceId,
     #[garde(custom(line(MAX_LABEL / 2)))]
     pub name: String,
@@ -31,13 +32,10 @@ pub struct Force {
     #[garde(custom(range(0..=MAX_MEMBERS.into())))]
     pub whole: u32,
     /// The hit points that it was left with as a creature, by a fight or by being split.
-    #[garde(skip)]
     pub battered_to: Option<u32>,
     /// The force that this one is a part of.
-    #[garde(skip)]
     pub origin: Option<PieceId>,
     /// Described for one fight, and gone when that ends.
-    #[garde(skip)]
     pub passing: bool,
 }
 
@@ -78,9 +76,8 @@ impl Force {
     }
 
     pub fn creature_hp(&self, numbers: &MassRules) -> u32 {
-        let full = u64::from(numbers.sizes[&self.size(numbers)].hp);
-        let share = (full * u64::from(self.count))
-            .div_ceil(self.whole.max(self.count).max(1).into()) as u32;
+        let full = numbers.sizes[&self.size(numbers)].hp;
+        let share = scaled(full, self.count, self.whole.max(self.count));
         self.battered_to.map_or(share, |left| left.min(share))
     }
 
@@ -94,7 +91,7 @@ impl Force {
         check_part(&self.name, self.count, count)?;
         // Each share is rounded up, so the hit points are dealt out here or they would grow.
         let hp = self.creature_hp(numbers);
-        let share = (u64::from(hp) * u64::from(count) / u64::from(self.count)).max(1) as u32;
+        let share = share_of(hp, count, self.count).max(1);
         self.count -= count;
         self.battered_to = Some(hp.saturating_sub(share).max(1));
         let origin = Some(self.origin.unwrap_or(self.id));

@@ -1,7 +1,7 @@
 //! The chances of a fight, from fighting it many times with the narration off.
 
-use super::round::Engine;
-use super::{MassFight, MassRules, RuleSet};
+use super::round::MassEngine;
+use super::{Group, MassFight, MassRules, RuleSet};
 use crate::dice::Dice;
 use crate::rules::field::{Forecast, Side};
 
@@ -23,9 +23,8 @@ pub struct MassForecast {
 impl MassFight {
     /// A multiplier, by tens, that keeps a War Roll's smaller side within `most` times it.
     pub fn multiplier_within(&self, most: u32) -> u32 {
-        let smaller = self
-            .strength(Side::Attacker)
-            .min(self.strength(Side::Defender));
+        let [attacker, defender] = Side::BOTH.map(|side| self.strength(side));
+        let smaller = attacker.min(defender);
         let mut multiplier = self.terms.multiplier;
         while self.terms.rules == RuleSet::WarRoll && smaller / multiplier > most {
             multiplier *= 10;
@@ -67,23 +66,13 @@ impl MassFight {
 
     /// Fights to the end, and gives the effort that it took.
     fn play_out(&mut self, numbers: &MassRules, dice: &mut impl Dice) -> u64 {
-        if self
-            .groups
-            .iter()
-            .any(|group| group.initiative.is_none() && self.takes_turns(group))
-        {
+        let has_no_place = |group: &Group| group.initiative.is_none() && self.takes_turns(group);
+        if self.groups.iter().any(has_no_place) {
             self.roll_initiative(numbers, dice);
         }
         let effort = 4 * self.groups.len() as u64;
-        let mut engine = Engine {
-            fight: self,
-            numbers,
-            dice,
-            events: None,
-            clashes: 0,
-            downed: Vec::new(),
-            effort,
-        };
+        let mut engine = MassEngine::narrated(self, numbers, dice);
+        (engine.events, engine.effort) = (None, effort);
         while engine.fight.outcome().is_none()
             && engine.effort < MOST_EFFORT
             && !engine.fight.is_stalled(numbers)

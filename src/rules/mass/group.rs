@@ -33,15 +33,13 @@ impl Source {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
+#[garde(allow_unvalidated)]
 pub struct Group {
     #[garde(custom(line(MAX_LABEL)))]
     pub name: String,
-    #[garde(skip)]
     pub side: Side,
-    #[garde(skip)]
     pub source: Source,
     /// The force from which this group's force was split.
-    #[garde(skip)]
     pub origin: Option<PieceId>,
     /// A number that the fight gives to all the parts of a force that fight as one.
     #[garde(custom(range(0..=MAX_BAND.into())))]
@@ -51,7 +49,6 @@ pub struct Group {
     #[garde(dive)]
     pub profile: Profile,
     /// Set where the group fights as one creature.
-    #[garde(skip)]
     pub size: Option<Size>,
     /// What damage comes off: hit points, or hit dice in HD damage.
     #[garde(custom(range(0..=MAX_POOL)))]
@@ -65,29 +62,21 @@ pub struct Group {
     #[garde(inner(custom(range(BONUS))))]
     pub initiative: Option<i32>,
     /// A character whose player rolls their attacks at the table.
-    #[garde(skip)]
     pub by_hand: bool,
     /// Whether the group has had its turn in this round.
-    #[garde(skip)]
     pub acted: bool,
-    #[garde(skip)]
     pub withdrawn: bool,
     /// The index of the group that this one fights.
-    #[garde(skip)]
     pub foe: Option<usize>,
     /// The key of the melee that has taken the group out of the War Roll.
-    #[garde(skip)]
     pub melee: Option<u32>,
     /// The name of the group that this one's survivors rejoin.
-    #[garde(skip)]
     pub parent: Option<String>,
     /// How many further rounds the group's player has agreed to.
     #[serde(default)]
-    #[garde(skip)]
     pub agreed_rounds: u32,
     /// The group's player has asked for a draw since the last round.
     #[serde(default)]
-    #[garde(skip)]
     pub agreed_draw: bool,
 }
 
@@ -188,19 +177,14 @@ impl Group {
         numbers: &MassRules,
         rules: RuleSet,
     ) -> (i32, Damage) {
-        let Profile { attack, damage, .. } = self.profile;
+        let (attack, mut damage) = (self.profile.attack, self.profile.damage);
         let tens = members / numbers.swarm.members_per_bonus;
         match rules {
-            RuleSet::Creature => (attack, damage),
-            RuleSet::Hd => (attack + tens as i32, damage),
-            RuleSet::Swarm | RuleSet::WarRoll => (
-                attack + tens as i32,
-                Damage {
-                    dice: damage.dice + tens,
-                    ..damage
-                },
-            ),
+            RuleSet::Creature => return (attack, damage),
+            RuleSet::Hd => {}
+            RuleSet::Swarm | RuleSet::WarRoll => damage.dice += tens,
         }
+        (attack + tens as i32, damage)
     }
 
     /// Takes points off the pool, and gives the members that fall.
@@ -235,15 +219,11 @@ impl Group {
         let mut part = self.take(count, name);
         // Where a point is worth several members, each part keeps a point and exactly its own members.
         self.pool = self.pool.max(1);
-        self.began = (
-            self.began.0.saturating_sub(part.pool).max(self.pool),
-            self.began.1 - count,
-        );
+        self.began.0 = self.began.0.saturating_sub(part.pool).max(self.pool);
+        self.began.1 -= count;
         if self.worth.1 > 1 && (self.size.is_some() || self.members() != members - count) {
-            (self.worth, part.worth) = (
-                (self.pool, (members - count).into()),
-                (part.pool, count.into()),
-            );
+            self.worth = (self.pool, (members - count).into());
+            part.worth = (part.pool, count.into());
         }
         Ok(part)
     }
@@ -262,7 +242,7 @@ impl Group {
         *ready.unwrap_or(&self.profile.save)
     }
 
-    pub(super) fn roll_save(
+    pub fn roll_save(
         &self,
         threat: Option<&str>,
         difficulty: i32,

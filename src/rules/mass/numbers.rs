@@ -1,11 +1,17 @@
 //! The `[mass]` part of the rulebook, and the ranges within which it is safe to play.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 use super::{Damage, Deed, HitDice, MAX_BONUS, MAX_HP, MAX_MARKS, MAX_MEMBERS, Size};
-use crate::rules::book::{Problem, Stat, within};
+use crate::rules::book::{Problem, Stat, ranges, require, within};
+
+const DIE: RangeInclusive<i64> = 1..=100;
+const MEMBERS: RangeInclusive<i64> = 1..=MAX_MEMBERS as i64;
+const BONUS: RangeInclusive<i64> = -MAX_BONUS as i64..=MAX_BONUS as i64;
 
 /// Declares tables that a GM can download, edit and upload.
 macro_rules! tables {
@@ -61,10 +67,8 @@ impl WarRoll {
 
     /// The members that the lower total loses.
     pub fn loss(&self, higher: u32, lower: u32) -> u32 {
-        let cell = self
-            .chart
-            .get(higher as usize - 1)
-            .and_then(|row| row.get(lower as usize - 1));
+        let row = self.chart.get(higher as usize - 1);
+        let cell = row.and_then(|row| row.get(lower as usize - 1));
         cell.copied()
             .filter(|_| higher > lower)
             .unwrap_or(higher - lower)
@@ -78,115 +82,64 @@ impl MassRules {
     }
 
     pub fn validate(&self) -> Result<(), Problem> {
-        let Self {
-            member,
-            war_roll,
-            attention,
-            creature,
-            deeds,
-            army,
-            ..
-        } = self;
+        let (member, war_roll, army, deeds) =
+            (&self.member, &self.war_roll, &self.army, &self.deeds);
+        let (attention, creature) = (&self.attention, &self.creature);
+        ranges!("mass", self; initiative_die => DIE; save_difficulty, armour_sum => BONUS;);
+        ranges!("mass.member", member; hit_die => DIE;);
+        ranges!("mass.swarm", self.swarm; members_per_bonus => MEMBERS;);
+        ranges!("mass.war_roll", war_roll;
+            sides_per_hit_die, advantage_die => DIE;
+            numbers_ratio => 2..=1_000;
+        );
+        ranges!("mass.army", army; shock_per_hit_die => DIE; multiplier => MEMBERS;);
+        each("war_roll.chart", war_roll.chart.concat(), 0..=1_000)?;
+        for row in self.sizes.values() {
+            ranges!("mass.sizes", row; hp => 1..=MAX_HP.into(); members => MEMBERS;);
+        }
         let shares = || army.attack.iter().chain(&army.ac).chain(&army.save);
-        each("initiative_die", [self.initiative_die], 1, 100)?;
-        each("member.hit_die", [member.hit_die], 1, 100)?;
-        each(
-            "swarm.members_per_bonus",
-            [self.swarm.members_per_bonus],
-            1,
-            MAX_MEMBERS,
-        )?;
-        each(
-            "war_roll.sides_per_hit_die",
-            [war_roll.sides_per_hit_die],
-            1,
-            100,
-        )?;
-        each("war_roll.advantage_die", [war_roll.advantage_die], 1, 100)?;
-        each("war_roll.numbers_ratio", [war_roll.numbers_ratio], 2, 1_000)?;
-        each(
-            "war_roll.chart",
-            war_roll.chart.iter().flatten().copied(),
-            0,
-            1_000,
-        )?;
-        each("sizes.hp", self.sizes.values().map(|row| row.hp), 1, MAX_HP)?;
-        each(
-            "sizes.members",
-            self.sizes.values().map(|row| row.members),
-            1,
-            MAX_MEMBERS,
-        )?;
-        each("army.shock_per_hit_die", [army.shock_per_hit_die], 1, 100)?;
-        each("army.multiplier", [army.multiplier], 1, MAX_MEMBERS)?;
-        each("army.per", shares().map(|share| share.per), 1, 100)?;
-        bonuses("army.from", shares().map(|share| share.from))?;
-        bonuses("save_difficulty", [self.save_difficulty])?;
-        bonuses("armour_sum", [self.armour_sum])?;
+        for share in shares() {
+            ranges!("mass.army", share; per => 1..=100; from => BONUS;);
+        }
         bonuses("member", [member.ac, member.most_attack, member.save])?;
         bonuses("attention", [attention.low, attention.some, attention.high])?;
         bonuses("creature", [creature.attack, creature.ac, creature.save])?;
         bonuses("deeds", [deeds.scout_saves, deeds.leader_attack])?;
-        each(
-            "deeds.field",
-            deeds.field.values().map(|deed| deed.amount),
-            -20,
-            20,
-        )?;
+        let amounts = deeds.field.values().map(|deed| deed.amount);
+        each("deeds.field", amounts, -20..=20)?;
         chain("war_roll.chain", &war_roll.chain)?;
         chain("war_roll.long_chain", &war_roll.long_chain)?;
-        require(
-            "sizes",
-            self.sizes.len() == Size::ALL.len(),
-            "needs all five sizes",
-        )?;
-        require(
-            "deeds.field",
-            deeds.field.len() == Deed::ALL.len(),
-            "needs all four deeds",
-        )?;
-        require(
-            "army",
-            shares().count() <= 30,
-            "may draw on at most 30 stats",
-        )?;
+        let has_all = self.sizes.len() == Size::VARIANTS.len();
+        require(has_all, "mass.sizes", "needs all five sizes")?;
+        let has_all = deeds.field.len() == Deed::ALL.len();
+        require(has_all, "mass.deeds.field", "needs all four deeds")?;
+        let are_few = shares().count() <= 30;
+        require(are_few, "mass.army", "may draw on at most 30 stats")?;
         let named =
             |advantage: &ArmyAdvantage| (1..=40).contains(&advantage.name.trim().chars().count());
         let fitting = army.advantages.len() <= MAX_MARKS && army.advantages.iter().all(named);
-        require(
-            "army.advantages",
-            fitting,
-            &format!("holds at most {MAX_MARKS}, with names of 1 to 40 characters"),
-        )
+        let complaint = format!("holds at most {MAX_MARKS}, with names of 1 to 40 characters");
+        require(fitting, "mass.army.advantages", &complaint)
     }
 }
 
-fn each<T: Copy + Into<i64>>(
+fn each(
     path: &str,
-    values: impl IntoIterator<Item = T>,
-    least: T,
-    most: T,
+    values: impl IntoIterator<Item: Into<i64>>,
+    range: RangeInclusive<i64>,
 ) -> Result<(), Problem> {
-    values
-        .into_iter()
-        .try_for_each(|value| within(&format!("mass.{path}"), value, least.into()..=most.into()))
+    let path = format!("mass.{path}");
+    let mut values = values.into_iter();
+    values.try_for_each(|value| within(&path, value, range.clone()))
 }
 
 fn bonuses(path: &str, values: impl IntoIterator<Item = i32>) -> Result<(), Problem> {
-    each(path, values, -MAX_BONUS, MAX_BONUS)
+    each(path, values, BONUS)
 }
 
 fn chain(path: &str, dice: &[u32]) -> Result<(), Problem> {
-    each(path, dice.iter().copied(), 2, 100)?;
-    require(
-        path,
-        !dice.is_empty() && dice.is_sorted_by(|a, b| a < b),
-        "must list dice from the smallest up",
-    )
-}
-
-fn require(path: &str, holds: bool, complaint: &str) -> Result<(), Problem> {
-    holds
-        .then_some(())
-        .ok_or_else(|| Problem::new(format!("mass.{path}"), complaint))
+    each(path, dice.iter().copied(), 2..=100)?;
+    let rise = !dice.is_empty() && dice.is_sorted_by(|a, b| a < b);
+    let complaint = "must list dice from the smallest up";
+    require(rise, format!("mass.{path}"), complaint)
 }

@@ -30,7 +30,7 @@ pub struct MassRounds {
     pub stalemate: bool,
 }
 
-pub(super) struct Engine<'a, D: ?Sized> {
+pub(super) struct MassEngine<'a, D: ?Sized> {
     pub fight: &'a mut MassFight,
     pub numbers: &'a MassRules,
     pub dice: &'a mut D,
@@ -55,19 +55,15 @@ impl MassFight {
         }
         let left = |fight: &Self| Side::BOTH.map(|side| fight.strength(side));
         let (before, mut fought) = (left(self), MassRounds::default());
-        let mut engine = Engine::narrated(self, numbers, dice);
+        let mut engine = MassEngine::narrated(self, numbers, dice);
         while fought.rounds < rounds
             && engine.fight.outcome().is_none()
             && engine.effort < MOST_EFFORT
             && !fought.stalemate
         {
-            fought.events.extend(
-                engine
-                    .events
-                    .take_if(|events| events.len() >= MOST_NARRATED)
-                    .into_iter()
-                    .flatten(),
-            );
+            if let Some(events) = engine.events.take_if(|all| all.len() >= MOST_NARRATED) {
+                fought.events = events;
+            }
             engine.round(rounds == 1);
             fought.rounds += 1;
             fought.narrated += u32::from(engine.events.is_some());
@@ -88,7 +84,7 @@ impl MassFight {
         numbers: &MassRules,
         dice: &mut dyn Dice,
     ) -> Result<Vec<MassEvent>, MassError> {
-        let mut engine = Engine::narrated(self, numbers, dice);
+        let mut engine = MassEngine::narrated(self, numbers, dice);
         for index in 0..engine.fight.groups.len() {
             let group = &mut engine.fight.groups[index];
             if group.source.piece() == Some(piece) && !std::mem::replace(&mut group.withdrawn, true)
@@ -171,7 +167,7 @@ impl Group {
     }
 }
 
-impl<'a, D: Dice + ?Sized> Engine<'a, D> {
+impl<'a, D: Dice + ?Sized> MassEngine<'a, D> {
     pub fn narrated(fight: &'a mut MassFight, numbers: &'a MassRules, dice: &'a mut D) -> Self {
         Self {
             fight,
@@ -222,18 +218,14 @@ impl<'a, D: Dice + ?Sized> Engine<'a, D> {
         self.fight.pair_off();
         for index in 0..self.fight.groups.len() {
             let group = &self.fight.groups[index];
-            let Some(foe) = group
-                .foe
-                .filter(|_| group.melee.is_none() && group.is_standing())
-            else {
+            let (Some(foe), None, true) = (group.foe, group.melee, group.is_standing()) else {
                 continue;
             };
             let is_fought = foe < index && self.fight.groups[foe].foe == Some(index);
             if !is_fought && self.fight.groups[foe].is_standing() {
-                self.war_roll(if group.side == Side::Attacker {
-                    [index, foe]
-                } else {
-                    [foe, index]
+                self.war_roll(match group.side {
+                    Side::Attacker => [index, foe],
+                    Side::Defender => [foe, index],
                 });
             }
         }
@@ -242,10 +234,8 @@ impl<'a, D: Dice + ?Sized> Engine<'a, D> {
     fn war_roll(&mut self, pair: [usize; 2]) {
         let (first, first_dice) = self.war_dice(pair[0], pair[1]);
         let (second, second_dice) = self.war_dice(pair[1], pair[0]);
-        let loss = self
-            .numbers
-            .war_roll
-            .loss(first.max(second), first.min(second));
+        let (higher, lower) = (first.max(second), first.min(second));
+        let loss = self.numbers.war_roll.loss(higher, lower);
         let side = if first < second {
             Side::Attacker
         } else {
@@ -298,9 +288,8 @@ impl<'a, D: Dice + ?Sized> Engine<'a, D> {
                 continue;
             }
             if group.by_hand {
-                let more_to_roll = fight.groups[index..]
-                    .iter()
-                    .any(|later| is_due(later) && !later.by_hand);
+                let mut later = fight.groups[index..].iter();
+                let more_to_roll = later.any(|later| is_due(later) && !later.by_hand);
                 if stop_for_characters && rolled && more_to_roll {
                     return false;
                 }
@@ -402,13 +391,11 @@ impl<'a, D: Dice + ?Sized> Engine<'a, D> {
         self.tell(|fight| event(fight, fallen));
         for at in gone {
             let character = self.fight.groups[at].is_character();
+            let name = self.fight.groups[at].name.clone();
             if character {
-                self.downed.push(self.fight.groups[at].name.clone());
+                self.downed.push(name.clone());
             }
-            self.tell(|fight| MassEvent::Fell {
-                name: fight.groups[at].name.clone(),
-                character,
-            });
+            self.tell(|_| MassEvent::Fell { name, character });
         }
     }
 }

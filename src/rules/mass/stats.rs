@@ -6,6 +6,7 @@ use std::fmt;
 use garde::Validate;
 use serde::{Deserialize, Serialize};
 use serde_with::{DeserializeFromStr, SerializeDisplay};
+use strum::{IntoStaticStr, VariantArray};
 
 use super::{BONUS, MAX_BONUS, MAX_HP, MAX_POOL, MassError, MassRules, RuleSet, in_range};
 use crate::ranges::{range, values};
@@ -94,7 +95,19 @@ pub struct Saves {
     pub ready: BTreeMap<String, Save>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    IntoStaticStr,
+    VariantArray,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Size {
     Small,
@@ -105,16 +118,8 @@ pub enum Size {
 }
 
 impl Size {
-    pub const ALL: [Self; 5] = [
-        Self::Small,
-        Self::Medium,
-        Self::Large,
-        Self::Huge,
-        Self::Gigantic,
-    ];
-
     pub fn name(self) -> &'static str {
-        ["Small", "Medium", "Large", "Huge", "Gigantic"][self as usize]
+        self.into()
     }
 }
 
@@ -184,12 +189,8 @@ impl Stats {
     pub fn check(&self) -> Result<(), MassError> {
         const MAX_THREATS: i64 = 8;
         in_range("Hit points", self.hp.unwrap_or(1), 1, MAX_HP)?;
-        in_range(
-            "The number of named saves",
-            self.saves.ready.len() as i64,
-            0,
-            MAX_THREATS,
-        )?;
+        let threats = self.saves.ready.len() as i64;
+        in_range("The number of named saves", threats, 0, MAX_THREATS)?;
         let saves = self.saves.usual.iter().chain(self.saves.ready.values());
         let saves =
             saves.map(|(Save::Bonus(number) | Save::Target(number))| ("A save", Some(*number)));
@@ -231,19 +232,28 @@ impl Stats {
 
     /// The names of the stats that were given and that `rules` make no use of.
     pub fn unused(&self, rules: RuleSet) -> Vec<&'static str> {
-        let is_roll = rules == RuleSet::WarRoll;
-        let unused = [
-            ("HD", self.hd.is_some() && rules == RuleSet::Creature),
-            ("HP", self.hp.is_some() && rules != RuleSet::Swarm),
-            ("size", self.size.is_some() && rules != RuleSet::Creature),
-            ("AC", self.ac.is_some() && is_roll),
-            ("attack", self.attack.is_some() && is_roll),
-            ("damage", self.damage.is_some() && is_roll),
-        ];
-        unused
+        let unused = self
+            .uses(rules)
             .into_iter()
-            .filter_map(|(name, is_unused)| is_unused.then_some(name))
+            .filter(|(_, is_given, is_used)| *is_given && !is_used);
+        // A swarm without hit points has those of its hit dice.
+        let names = unused.map(|(name, ..)| name);
+        names
+            .filter(|name| *name != "HD" || rules != RuleSet::Swarm)
             .collect()
+    }
+
+    /// Each stat's name, whether it is given, and whether `rules` need it.
+    fn uses(&self, rules: RuleSet) -> [(&'static str, bool, bool); 6] {
+        let attacks = rules != RuleSet::WarRoll;
+        [
+            ("HD", self.hd.is_some(), rules == RuleSet::Hd || !attacks),
+            ("HP", self.hp.is_some(), rules == RuleSet::Swarm),
+            ("size", self.size.is_some(), rules == RuleSet::Creature),
+            ("AC", self.ac.is_some(), attacks),
+            ("attack", self.attack.is_some(), attacks),
+            ("damage", self.damage.is_some(), attacks),
+        ]
     }
 
     /// Whether any of the stats that an attack roll needs is given.
@@ -253,20 +263,8 @@ impl Stats {
 
     /// The names of the stats that `rules` use and the rulebook has to supply.
     pub fn gaps(&self, rules: RuleSet) -> Vec<&'static str> {
-        let attacks = rules != RuleSet::WarRoll;
-        let gaps = [
-            (
-                "HD",
-                self.hd.is_none() && matches!(rules, RuleSet::Hd | RuleSet::WarRoll),
-            ),
-            ("HP", self.hp.is_none() && rules == RuleSet::Swarm),
-            ("size", self.size.is_none() && rules == RuleSet::Creature),
-            ("AC", self.ac.is_none() && attacks),
-            ("attack", self.attack.is_none() && attacks),
-            ("damage", self.damage.is_none() && attacks),
-        ];
-        gaps.into_iter()
-            .filter_map(|(name, gap)| gap.then_some(name))
-            .collect()
+        let uses = self.uses(rules).into_iter();
+        let gaps = uses.filter(|(_, is_given, is_used)| !is_given && *is_used);
+        gaps.map(|(name, ..)| name).collect()
     }
 }

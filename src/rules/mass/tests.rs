@@ -1,6 +1,7 @@
 use std::collections::HashMap;
 
 use proptest::prelude::*;
+use strum::VariantArray;
 
 use super::*;
 use crate::dice::{Fixed, Generator};
@@ -333,7 +334,7 @@ fn a_lucky_character_draws_nobody() {
 
 #[test]
 fn the_five_sizes_and_the_defaults_of_a_creature() {
-    for (size, hp) in Size::ALL.into_iter().zip([10, 20, 30, 40, 50]) {
+    for (size, hp) in Size::VARIANTS.iter().zip([10, 20, 30, 40, 50]) {
         let fight = fight(
             RuleSet::Creature,
             &format!("Host, {}", size.name()),
@@ -357,9 +358,8 @@ fn each_deed_has_its_effect_on_a_creature() {
             .unwrap();
     }
     assert_eq!(sheet(&fight, "Horde"), "+0, 1d6, 25");
-    assert!(
-        matches!(fight.save(0, None, None, numbers(), &mut dice), MassEvent::Save(roll) if roll.bonus == 4 && roll.made())
-    );
+    let save = fight.groups[0].roll_save(None, numbers().save_difficulty, &mut dice);
+    assert!(save.bonus == 4 && save.made());
     assert!(matches!(
         fight.deed(Deed::Leader, Attacker, None, numbers(), &mut dice),
         Err(MassError::AlreadyDone(_))

@@ -4,7 +4,7 @@ use garde::Validate;
 use serde::{Deserialize, Serialize};
 
 use super::fight::pick;
-use super::round::Engine;
+use super::round::MassEngine;
 use super::{Character, Group, MassError, MassEvent, MassFight, MassRules, in_range};
 use crate::dice::Dice;
 use crate::ids::UserId;
@@ -53,17 +53,11 @@ impl MassFight {
         dice: &mut dyn Dice,
     ) -> Result<Vec<MassEvent>, MassError> {
         self.require_war_roll("Wading in")?;
-        let Checks {
-            luck,
-            charisma,
-            attention,
-            at_table,
-        } = checks;
-        let (name, side) = (character.name.clone(), character.side);
+        let (name, side, luck) = (character.name.clone(), character.side, checks.luck);
         if self.position(&name).is_some() {
             return Err(MassError::AlreadyIn(name));
         }
-        let attention = match attention {
+        let attention = match checks.attention {
             Attention::Low => numbers.attention.low,
             Attention::Some => numbers.attention.some,
             Attention::High => numbers.attention.high,
@@ -84,7 +78,7 @@ impl MassFight {
             },
         ];
         let mut allies = 0;
-        if let Some(charisma) = charisma {
+        if let Some(charisma) = checks.charisma {
             let face = dice.die(20);
             allies = self.on_hand(friendly, 1 + charisma - face as i32);
             events.push(MassEvent::Charisma {
@@ -96,19 +90,15 @@ impl MassFight {
         if enemies == 0 {
             return Ok(events);
         }
-        let key = self
-            .melees
-            .iter()
-            .map(|melee| melee.key + 1)
-            .max()
-            .unwrap_or(0);
+        let keys = self.melees.iter().map(|melee| melee.key + 1);
+        let key = keys.max().unwrap_or(0);
         self.add_character(character, Some(key), numbers, dice)?;
         let alone = allies == 0 && !self.groups[self.groups.len() - 1].is_standing();
         self.melees.push(Melee {
             key,
             character: name.clone(),
             side,
-            at_table: at_table || alone,
+            at_table: checks.at_table || alone,
         });
         self.draw_off(hostile, enemies, format!("{name}'s foes"), key, None)?;
         self.draw_off(friendly, allies, format!("{name}'s allies"), key, player)?;
@@ -117,11 +107,8 @@ impl MassFight {
     }
 
     fn on_hand(&self, group: Option<usize>, wanted: i32) -> u32 {
-        group.map_or(0, |index| {
-            self.groups[index]
-                .members()
-                .min(wanted.max(0).unsigned_abs())
-        })
+        let members = group.map_or(0, |index| self.groups[index].members());
+        members.min(wanted.max(0).unsigned_abs())
     }
 
     fn draw_off(
@@ -147,11 +134,8 @@ impl MassFight {
 
     /// The melee of that character, or with none named the only one.
     pub fn melee(&self, character: Option<&str>) -> Result<&Melee, MassError> {
-        pick(
-            "character who has waded in",
-            character,
-            self.melees.iter().map(|melee| (melee, &*melee.character)),
-        )
+        let melees = self.melees.iter().map(|melee| (melee, &*melee.character));
+        pick("character who has waded in", character, melees)
     }
 
     /// Ends a character's melee. `survivors` are those of the allies and the enemies, where the
@@ -195,17 +179,14 @@ impl MassFight {
     }
 }
 
-impl<D: Dice + ?Sized> Engine<'_, D> {
+impl<D: Dice + ?Sized> MassEngine<'_, D> {
     /// Sends the survivors of each melee that has been decided back to the War Roll.
     pub fn settle_melees(&mut self) {
         for index in (0..self.fight.melees.len()).rev() {
-            let key = self.fight.melees[index].key;
-            let stands = |side| {
-                self.fight
-                    .side(side)
-                    .any(|group| group.melee == Some(key) && group.is_standing())
-            };
-            let Melee { side, at_table, .. } = self.fight.melees[index];
+            let melee = &self.fight.melees[index];
+            let (key, side, at_table) = (melee.key, melee.side, melee.at_table);
+            let fights = |group: &Group| group.melee == Some(key) && group.is_standing();
+            let stands = |side| self.fight.side(side).any(fights);
             if !stands(side.enemy()) || !(at_table || stands(side)) {
                 for event in self.fight.dissolve(key) {
                     self.tell(|_| event);

@@ -1,6 +1,6 @@
 //! Exact chances of orders getting through disorder, and the best way to share out successes.
 
-use super::{Allotment, MAX_DISORDER, MAX_ORDERS, Wishes};
+use super::{Allotment, MAX_DISORDER, MAX_ORDERS};
 
 /// The chance of each number of orders, from none to three.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -68,11 +68,7 @@ pub fn best_split(
     let split = choices.iter().rev().enumerate().map(|(unit, choice)| {
         let dice = choice[left];
         left -= dice;
-        Allotment {
-            unit,
-            dice: dice as u32,
-            wishes: Wishes::new(),
-        }
+        Allotment::without_wishes(unit, dice as u32)
     });
     split.filter(|allotment| allotment.dice > 0).collect()
 }
@@ -97,16 +93,10 @@ pub fn split_for_needs(
             + chances.at_least(1) / 100.0
     };
     let split = best_split(successes, disorder, target, worth);
-    let dice = |unit| {
-        split
-            .iter()
-            .find(|given| given.unit == unit)
-            .map_or(0, |given| given.dice)
-    };
-    let each = disorder
-        .iter()
-        .enumerate()
-        .map(|(unit, disorder)| met(unit, &Chances::of(dice(unit), *disorder, target)));
-    let chance = each.product();
-    (split, chance)
+    let mut dice = vec![0; disorder.len()];
+    for given in &split {
+        dice[given.unit] = given.dice;
+    }
+    let chance = |unit| met(unit, &Chances::of(dice[unit], disorder[unit], target));
+    (split, (0..disorder.len()).map(chance).product())
 }

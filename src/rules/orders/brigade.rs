@@ -2,6 +2,7 @@
 
 use garde::Validate;
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString};
 
 use super::{MAX_DISORDER, Order, Orders};
 use crate::ids::{ChannelId, PieceId, UserId};
@@ -9,31 +10,16 @@ use crate::ranges::{COUNT, MAX_LABEL, items, line, range};
 
 pub const MAX_BATTALIONS: u32 = 40;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Display, EnumString,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Formation {
     #[default]
     Line,
     Column,
     Square,
-}
-
-impl Formation {
-    pub fn named(word: &str) -> Option<Self> {
-        let all = [Self::Line, Self::Column, Self::Square];
-        all.into_iter()
-            .find(|formation| word.trim().eq_ignore_ascii_case(&formation.to_string()))
-    }
-}
-
-impl std::fmt::Display for Formation {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.write_str(match self {
-            Self::Line => "line",
-            Self::Column => "column",
-            Self::Square => "square",
-        })
-    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Validate)]
@@ -48,8 +34,8 @@ pub struct Battalion {
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Validate)]
 #[serde(default)]
+#[garde(allow_unvalidated)]
 pub struct Brigade {
-    #[garde(skip)]
     pub id: PieceId,
     #[garde(custom(line(MAX_LABEL / 2)))]
     pub name: String,
@@ -59,7 +45,6 @@ pub struct Brigade {
     #[garde(inner(custom(line(MAX_LABEL))))]
     pub side: Option<String>,
     /// The brigades of one channel share their rounds.
-    #[garde(skip)]
     pub channel: ChannelId,
     #[garde(custom(range(1..=100)))]
     pub command: u32,
@@ -98,12 +83,8 @@ impl Brigade {
 
     /// Records what the assigned orders do to disorder and formation. The rest happens on the table.
     pub fn carry_out_orders(&mut self) {
-        for share in self
-            .orders
-            .iter()
-            .flat_map(|orders| &orders.shares)
-            .flatten()
-        {
+        let shares = self.orders.iter().flat_map(|orders| &orders.shares);
+        for share in shares.flatten() {
             let battalion = &mut self.battalions[share.given.unit];
             for order in share.orders() {
                 match order {
@@ -130,13 +111,10 @@ impl Brigade {
 
     /// A brigade of another side that must activate before this one may, as the sides take turns.
     pub fn must_wait_for<'a>(&self, table: &[&'a Brigade]) -> Option<&'a Brigade> {
-        let last = table
-            .iter()
-            .filter(|other| other.activated > 0)
-            .max_by_key(|other| other.activated)?;
-        let waiting = table
-            .iter()
-            .find(|other| other.activated == 0 && !other.is_allied_with(self));
+        let activated = table.iter().filter(|other| other.activated > 0);
+        let last = activated.max_by_key(|other| other.activated)?;
+        let mut waiting = table.iter().filter(|other| other.activated == 0);
+        let waiting = waiting.find(|other| !other.is_allied_with(self));
         waiting.copied().filter(|_| last.is_allied_with(self))
     }
 }

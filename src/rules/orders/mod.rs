@@ -23,8 +23,9 @@ pub const MAX_DISORDER: u32 = 8;
 /// The most dice of a stored roll, far above what any army has.
 const MAX_COMMAND_DICE: i64 = 10_000;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "lowercase")]
 pub enum Order {
     #[default]
     Attack,
@@ -32,23 +33,11 @@ pub enum Order {
     Form,
     Rally,
     Move,
+    #[strum(to_string = "form {0}")]
     Change(Formation),
     /// A move that begins with a change of formation.
+    #[strum(to_string = "move in {0}")]
     MoveIn(Formation),
-}
-
-impl std::fmt::Display for Order {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Self::Attack => write!(out, "attack"),
-            Self::Fire => write!(out, "fire"),
-            Self::Form => write!(out, "form"),
-            Self::Rally => write!(out, "rally"),
-            Self::Move => write!(out, "move"),
-            Self::Change(formation) => write!(out, "form {formation}"),
-            Self::MoveIn(formation) => write!(out, "move in {formation}"),
-        }
-    }
 }
 
 pub type Wishes = ArrayVec<[Order; MAX_ORDERS]>;
@@ -106,6 +95,11 @@ impl Allotment {
     #[inline]
     pub fn orders(&self) -> impl Iterator<Item = Order> {
         self.wishes.iter().copied().take(self.dice as usize)
+    }
+
+    pub fn without_wishes(unit: usize, dice: u32) -> Self {
+        let wishes = Wishes::new();
+        Self { unit, dice, wishes }
     }
 }
 
@@ -218,9 +212,5 @@ pub fn deal(
     let count = (units.len() as u32).max(1);
     let (each, extra) = (successes / count, successes % count);
     let dealt = units.zip(0..successes);
-    dealt.map(move |(unit, turn)| Allotment {
-        unit,
-        dice: each + u32::from(turn < extra),
-        wishes: Wishes::new(),
-    })
+    dealt.map(move |(unit, turn)| Allotment::without_wishes(unit, each + u32::from(turn < extra)))
 }

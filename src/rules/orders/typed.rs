@@ -1,6 +1,6 @@
 //! Reading `3 3 1 1` and `attack attack form, rally move`.
 
-use super::{Allotment, Formation, Order, Wishes};
+use super::{Allotment, Order, Wishes};
 use crate::text::{clip, counted, fold, suggestion};
 
 /// More than any general rolls.
@@ -78,22 +78,18 @@ fn order(word: &str) -> Result<Order, OrdersError> {
         "form" | "formation" | "change" => Order::Form,
         "rally" | "r" => Order::Rally,
         "move" | "march" | "m" => Order::Move,
-        word => Order::Change(
-            Formation::named(word).ok_or_else(|| OrdersError::UnknownOrder {
-                typed: clip(word, 20),
-                suggestion: suggestion(word, ["attack", "fire", "form", "rally", "move"]),
-            })?,
-        ),
+        word => Order::Change(word.parse().map_err(|_| OrdersError::UnknownOrder {
+            typed: clip(word, 20),
+            suggestion: suggestion(word, ["attack", "fire", "form", "rally", "move"]),
+        })?),
     })
 }
 
 fn wishes(group: &str) -> Result<Wishes, OrdersError> {
     let (mut wishes, mut previous) = (Wishes::new(), "");
     let group = group.replace("change formation", "form");
-    for word in group
-        .split(|letter: char| !letter.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-    {
+    let words = group.split(|letter: char| !letter.is_alphanumeric());
+    for word in words.filter(|word| !word.is_empty()) {
         if !["and", "then", "in", "to", "into", "none"].contains(&word) {
             match (wishes.last_mut(), order(word)?) {
                 (Some(last @ Order::Form), Order::Change(formation)) => {
@@ -105,9 +101,11 @@ fn wishes(group: &str) -> Result<Wishes, OrdersError> {
                 (Some(_), Order::Change(_)) if previous == "in" => {
                     return Err(OrdersError::InFormation);
                 }
-                (_, order) => wishes
-                    .try_push(order)
-                    .map_or(Ok(()), |_| Err(OrdersError::TooManyOrders))?,
+                (_, order) => {
+                    if wishes.try_push(order).is_some() {
+                        return Err(OrdersError::TooManyOrders);
+                    }
+                }
             }
         }
         previous = word;
@@ -139,19 +137,11 @@ pub fn parse_allotments(
         None => groups.iter().map(|group| group.len() as u32).collect(),
     };
     let given = counts.into_iter().enumerate().filter(|(_, dice)| *dice > 0);
-    let mut allotments: Vec<_> = given
-        .map(|(unit, dice)| Allotment {
-            unit,
-            dice,
-            wishes: Wishes::new(),
-        })
-        .collect();
+    let given = given.map(|(unit, dice)| Allotment::without_wishes(unit, dice));
+    let mut allotments: Vec<_> = given.collect();
     let by_place = groups.len() > allotments.len() || groups.iter().any(|group| group.is_empty());
-    for (place, group) in groups
-        .into_iter()
-        .enumerate()
-        .filter(|(_, group)| !group.is_empty())
-    {
+    let groups = groups.into_iter().enumerate();
+    for (place, group) in groups.filter(|(_, group)| !group.is_empty()) {
         let index = if by_place {
             allotments.iter().position(|given| given.unit == place)
         } else {

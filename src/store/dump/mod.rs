@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use self::reader::{DumpReader, Part};
+use self::reader::{DumpPart, DumpReader};
 use self::writer::{DumpWriter, draft_of, publish};
 use super::{LogRecord, Scope, Snapshot, Store, StoreError, blocking};
 
@@ -182,7 +182,7 @@ impl Dump {
         let bytes = |log: &[LogRecord]| log.iter().map(LogRecord::bytes).sum::<usize>();
         while let Some(part) = parts.next().await? {
             match part {
-                Part::Begin(snapshot) => {
+                DumpPart::Begin(snapshot) => {
                     let records: usize = snapshot.records.iter().map(|(_, json)| json.len()).sum();
                     let scope = snapshot.scope;
                     let is_repeated = scopes
@@ -196,8 +196,8 @@ impl Dump {
                     }
                     progress(scopes.len(), header.scopes);
                 }
-                Part::Page(scope, page) => *scopes.entry(scope).or_default() += bytes(&page),
-                Part::Damaged(scope) => drop(scopes.remove(&scope)),
+                DumpPart::Page(scope, page) => *scopes.entry(scope).or_default() += bytes(&page),
+                DumpPart::Damaged(scope) => drop(scopes.remove(&scope)),
             }
         }
         Ok(Self {
@@ -219,13 +219,13 @@ impl Dump {
         let mut done = 0;
         while let Some(part) = parts.next().await? {
             match part {
-                Part::Begin(snapshot) => {
+                DumpPart::Begin(snapshot) => {
                     store.replace(snapshot).await?;
                     done += 1;
                     progress(done, self.scopes.len());
                 }
-                Part::Page(scope, page) => store.extend_log(scope, page).await?,
-                Part::Damaged(scope) => store.purge(scope).await?,
+                DumpPart::Page(scope, page) => store.extend_log(scope, page).await?,
+                DumpPart::Damaged(scope) => store.purge(scope).await?,
             }
         }
         for scope in store.scopes(None).await? {

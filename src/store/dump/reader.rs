@@ -15,7 +15,7 @@ use crate::store::{LogRecord, PAGE_BYTES, PAGE_ENTRIES, Scope, Snapshot};
 
 const MAX_HEADER_BYTES: u64 = 4096;
 
-pub enum Part {
+pub enum DumpPart {
     Begin(Snapshot),
     /// More of the log of the scope that began last.
     Page(Scope, Vec<LogRecord>),
@@ -24,11 +24,11 @@ pub enum Part {
 }
 
 /// `None` is the end of a whole file.
-type Message = Result<Option<Part>>;
+type Message = Result<Option<DumpPart>>;
 
-pub struct Parts(mpsc::Receiver<Message>);
+pub struct DumpParts(mpsc::Receiver<Message>);
 
-impl Parts {
+impl DumpParts {
     pub async fn next(&mut self) -> Message {
         let stopped = || Err(DumpError::File(std::io::Error::other("its reader stopped")));
         self.0.recv().await.unwrap_or_else(stopped)
@@ -39,14 +39,10 @@ pub struct DumpReader(BufReader<GzDecoder<File>>);
 
 impl DumpReader {
     pub fn open(path: &Path) -> Result<(Self, Header)> {
-        let (mut text, mut line) = (
-            BufReader::new(GzDecoder::new(File::open(path)?)),
-            String::new(),
-        );
+        let mut text = BufReader::new(GzDecoder::new(File::open(path)?));
+        let mut line = String::new();
         let read = text.by_ref().take(MAX_HEADER_BYTES).read_line(&mut line);
-        let header = read
-            .ok()
-            .and_then(|_| serde_json::from_str::<Header>(&line).ok());
+        let header = read.ok().and(serde_json::from_str::<Header>(&line).ok());
         match header.filter(|header| header.format == FORMAT) {
             None => Err(DumpError::NotADump),
             Some(header) if header.version > VERSION => Err(DumpError::Newer(header.version)),
@@ -54,7 +50,7 @@ impl DumpReader {
         }
     }
 
-    pub fn parts(self) -> Parts {
+    pub fn parts(self) -> DumpParts {
         let (sender, parts) = mpsc::channel(1);
         // It lasts as long as the whole file, and so takes none of the threads that read the store.
         std::thread::spawn(move || {
@@ -62,7 +58,7 @@ impl DumpReader {
             let end = read.map_err(|error| DumpError::Damaged(error.to_string()));
             drop(sender.blocking_send(end.map(|()| None)));
         });
-        Parts(parts)
+        DumpParts(parts)
     }
 
     /// Reaching the end checks gzip's checksum and length.
@@ -78,7 +74,7 @@ impl DumpReader {
     }
 }
 
-fn send<E: Error>(sender: &mpsc::Sender<Message>, part: Part) -> Result<(), E> {
+fn send<E: Error>(sender: &mpsc::Sender<Message>, part: DumpPart) -> Result<(), E> {
     sender.blocking_send(Ok(Some(part))).map_err(E::custom)
 }
 
@@ -111,10 +107,13 @@ impl<'de> Visitor<'de> for LineVisitor<'_> {
             }
         }
         if !is_sent {
-            send(self.0, Part::Begin(head.snapshot(required(log, "log")?)?))?;
+            send(
+                self.0,
+                DumpPart::Begin(head.snapshot(required(log, "log")?)?),
+            )?;
         }
         if is_damaged {
-            send(self.0, Part::Damaged(required(head.scope, "scope")?))?;
+            send(self.0, DumpPart::Damaged(required(head.scope, "scope")?))?;
         }
         Ok(())
     }
@@ -174,8 +173,8 @@ impl<'de> Visitor<'de> for LogVisitor<'_> {
         let Self(sender, head) = self;
         let (scope, mut head) = (head.scope, Some(head));
         let mut send_page = |log: Vec<LogRecord>| match head.take() {
-            Some(head) => send(sender, Part::Begin(Snapshot { log, ..head })),
-            None => send(sender, Part::Page(scope, log)),
+            Some(head) => send(sender, DumpPart::Begin(Snapshot { log, ..head })),
+            None => send(sender, DumpPart::Page(scope, log)),
         };
         let (mut page, mut bytes) = (Vec::new(), 0);
         while let Some(entry) = entries.next_element::<LogRecord>()? {

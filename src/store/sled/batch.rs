@@ -120,15 +120,19 @@ impl Staging<'_> {
         let commits = read::pending(self.tree, scope, head).unwrap_or_default();
         self.merge_interactions(scope, &commits);
         self.set_head(scope, head, None);
-        [
+        let prefixes = [
             keys::records,
             keys::log,
             keys::before_images,
             keys::subjects,
             keys::pending,
-        ]
-        .iter()
-        .try_for_each(|kind| self.remove_all(kind(scope)))
+        ];
+        for prefix in prefixes {
+            for entry in self.tree.range(keys::under(prefix(scope))) {
+                self.write(entry?.0, None);
+            }
+        }
+        Ok(())
     }
 
     fn replace(&mut self, snapshot: Snapshot) -> Result<()> {
@@ -151,8 +155,11 @@ impl Staging<'_> {
     fn set_head(&mut self, scope: Scope, old: Head, new: Option<Head>) {
         let wake_at = new.and_then(|head| head.wake_at);
         if old.wake_at != wake_at {
-            for (time, value) in [(old.wake_at, None), (wake_at, Some(&[][..]))] {
-                time.inspect(|time| self.write(keys::timer(*time, scope), value));
+            if let Some(time) = old.wake_at {
+                self.write(keys::timer(time, scope), None);
+            }
+            if let Some(time) = wake_at {
+                self.write(keys::timer(time, scope), Some(&[]));
             }
         }
         self.write(keys::head(scope), new.map(Head::encode).as_deref());
@@ -176,12 +183,7 @@ impl Staging<'_> {
             let json = json.as_deref().map(str::as_bytes);
             self.write_pieces(&keys::record(scope, &name), json)?;
         }
-        self.merge_log(
-            scope,
-            &mut head.newest_merged,
-            in_order(log),
-            in_order(images),
-        )
+        self.merge_log(scope, head, in_order(log), in_order(images))
     }
 
     fn merge_interactions(&mut self, scope: Scope, commits: &[Pending]) {
@@ -195,19 +197,19 @@ impl Staging<'_> {
     fn merge_log(
         &mut self,
         scope: Scope,
-        newest_merged: &mut u64,
+        head: &mut Head,
         entries: Vec<Numbered>,
         images: Vec<Numbered>,
     ) -> Result<()> {
         let (Some(first), Some(last)) = (entries.first(), entries.last()) else {
             return Ok(());
         };
-        if *newest_merged == 0 {
+        if head.newest_merged == 0 {
             let newest = read::bundle_at(self.tree, &keys::log(scope), u64::MAX)?;
-            *newest_merged = newest.last().map_or(0, |entry| entry.number);
+            head.newest_merged = newest.last().map_or(0, |entry| entry.number);
         }
-        let are_new = first.number > *newest_merged;
-        *newest_merged = last.number.max(*newest_merged);
+        let are_new = first.number > head.newest_merged;
+        head.newest_merged = last.number.max(head.newest_merged);
         for (prefix, values) in [
             (keys::log(scope), entries),
             (keys::before_images(scope), images),
@@ -264,13 +266,6 @@ impl Staging<'_> {
         }
         let key = keys::numbered(prefix, first);
         self.write_pieces(&key, Some(&values::encode_bundle(entries)))
-    }
-
-    fn remove_all(&mut self, prefix: Key) -> Result<()> {
-        for entry in self.tree.range(keys::under(prefix)) {
-            self.write(entry?.0, None);
-        }
-        Ok(())
     }
 
     /// Writes or removes a value, and removes the pieces that a longer one had beyond it.

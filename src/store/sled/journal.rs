@@ -16,7 +16,7 @@ use flate2::Crc;
 use sled::IVec;
 
 use super::tree::Writes;
-use super::values::take_chunk;
+use super::values::{crc, take_chunk};
 use crate::store::{Result, StoreError};
 
 /// In place of a value's length.
@@ -133,7 +133,7 @@ fn frame(writes: &Writes, epoch: u64) -> Vec<u8> {
         put_field(&mut body, Some(key));
         put_field(&mut body, value.as_deref());
     }
-    let mut frame = checksum(&crc(&body), epoch).to_be_bytes().to_vec();
+    let mut frame = checksum(&crc(&[&body]), epoch).to_be_bytes().to_vec();
     put_field(&mut frame, Some(&body));
     frame
 }
@@ -161,7 +161,7 @@ impl<'a> Frame<'a> {
         }
         Some(Self {
             checksum,
-            body_crc: crc(body),
+            body_crc: crc(&[body]),
             entries,
             after: bytes,
         })
@@ -185,15 +185,9 @@ fn take_field<'a>(rest: &mut &'a [u8]) -> Option<Option<&'a [u8]>> {
     }
 }
 
-fn crc(bytes: &[u8]) -> Crc {
-    let mut crc = Crc::new();
-    crc.update(bytes);
-    crc
-}
-
 /// The CRC of the epoch's number followed by the body.
 fn checksum(body_crc: &Crc, epoch: u64) -> u32 {
-    let mut whole = crc(&epoch.to_be_bytes());
+    let mut whole = crc(&[&epoch.to_be_bytes()]);
     whole.combine(body_crc);
     whole.sum()
 }

@@ -9,7 +9,7 @@ use std::io::{self, Seek, Write};
 use std::path::Path;
 
 use super::journal::Position;
-use super::values::take_chunk;
+use super::values::{crc, take_chunk};
 use crate::store::files;
 
 pub const NAME: &str = "manifest";
@@ -54,9 +54,7 @@ impl Manifest {
 fn encode(generation: u64, position: Position) -> Vec<u8> {
     let numbers = [generation, position.epoch, position.bytes];
     let mut bytes = numbers.map(u64::to_be_bytes).concat();
-    let mut crc = flate2::Crc::new();
-    crc.update(&bytes);
-    bytes.extend(crc.sum().to_be_bytes());
+    bytes.extend(crc(&[&bytes]).sum().to_be_bytes());
     bytes
 }
 

@@ -101,20 +101,11 @@ impl SledStore {
         let lock = lock(folder)?;
         let found = recovery::recover(folder, if_absent)?;
         let needs_upgrade = found.manifest.is_none();
-        let shared = Arc::new(Shared {
-            tree: RwLock::new(found.tree),
-            fault: SetOnce::new(),
-        });
+        let writer = Writer::new(found);
         let (jobs, queue) = mpsc::channel();
-        let writer = Writer::new(
-            found.generation,
-            found.totals,
-            found.manifest,
-            shared.clone(),
-        );
         let thread = std::thread::Builder::new().name("store".into());
         Ok(Self {
-            shared,
+            shared: writer.shared.clone(),
             jobs,
             locks: ScopeLocks::default(),
             needs_upgrade,
@@ -126,13 +117,11 @@ impl SledStore {
     /// One look-up, which costs less than a trip to another thread. Most servers never write their
     /// own scope, and every command loads it. In any doubt it says no.
     fn is_unwritten(&self, scope: Scope) -> bool {
-        let tree = self
-            .shared
+        let has_no_head = |tree: RwLockReadGuard<Tree>| tree.get(&keys::head(scope)) == Ok(None);
+        self.shared
             .tree
             .try_read()
-            .ok()
-            .filter(|_| self.shared.check().is_ok());
-        tree.is_some_and(|tree| tree.get(&keys::head(scope)) == Ok(None))
+            .is_ok_and(|tree| self.shared.check().is_ok() && has_no_head(tree))
     }
 
     async fn write(&self, change: KeyChange) -> Result<()> {

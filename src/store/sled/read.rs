@@ -61,10 +61,8 @@ pub fn has_committed(tree: &Tree, scope: Scope, id: u64, hour: i64) -> Result<bo
 pub fn load(tree: &Tree, scope: Scope) -> Result<Loaded> {
     let (head, prefix) = (head(tree, scope)?, keys::records(scope));
     let merged = whole_values(tree.range(keys::under(prefix.clone())), |key, json| {
-        Ok((
-            values::text(&key[prefix.len()..])?,
-            Some(values::text(json)?),
-        ))
+        let name = values::text(&key[prefix.len()..])?;
+        Ok((name, Some(values::text(json)?)))
     });
     let mut records: BTreeMap<_, _> = merged.try_collect()?;
     for commit in pending(tree, scope, head)? {
@@ -142,22 +140,19 @@ pub fn history(tree: &Tree, scope: Scope, before: u64, limit: usize) -> Result<V
         unmerged.extend(commit.before_images.into_iter().map(numbered));
     }
     let (mut merged, mut read_from) = (BTreeMap::new(), u64::MAX);
-    page(
-        log(tree, scope, before, limit, None)?
-            .into_iter()
-            .map(|mut entry| {
-                entry.before_images = unmerged.remove(&entry.number);
-                if entry.before_images.is_none() {
-                    if entry.number < read_from {
-                        let bundle = bundle_at(tree, &keys::before_images(scope), entry.number)?;
-                        read_from = bundle.first().map_or(0, |first| first.number);
-                        merged = bundle.into_iter().map(numbered).collect();
-                    }
-                    entry.before_images = merged.remove(&entry.number);
-                }
-                Ok(entry)
-            }),
-    )
+    let entries = log(tree, scope, before, limit, None)?;
+    page(entries.into_iter().map(|mut entry| {
+        entry.before_images = unmerged.remove(&entry.number);
+        if entry.before_images.is_none() {
+            if entry.number < read_from {
+                let bundle = bundle_at(tree, &keys::before_images(scope), entry.number)?;
+                read_from = bundle.first().map_or(0, |first| first.number);
+                merged = bundle.into_iter().map(numbered).collect();
+            }
+            entry.before_images = merged.remove(&entry.number);
+        }
+        Ok(entry)
+    }))
 }
 
 fn page(mut entries: impl Iterator<Item = Result<LogRecord>>) -> Result<Vec<LogRecord>> {
@@ -172,10 +167,8 @@ fn page(mut entries: impl Iterator<Item = Result<LogRecord>>) -> Result<Vec<LogR
 }
 
 pub fn due(tree: &Tree, now: i64) -> Result<Vec<Scope>> {
-    scopes_in(
-        tree,
-        keys::timers(i64::MIN)..keys::under(keys::timers(now)).end,
-    )
+    let end = keys::under(keys::timers(now)).end;
+    scopes_in(tree, keys::timers(i64::MIN)..end)
 }
 
 pub fn scopes(tree: &Tree, guild: Option<u64>) -> Result<Vec<Scope>> {

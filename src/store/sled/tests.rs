@@ -209,7 +209,7 @@ fn a_forgotten_record_is_in_no_key() {
         ..commit(WAR, 0, &[("look", Some("Wallenstein"))])
     };
     let is_kept = |generation: &Generation| {
-        let holds = |value: &[u8]| memchr::memmem::find(value, b"Wallenstein").is_some();
+        let holds = |value: &[u8]| String::from_utf8_lossy(value).contains("Wallenstein");
         contents(generation).iter().any(|(_, value)| holds(value))
     };
     apply(&mut generation, tap, 0).unwrap();

@@ -3,7 +3,7 @@
 //! sled's recovery skips what it cannot read, without an error. So every commit stores the checksum
 //! of the whole tree, and a start compares it with what sled still holds.
 
-use super::keys;
+use super::{keys, values};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Totals {
@@ -25,12 +25,6 @@ impl Totals {
 }
 
 fn crc(key: &[u8], value: Option<&[u8]>) -> u64 {
-    let Some(value) = value else {
-        return 0;
-    };
-    let mut crc = flate2::Crc::new();
-    crc.update(&(key.len() as u64).to_be_bytes());
-    crc.update(key);
-    crc.update(value);
-    crc.sum().into()
+    let length = (key.len() as u64).to_be_bytes();
+    value.map_or(0, |value| values::crc(&[&length, key, value]).sum().into())
 }

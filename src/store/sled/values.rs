@@ -1,5 +1,6 @@
 //! The values of the tree, as bytes.
 
+use flate2::Crc;
 use serde::{Deserialize, Serialize};
 
 use super::keys;
@@ -149,7 +150,8 @@ pub fn decode_bundle(key: &[u8], mut bytes: &[u8]) -> Result<Vec<Numbered>> {
         let count = u32::from_be_bytes(take_chunk(&mut bytes).ok_or_else(malformed)?);
         let subjects = (0..count).map(|_| take_chunk(&mut bytes).map(u32::from_be_bytes));
         let subjects = subjects.collect::<Option<_>>().ok_or_else(malformed)?;
-        let end = memchr::memchr(END_OF_JSON, bytes).unwrap_or(bytes.len());
+        let end = bytes.iter().position(|byte| *byte == END_OF_JSON);
+        let end = end.unwrap_or(bytes.len());
         entries.push(Numbered {
             number,
             subjects,
@@ -163,6 +165,14 @@ pub fn decode_bundle(key: &[u8], mut bytes: &[u8]) -> Result<Vec<Numbered>> {
 
 pub fn take_chunk<const N: usize>(rest: &mut &[u8]) -> Option<[u8; N]> {
     rest.split_off(..N)?.try_into().ok()
+}
+
+pub fn crc(parts: &[&[u8]]) -> Crc {
+    let mut crc = Crc::new();
+    for part in parts {
+        crc.update(part);
+    }
+    crc
 }
 
 pub fn malformed() -> StoreError {

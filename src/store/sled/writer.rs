@@ -1,17 +1,18 @@
 //! The one thread that writes. It does group commits, and checkpoints and compaction between them.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::{Arc, RwLock};
 use std::time::{Duration, Instant};
 
-use tokio::sync::oneshot;
+use tokio::sync::{SetOnce, oneshot};
 
 use super::batch::{self, KeyChange};
 use super::compaction::Compaction;
 use super::generation::Generation;
 use super::locks::ScopeGuard;
 use super::manifest::Manifest;
+use super::recovery::Recovered;
 use super::totals::Totals;
 use super::tree::{Tree, Writes};
 use super::{Shared, keys, writer_stopped};
@@ -44,7 +45,7 @@ pub struct Writer {
     totals: Totals,
     /// `None` until the first write to a store that needs an upgrade.
     manifest: Option<Manifest>,
-    shared: Arc<Shared>,
+    pub shared: Arc<Shared>,
     wasteful_factor: u64,
     compaction: Option<Compaction>,
     maintain_at: Instant,
@@ -56,17 +57,16 @@ pub struct Writer {
 }
 
 impl Writer {
-    pub fn new(
-        current: Generation,
-        totals: Totals,
-        manifest: Option<Manifest>,
-        shared: Arc<Shared>,
-    ) -> Self {
+    pub fn new(store: Recovered) -> Self {
+        let shared = Shared {
+            tree: RwLock::new(store.tree),
+            fault: SetOnce::new(),
+        };
         Self {
-            current,
-            totals,
-            manifest,
-            shared,
+            current: store.generation,
+            totals: store.totals,
+            manifest: store.manifest,
+            shared: Arc::new(shared),
             wasteful_factor: WASTEFUL_FACTOR,
             compaction: None,
             maintain_at: Instant::now(),

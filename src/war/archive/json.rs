@@ -12,17 +12,12 @@ pub fn edited(json: &str, mut edit: impl FnMut(&mut Value)) -> Option<String> {
 
 fn walk(value: &mut Value, edit: &mut impl FnMut(&mut Value)) {
     edit(value);
-    match value {
-        Value::Array(items) => {
-            for item in items.iter_mut() {
-                walk(item, edit);
-            }
-        }
-        Value::Object(fields) => {
-            for field in fields.values_mut() {
-                walk(field, edit);
-            }
-        }
-        _ => {}
+    let inner: Vec<_> = match value {
+        Value::Array(items) => items.iter_mut().collect(),
+        Value::Object(fields) => fields.values_mut().collect(),
+        _ => return,
+    };
+    for value in inner {
+        walk(value, edit);
     }
 }

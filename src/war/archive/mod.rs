@@ -110,16 +110,10 @@ pub struct Import {
 
 impl Import {
     pub fn read(bytes: &[u8]) -> Result<Self> {
-        let Export {
-            version,
-            exported,
-            last_id,
-            records,
-            log,
-            ..
-        } = file::unpack(bytes)?;
-        let mut war = war_of(version, &records)?;
-        war.counters.edit().last_id = last_id;
+        let file = file::unpack(bytes)?;
+        let (log, exported) = (file.log, file.exported);
+        let mut war = war_of(file.version, &file.records)?;
+        war.counters.edit().last_id = file.last_id;
         check::war(&war).map_err(|(key, problem)| mistake(&key, &problem.to_string()))?;
         log.check()?;
         Ok(Self { war, log, exported })
@@ -166,10 +160,8 @@ fn put_strictly(war: &mut War, key: &str, json: &str) -> Result<(), StoreError> 
     war.put(key, Some(json))?;
     let json = upgraded(key, json)?;
     let data: &RawValue = record::decode(&json)?;
-    let table = war
-        .tables()
-        .into_iter()
-        .find(|(known, ..)| *known == kind_of(key));
+    let mut tables = war.tables().into_iter();
+    let table = tables.find(|(known, ..)| *known == kind_of(key));
     match table.and_then(|(.., table)| table.unknown_field(data)) {
         Some(field) => Err(StoreError::Damaged(format!(
             "there is no field \"{field}\""

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Fought, Refusal, Resolved, Result, Step, View, War, refuse};
+use super::{Fought, Resolved, Result, Step, View, War, refuse};
 use crate::ids::{BattleId, ChannelId, UserId};
 use crate::ranges::{COUNT, MAX_ROWS, items, range, require, valid_keys, values};
 use crate::rules::schedule::{
@@ -27,12 +27,10 @@ const TURN: BattleId = BattleId(0);
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Validate)]
 #[serde(default)]
+#[garde(allow_unvalidated)]
 pub struct Deadlines {
-    #[garde(skip)]
     pub turns: Schedule,
-    #[garde(skip)]
     pub rounds: Schedule,
-    #[garde(skip)]
     pub paused: bool,
     #[garde(custom(items(0..=MAX_ROWS)), custom(valid_keys), custom(values(lasting)))]
     pub quiet: BTreeMap<UserId, QuietHours>,
@@ -180,20 +178,13 @@ impl<'a> View<'a> {
             channel: self.campaign_info().channel,
             owing: self.war.debtors(),
         });
-        let played = self.battles().filter(|battle| {
-            self.standing(battle)
-                .any(|(piece, _)| piece.player.is_some())
-        });
+        let played = self.battles().filter(|one| self.is_run_by_players(one));
+        let awaited = |battle| self.awaited_in(battle).into_iter().filter_map(|one| one.1);
         let rounds = played.map(|battle| Wait {
             battle: Some(battle.id),
             stage: battle.fight.rounds() + 1,
             channel: battle.channel,
-            owing: self
-                .awaited_in(battle)
-                .into_iter()
-                .filter_map(|(_, player)| player)
-                .unique()
-                .collect(),
+            owing: awaited(battle).unique().collect(),
         });
         turn.into_iter().chain(rounds).collect()
     }
@@ -218,10 +209,7 @@ impl Step<'_> {
             .iter()
             .filter_map(|wait| Some((wait.key(), self.clock_for(wait)?)))
             .collect();
-        let keys = self.war.clocks.iter().map(|(key, _)| *key);
-        for stopped in keys.filter(|key| !clocks.contains_key(key)).collect_vec() {
-            self.war.clocks.remove(&stopped);
-        }
+        self.war.clocks.retain(|_| false);
         for (key, clock) in clocks {
             self.war.clocks.insert(key, clock);
         }
@@ -259,32 +247,22 @@ impl Step<'_> {
         let Some(wait) = waits.filter(|wait| alarm(wait).is_some()).min_by_key(alarm) else {
             return Ok(None);
         };
-        let War {
-            deadlines, clocks, ..
-        } = &mut *self.war;
-        let (schedule, debtors) = (
-            deadlines.schedule(wait.timed()),
-            deadlines.debtors(&wait.owing),
-        );
-        let rung = match (
-            clocks[wait.key()]
-                .countdown
-                .ring(schedule, &debtors, self.now),
-            wait.battle,
-        ) {
-            (None, _) => return Ok(None),
-            (Some(Alarm::Reminder(pings)), _) => Rung::Reminder {
+        let deadlines = &self.war.deadlines;
+        let debtors = deadlines.debtors(&wait.owing);
+        let countdown = &mut self.war.clocks[wait.key()].countdown;
+        let Some(alarm) = countdown.ring(deadlines.schedule(wait.timed()), &debtors, self.now)
+        else {
+            return Ok(None);
+        };
+        let is_last = matches!(alarm, Alarm::LastCall(_));
+        let rung = match (alarm, wait.battle) {
+            (Alarm::Reminder(pings) | Alarm::LastCall(pings), _) => Rung::Reminder {
                 wait,
                 pings,
-                is_last: false,
+                is_last,
             },
-            (Some(Alarm::LastCall(pings)), _) => Rung::Reminder {
-                wait,
-                pings,
-                is_last: true,
-            },
-            (Some(Alarm::Expired), Some(battle)) => Rung::Round(wait, self.fight(battle, 1)),
-            (Some(Alarm::Expired), None) => return self.close_turn(&wait),
+            (Alarm::Expired, Some(battle)) => Rung::Round(wait, self.fight(battle, 1)),
+            (Alarm::Expired, None) => return self.close_turn(&wait),
         };
         self.keep_time();
         Ok(Some(rung))
@@ -332,11 +310,9 @@ impl Step<'_> {
         };
         let moves_slots = edit.zone.is_some() && matches!(schedule.cadence, Some(Cadence::At(_)));
         let restarts = edit.off || edit.cadence.is_some() || moves_slots;
+        let cadence = edit.cadence.or(schedule.cadence.take());
         *schedule = Schedule {
-            cadence: edit
-                .cadence
-                .or(schedule.cadence.take())
-                .filter(|_| !edit.off),
+            cadence: cadence.filter(|_| !edit.off),
             zone: edit.zone.unwrap_or(schedule.zone.clone()),
             grace: edit.grace.unwrap_or(schedule.grace),
             reminder: edit.reminder.unwrap_or(schedule.reminder),
@@ -348,27 +324,20 @@ impl Step<'_> {
                 None if restarts => schedule.first(now),
                 None => continue,
             };
-            match countdown {
-                Some(countdown) => self.war.clocks.insert(
-                    wait.key(),
-                    Clock {
-                        stage: wait.stage,
-                        countdown,
-                        alarm: None,
-                    },
-                ),
-                None => drop(self.war.clocks.remove(&wait.key())),
+            self.war.clocks.remove(&wait.key());
+            if let Some(countdown) = countdown {
+                let clock = Clock {
+                    stage: wait.stage,
+                    countdown,
+                    alarm: None,
+                };
+                self.war.clocks.insert(wait.key(), clock);
             }
         }
         if let Some(by) = edit.extend {
-            let nothing = || {
-                Refusal("No deadline is running. Set one with the in, every or at option.".into())
+            let Some(clock) = self.war.clocks.get_mut(&battle.unwrap_or(TURN)) else {
+                return refuse("No deadline is running. Set one with the in, every or at option.");
             };
-            let clock = self
-                .war
-                .clocks
-                .get_mut(&battle.unwrap_or(TURN))
-                .ok_or_else(nothing)?;
             clock.countdown.extend(by, &schedule.zone, now);
         }
         self.keep_time();

@@ -48,10 +48,9 @@ impl Step<'_> {
     pub fn free_name(&self, typed: &str, own: Option<PieceId>) -> Result<String> {
         let name = name("name", typed)?;
         if self.view().is_name_taken(&name, own) {
-            refuse(format!("The name {name} is in use here. Choose another."))
-        } else {
-            Ok(name)
+            return refuse(format!("The name {name} is in use here. Choose another."));
         }
+        Ok(name)
     }
 
     pub fn new_piece_id(&mut self) -> Result<PieceId> {
@@ -82,29 +81,30 @@ impl Step<'_> {
             .unwrap_or_default()
     }
 
+    /// The name that was typed for a detachment, or else that of the `whole` with a number.
+    pub(super) fn name_for_part(&self, typed: Option<&str>, whole: &str) -> Result<String> {
+        match typed {
+            Some(typed) => self.free_name(typed, None),
+            None => Ok(self.numbered_name(whole)),
+        }
+    }
+
     pub fn create_army(&mut self, new: &NewArmy) -> Result<Raised> {
         let (rules, player) = (self.rules(), self.new_player(new.player)?);
         let entitlement = player
             .map(|player| self.check_raising(player))
             .transpose()?;
-        let mut recipe = Recipe {
-            scale: self.war.settings.scale,
-            troops: new
-                .troops
-                .as_deref()
-                .map(|list| parse_troops(&rules, list))
-                .transpose()?,
-            speciality: new
-                .speciality
-                .as_deref()
-                .map(|typed| parse_speciality(&rules, typed))
-                .transpose()?,
-            assets: new
-                .assets
-                .as_deref()
-                .map_or(Ok(Vec::new()), |list| parse_assets(&rules, list))?,
-            ..new.recipe.clone()
-        };
+        let mut recipe = new.recipe.clone();
+        recipe.scale = self.war.settings.scale;
+        if let Some(list) = &new.troops {
+            recipe.troops = Some(parse_troops(&rules, list)?);
+        }
+        if let Some(typed) = &new.speciality {
+            recipe.speciality = Some(parse_speciality(&rules, typed)?);
+        }
+        if let Some(list) = &new.assets {
+            recipe.assets = parse_assets(&rules, list)?;
+        }
         let by_hand = recipe.by_hand();
         if let Some(value) = by_hand.first().filter(|_| self.war.settings.is_campaign()) {
             self.actor
@@ -157,14 +157,11 @@ impl Step<'_> {
 
     /// An army for the GM's side, with its assets picked too. With `funds` it matches an enemy's.
     pub fn raise_unplayed(&mut self, funds: Option<u32>) -> Result<Raised> {
-        let mut raised = self.raise(
-            &Recipe {
-                funds,
-                ..Recipe::default()
-            },
-            None,
-            &Identity::default(),
-        )?;
+        let recipe = Recipe {
+            funds,
+            ..Recipe::default()
+        };
+        let mut raised = self.raise(&recipe, None, &Identity::default())?;
         raised.army.pick_assets(&self.rules(), &mut self.dice);
         self.war.armies.insert(raised.army.id, raised.army.clone());
         Ok(raised)
@@ -285,14 +282,10 @@ impl Step<'_> {
         }
         let (rules, id) = (self.rules(), self.command_at_peace(which)?);
         let army = &mut self.war.armies[id];
-        Ok((
-            id,
-            if full {
-                army.recover_fully()
-            } else {
-                army.rest_a_week(&rules, &mut self.dice)
-            },
-        ))
+        if full {
+            return Ok((id, army.recover_fully()));
+        }
+        Ok((id, army.rest_a_week(&rules, &mut self.dice)))
     }
 
     pub fn disband(&mut self, which: impl Into<Which>) -> Result<Army> {
@@ -372,10 +365,7 @@ impl Step<'_> {
             );
         }
         let troops = parse_troops(&rules, list)?;
-        let name = name.map_or_else(
-            || Ok(self.numbered_name(&self.war.armies[id].name)),
-            |name| self.free_name(name, None),
-        )?;
+        let name = self.name_for_part(name, &self.war.armies[id].name)?;
         let (part_id, officer) = (self.new_piece_id()?, commander_name(&mut self.dice));
         let part = self.war.armies[id].split(&rules, &troops, part_id, name, officer)?;
         self.war.armies.insert(part_id, part);
@@ -389,16 +379,14 @@ impl Step<'_> {
         which: impl Into<Which>,
         other: impl Into<Which>,
     ) -> Result<(PieceId, Army)> {
-        let (first, second) = (self.command_at_peace(which)?, self.command_at_peace(other)?);
-        if first == second {
+        let mut senior = self.command_at_peace(which)?;
+        let mut junior = self.command_at_peace(other)?;
+        if senior == junior {
             return refuse("Name two different armies to merge.");
         }
-        let leads = self.war.armies[first].outranks(&self.war.armies[second]);
-        let (senior, junior) = if leads {
-            (first, second)
-        } else {
-            (second, first)
-        };
+        if !self.war.armies[senior].outranks(&self.war.armies[junior]) {
+            (senior, junior) = (junior, senior);
+        }
         self.change_command(junior, self.war.armies[senior].player);
         let (rules, junior) = (self.rules(), self.remove_army(junior));
         self.war.armies[senior].merge(&rules, &junior)?;
@@ -422,9 +410,8 @@ impl Step<'_> {
             rolled_enemy: false,
             ..army.clone()
         };
-        let joined = army
-            .player
-            .and_then(|player| self.war.settings.members.get(&player).cloned());
+        let members = &self.war.settings.members;
+        let joined = army.player.and_then(|player| members.get(&player).cloned());
         army.commander.grudges.clear();
         for unit in &mut army.units {
             unit.disorder = 0;

@@ -7,7 +7,7 @@ use crate::ids::{PieceId, UserId};
 use crate::rules::orders::{Battalion, Brigade, Formation, MAX_BATTALIONS, MAX_DISORDER, has_gap};
 use crate::text::{clip, equal, fold, spelled_number};
 use crate::war::refusal::line;
-use crate::war::{PieceKind, Refusal, Result, Step, View, Which, name, refuse};
+use crate::war::{PieceKind, Result, Step, View, Which, name, refuse};
 
 const MAX_BATTALION_NAME: usize = 30;
 
@@ -28,37 +28,29 @@ pub struct BrigadeEdit {
 fn battalion_names(typed: &str, old: &[Battalion]) -> Result<Vec<String>> {
     let folded = fold(typed);
     let count = folded.trim_end_matches("battalions").trim_end();
-    let names: Vec<String> = match spelled_number(count)
-        .map_or_else(|| count.parse::<f64>(), |count| Ok(count.into()))
-    {
-        Ok(count) if count.fract() != 0.0 => Vec::new(),
-        Ok(count) => {
-            let name = |index: usize| {
-                old.get(index).map_or_else(
-                    || format!("Battalion {}", index + 1),
-                    |old| old.name.clone(),
-                )
-            };
-            (0..(count as usize).min(MAX_BATTALIONS as usize + 1))
-                .map(name)
-                .collect()
+    let mut names = Vec::new();
+    match spelled_number(count).map(f64::from).or(count.parse().ok()) {
+        Some(count) if count.fract() != 0.0 => {}
+        Some(count) => {
+            let kept = old.iter().map(|battalion| battalion.name.clone());
+            let added = (old.len() + 1..).map(|place| format!("Battalion {place}"));
+            let count = (count as usize).min(MAX_BATTALIONS as usize + 1);
+            names.extend(kept.chain(added).take(count));
         }
-        Err(_) => {
-            let names = typed
-                .split([',', ';', '\n'])
-                .filter(|name| !name.trim().is_empty());
-            names
-                .map(|name| line("battalion's name", name, MAX_BATTALION_NAME))
-                .try_collect()?
+        None => {
+            for name in typed.split([',', ';', '\n']) {
+                if !name.trim().is_empty() {
+                    names.push(line("battalion's name", name, MAX_BATTALION_NAME)?);
+                }
+            }
         }
-    };
-    if (1..=MAX_BATTALIONS as usize).contains(&names.len()) {
-        Ok(names)
-    } else {
-        refuse(format!(
-            "A brigade has 1 to {MAX_BATTALIONS} battalions. Give a count, or names with commas."
-        ))
     }
+    if !(1..=MAX_BATTALIONS as usize).contains(&names.len()) {
+        return refuse(format!(
+            "A brigade has 1 to {MAX_BATTALIONS} battalions. Give a count, or names with commas."
+        ));
+    }
+    Ok(names)
 }
 
 /// For each of `names`, which of the `old` battalions it is: the one of that name, or else the one
@@ -83,15 +75,12 @@ fn origins(names: &[String], old: &[Battalion]) -> Vec<Option<usize>> {
 /// Each battalion that stays keeps its disorder, formation and orders, wherever it now stands.
 fn regroup(brigade: &mut Brigade, names: Vec<String>) {
     let origins = origins(&names, &brigade.battalions);
-    if let Some(shares) = brigade
-        .orders
-        .as_mut()
-        .and_then(|orders| orders.shares.as_mut())
+    if let Some(orders) = &mut brigade.orders
+        && let Some(shares) = &mut orders.shares
     {
         shares.retain_mut(|share| {
-            let place = origins
-                .iter()
-                .position(|old| *old == Some(share.given.unit));
+            let unit = Some(share.given.unit);
+            let place = origins.iter().position(|old| *old == unit);
             share.given.unit = place.unwrap_or_default();
             place.is_some()
         });
@@ -106,24 +95,21 @@ fn regroup(brigade: &mut Brigade, names: Vec<String>) {
 }
 
 fn formations(typed: &str, battalions: usize) -> Result<Vec<Formation>> {
-    let read = |word: &str| {
-        Formation::named(word).ok_or_else(|| {
-            Refusal(format!(
-                "\"{}\" is no formation: use line, column or square.",
-                clip(word, 20)
-            ))
-        })
-    };
     if has_gap(typed) {
         return refuse(
             "That list has a gap. Give a formation for each battalion up to the last that you mean.",
         );
     }
-    let all: Vec<Formation> = typed
-        .split([' ', ',', ';'])
-        .filter(|word| !word.is_empty())
-        .map(read)
-        .try_collect()?;
+    let mut all = Vec::new();
+    for word in typed.split([' ', ',', ';']).filter(|word| !word.is_empty()) {
+        let Ok(formation) = word.trim().parse() else {
+            let word = clip(word, 20);
+            return refuse(format!(
+                "\"{word}\" is no formation: use line, column or square."
+            ));
+        };
+        all.push(formation);
+    }
     match all[..] {
         [one] => Ok(vec![one; battalions]),
         _ if (1..=battalions).contains(&all.len()) => Ok(all),
@@ -136,9 +122,8 @@ fn formations(typed: &str, battalions: usize) -> Result<Vec<Formation>> {
 impl<'a> View<'a> {
     /// The brigades that share their rounds with this one, itself included.
     pub fn table_of(self, brigade: &Brigade) -> Vec<&'a Brigade> {
-        self.war
-            .brigades
-            .values()
+        let brigades = self.war.brigades.values();
+        brigades
             .filter(|other| other.channel == brigade.channel)
             .collect()
     }
@@ -153,11 +138,8 @@ impl Step<'_> {
             channel: self.actor.channel,
             ..Brigade::default()
         };
-        brigade.rounds = self
-            .view()
-            .table_of(&brigade)
-            .first()
-            .map_or(0, |other| other.rounds);
+        let table = self.view().table_of(&brigade);
+        brigade.rounds = table.first().map_or(0, |other| other.rounds);
         self.apply_to_brigade(brigade, edit)
     }
 
@@ -199,12 +181,8 @@ impl Step<'_> {
         }
         let count = brigade.battalions.len();
         if let Some(typed) = &edit.disorder {
-            let each =
-                brigade
-                    .battalions
-                    .iter_mut()
-                    .zip(disorder_list(typed, count, MAX_DISORDER)?);
-            for (battalion, disorder) in each {
+            let each = disorder_list(typed, count, MAX_DISORDER)?;
+            for (battalion, disorder) in brigade.battalions.iter_mut().zip(each) {
                 battalion.disorder = disorder;
             }
         }
@@ -231,49 +209,33 @@ impl Step<'_> {
     pub fn new_brigade_round(&mut self, which: impl Into<Which>) -> Result<PieceId> {
         let id = self.command(which, &[PieceKind::Brigade])?;
         let table = self.view().table_of(&self.war.brigades[id]);
-        if let Some(waiting) = table
-            .iter()
-            .find(|other| !other.has_assigned() && other.player != self.actor.user)
-        {
-            self.actor.require_gm(&format!(
-                "end the round before {} has had its turn",
-                waiting.name
-            ))?;
+        let mut others = table.iter().filter(|other| other.player != self.actor.user);
+        if let Some(waiting) = others.find(|other| !other.has_assigned()) {
+            let to = format!("end the round before {} has had its turn", waiting.name);
+            self.actor.require_gm(&to)?;
         }
         self.begin_brigade_round(id);
         Ok(id)
     }
 
     fn begin_brigade_round(&mut self, id: PieceId) {
-        let table = self
-            .view()
-            .table_of(&self.war.brigades[id])
-            .iter()
-            .map(|other| other.id)
-            .collect_vec();
-        for other in table {
+        let table = self.view().table_of(&self.war.brigades[id]);
+        for other in table.iter().map(|other| other.id).collect_vec() {
             self.war.brigades[other].begin_round();
         }
     }
 
     /// Takes a brigade's turn. Once every brigade has had one, this begins the next round.
     pub(in crate::war) fn activate(&mut self, id: PieceId) -> Result<()> {
-        if self
-            .view()
-            .table_of(&self.war.brigades[id])
-            .iter()
-            .all(|other| other.has_assigned())
-        {
+        let table = self.view().table_of(&self.war.brigades[id]);
+        if table.iter().all(|other| other.has_assigned()) {
             self.begin_brigade_round(id);
         }
         let brigade = &self.war.brigades[id];
         let table = self.view().table_of(brigade);
         if brigade.activated > 0 {
-            let waiting = table
-                .iter()
-                .filter(|other| !other.has_assigned())
-                .map(|other| &other.name)
-                .join(", ");
+            let waiting = table.iter().filter(|other| !other.has_assigned());
+            let waiting = waiting.map(|other| &other.name).join(", ");
             return refuse(format!(
                 "{} has had its turn this round. Still to give orders: {}. The next begins when \
                  they have, or at a GM's /brigade round.",

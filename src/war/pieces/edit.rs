@@ -1,6 +1,5 @@
 //! Setting an army's values by hand.
 
-use crate::ids::PieceId;
 use crate::rules::army::{Army, Objective, parse_speciality};
 use crate::rules::book::{Rulebook, Stat};
 use crate::rules::orders::parse_counts;
@@ -27,11 +26,6 @@ pub struct ArmyEdit {
     pub disorder: Option<String>,
 }
 
-pub struct Edited {
-    pub id: PieceId,
-    pub before: Army,
-}
-
 /// The disorder of the first battalions from a list of numbers, where a single number is for all.
 pub(in crate::war) fn disorder_list(typed: &str, battalions: usize, most: u32) -> Result<Vec<u32>> {
     let mut counts = parse_counts(typed, battalions)?;
@@ -46,17 +40,17 @@ pub(in crate::war) fn disorder_list(typed: &str, battalions: usize, most: u32) -
 }
 
 impl Step<'_> {
-    pub fn edit_army(&mut self, which: impl Into<Which>, edit: &ArmyEdit) -> Result<Edited> {
+    /// Gives the army as it was.
+    pub fn edit_army(&mut self, which: impl Into<Which>, edit: &ArmyEdit) -> Result<Army> {
         let id = self.command(which, &[PieceKind::Army])?;
         let before = self.war.armies[id].clone();
         let mut army = before.clone();
         self.describe(&mut army, &edit.identity)?;
-        if *edit
-            != (ArmyEdit {
-                identity: edit.identity.clone(),
-                ..ArmyEdit::default()
-            })
-        {
+        let description = ArmyEdit {
+            identity: edit.identity.clone(),
+            ..ArmyEdit::default()
+        };
+        if *edit != description {
             self.actor.require_gm("set an army's numbers")?;
             edit.commander(self.war.rules(), &mut army)?;
             edit.numbers(self.war.rules(), &mut army)?;
@@ -72,7 +66,7 @@ impl Step<'_> {
         if changes_sides {
             self.enrol_player_of(id)?;
         }
-        Ok(Edited { id, before })
+        Ok(before)
     }
 }
 
@@ -123,8 +117,9 @@ impl ArmyEdit {
             }
         }
         let mark = "a GM's edit".to_owned();
-        army.by_hand
-            .extend((!army.by_hand.contains(&mark)).then_some(mark));
+        if !army.by_hand.contains(&mark) {
+            army.by_hand.push(mark);
+        }
         Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! Forces for quick mass combat: making, changing and handing them out.
 
 use crate::ids::{PieceId, UserId};
-use crate::rules::mass::{Armour, Force, Remarks, Size, Source, StatLine, Stats};
+use crate::rules::mass::{Armour, Force, Remarks, Saves, Size, Source, StatLine, Stats};
 use crate::war::{PieceKind, Result, Step, View, Which, refuse};
 
 const FORCE: &[PieceKind] = &[PieceKind::Force];
@@ -32,14 +32,22 @@ pub struct ChangedForce {
     pub lapsed: Vec<String>,
 }
 
+impl ChangedForce {
+    fn new(id: PieceId, lapsed: Vec<String>) -> Self {
+        Self {
+            id,
+            remarks: Remarks::default(),
+            lapsed,
+        }
+    }
+}
+
 impl ForceEdit {
     fn read(&self, armour: Armour) -> Result<StatLine> {
-        let line = self
-            .line
-            .as_deref()
-            .map(|line| StatLine::read_counted(line, armour, self.count))
-            .transpose()?;
-        let line = line.unwrap_or_default();
+        let line = match &self.line {
+            Some(line) => StatLine::read_counted(line, armour, self.count)?,
+            None => StatLine::default(),
+        };
         let typed = Stats {
             hd: self.hd.as_deref().map(str::parse).transpose()?,
             hp: self.hp,
@@ -49,9 +57,7 @@ impl ForceEdit {
             saves: self
                 .save
                 .as_deref()
-                .map(str::parse)
-                .transpose()?
-                .unwrap_or_default(),
+                .map_or(Ok(Saves::default()), str::parse)?,
             initiative: None,
             size: self.size,
         };
@@ -65,11 +71,9 @@ impl ForceEdit {
     /// People paste a whole stat line where the name goes.
     fn with_line_from_name(mut self, armour: Armour) -> Self {
         let is_line = |name: &mut String| match StatLine::read(name, armour) {
-            Ok(line) => {
-                Stats {
-                    size: None,
-                    ..line.stats
-                } != Stats::default()
+            Ok(mut line) => {
+                line.stats.size = None;
+                line.stats != Stats::default()
             }
             Err(_) => (name.contains(':') && name.contains(',')) || StatLine::has_stats(name),
         };
@@ -115,19 +119,12 @@ impl Step<'_> {
         let armour = self.view().armour();
         let edit = edit.with_line_from_name(armour);
         let line = edit.read(armour)?.sized_by_name();
-        let Some(name) = edit
-            .name
-            .as_deref()
-            .or((!line.name.is_empty()).then_some(&line.name))
-        else {
+        if edit.name.is_none() && line.name.is_empty() {
             return refuse("Give the force a name, or a stat line that begins with one.");
-        };
-        let force = Force::new(
-            self.free_name(name, None)?,
-            line.count.or(edit.count_in_name(armour)),
-            line.stats,
-            &self.war.rules().mass,
-        )?;
+        }
+        let name = self.free_name(edit.name.as_ref().unwrap_or(&line.name), None)?;
+        let count = line.count.or(edit.count_in_name(armour));
+        let force = Force::new(name, count, line.stats, &self.war.rules().mass)?;
         let player = self.new_player(edit.player)?;
         Ok((self.keep_force(Force { player, ..force })?, line.remarks))
     }
@@ -188,7 +185,9 @@ impl Step<'_> {
         }
         force.stats = line.stats.over(force.stats);
         force.stats.check()?;
-        line.count.map_or(Ok(()), |count| force.muster(count))?;
+        if let Some(count) = line.count {
+            force.muster(count)?;
+        }
         if let Some(name) = &edit.name {
             force.name = self.free_name(name, Some(force.id))?;
         }
@@ -226,30 +225,19 @@ impl Step<'_> {
         if let Some(battle) = self.war.battle_of(given).map(|battle| battle.id) {
             let battle = &mut self.war.battles[battle];
             battle.ready.remove(&given);
-            let groups = battle
-                .fight
-                .mass_mut()
-                .into_iter()
-                .flat_map(|fight| &mut fight.groups);
-            for group in groups {
+            let fight = battle.fight.mass_mut();
+            for group in fight.into_iter().flat_map(|fight| &mut fight.groups) {
                 if group.source == Source::Force(given) && group.melee.is_none() {
                     group.player = player;
                     group.clear_consent();
                 }
             }
         }
-        Ok(ChangedForce {
-            id: given,
-            remarks: Remarks::default(),
-            lapsed,
-        })
+        Ok(ChangedForce::new(given, lapsed))
     }
 
     fn detach_force(&mut self, whole: PieceId, count: u32, name: Option<&str>) -> Result<PieceId> {
-        let name = match name {
-            Some(name) => self.free_name(name, None)?,
-            None => self.numbered_name(&self.war.forces[whole].name),
-        };
+        let name = self.name_for_part(name, &self.war.forces[whole].name)?;
         let rules = self.rules();
         let part = self.war.forces[whole].detach(count, name.clone(), &rules.mass)?;
         let id = self.keep_force(part)?;
@@ -287,15 +275,7 @@ impl Step<'_> {
         let lapsed = [self.lapse_challenges(id), self.lapse_challenges(part.id)].concat();
         self.remove_force(part.id);
         self.war.forces.insert(id, whole);
-        let remarks = Remarks::default();
-        Ok((
-            ChangedForce {
-                id,
-                remarks,
-                lapsed,
-            },
-            part,
-        ))
+        Ok((ChangedForce::new(id, lapsed), part))
     }
 
     pub fn disband_force(&mut self, which: impl Into<Which>) -> Result<Force> {

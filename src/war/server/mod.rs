@@ -60,10 +60,8 @@ impl Server {
 
     /// `channel` is the parent, for a thread.
     pub fn war_in(&self, channel: ChannelId) -> u32 {
-        let bound = self
-            .wars
-            .iter()
-            .find(|(_, listing)| listing.channels.contains(&channel));
+        let mut wars = self.wars.iter();
+        let bound = wars.find(|(_, listing)| listing.channels.contains(&channel));
         bound.map_or(DEFAULT_WAR, |(number, _)| *number)
     }
 
@@ -74,11 +72,8 @@ impl Server {
     pub fn war_named(&self, name: &str) -> Result<u32> {
         let wars = self.wars.iter();
         let wars = wars.map(|(number, listing)| (*number, listing.name.as_str()));
-        pick(name, wars)?.ok_or_else(|| {
-            let hint = suggestion(
-                name,
-                self.wars.values().map(|listing| listing.name.as_str()),
-            );
+        pick(name, wars.clone())?.ok_or_else(|| {
+            let hint = suggestion(name, wars.map(|(_, known)| known));
             Refusal(format!(
                 "This server has no war called \"{}\".{hint}",
                 clip(name, 60)
@@ -105,12 +100,7 @@ impl Server {
                 "A server can keep {MAX_WARS} wars. Remove one with /campaign delete."
             ));
         }
-        Ok(self
-            .wars
-            .iter()
-            .next_back()
-            .map_or(DEFAULT_WAR, |(last, _)| *last)
-            + 1)
+        Ok(self.wars.keys().next_back().unwrap_or(&DEFAULT_WAR) + 1)
     }
 
     /// Makes `channel` play `war`, and no other.

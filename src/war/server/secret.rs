@@ -19,10 +19,7 @@ impl Server {
     /// `id` rises with time, as an interaction's does.
     pub fn keep_secret(&mut self, id: u64, roll: SecretRoll) {
         self.secret_rolls.insert(id, roll);
-        let oldest = self.secret_rolls.iter().rev().nth(MAX_SECRET_ROLLS);
-        if let Some(oldest) = oldest.map(|(id, _)| *id) {
-            self.secret_rolls.remove(&oldest);
-        }
+        self.secret_rolls.keep_last(MAX_SECRET_ROLLS);
     }
 
     pub fn secret_roll(&self, id: u64, viewer: Viewer) -> Result<&SecretRoll> {

@@ -33,21 +33,15 @@ impl<'a> View<'a> {
 
     fn amended(self, file: &str) -> Result<(HouseRules, Vec<RuleDifference>)> {
         self.viewer.require_gm("change the rules")?;
-        let (book, text) = self
-            .rules()
-            .amended(self.rules_text(), file)
-            .map_err(|mistake| Refusal(format!("{mistake} Nothing was applied.")))?;
+        let amended = self.rules().amended(self.rules_text(), file);
+        let (book, text) =
+            amended.map_err(|mistake| Refusal(format!("{mistake} Nothing was applied.")))?;
         let differences = self.rules().differences(&book);
         if differences.is_empty() {
             return refuse("Those are already this war's rules, so nothing would change.");
         }
-        Ok((
-            HouseRules {
-                text,
-                book: Arc::new(book),
-            },
-            differences,
-        ))
+        let book = Arc::new(book);
+        Ok((HouseRules { text, book }, differences))
     }
 }
 
@@ -61,14 +55,9 @@ impl Step<'_> {
 
     pub fn adopt_rules(&mut self, id: RequestId) -> Result<Vec<RuleDifference>> {
         self.actor.require_gm("change the rules")?;
-        let proposal = self
-            .war
-            .proposal
-            .edit()
-            .take_if(|proposal| proposal.id == id);
-        let proposal = proposal.ok_or_else(|| {
-            Refusal("That file was already applied, or a later one took its place.".into())
-        })?;
+        let Some(proposal) = self.war.proposal.edit().take_if(|file| file.id == id) else {
+            return refuse("That file was already applied, or a later one took its place.");
+        };
         let (house_rules, differences) = self.view().amended(&proposal.text)?;
         let old = self.rules();
         let refundable = self.war.armies.values().filter(|army| !army.blooded);

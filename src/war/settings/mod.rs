@@ -19,14 +19,13 @@ const MAX_NAMED_GMS: usize = 25;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
 #[serde(default)]
+#[garde(allow_unvalidated)]
 pub struct Settings {
     /// A started campaign has a name; a server's default war has none.
     #[garde(inner(custom(line(MAX_NAME))))]
     pub campaign: Option<String>,
-    #[garde(skip)]
     pub fog: bool,
     /// A campaign's battles are fought at once, by standing plans.
-    #[garde(skip)]
     pub battles_by_plan: bool,
     /// With none listed, an army may name any.
     #[garde(custom(items(0..=MAX_LIST)), inner(custom(line(MAX_NAME))))]
@@ -39,7 +38,6 @@ pub struct Settings {
     #[garde(dive)]
     pub former_members: BTreeSet<UserId>,
     /// Only a GM can sign up a new player.
-    #[garde(skip)]
     pub by_invitation: bool,
     #[garde(dive, custom(items(0..=MAX_LIST)))]
     pub gms: BTreeSet<UserId>,
@@ -47,16 +45,13 @@ pub struct Settings {
     pub gm_roles: BTreeSet<RoleId>,
     #[garde(custom(range(0..=1000)))]
     pub armies_per_player: u32,
-    #[garde(skip)]
     pub scale: Scale,
     /// The least face of a command die that succeeds.
     #[garde(custom(range(3..=4)))]
     pub command_target: u32,
     /// Forces are typed and shown with descending armour class.
-    #[garde(skip)]
     pub descending_ac: bool,
     /// War Rolls use the longer dice chain.
-    #[garde(skip)]
     pub long_chain: bool,
 }
 
@@ -178,37 +173,34 @@ impl Step<'_> {
     }
 
     fn set_factions(&mut self, list: &str) -> Result<()> {
-        let typed = list
-            .split([',', ';'])
-            .filter(|part| !part.trim().is_empty() && !same(list, "none"));
-        let factions: Vec<String> = typed.map(|part| name("faction", part)).try_collect()?;
-        // A faction that stays keeps its spelling, as armies and members hold it.
         let old = &self.war.settings.factions;
-        let spelled = |new: String| {
-            equal(&new, old.iter().map(|old| (old, old.as_str())))
-                .cloned()
-                .unwrap_or(new)
-        };
-        let factions: Vec<String> = (factions.into_iter().map(spelled))
-            .unique_by(|faction| (name_key(faction), old.iter().position(|old| old == faction)))
-            .collect();
+        let mut factions = Vec::new();
+        for typed in list.split([',', ';']).filter(|_| !same(list, "none")) {
+            if !typed.trim().is_empty() {
+                let new = name("faction", typed)?;
+                // A faction that stays keeps its spelling, as armies and members hold it.
+                let kept = equal(&new, old.iter().map(String::as_str).enumerate());
+                factions.push((kept.map_or(new, |place| old[place].clone()), kept));
+            }
+        }
+        let distinct = factions
+            .into_iter()
+            .unique_by(|(new, kept)| (name_key(new), *kept));
+        let factions = distinct.map(|(faction, _)| faction).collect_vec();
         if factions.len() > MAX_FACTIONS {
             return refuse(format!("A war can have {MAX_FACTIONS} factions."));
         }
         let stays = |faction: &String| {
             factions.is_empty() || factions.iter().any(|kept| same(kept, faction))
         };
-        if let Some((army, faction)) = self.war.armies.values().find_map(|army| {
-            Some((
-                army,
-                army.faction.as_ref().filter(|faction| !stays(faction))?,
-            ))
-        }) {
-            return refuse(format!(
-                "{} fights for {faction}. Keep that faction in the list, or move the army with \
-                 /army edit.",
-                army.name
-            ));
+        for army in self.war.armies.values() {
+            if let Some(faction) = army.faction.as_ref().filter(|faction| !stays(faction)) {
+                return refuse(format!(
+                    "{} fights for {faction}. Keep that faction in the list, or move the army with \
+                     /army edit.",
+                    army.name
+                ));
+            }
         }
         let settings = self.war.settings.edit();
         settings.members.retain(|_, faction| stays(faction));

@@ -5,10 +5,10 @@ use itertools::Itertools;
 use super::{armour_class, named, side_name, signed};
 use crate::bot::reply::escape;
 use crate::commands::help;
-use crate::commands::words::{bold, rolled};
+use crate::commands::words::{bold, rolled, when};
 use crate::rules::field::Side;
 use crate::rules::mass::{
-    Attack, DamageRoll, Faces, Group, MassEvent, MassFight, RuleSet, SaveRoll, WarDice,
+    Attack, DamageRoll, Faces, MassEvent, MassFight, RuleSet, SaveRoll, WarDice,
 };
 use crate::text::{counted, thousands};
 use crate::war::View;
@@ -22,14 +22,8 @@ pub struct MassNarrator<'a> {
 }
 
 fn d20(face: u32, bonus: i32) -> String {
-    match bonus {
-        0 => format!("**{face}**"),
-        _ => format!(
-            "{face}{} = **{}**",
-            signed(bonus),
-            thousands(face as i32 + bonus)
-        ),
-    }
+    let working = when(bonus != 0, format!("{face}{} = ", signed(bonus)));
+    format!("{working}**{}**", thousands(face as i32 + bonus))
 }
 
 fn pool(pool: &DamageRoll) -> String {
@@ -38,48 +32,36 @@ fn pool(pool: &DamageRoll) -> String {
             format!(" ({})", faces.iter().join(", "))
         }
         Faces::Tally(counts) if (2..=MOST_TALLIED).contains(&counts.len()) => {
-            let mut shown = (1..)
-                .zip(counts)
-                .filter(|(_, count)| **count > 0)
-                .map(|(face, count)| format!("{face}×{}", thousands(*count)));
+            let seen = (1..).zip(counts).filter(|(_, count)| **count > 0);
+            let mut shown = seen.map(|(face, count)| format!("{face}×{}", thousands(*count)));
             format!(" ({})", shown.join(" "))
         }
         _ => String::new(),
     };
-    format!(
-        "{}{faces} = **{}**",
-        pool.damage,
-        thousands(pool.total as i64)
-    )
+    let total = thousands(pool.total as i64);
+    format!("{}{faces} = **{total}**", pool.damage)
 }
 
 fn save(roll: &SaveRoll) -> String {
-    let threat = roll.threat.as_ref().map_or(String::new(), |threat| {
-        format!(" against {}", escape(threat))
-    });
+    let threat = roll.threat.as_deref().map(escape);
+    let threat = threat.map_or(String::new(), |threat| format!(" against {threat}"));
+    let (name, rolled, needed) = (bold(&roll.name), d20(roll.face, roll.bonus), roll.needed);
     let result = if roll.made() { "saved" } else { "failed" };
-    format!(
-        "{}, save{threat}: {}, needing {}: {result}.",
-        bold(&roll.name),
-        d20(roll.face, roll.bonus),
-        roll.needed
-    )
+    format!("{name}, save{threat}: {rolled}, needing {needed}: {result}.")
+}
+
+/// Who suffered, and from what.
+fn hardship(event: &MassEvent) -> Option<(&str, &str)> {
+    match event {
+        MassEvent::Suffered { name, cause, .. } => Some((name, cause)),
+        _ => None,
+    }
 }
 
 impl MassNarrator<'_> {
     pub fn lines(&self, events: &[MassEvent]) -> String {
         // Days of one hardship share a line.
-        let runs = events.chunk_by(|a, b| match (a, b) {
-            (
-                MassEvent::Suffered { name, cause, .. },
-                MassEvent::Suffered {
-                    name: next,
-                    cause: same,
-                    ..
-                },
-            ) => name == next && cause == same,
-            _ => false,
-        });
+        let runs = events.chunk_by(|a, b| hardship(a).is_some() && hardship(a) == hardship(b));
         runs.map(|run| self.line(run))
             .filter(|line| !line.is_empty())
             .join("\n")
@@ -90,12 +72,9 @@ impl MassNarrator<'_> {
         match &run[0] {
             MassEvent::Round(number) => format!("__Round {}__", thousands(*number)),
             // With no bonus, the order below shows the die itself.
+            MassEvent::Initiative { bonus: 0, .. } => String::new(),
             MassEvent::Initiative { name, face, bonus } => {
-                if *bonus == 0 {
-                    String::new()
-                } else {
-                    format!("{}, initiative: {}", bold(name), d20(*face, *bonus))
-                }
+                format!("{}, initiative: {}", bold(name), d20(*face, *bonus))
             }
             MassEvent::Health { name, rolled } => {
                 format!("{}, health: {}", bold(name), pool(rolled))
@@ -108,20 +87,15 @@ impl MassNarrator<'_> {
             MassEvent::Attack(attack) => self.attack(attack),
             MassEvent::Save(roll) => save(roll),
             MassEvent::Suffered { name, cause, .. } => {
-                let (days, fallen): (Vec<_>, Vec<_>) = run
-                    .iter()
-                    .filter_map(|event| match event {
-                        MassEvent::Suffered { rolled, fallen, .. } => Some((pool(rolled), *fallen)),
-                        _ => None,
-                    })
-                    .unzip();
-                let toll = self.toll(name, fallen.iter().sum());
-                format!(
-                    "{}, {}: {}{toll}",
-                    bold(name),
-                    escape(cause),
-                    days.join(", ")
-                )
+                let (mut days, mut all) = (Vec::new(), 0);
+                for day in run {
+                    if let MassEvent::Suffered { rolled, fallen, .. } = day {
+                        days.push(pool(rolled));
+                        all += fallen;
+                    }
+                }
+                let (days, toll) = (days.join(", "), self.toll(name, all));
+                format!("{}, {}: {days}{toll}", bold(name), escape(cause))
             }
             MassEvent::Struck {
                 name,
@@ -131,27 +105,18 @@ impl MassNarrator<'_> {
                 dealt,
                 fallen,
             } => {
-                let halved = (roll.total > *each as i64)
-                    .then(|| format!(", halved to **{}**", thousands(*each as i64)));
-                let area = caught.map(|caught| {
-                    let capped = if *dealt < each * u64::from(caught) {
-                        ", as none can lose more than it has"
-                    } else {
-                        ""
-                    };
-                    format!(
-                        " to each of {}, so **{}** in all{capped}",
-                        thousands(caught),
-                        thousands(*dealt as i64)
-                    )
-                });
-                let [halved, area] = [halved, area].map(Option::unwrap_or_default);
-                format!(
-                    "Damage to {}: {}{halved}{area}{}",
-                    bold(name),
-                    rolled(roll),
-                    self.toll(name, *fallen)
-                )
+                let mut line = format!("Damage to {}: {}", bold(name), rolled(roll));
+                if roll.total > *each as i64 {
+                    line += &format!(", halved to **{}**", thousands(*each as i64));
+                }
+                if let Some(caught) = *caught {
+                    let (members, all) = (thousands(caught), thousands(*dealt as i64));
+                    line += &format!(" to each of {members}, so **{all}** in all");
+                    if *dealt < each * u64::from(caught) {
+                        line += ", as none can lose more than it has";
+                    }
+                }
+                line + &self.toll(name, *fallen)
             }
             MassEvent::Waded(name) => format!("{} wades in.", bold(name)),
             MassEvent::Luck {
@@ -174,21 +139,13 @@ impl MassNarrator<'_> {
             MassEvent::Charisma {
                 face,
                 charisma,
-                allies: 0,
-            } => format!(
-                "Charisma {charisma}, rolled {}. Nobody rallies.",
-                d20(*face, 0)
-            ),
-            MassEvent::Charisma {
-                face,
-                charisma,
                 allies,
             } => {
-                format!(
-                    "Charisma {charisma}, rolled {}. {}.",
-                    d20(*face, 0),
-                    counted(*allies, "ally rallies", "allies rally")
-                )
+                let result = match allies {
+                    0 => "Nobody rallies".to_owned(),
+                    _ => counted(*allies, "ally rallies", "allies rally"),
+                };
+                format!("Charisma {charisma}, rolled {}. {result}.", d20(*face, 0))
             }
             MassEvent::Rejoined { name, survivors: 0 } => {
                 format!("Nobody is left to rejoin {}.", bold(name))
@@ -199,43 +156,29 @@ impl MassNarrator<'_> {
                 bold(name)
             ),
             MassEvent::Deed { deed, side: own } => {
-                let effect = (self.fight.terms.rules != RuleSet::WarRoll)
-                    .then(|| help::rules::mass::effect(&self.view.rules().mass, *deed));
-                format!(
-                    "**{}**, for {}{}.",
-                    deed.name(),
-                    side(own),
-                    effect.map_or(String::new(), |effect| format!(": {effect}"))
-                )
+                let effect = help::rules::mass::effect(&self.view.rules().mass, *deed);
+                let has_effect = self.fight.terms.rules != RuleSet::WarRoll;
+                let effect = when(has_effect, format!(": {effect}"));
+                format!("**{}**, for {}{effect}.", deed.name(), side(own))
             }
             MassEvent::Advantage {
                 name,
                 side: own,
-                won: true,
-            } => format!("One more die for {}: {}.", side(own), escape(name)),
-            MassEvent::Advantage {
-                name,
-                side: own,
-                won: false,
-            } => format!("One die less for {}: {} is gone.", side(own), escape(name)),
-            MassEvent::Condition {
-                condition,
-                lifted: true,
-            } => format!(
-                "{} is lifted from {}.",
-                escape(&condition.name),
-                side(&condition.side)
-            ),
-            MassEvent::Condition {
-                condition,
-                lifted: false,
+                won,
             } => {
-                format!(
-                    "{} deals {} to {} every round.",
-                    escape(&condition.name),
-                    condition.damage,
-                    side(&condition.side)
-                )
+                if *won {
+                    format!("One more die for {}: {}.", side(own), escape(name))
+                } else {
+                    format!("One die less for {}: {} is gone.", side(own), escape(name))
+                }
+            }
+            MassEvent::Condition { condition, lifted } => {
+                let (name, side) = (escape(&condition.name), side(&condition.side));
+                if *lifted {
+                    format!("{name} is lifted from {side}.")
+                } else {
+                    format!("{name} deals {} to {side} every round.", condition.damage)
+                }
             }
             MassEvent::Multiplied(by) => {
                 format!("From now on, losses are multiplied by {}.", thousands(*by))
@@ -244,23 +187,14 @@ impl MassNarrator<'_> {
                 format!("New target for {}: {}.", bold(name), bold(target))
             }
             MassEvent::Withdrew(name) => format!("{}: withdrawn from the fight.", bold(name)),
-            MassEvent::Fell {
-                name,
-                character: true,
-            } => format!("{} is down.", bold(name)),
-            MassEvent::Fell {
-                name,
-                character: false,
-            } => format!("Nobody is left of {}.", bold(name)),
+            MassEvent::Fell { name, character } if *character => format!("{} is down.", bold(name)),
+            MassEvent::Fell { name, .. } => format!("Nobody is left of {}.", bold(name)),
         }
     }
 
     fn toll(&self, name: &str, fallen: u32) -> String {
-        let group = self
-            .fight
-            .position(name)
-            .map(|index| &self.fight.groups[index]);
-        if fallen == 0 || group.is_some_and(Group::counts_hit_points) {
+        let is_one = |index: usize| self.fight.groups[index].counts_hit_points();
+        if fallen == 0 || self.fight.position(name).is_some_and(is_one) {
             ".".to_owned()
         } else {
             format!(". {}.", counted(fallen, "falls", "fall"))
@@ -269,17 +203,11 @@ impl MassNarrator<'_> {
 
     fn war_roll(&self, dice: &[WarDice; 2], loser: Option<Side>, fallen: u32) -> String {
         let throw = |dice: &WarDice| {
-            let faces = if dice.faces.len() > 1 {
-                format!(" ({})", dice.faces.iter().join(", "))
-            } else {
-                String::new()
-            };
+            let faces = format!(" ({})", dice.faces.iter().join(", "));
+            let faces = when(dice.faces.len() > 1, faces);
             let thrown = super::war_dice(self.view, dice.sides, dice.faces.len() - 1);
-            format!(
-                "{}: {thrown}{faces} = **{}**",
-                named(&dice.name, dice.player),
-                dice.total()
-            )
+            let name = named(&dice.name, dice.player);
+            format!("{name}: {thrown}{faces} = **{}**", dice.total())
         };
         let result = match loser {
             Some(side) => format!(
@@ -294,10 +222,8 @@ impl MassNarrator<'_> {
     }
 
     fn attack(&self, attack: &Attack) -> String {
-        let (roll, ac) = (
-            d20(attack.face, attack.bonus),
-            armour_class(self.view, attack.ac),
-        );
+        let roll = d20(attack.face, attack.bonus);
+        let ac = armour_class(self.view, attack.ac);
         let share = attack.share.map_or(String::new(), |share| {
             format!(", of which its share is **{}**", thousands(share as i64))
         });
@@ -309,10 +235,7 @@ impl MassNarrator<'_> {
             ),
             None => format!("misses AC {ac}"),
         };
-        format!(
-            "{} against {}\n→ {roll} {result}",
-            named(&attack.by, attack.player),
-            escape(&attack.target)
-        )
+        let (by, target) = (named(&attack.by, attack.player), escape(&attack.target));
+        format!("{by} against {target}\n→ {roll} {result}")
     }
 }

@@ -10,7 +10,7 @@ use self::events::MassNarrator;
 use self::sides::line_up;
 use crate::bot::reply::{Button, Card, Reply, Tone, escape, mention};
 use crate::commands::taps::MassTap;
-use crate::commands::words::bold;
+use crate::commands::words::{bold, facts, when};
 use crate::ids::{BattleId, PieceId, UserId};
 use crate::rules::field::{Modifier, Side};
 use crate::rules::mass::{Damage, Group, MassEvent, MassFight, MassForecast, Remarks, RuleSet};
@@ -48,41 +48,30 @@ pub fn attack((bonus, damage): (i32, Damage)) -> String {
 }
 
 pub fn remarks(remarks: &Remarks) -> String {
-    let unused = &remarks.left_out;
-    let left_out = format!(
-        "Left out, as these rules have no use for it: {}.",
-        escape(&unused.join("; "))
-    );
-    let unsigned = remarks.unsigned_attack.map_or(String::new(), |number| {
+    let mut sentences = Vec::new();
+    if !remarks.left_out.is_empty() {
+        let unused = escape(&remarks.left_out.join("; "));
+        sentences.push(format!(
+            "Left out, as these rules have no use for it: {unused}."
+        ));
+    }
+    sentences.extend(remarks.unsigned_attack.map(|number| {
         format!("Its attack of {number} was read as a bonus, and not as a number of attacks.")
-    });
-    let sentences = [
-        (!unused.is_empty(), left_out.as_str()),
-        (!unsigned.is_empty(), unsigned.as_str()),
-        (
-            unused.iter().any(|text| text.starts_with("with ")),
-            "In a War Roll, `/battle advantage` gives a die for such a thing.",
-        ),
-        (
-            remarks.looks_descending,
-            "Its AC was read as ascending. If lower is better in your game, set `/campaign \
-             settings descending_ac:true` and enter it again.",
-        ),
-    ];
-    sentences
-        .into_iter()
-        .filter_map(|(applies, text)| applies.then_some(text))
-        .join(" ")
+    }));
+    if remarks.left_out.iter().any(|it| it.starts_with("with ")) {
+        sentences.push("In a War Roll, `/battle advantage` gives a die for such a thing.".into());
+    }
+    if remarks.looks_descending {
+        let advice = "Its AC was read as ascending. If lower is better in your game, set \
+                      `/campaign settings descending_ac:true` and enter it again.";
+        sentences.push(advice.into());
+    }
+    sentences.join(" ")
 }
 
 fn war_dice(view: View, sides: u32, advantages: usize) -> String {
-    match advantages {
-        0 => format!("1d{sides}"),
-        _ => format!(
-            "1d{sides}+{advantages}d{}",
-            view.rules().mass.war_roll.advantage_die
-        ),
-    }
+    let more = format!("+{advantages}d{}", view.rules().mass.war_roll.advantage_die);
+    format!("1d{sides}{}", when(advantages > 0, more))
 }
 
 /// The plain names of a side's troops.
@@ -108,24 +97,18 @@ pub fn terms(view: View, terms: &Terms) -> String {
     let Terms::Mass(MassTerms { setup, allies }) = terms else {
         return String::new();
     };
-    let multiplied = setup
-        .multiplier
-        .map(|by| format!("losses ×{}", thousands(by)));
-    let split = setup.war_rolls.map(|parts| format!("split in {parts}"));
-    let allies = allies.iter().filter_map(|(id, _)| {
-        Some(format!(
-            "with {}",
-            bold(view.find(*id, FIGHTERS).ok()?.name)
-        ))
-    });
-    setup
-        .rules
-        .map(|rules| rules.name().to_owned())
-        .into_iter()
-        .chain(multiplied)
-        .chain(split)
-        .chain(allies)
-        .join(" · ")
+    let mut terms = vec![
+        setup.rules.map_or("", RuleSet::name).to_owned(),
+        setup
+            .multiplier
+            .map_or(String::new(), |by| format!("losses ×{}", thousands(by))),
+        setup
+            .war_rolls
+            .map_or(String::new(), |it| format!("split in {it}")),
+    ];
+    let allies = allies.iter().flat_map(|(id, _)| view.find(*id, FIGHTERS));
+    terms.extend(allies.map(|ally| format!("with {}", bold(ally.name))));
+    facts(terms)
 }
 
 pub fn with_buttons(reply: Reply, id: BattleId, fight: &MassFight) -> Reply {
@@ -164,18 +147,10 @@ pub fn report(view: View, report: &MassReport) -> Reply {
             thousands(fight.rounds - (rounds - 1))
         ),
     };
-    let head = Card::new(
-        if fight.outcome().is_some() {
-            Tone::Triumph
-        } else {
-            Tone::Battle
-        },
-        title,
-    );
-    let head = report
-        .arrivals
-        .iter()
-        .fold(head, |card, one| card.line(arrival(one, report)))
+    let tone = fight.outcome().map_or(Tone::Battle, |_| Tone::Triumph);
+    let arrivals = report.arrivals.iter().map(|one| arrival(one, report));
+    let head = arrivals
+        .fold(Card::new(tone, title), Card::line)
         .line(stat_notes(&report.arrivals, fight.terms.rules));
     let finish = |card: Card| {
         let card = card.line(verdict(report)).line(asides(view, report));
@@ -188,34 +163,20 @@ pub fn report(view: View, report: &MassReport) -> Reply {
     }
     let head = head.line(summary(report));
     let untold = fought.rounds - fought.narrated;
-    let rest = if untold > 0 {
-        format!(
-            "The dice of the last {} were not kept.",
-            counted(untold, "round", "rounds")
-        )
+    let (last_round, kept, rest) = if untold > 0 {
+        let untold = counted(untold, "round", "rounds");
+        let rest = format!("The dice of the last {untold} were not kept.");
+        (None, format!("first {}", fought.narrated), rest)
     } else {
-        String::new()
+        let is_round = |event: &MassEvent| matches!(event, MassEvent::Round(_));
+        let last_round = fought.events.iter().rposition(is_round);
+        (last_round, "earlier".to_owned(), String::new())
     };
-    let last_round = fought
-        .events
-        .iter()
-        .rposition(|event| matches!(event, MassEvent::Round(_)))
-        .filter(|_| untold == 0);
-    let shown = head
-        .clone()
-        .line(last_round.map_or(String::new(), |at| teller.lines(&fought.events[at..])));
-    let kept = if untold > 0 {
-        format!("first {}", fought.narrated)
-    } else {
-        "earlier".to_owned()
-    };
-    let reply =
-        Reply::from(finish(shown).line(format!("-# `/log` has the dice of the {kept} rounds.")));
-    with_buttons(
-        reply.logging(vec![finish(head.line(told).line(rest))]),
-        report.id,
-        fight,
-    )
+    let last_round = last_round.map_or(String::new(), |at| teller.lines(&fought.events[at..]));
+    let shown = finish(head.clone().line(last_round))
+        .line(format!("-# `/log` has the dice of the {kept} rounds."));
+    let reply = Reply::from(shown).logging(vec![finish(head.line(told).line(rest))]);
+    with_buttons(reply, report.id, fight)
 }
 
 fn arrival(arrival: &Arrival, report: &MassReport) -> String {
@@ -279,30 +240,16 @@ fn asides(view: View, report: &MassReport) -> String {
 
 fn summary(report: &MassReport) -> String {
     let (fight, fought) = (&report.fight, &report.fought);
-    let clashes = (fought.clashes > 0)
-        .then(|| format!(", with {}", counted(fought.clashes, "Clash", "Clashes")));
-    let lost = Side::BOTH.map(|side| {
-        format!(
-            "{} lost {}",
-            side_name(fight, side),
-            thousands(fought.losses[side.index()])
-        )
+    let clashes = counted(fought.clashes, "Clash", "Clashes");
+    let clashes = when(fought.clashes > 0, format!(", with {clashes}"));
+    let [first, second] = Side::BOTH.map(|side| {
+        let losses = thousands(fought.losses[side.index()]);
+        format!("{} lost {losses}", side_name(fight, side))
     });
-    let rounds = counted(fought.rounds, "round", "rounds");
-    let downed = match &fought.downed[..] {
-        [] => String::new(),
-        names => format!(
-            " {} went down.",
-            listed(names.iter().map(|name| bold(name)).collect_vec())
-        ),
-    };
-    format!(
-        "In {rounds}{}, {} {}; {}.{downed}",
-        clashes.unwrap_or_default(),
-        lost[0],
-        loss_unit(fight),
-        lost[1]
-    )
+    let (rounds, unit) = (counted(fought.rounds, "round", "rounds"), loss_unit(fight));
+    let downed = listed(fought.downed.iter().map(|name| bold(name)));
+    let downed = when(!downed.is_empty(), format!(" {downed} went down."));
+    format!("In {rounds}{clashes}, {first} {unit}; {second}.{downed}")
 }
 
 pub fn loss_unit(fight: &MassFight) -> &'static str {
@@ -316,11 +263,8 @@ pub fn loss_unit(fight: &MassFight) -> &'static str {
 /// How it ended, or else what the table must do before it goes on.
 fn verdict(report: &MassReport) -> String {
     let fight = &report.fight;
-    let up_next = fight
-        .up_next()
-        .into_iter()
-        .map(|group| named(&group.name, group.player))
-        .collect_vec();
+    let up_next = fight.up_next().into_iter();
+    let up_next = listed(up_next.map(|group| named(&group.name, group.player)));
     match fight.outcome().map(|outcome| outcome.winner()) {
         Some(Some(side)) => format!("### Victory for {}", escape(&troops(fight, side))),
         Some(None) => "### A draw".to_owned(),
@@ -330,10 +274,9 @@ fn verdict(report: &MassReport) -> String {
         None if fight.waits_on_table() => "What is left is fought at the table. `/battle rejoin` \
                                            brings the survivors back."
             .to_owned(),
-        None if !up_next.is_empty() => format!(
-            "To act now: {}. `/battle strike` deals their damage.",
-            listed(up_next)
-        ),
+        None if !up_next.is_empty() => {
+            format!("To act now: {up_next}. `/battle strike` deals their damage.")
+        }
         None => String::new(),
     }
 }
@@ -347,12 +290,9 @@ fn named(name: &str, player: Option<UserId>) -> String {
 
 pub fn field_deed(view: View, modifiers: &[(PieceId, Modifier)]) -> Reply {
     let line = |(army, modifier): &(PieceId, Modifier)| {
-        Some(format!(
-            "{}: {} {:+} for this battle.",
-            bold(&view.army(*army).ok()?.name),
-            modifier.stat,
-            modifier.amount
-        ))
+        let name = bold(&view.army(*army).ok()?.name);
+        let (stat, amount) = (modifier.stat, modifier.amount);
+        Some(format!("{name}: {stat} {amount:+} for this battle."))
     };
     let title = modifiers
         .first()

@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::{armour_class, attack, named, pool_of, war_dice};
 use crate::bot::reply::{Card, escape};
-use crate::commands::words::{bar, bold, health};
+use crate::commands::words::{bar, bold, facts, health, when};
 use crate::rules::field::Side;
-use crate::rules::mass::{Group, MassFight, RuleSet};
+use crate::rules::mass::{Group, MassFight, RuleSet, Size};
 use crate::text::{percent, thousands};
 use crate::war::{Homecoming, MassReport, View};
 
@@ -16,36 +16,26 @@ const LONG_FIGHT: u32 = 300;
 pub fn line_up(view: View, mut card: Card, report: &MassReport) -> Card {
     let fight = &report.fight;
     let standing = |fits: &dyn Fn(&Group) -> bool| {
-        let groups = fight
-            .groups
-            .iter()
-            .enumerate()
-            .filter(|(_, group)| fits(group));
+        let groups = fight.groups.iter().positions(fits);
         groups
-            .map(|(index, _)| group_lines(view, fight, index))
+            .map(|index| group_lines(view, fight, index))
             .collect_vec()
     };
     for (side, title) in Side::BOTH.into_iter().zip(["Attacker", "Defender"]) {
-        let groups = standing(&|group| group.side == side && group.melee.is_none());
-        card = card.field(
-            title,
-            groups.into_iter().chain(marks(fight, side)).join("\n"),
-        );
+        let mut lines = standing(&|group| group.side == side && group.melee.is_none());
+        lines.extend(marks(fight, side));
+        card = card.field(title, lines.join("\n"));
     }
     for melee in &fight.melees {
-        let (how, end) = if melee.at_table {
-            (
-                "at the table",
-                Some("-# `/battle rejoin` brings the survivors back.".to_owned()),
-            )
+        let mut lines = standing(&|group| group.melee == Some(melee.key));
+        let how = if melee.at_table {
+            lines.push("-# `/battle rejoin` brings the survivors back.".to_owned());
+            "at the table"
         } else {
-            ("a Swarm War", None)
+            "a Swarm War"
         };
-        let groups = standing(&|group| group.melee == Some(melee.key));
-        card = card.field(
-            format!("{}'s melee: {how}", escape(&melee.character)),
-            groups.into_iter().chain(end).join("\n"),
-        );
+        let title = format!("{}'s melee: {how}", escape(&melee.character));
+        card = card.field(title, lines.join("\n"));
     }
     let order = fight.groups.iter().filter(|group| {
         group.has_a_turn() && fight.takes_turns(group) && fight.outcome().is_none()
@@ -53,11 +43,9 @@ pub fn line_up(view: View, mut card: Card, report: &MassReport) -> Card {
     let order = order
         .filter_map(|group| Some(format!("{} ({})", escape(&group.name), group.initiative?)))
         .join(" › ");
+    let health = report.homecomings.iter().map(homecoming).join("\n");
     card.field("Initiative", order)
-        .field(
-            "Health",
-            report.homecomings.iter().map(homecoming).join("\n"),
-        )
+        .field("Health", health)
         .footer(footer(fight))
 }
 
@@ -95,49 +83,42 @@ fn arms(view: View, fight: &MassFight, index: usize) -> String {
         .side(group.side.enemy())
         .filter(|enemy| enemy.is_standing() && enemy.melee == group.melee);
     let has_choice = enemies.count() > 1 && !group.by_hand;
-    let target = group
-        .foe
-        .filter(|_| has_choice)
-        .map(|foe| format!("target: {}", escape(&fight.groups[foe].name)));
-    let (beside, below) = if rules == RuleSet::WarRoll && group.melee.is_none() {
-        let has_numbers = group
-            .foe
-            .is_some_and(|foe| fight.outnumbers(numbers, index, foe));
+    let foe = group.foe.filter(|_| has_choice);
+    let target = foe.map_or(String::new(), |foe| {
+        format!("target: {}", escape(&fight.groups[foe].name))
+    });
+    if rules == RuleSet::WarRoll && group.melee.is_none() {
+        let outnumbers = |foe| fight.outnumbers(numbers, index, foe);
+        let has_numbers = group.foe.is_some_and(outnumbers);
         let advantages = fight.advantages_of(group.side).count() + usize::from(has_numbers);
-        let dice = war_dice(
-            view,
-            numbers
-                .war_roll
-                .die(group.profile.hd, fight.terms.long_chain),
-            advantages,
-        );
-        (
-            dice + if has_numbers { " · outnumbers" } else { "" },
-            vec![target],
-        )
+        let sides = numbers
+            .war_roll
+            .die(group.profile.hd, fight.terms.long_chain);
+        let dice = war_dice(view, sides, advantages);
+        return format!("{dice}{}\n{target}", when(has_numbers, " · outnumbers"));
+    }
+    let beside = if group.counts_hit_points() {
+        group.size.map_or("", Size::name).to_owned()
     } else {
-        let (own, all) = (group.members(), fight.band_members(index));
-        let share = (own < all)
-            .then(|| format!("{} of the damage", percent(f64::from(own) / f64::from(all))));
-        let pool = (!group.counts_hit_points()).then(|| pool_of(group, rules));
-        let attacks = (!group.by_hand && fight.takes_turns(group))
-            .then(|| attack(fight.arms(numbers, index)));
-        let armour = format!("AC {}", armour_class(view, group.profile.ac));
-        (
-            pool.or(group.size.map(|size| size.name().to_owned()))
-                .unwrap_or_default(),
-            vec![attacks, share, Some(armour), target],
-        )
+        pool_of(group, rules)
     };
-    format!("{beside}\n{}", below.into_iter().flatten().join(" · "))
+    let attacks = !group.by_hand && fight.takes_turns(group);
+    let (own, all) = (group.members(), fight.band_members(index));
+    let share = percent(f64::from(own) / f64::from(all));
+    let below = facts([
+        when(attacks, attack(fight.arms(numbers, index))),
+        when(own < all, format!("{share} of the damage")),
+        format!("AC {}", armour_class(view, group.profile.ac)),
+        target,
+    ]);
+    format!("{beside}\n{below}")
 }
 
 /// A side's advantages, conditions and deeds.
 fn marks(fight: &MassFight, side: Side) -> impl Iterator<Item = String> {
-    let conditions = fight
-        .conditions
-        .iter()
-        .filter(|condition| condition.side == side);
+    let mut advantages = fight.advantages_of(side).map(|one| escape(&one.name));
+    let conditions = fight.conditions_of(side);
+    let mut conditions = conditions.map(|one| format!("{} {}", escape(&one.name), one.damage));
     // A deed is listed with the side that it changes.
     let deeds = |is_own: bool| {
         let done = fight.deeds.iter().filter(|(own, deed)| {
@@ -148,19 +129,8 @@ fn marks(fight: &MassFight, side: Side) -> impl Iterator<Item = String> {
         done.map(|(_, deed)| deed.name()).join(", ")
     };
     let marks = [
-        (
-            "Advantages",
-            fight
-                .advantages_of(side)
-                .map(|advantage| escape(&advantage.name))
-                .join(", "),
-        ),
-        (
-            "Conditions",
-            conditions
-                .map(|condition| format!("{} {}", escape(&condition.name), condition.damage))
-                .join(", "),
-        ),
+        ("Advantages", advantages.join(", ")),
+        ("Conditions", conditions.join(", ")),
         ("Deeds", deeds(true)),
         ("Setbacks", deeds(false)),
     ];
@@ -171,34 +141,20 @@ fn marks(fight: &MassFight, side: Side) -> impl Iterator<Item = String> {
 }
 
 fn homecoming(army: &Homecoming) -> String {
-    let healed = if army.healed > 0 {
-        format!(", {} healed", army.healed)
-    } else {
-        String::new()
-    };
-    format!(
-        "{}: {} lost{healed}\n{}",
-        bold(&army.name),
-        army.lost,
-        health(army.health, army.max_health)
-    )
+    let healed = when(army.healed > 0, format!(", {} healed", army.healed));
+    let (name, health) = (bold(&army.name), health(army.health, army.max_health));
+    format!("{name}: {} lost{healed}\n{health}", army.lost)
 }
 
 fn footer(fight: &MassFight) -> String {
     let (multiplier, quicker) = (fight.terms.multiplier, fight.multiplier_within(LONG_FIGHT));
-    let multiplied = (multiplier > 1).then(|| format!("losses ×{}", thousands(multiplier)));
+    let multiplied = when(multiplier > 1, format!("losses ×{}", thousands(multiplier)));
     let hint = match fight.terms.rules {
-        _ if fight.rounds > 0 || fight.outcome().is_some() => None,
-        _ if quicker > multiplier => {
-            Some(format!("/battle multiply by:{quicker} would shorten it"))
-        }
-        RuleSet::WarRoll => Some("/battle wade and /battle advantage tip it".to_owned()),
-        RuleSet::Creature => Some("/battle deed and /battle condition tip it".to_owned()),
-        RuleSet::Swarm | RuleSet::Hd => Some("/battle join adds a character".to_owned()),
+        _ if fight.rounds > 0 || fight.outcome().is_some() => "",
+        _ if quicker > multiplier => &format!("/battle multiply by:{quicker} would shorten it"),
+        RuleSet::WarRoll => "/battle wade and /battle advantage tip it",
+        RuleSet::Creature => "/battle deed and /battle condition tip it",
+        RuleSet::Swarm | RuleSet::Hd => "/battle join adds a character",
     };
-    [fight.terms.rules.name().to_owned()]
-        .into_iter()
-        .chain(multiplied)
-        .chain(hint)
-        .join(" · ")
+    facts([fight.terms.rules.name().into(), multiplied, hint.into()])
 }

@@ -29,16 +29,11 @@ fn is_given(value: &Value) -> bool {
 
 /// All that a monthly event says and does.
 fn event_words(event: &Value) -> String {
-    let mut parts = vec![format!(
-        "{} Weight {}",
-        words(&event["text"]),
-        event["weight"]
-    )];
-    if is_given(&event["raises"]) {
-        parts.push(format!(
-            "raises an army with {} gp",
-            words(&event["raises"])
-        ));
+    let given = |key| Some(&event[key]).filter(|value| is_given(value));
+    let (text, weight) = (words(&event["text"]), &event["weight"]);
+    let mut parts = vec![format!("{text} Weight {weight}")];
+    if let Some(funds) = given("raises") {
+        parts.push(format!("raises an army with {} gp", words(funds)));
     }
     let changes = event["changes"].as_object().into_iter().flatten();
     for (what, change) in changes.filter(|(_, change)| is_given(change)) {
@@ -50,10 +45,9 @@ fn event_words(event: &Value) -> String {
             None => format!("changes an army's {what} by {}", words(change)),
         });
     }
-    if is_given(&event["destroys"]) {
+    if let Some(most) = given("destroys") {
         parts.push(format!(
-            "disbands an army of up to {} Health that has no player",
-            event["destroys"]
+            "disbands an army of up to {most} Health that has no player"
         ));
     }
     parts.join("; ")
@@ -97,25 +91,18 @@ fn compare(subject: &str, keys: &[&str], [old, new]: [&Value; 2], found: &mut Ve
             }
         }
         _ => {
-            let shown = |value| {
-                let told = || {
-                    if event.is_some() {
-                        event_words(value)
-                    } else {
-                        clip(&words(value), 100)
-                    }
-                };
-                is_present(value).then(told)
+            let shown = |value| match event {
+                _ if !is_present(value) => None,
+                Some(_) => Some(event_words(value)),
+                None => Some(clip(&words(value), 100)),
+            };
+            let named = match keys {
+                ["effects", effect @ ..] if !effect.is_empty() => effect,
+                _ => keys,
             };
             found.push(RuleDifference {
                 subject: subject.to_owned(),
-                value: spaced(
-                    &keys
-                        .strip_prefix(&["effects"])
-                        .filter(|rest| !rest.is_empty())
-                        .unwrap_or(keys)
-                        .join(" "),
-                ),
+                value: spaced(&named.join(" ")),
                 old: shown(old),
                 new: shown(new),
                 is_event: event.is_some(),

@@ -29,11 +29,8 @@ pub(super) fn nearest_entry(present: &str, path: &str) -> String {
 }
 
 pub(super) fn line_of(text: &str, offset: usize) -> usize {
-    1 + text
-        .bytes()
-        .take(offset)
-        .filter(|byte| *byte == b'\n')
-        .count()
+    let before = text.bytes().take(offset);
+    1 + before.filter(|byte| *byte == b'\n').count()
 }
 
 /// Each dotted path of a document, with where its key and its value stand.
@@ -96,24 +93,17 @@ pub(super) fn explain(message: &str) -> String {
         .replace("invalid type:", "found")
         .replace("invalid value:", "found");
     let quoted = message.split('`').skip(1).step_by(2).collect_vec();
-    let plain = match (message.split_once(", expected"), quoted.split_first()) {
-        (Some((unknown, _)), Some((typed, valid))) if unknown.contains("unknown ") => {
-            match nearest(typed, valid.iter().copied()) {
-                Some(name) => {
-                    return format!(
-                        "{}. Did you mean {name}?",
-                        clip(unknown, 200).replace('`', "\"")
-                    );
-                }
-                None => message,
-            }
-        }
-        _ => message,
-    };
-    let sentence = clip(plain.trim(), 600)
+    if let Some((unknown, _)) = message.split_once(", expected")
+        && unknown.contains("unknown ")
+        && let Some((typed, valid)) = quoted.split_first()
+        && let Some(name) = nearest(typed, valid.iter().copied())
+    {
+        let unknown = clip(unknown, 200).replace('`', "\"");
+        return format!("{unknown}. Did you mean {name}?");
+    }
+    let sentence = clip(message.trim(), 600)
         .replace('`', "\"")
-        .replace('\n', "; ");
-    let sentence = sentence
+        .replace('\n', "; ")
         .replace("expected u32", "expected a whole number from 0 up")
         .replace("expected i32", "expected a whole number")
         .replace("expected a string", "expected text or dice in quotes");

@@ -43,17 +43,11 @@ impl Rulebook {
             cause: explain(cause),
         };
         let mut changes: DocumentMut = file.parse().map_err(|error: toml_edit::TomlError| {
-            let line = error
-                .span()
-                .and_then(|span| file.lines().nth(line_of(&file, span.start) - 1));
-            at(
-                error.span(),
-                &format!(
-                    "I cannot read \"{}\": {}",
-                    clip(line.unwrap_or_default().trim(), 60),
-                    error.message()
-                ),
-            )
+            let line = error.span().map(|span| line_of(&file, span.start));
+            let line = line.and_then(|line| file.lines().nth(line - 1));
+            let line = clip(line.unwrap_or_default().trim(), 60);
+            let cause = format!("I cannot read \"{line}\": {}", error.message());
+            at(error.span(), &cause)
         })?;
         let is_partial = changes.remove(ONLY_CHANGES).and_then(|flag| flag.as_bool()) == Some(true);
         let mut whole = changes;
@@ -66,10 +60,8 @@ impl Rulebook {
         remove_weightless_events(&mut whole);
         let text = whole.to_string();
         if text.len() > MAX_FILE_BYTES as usize {
-            return Err(at(
-                None,
-                &format!("the rules would grow past {} KB", MAX_FILE_BYTES / 1024),
-            ));
+            let most = MAX_FILE_BYTES / 1024;
+            return Err(at(None, &format!("the rules would grow past {most} KB")));
         }
         let at_path = |path: &str, cause: &str| at(span_of(&file, path), cause);
         if let Some(section) = SECTIONS.iter().find(|section| !whole.contains_key(section)) {
@@ -107,14 +99,11 @@ impl Rulebook {
 fn overlay(whole: &mut dyn TableLike, changes: &dyn TableLike) {
     for (key, change) in changes.iter() {
         // A table under a heading is merged. One in braces, such as `effects`, is a single value.
-        match (whole.get_mut(key), change) {
-            (Some(old), Item::Table(change)) if old.is_table_like() => {
-                if let Some(old) = old.as_table_like_mut() {
-                    overlay(old, change);
-                }
-            }
-            (Some(old), _) => *old = unplaced(change),
-            (None, _) => drop(whole.insert(key, unplaced(change))),
+        let old_table = whole.get_mut(key).and_then(Item::as_table_like_mut);
+        if let (Some(old), Item::Table(change)) = (old_table, change) {
+            overlay(old, change);
+        } else {
+            *whole.entry(key).or_insert(Item::None) = unplaced(change);
         }
     }
 }
@@ -131,10 +120,8 @@ fn remove_weightless_events(rules: &mut DocumentMut) {
             event.get("weight").and_then(Item::as_integer) == Some(0) && event.get("text").is_some()
         };
         let weightless = table.iter().filter(|(_, event)| is_weightless(event));
-        for key in weightless
-            .map(|(key, _)| key.to_owned())
-            .collect::<Vec<_>>()
-        {
+        let keys: Vec<_> = weightless.map(|(key, _)| key.to_owned()).collect();
+        for key in keys {
             table.remove(&key);
         }
     }

@@ -111,10 +111,8 @@ fn run_river(map: &mut Map, heights: &[f32], dice: &mut Generator) {
     };
     let onward = |&from: &Hex| map.exits(from).map(move |to| (to, effort(from, to)));
     let mouth = |hex: &Hex| hex.neighbours().any(|near| is_wet(map, near));
-    for hex in dijkstra(&spring, onward, mouth)
-        .into_iter()
-        .flat_map(|(course, _)| course)
-    {
+    let (course, _) = dijkstra(&spring, onward, mouth).unwrap_or_default();
+    for hex in course {
         map.ground_mut(hex).river = true;
     }
 }

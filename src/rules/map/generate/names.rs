@@ -42,26 +42,19 @@ pub(super) fn christen(
         let south = usize::from(map.height() > 20 && seat.row >= map.height() / 2);
         let tongue = &NAMES.tongue[(first_tongue + east + 2 * south) % NAMES.tongue.len()];
         let mut coin = |stems: &[String], endings: &[String]| loop {
-            let (stem, ending) = (
-                &stems[dice.pick(stems.len())],
-                &endings[dice.pick(endings.len())],
-            );
+            let [stem, ending] = [stems, endings].map(|words| &words[dice.pick(words.len())]);
             let name = format!("{stem}{ending}");
             if !stem.eq_ignore_ascii_case(ending) && taken.insert(name.clone()) {
                 break name;
             }
         };
         let mut anchors = Vec::new();
-        for (hex, kind) in sites
-            .iter()
-            .filter(|(hex, _)| nearest_seat(*hex) == Some(index))
-        {
-            map.add_place(
-                &styled(*kind, coin(&tongue.stems, &tongue.endings)),
-                *kind,
-                *hex,
-            )?;
-            anchors.push(*hex);
+        for &(hex, kind) in sites {
+            if nearest_seat(hex) == Some(index) {
+                let name = styled(kind, coin(&tongue.stems, &tongue.endings));
+                map.add_place(&name, kind, hex)?;
+                anchors.push(hex);
+            }
         }
         let name = coin(&tongue.stems, &tongue.regions);
         regions.push(Region { name, anchors });

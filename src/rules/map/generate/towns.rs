@@ -115,13 +115,9 @@ fn lay_road(map: &mut Map, from: Hex, to: Hex) {
         clearing + 6 * u32::from(ground.river)
     };
     let onward = |hex: &Hex| map.exits(*hex).map(|next| (next, toil(next)));
-    let road = astar(
-        &from,
-        onward,
-        |hex| ON_ROAD * hex.distance(to),
-        |hex| *hex == to,
-    );
-    for hex in road.into_iter().flat_map(|(hexes, _)| hexes) {
+    let at_least = |hex: &Hex| ON_ROAD * hex.distance(to);
+    let (road, _) = astar(&from, onward, at_least, |hex| *hex == to).unwrap_or_default();
+    for hex in road {
         map.ground_mut(hex).road = true;
     }
 }

@@ -91,7 +91,7 @@ fn cuts(text: &str, joins: &[&str]) -> Vec<(usize, usize)> {
 
 /// What a description is in the middle of when it breaks off.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Ending {
+enum Section {
     #[default]
     Name,
     Stats,
@@ -105,14 +105,14 @@ struct Outline {
     hd: bool,
     hp: bool,
     ac: bool,
-    ending: Ending,
+    ending: Section,
 }
 
 impl Outline {
     fn of(text: &str) -> Self {
         let (mut outline, mut last) = (Self::default(), 0);
         if text.contains(['+', '(', ',']) || text.contains(" with ") {
-            outline.ending = Ending::Stats;
+            outline.ending = Section::Stats;
         }
         for (place, item) in ahead::stats(text) {
             outline.hd |= matches!(item, Item::Hd(_) | Item::Hp(_, Some(_)));
@@ -120,18 +120,18 @@ impl Outline {
             outline.ac |= item.is_armour_class();
             last = place.end;
             outline.ending = match item {
-                Item::Preamble | Item::Attacks => Ending::Attacks,
-                _ => Ending::Stats,
+                Item::Preamble | Item::Attacks => Section::Attacks,
+                _ => Section::Stats,
             };
         }
         let tail = &text[last..];
         let has = |label: fn(&mut &str) -> _| {
             ahead::word_starts(tail).any(|at| at > 0 && begins::<()>(&tail[at..], label))
         };
-        if outline.ending != Ending::Name && has(items::prose_label) {
-            outline.ending = Ending::Prose;
-        } else if outline.ending == Ending::Attacks && has(items::unused_label) {
-            outline.ending = Ending::Stats;
+        if outline.ending != Section::Name && has(items::prose_label) {
+            outline.ending = Section::Prose;
+        } else if outline.ending == Section::Attacks && has(items::unused_label) {
+            outline.ending = Section::Stats;
         }
         outline
     }
@@ -144,7 +144,7 @@ impl Outline {
         self.hd |= next.hd;
         self.hp |= next.hp;
         self.ac |= next.ac;
-        if self.ending != Ending::Attacks || piece.contains(CLAUSE_ENDS) {
+        if self.ending != Section::Attacks || piece.contains(CLAUSE_ENDS) {
             self.ending = next.ending;
         }
     }
@@ -156,7 +156,7 @@ impl Outline {
             return Ok(true);
         };
         let repeats = (self.hd && next.hd) || (self.hp && next.hp) || (self.ac && next.ac);
-        if self.ending == Ending::Name || repeats || count > MOST_ATTACKS.into() {
+        if self.ending == Section::Name || repeats || count > MOST_ATTACKS.into() {
             return Ok(true);
         }
         let (words, after) = ahead::words(named);
@@ -171,12 +171,12 @@ impl Outline {
         let is_carried = begins(clause, spelled) && words.iter().any(|word| is_weapon(word));
         let line_goes_on = begins(tail, (space0, alt((items::unused_label, keyword(&["lv"])))));
         match self.ending {
-            Ending::Attacks if line_goes_on => Ok(false),
+            Section::Attacks if line_goes_on => Ok(false),
             _ if is_carried && !next.has_member_stats() => {
                 Err(MassError::GroupOrNot(clip(clause, QUOTED)))
             }
-            Ending::Attacks if !has_arms => Ok(true),
-            Ending::Attacks | Ending::Prose if !next.has_member_stats() => {
+            Section::Attacks if !has_arms => Ok(true),
+            Section::Attacks | Section::Prose if !next.has_member_stats() => {
                 Err(MassError::GroupOrNot(clip(clause, QUOTED)))
             }
             _ => Ok(true),

@@ -9,7 +9,7 @@ use winnow::token::{one_of, take_till, take_while};
 use super::ahead::{self, begins};
 use super::items::{self, CLAUSE_ENDS, Item, clause_end};
 use super::left_out::{Clause, Weight};
-use super::sheet::Sheet;
+use super::sheet::StatSheet;
 use super::spelled::{hides_count, opens_title};
 use super::values::{count, dice, keyword, number, signed};
 use super::vocabulary::is_weapon;
@@ -25,7 +25,7 @@ pub fn read(text: &str, armour: Armour, count: Option<u32>) -> Result<StatLine, 
     let mut reader = StatReader {
         text,
         input: text,
-        sheet: Sheet::new(text, armour),
+        sheet: StatSheet::new(text, armour),
         naming: true,
         clause: Clause::default(),
         armed: false,
@@ -73,7 +73,7 @@ pub enum Last<'a> {
 pub struct StatReader<'a> {
     pub text: &'a str,
     pub input: &'a str,
-    pub sheet: Sheet<'a>,
+    pub sheet: StatSheet<'a>,
     /// Words still go to the name.
     pub naming: bool,
     pub clause: Clause,

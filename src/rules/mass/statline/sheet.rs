@@ -17,7 +17,7 @@ const SMALLEST_SWARM: u32 = 10;
 /// A number, and where it was typed.
 type Placed = (i32, Range<usize>);
 
-pub struct Sheet<'a> {
+pub struct StatSheet<'a> {
     text: &'a str,
     armour: Armour,
     pub line: StatLine,
@@ -37,7 +37,7 @@ pub struct Sheet<'a> {
     has_challenge_level: bool,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> StatSheet<'a> {
     pub fn new(text: &'a str, armour: Armour) -> Self {
         Self {
             text,

@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use strum::VariantArray;
 use winnow::ascii::{Caseless, alpha1, digit1, space0, space1};
 use winnow::combinator::{alt, delimited, not, opt, peek, preceded, repeat, terminated};
 use winnow::prelude::*;
@@ -189,8 +190,9 @@ pub fn size(input: &mut &str) -> Parsed<Size> {
 }
 
 pub fn size_named(word: &str) -> Option<Size> {
-    Size::ALL
-        .into_iter()
+    Size::VARIANTS
+        .iter()
+        .copied()
         .find(|size| size.name().eq_ignore_ascii_case(word))
 }
 

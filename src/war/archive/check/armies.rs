@@ -1,10 +1,12 @@
 //! Armies, brigades and forces: the troops that they name, and the units that they give orders to.
 
+use std::collections::HashSet;
+
 use super::{Checked, Found, at_most, each, keyed, require};
 use crate::ids::PieceId;
 use crate::rules::army::Army;
 use crate::rules::book::{Problem, Rows, Rulebook};
-use crate::rules::field::{Plan, StandingPlan};
+use crate::rules::field::Plan;
 use crate::rules::orders::{Allotment, Orders};
 use crate::text::{clip, suggestion};
 use crate::war::War;
@@ -34,19 +36,12 @@ fn listed<T>(what: &str, key: &str, table: &Rows<T>) -> Checked {
         return Ok(());
     }
     let hint = suggestion(key, table.keys().map(String::as_str));
-    let complaint = format!("is not in the war's rules.{hint}");
-    Err(Problem::new(
-        format!("the {what} \"{}\"", clip(key, 60)),
-        complaint,
-    ))
+    let what = format!("the {what} \"{}\"", clip(key, 60));
+    require(false, what, &format!("is not in the war's rules.{hint}"))
 }
 
 pub(super) fn army(army: &Army, rules: &Rulebook) -> Checked {
-    if let Some(StandingPlan {
-        plan: Plan::ByHand(plan),
-        ..
-    }) = &army.plan
-    {
+    if let Some(Plan::ByHand(plan)) = army.plan.as_ref().map(|standing| &standing.plan) {
         allotments(plan.iter(), army.units.len())?;
     }
     if let Some(key) = &army.commander.speciality {
@@ -61,35 +56,22 @@ pub(super) fn army(army: &Army, rules: &Rulebook) -> Checked {
     for key in &army.assets {
         listed("asset", key, &rules.assets)?;
     }
-    at_most(
-        "the number of assets",
-        army.assets.len(),
-        rules.assets.len(),
-    )
+    let most = rules.assets.len();
+    at_most("the number of assets", army.assets.len(), most)
 }
 
 pub(super) fn orders(orders: Option<&Orders>, units: usize) -> Checked {
     let shares = orders.and_then(|orders| orders.shares.as_ref());
-    allotments(
-        shares.into_iter().flatten().map(|share| &share.given),
-        units,
-    )
+    let shares = shares.into_iter().flatten();
+    allotments(shares.map(|share| &share.given), units)
 }
 
 fn allotments<'a>(given: impl Iterator<Item = &'a Allotment>, units: usize) -> Checked {
-    let mut served = vec![false; units];
-    for allotment in given {
-        let unit = format!("unit {}", allotment.unit);
-        require(
-            allotment.unit < units,
-            &unit,
-            "is given orders, but is not there",
-        )?;
-        require(
-            !std::mem::replace(&mut served[allotment.unit], true),
-            unit,
-            "is given orders twice",
-        )?;
+    let mut served = HashSet::new();
+    for Allotment { unit, .. } in given {
+        let what = format!("unit {unit}");
+        require(*unit < units, &what, "is given orders, but is not there")?;
+        require(served.insert(unit), what, "is given orders twice")?;
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! The campaign: every faction, army and hex that it names must be there.
 
 use super::armies::{army, army_at};
-use super::{Checked, Found, at_most, each, require};
+use super::{Checked, Found, at_most, each, in_file, require};
 use crate::ids::{BattleId, FactionId};
 use crate::ranges::MAX_LIST;
 use crate::rules::book::within;
@@ -37,34 +37,21 @@ pub(super) fn all(war: &War) -> Found {
         places.try_for_each(|place| place_at(war, place.hex))
     })?;
     each("army", &war.armies, |id, _| {
-        let is_garrison = campaign
-            .clashes
-            .values()
-            .any(|clash| clash.garrison == Some(*id));
+        let mut clashes = campaign.clashes.values();
+        let is_garrison = clashes.any(|clash| clash.garrison == Some(*id));
         let is_placed = is_garrison || campaign.posts.get(id).is_some();
-        require(
-            is_placed || !war.settings.is_campaign(),
-            "its station",
-            "is not in the file",
-        )
+        in_file(is_placed || !war.settings.is_campaign(), "its station")
     })
 }
 
 fn faction_at(war: &War, id: FactionId) -> Checked {
-    require(
-        war.campaign.factions.get(&id).is_some(),
-        format!("faction {id}"),
-        "is not in the file",
-    )
+    let is_there = war.campaign.factions.get(&id).is_some();
+    in_file(is_there, format!("faction {id}"))
 }
 
 fn place_at(war: &War, hex: Hex) -> Checked {
     let is_there = war.campaign.places.get(&hex).is_some();
-    require(
-        is_there,
-        format!("the place at {hex}"),
-        "is not in the file",
-    )
+    in_file(is_there, format!("the place at {hex}"))
 }
 
 /// Without a map, a hex is only the number of a place.
@@ -112,11 +99,8 @@ fn station(post: &Post, war: &War) -> Checked {
     way.try_for_each(|hex| on_map(war, *hex))?;
     if let Some(map) = war.map.as_ref() {
         let mut way = post.route.iter().chain([&post.at]);
-        require(
-            way.all(|hex| map.is_land(*hex)),
-            "its hex and route",
-            "must be on land",
-        )?;
+        let is_dry = way.all(|hex| map.is_land(*hex));
+        require(is_dry, "its hex and route", "must be on land")?;
     }
     let ordered = post.order.iter().filter_map(|order| order.goal);
     for goal in ordered.chain(post.mission.iter().filter_map(|mission| mission.goal)) {
@@ -129,10 +113,7 @@ fn station(post: &Post, war: &War) -> Checked {
 }
 
 fn place(hex: Hex, place: &Holding, war: &War) -> Checked {
-    let is_drawn = war
-        .map
-        .as_ref()
-        .is_none_or(|map| map.place_at(hex).is_some());
+    let is_drawn = war.map.iter().all(|map| map.place_at(hex).is_some());
     require(is_drawn, "it", "is not on the map")?;
     if let Some(holder) = place.holder {
         faction_at(war, holder)?;
@@ -148,21 +129,12 @@ fn place(hex: Hex, place: &Holding, war: &War) -> Checked {
 }
 
 fn clash(battle: BattleId, clash: &Clash, war: &War) -> Checked {
-    let fight = war
-        .battles
-        .get(&battle)
-        .and_then(|battle| battle.fight.field());
-    require(
-        fight.is_some(),
-        format!("field battle {battle}"),
-        "is not in the file",
-    )?;
+    let stored = war.battles.get(&battle);
+    let fight = stored.and_then(|battle| battle.fight.field());
+    in_file(fight.is_some(), format!("field battle {battle}"))?;
     on_map(war, clash.at)?;
     past_week(war, clash.week)?;
     let mut armies = clash.sides.iter().flatten().chain(&clash.garrison);
     armies.try_for_each(|id| army_at(war, *id).map(drop))?;
-    clash
-        .garrison
-        .iter()
-        .try_for_each(|_| place_at(war, clash.at))
+    clash.garrison.map_or(Ok(()), |_| place_at(war, clash.at))
 }

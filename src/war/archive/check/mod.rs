@@ -12,7 +12,7 @@ use garde::Validate;
 
 use crate::ids::PieceId;
 use crate::ranges::{MAX_LABEL, MAX_ROWS, line};
-use crate::rules::book::{Problem, within};
+use crate::rules::book::{Problem, require, within};
 use crate::table::Table;
 use crate::text::{clip, lowered};
 use crate::war::{MAX_NAME, War};
@@ -77,15 +77,10 @@ fn each<T: Clone, K: Ord + Clone + std::fmt::Display>(
 ) -> Found {
     let sized = at_most("the number of its kind", table.len(), MAX_ROWS);
     sized.map_err(|problem| (kind.to_owned(), problem))?;
-    (table.iter()).try_for_each(|(key, row)| {
-        check(key, row).map_err(|problem| (format!("{kind}/{key}"), problem))
-    })
-}
-
-fn require(holds: bool, what: impl Into<String>, complaint: &str) -> Checked {
-    holds
-        .then_some(())
-        .ok_or_else(|| Problem::new(what, complaint))
+    for (key, row) in table.iter() {
+        check(key, row).map_err(|problem| (format!("{kind}/{key}"), problem))?;
+    }
+    Ok(())
 }
 
 fn at_most(what: &str, count: usize, most: usize) -> Checked {
@@ -97,12 +92,12 @@ fn named(name: &str) -> Checked {
     checked.map_err(|error| Problem::new("name", error.message()))
 }
 
+fn in_file(is_there: bool, what: impl Into<String>) -> Checked {
+    require(is_there, what, "is not in the file")
+}
+
 fn piece_at(war: &War, id: PieceId) -> Checked {
-    require(
-        war.piece(id).is_some(),
-        format!("id {id}"),
-        "is not in the file",
-    )
+    in_file(war.piece(id).is_some(), format!("id {id}"))
 }
 
 fn keyed<Id: PartialEq>(key: Id, id: Id) -> Checked {
@@ -112,11 +107,8 @@ fn keyed<Id: PartialEq>(key: Id, id: Id) -> Checked {
 /// Accents still tell two names apart, since either can be typed exactly.
 fn own_name(name: &str, taken: &mut HashSet<String>) -> Checked {
     let is_free = taken.insert(lowered(name).replace(' ', ""));
-    require(
-        is_free,
-        format!("the name {}", clip(name, MAX_NAME)),
-        "is used twice",
-    )
+    let what = format!("the name {}", clip(name, MAX_NAME));
+    require(is_free, what, "is used twice")
 }
 
 /// Ids come from one sequence, and the pieces of one faction, or of none, share one set of names.
@@ -145,13 +137,11 @@ fn identities(war: &War) -> Found {
         claim(id.0).and_then(|()| own_name(&faction.name, &mut factions))
     })?;
     let mut places = HashSet::new();
-    each("place", &war.campaign.places, |_, place| {
-        // A map has checked the names of its own places.
-        if war.map.is_some() {
-            Ok(())
-        } else {
+    // A map has checked the names of its own places.
+    if war.map.is_none() {
+        each("place", &war.campaign.places, |_, place| {
             own_name(&place.name, &mut places)
-        }
-    })?;
+        })?;
+    }
     each("past", &war.past_fights, |id, _| claim(id.0))
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Arrival, MassReport, Unheeded, fight_of};
+use super::{Arrival, MassReport, Unheeded, fight_of, groups_in};
 use crate::ids::{BattleId, UserId};
 use crate::rules::field::Side;
 use crate::rules::mass::{Blow, Character, Checks, Group, Source, StatLine};
@@ -25,19 +25,9 @@ impl View<'_> {
         battle: &Battle,
         named: Option<Side>,
     ) -> Result<Side> {
-        let groups = battle
-            .fight
-            .mass()
-            .into_iter()
-            .flat_map(|fight| &fight.groups);
-        let characters = groups
-            .filter(|group| group.is_character())
-            .map(|group| group.side);
-        let sides = self
-            .players_in(battle)
-            .into_iter()
-            .map(|(_, side)| side)
-            .chain(characters);
+        let characters = groups_in(battle).iter().filter(|one| one.is_character());
+        let played = self.players_in(battle).into_iter().map(|(_, side)| side);
+        let sides = played.chain(characters.map(|character| character.side));
         match named.or(sides.unique().exactly_one().ok()) {
             Some(side) => Ok(side),
             None => refuse("Say which side the characters are on: side:attacker or side:defender."),
@@ -47,9 +37,10 @@ impl View<'_> {
     /// A character's numbers are taken on trust, so against another player only a GM gives them.
     fn require_character_rights(self, battle: &Battle, side: Side, to: &str) -> Result<()> {
         let players = self.players_in(battle);
-        let has_a_part = players
-            .iter()
-            .any(|(player, on)| Some(*player) == self.viewer.user && *on == side);
+        let has_a_part = self
+            .viewer
+            .user
+            .is_some_and(|user| players.contains(&(user, side)));
         if self.referees(battle) || (has_a_part && players.iter().all(|(_, on)| *on == side)) {
             return Ok(());
         }
@@ -61,29 +52,17 @@ impl View<'_> {
 }
 
 impl Step<'_> {
-    fn character(
-        &mut self,
-        battle: &Battle,
-        new: NewCharacter,
-    ) -> Result<(Character, Vec<Arrival>)> {
+    fn character(&mut self, battle: &Battle, new: NewCharacter) -> Result<(Character, Arrival)> {
         let view = self.view();
         fight_of(battle)?;
         let side = view.characters_side(battle, new.side)?;
         view.require_character_rights(battle, side, "bring a character in")?;
         // Whatever the stats begin with is a weapon or a stat, as the name has been given.
-        let named = |stats: &String| {
-            if stats.contains(':') {
-                stats.clone()
-            } else {
-                format!("Character: {stats}")
-            }
+        let mut line = match &new.stats {
+            Some(stats) if stats.contains(':') => StatLine::read(stats, view.armour())?,
+            Some(stats) => StatLine::read(&format!("Character: {stats}"), view.armour())?,
+            None => StatLine::default(),
         };
-        let mut line = new
-            .stats
-            .as_ref()
-            .map(|stats| StatLine::read(&named(stats), view.armour()))
-            .transpose()?
-            .unwrap_or_default();
         if let Some(count) = line.count.filter(|count| *count > 1) {
             return refuse(format!(
                 "A character is one, and not {count}. /force create makes a group, and /battle \
@@ -93,25 +72,19 @@ impl Step<'_> {
         if let Some(size) = line.stats.size.take() {
             line.remarks.leave_out(size.name());
         }
-        let (name, player) = (
-            name("character's name", &new.name)?,
-            self.new_player(new.player)?,
-        );
+        let character = Character {
+            name: name("character's name", &new.name)?,
+            side,
+            player: self.new_player(new.player)?,
+            stats: line.stats,
+            initiative: new.initiative,
+        };
         let arrival = Arrival {
-            name: name.clone(),
+            name: character.name.clone(),
             remarks: line.remarks,
             ..Arrival::default()
         };
-        Ok((
-            Character {
-                name,
-                side,
-                player,
-                stats: line.stats,
-                initiative: new.initiative,
-            },
-            vec![arrival],
-        ))
+        Ok((character, arrival))
     }
 
     pub fn join_as_character(
@@ -120,7 +93,8 @@ impl Step<'_> {
         new: NewCharacter,
     ) -> Result<MassReport> {
         let battle = self.view().battle(battle)?.clone();
-        let (character, arrivals) = self.character(&battle, new)?;
+        let (character, arrival) = self.character(&battle, new)?;
+        let arrivals = vec![arrival];
         let report = self.on_fight(battle, |fight, numbers, dice| {
             fight.join(character, numbers, dice)
         })?;
@@ -134,7 +108,8 @@ impl Step<'_> {
         checks: Checks,
     ) -> Result<MassReport> {
         let battle = self.view().battle(battle)?.clone();
-        let (character, mut arrivals) = self.character(&battle, new)?;
+        let (character, arrival) = self.character(&battle, new)?;
+        let mut arrivals = vec![arrival];
         arrivals.retain(|arrival| arrival.remarks != Default::default());
         let report = self.on_fight(battle, |fight, numbers, dice| {
             fight.wade(character, checks, numbers, dice)
@@ -184,32 +159,25 @@ impl Step<'_> {
         }
         let is_own =
             |group: &Group| group.source == Source::Character && group.player == self.actor.user;
-        let has_company = view
-            .players_in(&battle)
-            .iter()
-            .any(|(player, _)| Some(*player) != self.actor.user);
+        let players = view.players_in(&battle);
+        let has_company = players.iter().any(|one| Some(one.0) != self.actor.user);
         if has_company && !view.referees(&battle) && !fight.groups.iter().any(is_own) {
             self.actor
                 .require_gm("deal damage without a character, in a fight that has other players")?;
         }
-        blow.threat = blow
-            .threat
-            .map(|threat| name("threat", &threat))
-            .transpose()?;
+        if let Some(threat) = &mut blow.threat {
+            *threat = name("threat", threat)?;
+        }
         let group = &fight.groups[target];
-        let area = blow
-            .area
-            .and(group.size)
-            .map(|_| Unheeded::Area(group.name.clone()));
+        let is_caught_once = blow.area.is_some() && group.size.is_some();
+        let area = is_caught_once.then(|| Unheeded::Area(group.name.clone()));
         let difficulty = Unheeded::difficulty(group, blow.threat.as_deref(), blow.save);
         let striker = self.actor.user.filter(|_| !self.actor.is_gm);
         let to_act = fight.up_next().into_iter();
         let to_act = to_act.filter(|one| one.player == striker && one.side != group.side);
         // With several characters to act, it is not known whose blow this is.
-        let acted = to_act
-            .exactly_one()
-            .ok()
-            .and_then(|one| fight.position(&one.name));
+        let only = to_act.exactly_one().ok();
+        let acted = only.and_then(|one| fight.position(&one.name));
         let report = self.on_fight(battle, |fight, numbers, dice| {
             if let Some(character) = acted.map(|index| &mut fight.groups[index]) {
                 character.agreed_rounds = character.agreed_rounds.max(1);

@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 
+use super::groups_in;
 use crate::ids::{BattleId, UserId};
 use crate::rules::field::Side;
 use crate::rules::mass::{Group, MassFight};
-use crate::war::{Battle, Result, Step, View, War, refuse};
+use crate::war::{Battle, Fight, Fought, Result, Step, View, War, refuse};
 
 impl War {
     /// Who speaks for a group: its force's player, or else the one whose character it is or follows.
@@ -17,12 +18,7 @@ impl War {
 
 /// The groups and characters that are still in a mass fight. A field battle has none.
 fn present(battle: &Battle) -> impl Iterator<Item = &Group> {
-    let groups = battle
-        .fight
-        .mass()
-        .into_iter()
-        .flat_map(|fight| &fight.groups);
-    groups.filter(|group| group.has_a_turn())
+    groups_in(battle).iter().filter(|group| group.has_a_turn())
 }
 
 impl View<'_> {
@@ -38,19 +34,22 @@ impl View<'_> {
             .collect()
     }
 
+    pub(in crate::war) fn is_run_by_players(self, battle: &Battle) -> bool {
+        let mut pieces = self.standing(battle);
+        pieces.any(|(piece, _)| piece.player.is_some())
+    }
+
     /// Whether the viewer has a part in a battle that players run. One between the GM's own forces
     /// goes on at the GM's word, whatever characters are in it.
     pub(in crate::war) fn has_a_voice(self, battle: &Battle) -> bool {
         let is_own = |(player, _): &(UserId, Side)| Some(*player) == self.viewer.user;
-        self.standing(battle)
-            .any(|(piece, _)| piece.player.is_some())
-            && self.players_in(battle).iter().any(is_own)
+        self.is_run_by_players(battle) && self.players_in(battle).iter().any(is_own)
     }
 
     /// The characters whom the next round waits for: one who is to act now, and one whom the bot
     /// would roll for.
     pub(in crate::war) fn awaited_characters(self, battle: &Battle) -> Vec<&Group> {
-        let Some(fight) = battle.fight.mass() else {
+        let (Some(fight), true) = (battle.fight.mass(), self.is_run_by_players(battle)) else {
             return Vec::new();
         };
         let is_rolled = |group: &&Group| {
@@ -59,15 +58,11 @@ impl View<'_> {
                 && !group.by_hand
                 && fight.takes_turns(group)
         };
-        let all = fight
-            .up_next()
-            .into_iter()
-            .chain(present(battle).filter(is_rolled));
-        let is_run_by_players = self
-            .standing(battle)
-            .any(|(piece, _)| piece.player.is_some());
-        all.filter(|group| is_run_by_players && group.agreed_rounds == 0)
-            .collect()
+        let rolled = present(battle).filter(is_rolled);
+        let mut all = fight.up_next();
+        all.extend(rolled);
+        all.retain(|group| group.agreed_rounds == 0);
+        all
     }
 
     /// Whether a side has troops that only a GM speaks for, and no player.
@@ -102,7 +97,7 @@ impl Step<'_> {
                 change(group);
             }
         }
-        self.war.battles[battle].fight = crate::war::Fight::Mass(fight);
+        self.war.battles[battle].fight = Fight::Mass(fight);
     }
 
     pub(in crate::war) fn agree_to_rounds(&mut self, battle: BattleId, rounds: u32) {
@@ -110,22 +105,16 @@ impl Step<'_> {
     }
 
     /// Fights as many of `rounds` as everybody has agreed to, and at least one.
-    pub(in crate::war) fn fight_agreed_rounds(
-        &mut self,
-        id: BattleId,
-        rounds: u32,
-    ) -> crate::war::Fought {
+    pub(in crate::war) fn fight_agreed_rounds(&mut self, id: BattleId, rounds: u32) -> Fought {
         let (view, fight) = (self.view(), self.war.battles[id].fight.mass());
         let say = fight.into_iter().flat_map(|fight| view.with_a_say(fight));
         let wanted = |group: &Group| group.agreed_rounds.max(1);
         let unwilling = say.filter(|group| wanted(group) < rounds).collect_vec();
         let agreed = unwilling.iter().map(|group| wanted(group)).min();
-        let stopped_for = unwilling
-            .iter()
-            .map(|group| (group.name.clone(), group.player))
-            .collect();
+        let named = |group: &Group| (group.name.clone(), group.player);
+        let stopped_for = unwilling.into_iter().map(named).collect();
         let mut fought = self.fight(id, agreed.unwrap_or(rounds));
-        if let crate::war::Fought::Mass(report) = &mut fought
+        if let Fought::Mass(report) = &mut fought
             && report.fight.outcome().is_none()
         {
             report.stopped_for = stopped_for;
@@ -138,9 +127,7 @@ impl Step<'_> {
     pub(in crate::war) fn ask_for_draw(&mut self, id: BattleId) -> Result<Option<Side>> {
         let (view, battle) = (self.view(), &self.war.battles[id]);
         let players = view.players_in(battle);
-        let own = players
-            .iter()
-            .find(|(player, _)| Some(*player) == self.actor.user);
+        let own = players.iter().find(|one| Some(one.0) == self.actor.user);
         let Some(&(user, side)) = own else {
             return view.own_in(battle).map(|_| None);
         };

@@ -19,7 +19,7 @@ impl View<'_> {
     /// A fight as it would open.
     pub fn mass_matchup(self, sides: [Option<&str>; 2], setup: Setup) -> Result<MassMatchup> {
         let mut entrants = self.both_sides(sides)?;
-        let setup = self.war.settled(&entrants, setup);
+        let setup = self.war.with_rules(&entrants, setup);
         let mut kept = Vec::new();
         for (index, (entrant, side)) in entrants.iter_mut().enumerate() {
             match entrant {
@@ -28,12 +28,7 @@ impl View<'_> {
             }
         }
         entrants.extend(stored(&self.parts_of(&kept)));
-        let (fight, arrivals) = self.war.line_up(&entrants, setup)?;
-        Ok(MassMatchup {
-            fight,
-            arrivals,
-            is_stripped: false,
-        })
+        self.war.line_up(&entrants, setup)
     }
 
     /// The rest of any battle, by the rules and multiplier of `setup` where it names them.
@@ -52,14 +47,11 @@ impl View<'_> {
             });
         }
         let standing = self.standing(battle).map(|(piece, side)| (piece.id, side));
-        let (mut fight, arrivals) = self.war.line_up(&stored(&standing.collect_vec()), setup)?;
+        let mut matchup = self.war.line_up(&stored(&standing.collect_vec()), setup)?;
         if let Some(open) = open {
-            fight.carry_army_losses(open);
+            matchup.fight.carry_army_losses(open);
         }
-        Ok(MassMatchup {
-            fight,
-            arrivals,
-            is_stripped: open.is_none_or(MassFight::has_characters_or_rulings),
-        })
+        matchup.is_stripped = open.is_none_or(MassFight::has_characters_or_rulings);
+        Ok(matchup)
     }
 }

@@ -76,29 +76,34 @@ pub struct Homecoming {
     pub max_health: u32,
 }
 
+/// The groups and characters of a mass fight. A field battle has none.
+fn groups_in(battle: &Battle) -> &[Group] {
+    battle.fight.mass().map_or(&[], |fight| &fight.groups)
+}
+
 fn fight_of(battle: &Battle) -> Result<&MassFight> {
-    let refusal = || {
-        Refusal(format!(
-            "That is for quick mass combat, and {} is a field battle.",
-            battle.name
-        ))
-    };
-    battle.fight.mass().ok_or_else(refusal)
+    let name = &battle.name;
+    let why = || format!("That is for quick mass combat, and {name} is a field battle.");
+    battle.fight.mass().ok_or_else(|| Refusal(why()))
 }
 
 impl MassReport {
     pub fn of(battle: &Battle) -> Result<Self> {
-        Ok(Self {
+        Ok(Self::new(battle, fight_of(battle)?.clone()))
+    }
+
+    fn new(battle: &Battle, fight: MassFight) -> Self {
+        Self {
             id: battle.id,
             name: battle.name.clone(),
-            fight: Box::new(fight_of(battle)?.clone()),
+            fight: Box::new(fight),
             fought: Box::default(),
             arrivals: Vec::new(),
             homecomings: Vec::new(),
             stopped_for: Vec::new(),
             acted_for: Vec::new(),
             unheeded: Vec::new(),
-        })
+        }
     }
 }
 
@@ -150,10 +155,7 @@ impl Step<'_> {
             events,
             ..MassRounds::default()
         };
-        Ok(MassReport {
-            acted_for,
-            ..self.keep_fight(&battle, fight, fought)
-        })
+        Ok(self.keep_fight(&battle, fight, fought, acted_for))
     }
 
     /// Notes that a GM has decided for the players of these groups. The step names one player, and
@@ -174,6 +176,7 @@ impl Step<'_> {
         battle: &Battle,
         mut fight: MassFight,
         fought: MassRounds,
+        acted_for: Vec<UserId>,
     ) -> MassReport {
         fight.pair_off();
         let (outcome, rules) = (fight.outcome(), self.rules());
@@ -196,29 +199,22 @@ impl Step<'_> {
                 Source::Army(id) if outcome.is_some() => {
                     let army = &mut self.war.armies[id];
                     let (lost, healed) = fight.bring_home(army, &rules);
-                    let (name, health, max_health) =
-                        (army.name.clone(), army.health, army.max_health);
                     homecomings.push(Homecoming {
-                        name,
+                        name: army.name.clone(),
                         lost,
                         healed,
-                        health,
-                        max_health,
+                        health: army.health,
+                        max_health: army.max_health,
                     });
                 }
                 Source::Army(_) | Source::Character => {}
             }
         }
         MassReport {
-            id: battle.id,
-            name: battle.name.clone(),
-            fight: Box::new(fight),
             fought: Box::new(fought),
-            arrivals: Vec::new(),
             homecomings,
-            stopped_for: Vec::new(),
-            acted_for: Vec::new(),
-            unheeded: Vec::new(),
+            acted_for,
+            ..MassReport::new(battle, fight)
         }
     }
 
@@ -228,17 +224,12 @@ impl Step<'_> {
         mut fight: MassFight,
         rounds: u32,
     ) -> MassReport {
-        let is_passed_over = |group: &&Group| group.by_hand && group.agreed_rounds < rounds;
-        let characters = fight
-            .groups
-            .iter()
-            .filter(|group| rounds > 1 && group.has_a_turn());
-        let acted_for = self.act_for(characters.filter(is_passed_over));
+        let is_passed_over = |group: &&Group| {
+            rounds > 1 && group.has_a_turn() && group.by_hand && group.agreed_rounds < rounds
+        };
+        let acted_for = self.act_for(fight.groups.iter().filter(is_passed_over));
         let fought = fight.fight(&self.war.rules().mass, rounds, &mut self.dice);
-        MassReport {
-            acted_for,
-            ..self.keep_fight(battle, fight, fought)
-        }
+        self.keep_fight(battle, fight, fought, acted_for)
     }
 
     pub(in crate::war) fn call_off_mass(
@@ -249,10 +240,8 @@ impl Step<'_> {
     ) -> MassReport {
         fight.called = Some(winner.map_or(Outcome::Draw, Outcome::Victory));
         let unasked = |group: &&Group| group.has_a_turn() && !group.agreed_draw;
-        MassReport {
-            acted_for: self.act_for(fight.groups.iter().filter(unasked)),
-            ..self.keep_fight(battle, fight, MassRounds::default())
-        }
+        let acted_for = self.act_for(fight.groups.iter().filter(unasked));
+        self.keep_fight(battle, fight, MassRounds::default(), acted_for)
     }
 
     /// Takes a force or army out of its fight at once. Gives `None` where a field battle is meant.
@@ -260,11 +249,8 @@ impl Step<'_> {
         let view = self.view();
         let (piece, kind) = match view.find(which, FIGHTERS) {
             Ok(piece) => (piece.id, piece.kind),
-            Err(refusal) => {
-                return view
-                    .mass_fight(Which::Only)
-                    .map_or(Ok(None), |_| Err(refusal));
-            }
+            Err(refusal) if view.mass_fight(Which::Only).is_ok() => return Err(refusal),
+            Err(_) => return Ok(None),
         };
         let battle = match view.battle_of(piece) {
             Some(battle) if battle.fight.mass().is_some() => battle.clone(),

@@ -4,16 +4,16 @@ use garde::Validate;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{Arrival, MassReport, fight_of};
+use super::{Arrival, MassMatchup, MassReport, fight_of};
 use crate::ids::{BattleId, PieceId};
 use crate::ranges::{items, range};
 use crate::rules::field::Side;
 use crate::rules::mass::{
-    self, Force, MAX_GROUPS, MAX_MEMBERS, MassError, MassFight, Remarks, RuleSet, Source, StatLine,
-    Stats,
+    self, Force, Group, MAX_GROUPS, MAX_MEMBERS, MassError, MassFight, Remarks, RuleSet, Source,
+    StatLine, Stats,
 };
 use crate::war::{
-    Battle, Challenge, Fought, Piece, PieceKind, Refusal, Result, Started, Step, Terms, View, War,
+    Battle, Challenge, Fight, Fought, Piece, PieceKind, Result, Started, Step, Terms, View, War,
     Which, refuse,
 };
 
@@ -70,18 +70,15 @@ impl War {
     }
 
     /// The setup with its rules, which where none were named are those that the stats ask for.
-    pub(in crate::war) fn settled(&self, entrants: &[(Entrant, Side)], setup: Setup) -> Setup {
-        Setup {
-            rules: Some(
-                setup
-                    .rules
-                    .unwrap_or_else(|| self.usual_rules(entrants, setup)),
-            ),
-            ..setup
-        }
+    pub(super) fn with_rules(&self, entrants: &[(Entrant, Side)], setup: Setup) -> Setup {
+        let rules = Some(self.rules_for(entrants, setup));
+        Setup { rules, ..setup }
     }
 
-    fn usual_rules(&self, entrants: &[(Entrant, Side)], setup: Setup) -> RuleSet {
+    fn rules_for(&self, entrants: &[(Entrant, Side)], setup: Setup) -> RuleSet {
+        if let Some(named) = setup.rules {
+            return named;
+        }
         let stats = entrants.iter().map(|(entrant, _)| match entrant {
             Entrant::Stored(id) => self.forces.get(id).map(|force| &force.stats),
             Entrant::Described(force, _) => Some(&force.stats),
@@ -107,14 +104,12 @@ impl War {
     }
 
     /// A fight before any die is rolled.
-    pub(in crate::war) fn line_up(
+    pub(super) fn line_up(
         &self,
         entrants: &[(Entrant, Side)],
         setup: Setup,
-    ) -> Result<(MassFight, Vec<Arrival>)> {
-        let rules = setup
-            .rules
-            .unwrap_or_else(|| self.usual_rules(entrants, setup));
+    ) -> Result<MassMatchup> {
+        let rules = self.rules_for(entrants, setup);
         let mut fight = MassFight::new(mass::FightTerms {
             long_chain: self.settings.long_chain,
             ..rules.into()
@@ -128,20 +123,20 @@ impl War {
             }),
         };
         let arrivals = entrants.iter().map(enter).try_collect()?;
-        let only_armies = fight
-            .groups
-            .iter()
-            .all(|group| matches!(group.source, Source::Army(_)));
-        let for_armies =
-            (only_armies && rules == RuleSet::WarRoll).then_some(self.rules().mass.army.multiplier);
-        setup
-            .multiplier
-            .or(for_armies)
-            .map_or(Ok(()), |multiplier| fight.set_multiplier(multiplier))?;
-        setup
-            .war_rolls
-            .map_or(Ok(()), |parts| fight.divide(parts))?;
-        Ok((fight, arrivals))
+        let is_army = |group: &Group| matches!(group.source, Source::Army(_));
+        if let Some(multiplier) = setup.multiplier {
+            fight.set_multiplier(multiplier)?;
+        } else if rules == RuleSet::WarRoll && fight.groups.iter().all(is_army) {
+            fight.set_multiplier(self.rules().mass.army.multiplier)?;
+        }
+        if let Some(parts) = setup.war_rolls {
+            fight.divide(parts)?;
+        }
+        Ok(MassMatchup {
+            fight,
+            arrivals,
+            is_stripped: false,
+        })
     }
 }
 
@@ -149,12 +144,11 @@ impl<'a> View<'a> {
     /// One name, or several with commas.
     fn side(self, typed: Option<&str>) -> Result<Vec<Piece<'a>>> {
         let find = |name: Option<&str>| self.find(name.map(str::to_owned), FIGHTERS);
-        let names = typed
-            .into_iter()
-            .flat_map(|list| list.split([',', ';', '&']))
-            .map(str::trim)
-            .filter(|name| !name.is_empty())
-            .collect_vec();
+        let listed = typed
+            .unwrap_or_default()
+            .split([',', ';', '&'])
+            .map(str::trim);
+        let names = listed.filter(|name| !name.is_empty()).collect_vec();
         match find(typed) {
             Err(_) if names.len() > 1 => names.into_iter().map(|name| find(Some(name))).collect(),
             found => Ok(vec![found?]),
@@ -169,10 +163,8 @@ impl<'a> View<'a> {
         setup: Setup,
     ) -> Result<bool> {
         let named = sides
-            .into_iter()
-            .filter_map(|side| self.side(side).ok())
-            .flatten()
-            .collect_vec();
+            .map(|side| self.side(side).unwrap_or_default())
+            .concat();
 
         let of_kind = |kind| named.iter().find(|piece| piece.kind == kind);
         match (of_kind(PieceKind::Force), of_kind(PieceKind::Army)) {
@@ -199,12 +191,7 @@ impl<'a> View<'a> {
     /// Stored pieces by name, or else the groups that the text describes.
     fn entrants(self, typed: Option<&str>) -> Result<Vec<Entrant>> {
         let unknown = match self.side(typed) {
-            Ok(pieces) => {
-                return Ok(pieces
-                    .iter()
-                    .map(|piece| Entrant::Stored(piece.id))
-                    .collect());
-            }
+            Ok(pieces) => return Ok(pieces.iter().map(|one| Entrant::Stored(one.id)).collect()),
             Err(unknown) => unknown,
         };
         let describe = |line: StatLine| {
@@ -216,10 +203,8 @@ impl<'a> View<'a> {
                     no_count.to_string()
                 });
             }
-            let name = crate::war::name(
-                "name in a description, such as \"snakes\" in \"100 snakes 5HD\",",
-                &line.name,
-            )?;
+            let what = "name in a description, such as \"snakes\" in \"100 snakes 5HD\",";
+            let name = crate::war::name(what, &line.name)?;
             let force = Force::new(name, line.count, line.stats, &self.rules().mass)?;
             Ok(Entrant::Described(Box::new(force), line.remarks))
         };
@@ -229,37 +214,26 @@ impl<'a> View<'a> {
             .collect()
     }
 
-    pub(in crate::war) fn both_sides(
-        self,
-        sides: [Option<&str>; 2],
-    ) -> Result<Vec<(Entrant, Side)>> {
-        let each = sides.into_iter().zip(Side::BOTH).map(|(typed, side)| {
-            Ok(self
-                .entrants(typed)?
-                .into_iter()
-                .map(move |entrant| (entrant, side)))
-        });
-        each.flatten_ok().collect()
+    pub(super) fn both_sides(self, sides: [Option<&str>; 2]) -> Result<Vec<(Entrant, Side)>> {
+        let mut all = Vec::new();
+        for (typed, side) in sides.into_iter().zip(Side::BOTH) {
+            all.extend(self.entrants(typed)?.into_iter().map(|one| (one, side)));
+        }
+        Ok(all)
     }
 
     /// The other parts of these forces that are free to fight beside them, and the viewer's to send.
-    pub(in crate::war) fn parts_of(self, entered: &[(PieceId, Side)]) -> Vec<(PieceId, Side)> {
+    pub(super) fn parts_of(self, entered: &[(PieceId, Side)]) -> Vec<(PieceId, Side)> {
+        let side_of = |id| Some(entered.iter().find(|(known, _)| *known == id)?.1);
         let is_free = |force: &&Force| {
             force.count > 0
                 && self.battle_of(force.id).is_none()
-                && entered.iter().all(|(id, _)| *id != force.id)
+                && side_of(force.id).is_none()
+                && self.viewer.may_command(Piece::from(*force))
         };
-        let free = self
-            .forces()
-            .filter(is_free)
-            .filter(|force| self.viewer.may_command(Piece::from(*force)));
-        free.filter_map(|part| {
-            Some((
-                part.id,
-                entered.iter().find(|(id, _)| part.origin == Some(*id))?.1,
-            ))
-        })
-        .collect()
+        let free = self.forces().filter(is_free);
+        free.filter_map(|part| Some((part.id, side_of(part.origin?)?)))
+            .collect()
     }
 }
 
@@ -275,13 +249,12 @@ impl Step<'_> {
         }
         let mut named = Vec::new();
         for (typed, side) in sides.into_iter().zip(Side::BOTH) {
-            let pieces = self.view().side(typed).map_err(|unknown| {
-                if typed.is_some_and(has_count) {
-                    Refusal(format!("{unknown} /battle quick takes a description."))
-                } else {
-                    unknown
+            let pieces = match self.view().side(typed) {
+                Err(unknown) if typed.is_some_and(has_count) => {
+                    refuse(format!("{unknown} /battle quick takes a description."))
                 }
-            })?;
+                found => found,
+            }?;
             named.extend(pieces.iter().map(|piece| (piece.id, side)));
         }
         self.challenge_to_fight(named, setup, name)
@@ -296,11 +269,8 @@ impl Step<'_> {
     ) -> Result<Started> {
         allies.extend(self.view().parts_of(&allies));
         // A challenge that could never open is refused now.
-        let (fight, _) = self.war.line_up(&stored(&allies), setup)?;
-        let setup = Setup {
-            rules: Some(fight.terms.rules),
-            ..setup
-        };
+        self.war.line_up(&stored(&allies), setup)?;
+        let setup = self.war.with_rules(&stored(&allies), setup);
         let [attacker, defender] = Side::BOTH.map(|side| {
             let first = allies.iter().position(|(_, on)| *on == side);
             allies.remove(first.expect("each side has a piece")).0
@@ -308,19 +278,15 @@ impl Step<'_> {
         for (ally, _) in &allies {
             self.view().commanded(*ally, FIGHTERS)?;
         }
-        self.start_battle(
-            attacker,
-            defender,
-            Terms::Mass(MassTerms { setup, allies }),
-            name,
-        )
+        let terms = Terms::Mass(MassTerms { setup, allies });
+        self.start_battle(attacker, defender, terms, name)
     }
 
     /// Opens a fight between descriptions, whose forces last as long as it does.
     pub fn quick_fight(&mut self, sides: [&str; 2], setup: Setup) -> Result<MassReport> {
         let (mut entered, mut remarked) = (Vec::new(), Vec::new());
         let entrants = self.view().both_sides(sides.map(Some))?;
-        let setup = self.war.settled(&entrants, setup);
+        let setup = self.war.with_rules(&entrants, setup);
         for (entrant, side) in entrants {
             let id = match entrant {
                 Entrant::Stored(id) => self.command(id, FIGHTERS)?,
@@ -365,14 +331,10 @@ impl Step<'_> {
             self.require_fit(*id)?;
             self.enter_battle(*id);
         }
-        let (fight, arrivals) = self.war.line_up(&stored(&pieces), terms.setup)?;
-        let battle = Battle::new(
-            challenge.id,
-            challenge.name.clone(),
-            challenge.channel,
-            crate::war::Fight::Mass(fight),
-        );
-        self.arrive(battle, arrivals)
+        let opening = self.war.line_up(&stored(&pieces), terms.setup)?;
+        let (name, fight) = (challenge.name.clone(), Fight::Mass(opening.fight));
+        let battle = Battle::new(challenge.id, name, challenge.channel, fight);
+        self.arrive(battle, opening.arrivals)
     }
 
     fn arrive(&mut self, battle: Battle, arrivals: Vec<Arrival>) -> Result<MassReport> {
@@ -411,16 +373,14 @@ impl Step<'_> {
         self.enter_battle(id);
         let mut fight = fight_of(&battle)?.clone();
         let arrival = self.war.enter(&mut fight, id, side)?;
-        battle.fight = crate::war::Fight::Mass(fight);
+        battle.fight = Fight::Mass(fight);
         self.arrive(battle, vec![arrival])
     }
 }
 
-pub(in crate::war) fn stored(pieces: &[(PieceId, Side)]) -> Vec<(Entrant, Side)> {
-    pieces
-        .iter()
-        .map(|(id, side)| (Entrant::Stored(*id), *side))
-        .collect()
+pub(super) fn stored(pieces: &[(PieceId, Side)]) -> Vec<(Entrant, Side)> {
+    let entrant = |&(id, side)| (Entrant::Stored(id), side);
+    pieces.iter().map(entrant).collect()
 }
 
 fn has_count(typed: &str) -> bool {

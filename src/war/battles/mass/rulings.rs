@@ -1,10 +1,8 @@
 //! The GM's rulings on a fight: deeds, advantages, conditions, saves and the multiplier.
 
-use itertools::Itertools;
-
 use super::{MassReport, Unheeded, fight_of};
 use crate::ids::{BattleId, PieceId};
-use crate::rules::field::{Modifier, Part, Side};
+use crate::rules::field::{Modifier, Side};
 use crate::rules::mass::{Deed, Group, MassError, MassEvent, RuleSet, SideCondition};
 use crate::war::{Battle, Result, Step, Which, name, refuse};
 
@@ -53,32 +51,27 @@ impl Step<'_> {
             );
         }
         let Some(field) = battle.fight.field() else {
-            return self
-                .on_fight(battle, |fight, numbers, dice| {
-                    fight.deed(deed, side, machine, numbers, dice)
-                })
-                .map(Done::Mass);
+            let report = self.on_fight(battle, |fight, numbers, dice| {
+                fight.deed(deed, side, machine, numbers, dice)
+            });
+            return report.map(Done::Mass);
         };
-        let parts = field
-            .parts
-            .iter()
-            .filter(|part| part.side == deed.falls_on(side) && part.fate.is_none());
-        let apply = |part: &Part| {
-            let mut modifier = deed.modifier(&self.war.rules().mass);
-            match part
-                .modifiers
-                .iter()
-                .find(|old| old.name == modifier.name && old.stat == modifier.stat)
-            {
-                Some(_) if !deed.can_repeat() => {
-                    Err(MassError::AlreadyDone(modifier.name.clone()))?
-                }
-                Some(old) => modifier.amount = (modifier.amount + old.amount).clamp(-100, 100),
-                None => {}
+        let mut modifiers = Vec::new();
+        for part in &field.parts {
+            if part.side != deed.falls_on(side) || part.fate.is_some() {
+                continue;
             }
-            self.set_modifier(part.army, modifier)
-        };
-        parts.map(apply).try_collect().map(Done::Field)
+            let mut new = deed.modifier(&self.war.rules().mass);
+            let mut held = part.modifiers.iter();
+            if let Some(old) = held.find(|old| old.name == new.name && old.stat == new.stat) {
+                if !deed.can_repeat() {
+                    return Err(MassError::AlreadyDone(new.name).into());
+                }
+                new.amount = (new.amount + old.amount).clamp(-100, 100);
+            }
+            modifiers.push(self.set_modifier(part.army, new)?);
+        }
+        Ok(Done::Field(modifiers))
     }
 
     pub fn set_advantage(
@@ -88,10 +81,8 @@ impl Step<'_> {
         called: &str,
         won: bool,
     ) -> Result<MassReport> {
-        let (battle, called) = (
-            self.ruled_on(battle, "give or take an advantage")?,
-            name("advantage's name", called)?,
-        );
+        let battle = self.ruled_on(battle, "give or take an advantage")?;
+        let called = name("advantage's name", called)?;
         self.on_fight(battle, |fight, _, _| {
             Ok(vec![if won {
                 fight.win_advantage(side, &called)?
@@ -114,24 +105,20 @@ impl Step<'_> {
                 "Lifting a condition takes only its side and name. Leave out damage, save and days.",
             );
         }
-        let Hardship {
-            side, difficulty, ..
-        } = typed;
-        let damage = typed
-            .damage
-            .map_or(Ok(self.war.rules().mass.creature.condition), |damage| {
-                damage.parse()
-            })?;
+        let (side, difficulty) = (typed.side, typed.difficulty);
+        let damage = match typed.damage {
+            Some(damage) => damage.parse()?,
+            None => self.war.rules().mass.creature.condition,
+        };
         let condition = SideCondition {
             side,
             name: name("condition's name", &typed.name)?,
             damage,
             difficulty,
         };
-        let troops = fight_of(&battle)?
+        let unheeded = fight_of(&battle)?
             .side(side)
-            .filter(|group| group.is_standing());
-        let unheeded = troops
+            .filter(|group| group.is_standing())
             .filter_map(|group| Unheeded::difficulty(group, Some(&condition.name), difficulty))
             .collect();
         let report = self.on_fight(battle, |fight, numbers, dice| match typed.days {
@@ -149,9 +136,8 @@ impl Step<'_> {
     ) -> Result<MassReport> {
         let battle = self.ruled_on(battle, "multiply the losses")?;
         self.on_fight(battle, |fight, _, _| {
-            fight
-                .set_multiplier(multiplier)
-                .map(|()| vec![MassEvent::Multiplied(multiplier)])
+            fight.set_multiplier(multiplier)?;
+            Ok(vec![MassEvent::Multiplied(multiplier)])
         })
     }
 
@@ -173,13 +159,9 @@ impl Step<'_> {
         let unheeded = Unheeded::difficulty(&fight.groups[group], threat.as_deref(), difficulty);
         let acted_for = self.act_for([&fight.groups[group]].into_iter());
         let report = self.on_fight(battle, |fight, numbers, dice| {
-            Ok(vec![fight.save(
-                group,
-                threat.as_deref(),
-                difficulty,
-                numbers,
-                dice,
-            )])
+            let difficulty = difficulty.unwrap_or(numbers.save_difficulty);
+            let roll = fight.groups[group].roll_save(threat.as_deref(), difficulty, dice);
+            Ok(vec![MassEvent::Save(roll)])
         })?;
         Ok(MassReport {
             unheeded: unheeded.into_iter().collect(),
