@@ -16,6 +16,7 @@ mod schema;
 use std::cmp::Reverse;
 use std::fs::File;
 use std::io::{BufReader, Write};
+use std::iter::repeat_n;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -63,7 +64,7 @@ struct Options {
     /// How many of the worst commands to list
     #[arg(long, default_value_t = 8)]
     worst: usize,
-    /// Leave out the catalogue of commands
+    /// Leave out the twenty maps and the catalogue of commands
     #[arg(long)]
     limits_only: bool,
     /// Cargo passes this to every benchmark
@@ -291,8 +292,8 @@ impl Run {
         let Value::Array(log) = war["log"].take() else {
             panic!("an export has a log");
         };
-        for (guild, records, entries) in [(3, 32, 0), (4, 30, 0), (5, 47, 80), (5, 47, 80)] {
-            let file = padded(&war, records << 20, &log, entries << 20);
+        for (guild, records, entries) in [(3, 20, 0), (4, 18, 0), (5, 32, 95), (5, 32, 95)] {
+            let file = padded(&war, (records << 20) - 10_000, &log, entries << 20);
             self.game.table.attach("large.json.gz", file);
             self.must(&format!("as gm manage guild={guild}")).await;
             self.measure("/campaign import file:large.json.gz").await;
@@ -350,13 +351,8 @@ fn padded(war: &Value, record_bytes: usize, log: &[Value], log_bytes: usize) -> 
     let records = war["records"].as_object_mut().unwrap();
     let diaries = records.iter().filter(|(key, _)| key.starts_with("diary/"));
     let dispatches = diaries.flat_map(|(_, diary)| diary.as_array().unwrap());
-    let diary: Value = dispatches
-        .cloned()
-        .collect::<Vec<_>>()
-        .into_iter()
-        .cycle()
-        .take(1000)
-        .collect();
+    let dispatches: Vec<_> = dispatches.take(100).cloned().collect();
+    let diary: Value = dispatches.into_iter().cycle().take(1000).collect();
     let size = diary.to_string().len() + 20;
     while bytes + size < record_bytes {
         bytes += size;
@@ -367,7 +363,12 @@ fn padded(war: &Value, record_bytes: usize, log: &[Value], log_bytes: usize) -> 
     let mut file = GzEncoder::new(Vec::new(), Compression::default());
     write!(file, "{},\"log\":[", &head[..head.len() - 1]).unwrap();
     let mut written = 0;
-    for (number, mut entry) in (1..=200_000).zip(log.iter().cycle().cloned()) {
+    // Runs of one entry keep the file small enough to attach.
+    let entries = log
+        .iter()
+        .cycle()
+        .flat_map(|entry| repeat_n(entry.clone(), 20));
+    for (number, mut entry) in (1..=200_000).zip(entries) {
         entry["number"] = number.into();
         let json = format!("{}{entry}", if number == 1 { "" } else { "," });
         written += json.len();
@@ -429,7 +430,10 @@ async fn report(armies: usize, options: &Options) {
     run.game.crash().await;
     run.measure("/army show army:Royal Army").await;
     run.costs.last_mut().unwrap().what = "a cold load".to_owned();
-    let [ready, resolving] = run.ready_among_maps().await;
+    let mut readies = None;
+    if !options.limits_only {
+        readies = Some(run.ready_among_maps().await);
+    }
     let export = run.measure("/campaign export").await;
     let export = &export.files().next().expect("the war is exported").bytes;
     run.game.table.attach("war.json", export.clone());
@@ -460,10 +464,12 @@ async fn report(armies: usize, options: &Options) {
     run.list_worst(options.worst, |cost| cost.answering);
     println!("Time until the answer:");
     run.list_worst(options.worst, |cost| cost.wall);
-    println!(
-        "/turn ready in another server, while {FACTIONS} maps are asked for: {ready:.1?}, and \
-         {resolving:.1?} where it resolves the turn"
-    );
+    if let Some([ready, resolving]) = readies {
+        println!(
+            "/turn ready in another server, while {FACTIONS} maps are asked for: {ready:.1?}, and \
+             {resolving:.1?} where it resolves the turn"
+        );
+    }
     println!("Beside a full cache:");
     for cost in at_the_limits {
         cost.print();

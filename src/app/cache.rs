@@ -19,8 +19,9 @@ use crate::table::{RecordChange, Tables};
 use crate::war::Server;
 
 /// With more bytes of records than this, a command on a scope can take several milliseconds.
-/// A smaller scope weighs this much in the cache too, so that most commits change no weight.
 const LARGE: usize = 256 << 10;
+/// A smaller scope weighs this much in the cache too, so that most commits change no weight.
+const LEAST_WEIGHT: usize = 160 << 10;
 
 #[derive(Default)]
 struct Cached<S> {
@@ -102,7 +103,7 @@ impl<S: Tables> ScopeCache<S> {
         // Shards would divide the capacity, and a large war would fit in none.
         let options = OptionsBuilder::new()
             .shards(1)
-            .estimated_items_capacity(capacity / LARGE)
+            .estimated_items_capacity(capacity / LEAST_WEIGHT)
             .weight_capacity(capacity as u64)
             .build()
             .expect("both capacities are given");
@@ -120,7 +121,7 @@ impl<S: Tables> ScopeCache<S> {
 
     async fn lock(&self, scope: Scope) -> OwnedMutexGuard<Cached<S>> {
         let Ok((copy, _)) = self.slots.get_or_insert_with(&scope, || {
-            Ok::<_, std::convert::Infallible>((Arc::default(), LARGE))
+            Ok::<_, std::convert::Infallible>((Arc::default(), LEAST_WEIGHT))
         });
         copy.lock_owned().await
     }
@@ -130,6 +131,11 @@ impl<S: Tables> ScopeCache<S> {
     pub async fn withdraw(&self, scope: Scope) -> impl Send + use<S> {
         let mut copy = self.lock(scope).await;
         copy.settled = false;
+        // The caller may decode the scope itself, and two copies of a large one take too much memory.
+        if copy.bytes > LARGE {
+            let stale = std::mem::take(&mut copy.state);
+            drop(off_thread(|| drop(stale)).await);
+        }
         copy
     }
 
@@ -228,7 +234,7 @@ impl<S: Tables> Held<S> {
     }
 
     fn weight(&self) -> usize {
-        self.copy.bytes.max(LARGE)
+        self.copy.bytes.max(LEAST_WEIGHT)
     }
 
     /// Tells the cache of a change from the weight `before`, which may evict other scopes.

@@ -34,8 +34,9 @@ use crate::store::{LogRecord, Scope, Store};
 use crate::table::{RecordChange, Tables};
 use crate::war::{self, Actor, ImportedLog, Personal, Server, Step, War};
 
-/// The bytes of records that each cache keeps: of wars, of servers and of users.
-const CACHED_BYTES: usize = 64 << 20;
+/// The bytes of records that each cache keeps: of wars, of servers and of users. Decoded, they take
+/// up to four times as much, and the largest import must fit beside them in 512 MB.
+const CACHED_BYTES: usize = 40 << 20;
 
 /// What a step gives back, as far as the log must know it.
 pub trait StepOutput {

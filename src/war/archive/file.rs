@@ -17,8 +17,7 @@ use crate::war::{Refusal, Result, refuse};
 const FORMAT: &str = "tercio-war";
 pub(super) const MAX_UNPACKED_BYTES: usize = 128 << 20;
 /// Of all records together, which are in memory several times over while they are imported.
-/// The limits on armies and on the chronicle keep a war in play below this.
-pub(super) const MAX_GAME_BYTES: usize = 48 << 20;
+pub(super) const MAX_GAME_BYTES: usize = 32 << 20;
 pub(super) const MAX_ENTRIES: usize = 200_000;
 const GZIP: &[u8] = &[0x1f, 0x8b];
 

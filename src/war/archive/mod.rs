@@ -22,7 +22,7 @@ pub use forget::Forgetting;
 pub use imported_log::ImportedLog;
 
 use super::upgrade::upgraded;
-use super::{Counters, LogEntry, Refusal, Result, Step, War, refuse};
+use super::{Counters, Deadlines, LogEntry, Refusal, Result, Settings, Step, War, refuse};
 use crate::store::{StoreError, record};
 use crate::table::{Keeping, Records, Tables, kind_of};
 use crate::text::clip;
@@ -103,7 +103,11 @@ impl LogEntry {
 /// A war from a file, found fit to play.
 #[derive(Debug)]
 pub struct Import {
-    war: War,
+    /// As text, which takes a fraction of the memory of the war that it stands for.
+    records: Vec<(String, String)>,
+    campaign: Option<String>,
+    deadlines: Deadlines,
+    last_id: u32,
     log: ImportedLog,
     pub exported: Timestamp,
 }
@@ -111,16 +115,24 @@ pub struct Import {
 impl Import {
     pub fn read(bytes: &[u8]) -> Result<Self> {
         let file = file::unpack(bytes)?;
-        let (log, exported) = (file.log, file.exported);
         let mut war = war_of(file.version, &file.records)?;
+        drop(file.records);
         war.counters.edit().last_id = file.last_id;
         check::war(&war).map_err(|(key, problem)| mistake(&key, &problem.to_string()))?;
-        log.check()?;
-        Ok(Self { war, log, exported })
+        file.log.check()?;
+        let records = war.records(is_game).collect();
+        Ok(Self {
+            records,
+            campaign: war.settings.campaign.clone(),
+            deadlines: Deadlines::clone(&war.deadlines),
+            last_id: file.last_id,
+            log: file.log,
+            exported: file.exported,
+        })
     }
 
     pub fn campaign(&self) -> Option<&str> {
-        self.war.settings.campaign.as_deref()
+        self.campaign.as_deref()
     }
 
     pub fn entries(&self) -> usize {
@@ -172,23 +184,15 @@ fn put_strictly(war: &mut War, key: &str, json: &str) -> Result<(), StoreError> 
 
 impl Step<'_> {
     /// Puts the imported war in the place of this one, as one step that can be undone.
-    pub fn import(&mut self, Import { mut war, log, .. }: Import) -> Result<()> {
+    pub fn import(&mut self, import: Import) -> Result<()> {
         self.actor.require_gm("import a war")?;
-        if self.war.counters.last_entry + log.entries as u64 > MAX_LOG {
+        if self.war.counters.last_entry + import.log.entries as u64 > MAX_LOG {
             return refuse(
                 "This war's log has no room for another import. Use /campaign delete first.",
             );
         }
-        // Roles belong to a server, and whoever imports must stay a GM in order to undo.
-        let settings = war.settings.edit();
-        settings.gm_roles.clone_from(&self.war.settings.gm_roles);
-        settings.gms.extend(&self.war.settings.gms);
-
-        // Turns from before the export cannot be undone.
-        if war.campaign_info.entry.is_some() {
-            war.campaign_info.edit().entry = None;
-        }
-        self.adopt_deadlines(&war.deadlines);
+        let old_settings = Settings::clone(&self.war.settings);
+        self.adopt_deadlines(&import.deadlines);
         (self.is_import, self.war.has_unchecked_sides) = (true, true);
 
         let (mut old_keys, mut channels) = (Vec::new(), BTreeSet::new());
@@ -202,16 +206,24 @@ impl Step<'_> {
         for key in old_keys {
             self.war.put(&key, None).map_err(failed)?;
         }
-        for (key, json) in war.records(is_game) {
+        for (key, json) in import.records {
             let json = rehome(json, &channels, self.actor.channel.0);
             self.war.put(&key, Some(&json)).map_err(failed)?;
+        }
+        // Roles belong to a server, and whoever imports must stay a GM in order to undo.
+        let settings = self.war.settings.edit();
+        settings.gm_roles = old_settings.gm_roles;
+        settings.gms.extend(old_settings.gms);
+        // Turns from before the export cannot be undone.
+        if self.war.campaign_info.entry.is_some() {
+            self.war.campaign_info.edit().entry = None;
         }
         self.war.drafts.retain(|_| false);
         self.war.bygones.retain(|_| false);
         self.war.requests.retain(|_| false);
         let counters = self.war.counters.edit();
-        counters.last_id = counters.last_id.max(war.counters.last_id);
-        self.adopt_log(log);
+        counters.last_id = counters.last_id.max(import.last_id);
+        self.adopt_log(import.log);
         Ok(())
     }
 
