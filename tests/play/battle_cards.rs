@@ -304,3 +304,23 @@ async fn under_fog_plunder_does_not_tell_what_the_loser_had() {
     let dice = game.play("as ann\nclick Dice").await;
     assert!(!(end.text() + &dice.text()).contains("Supplies +"));
 }
+
+#[tokio::test]
+async fn the_last_card_gives_losses_in_soldiers_the_turning_point_and_each_commanders_lot() {
+    let mut game = Game::with_two_armies().await;
+    game.play(STEADY).await;
+    game.play("/army edit army:Swedes shock:60\n/army edit army:Imperials max_health:40 health:40")
+        .await;
+    let end = game.play(&format!("{OPEN}\n/battle round rounds:10")).await;
+    assert_says(&end, "Victory: Swedes");
+    assert!(
+        end.field("Turning point")
+            .unwrap()
+            .starts_with("Round 1, when ")
+    );
+    let loser = end.field("Imperials · destroyed").unwrap();
+    assert!(
+        loser.starts_with("Lost **4,000** of 4,000 soldiers") && loser.contains("Renown -1, now 2")
+    );
+    assert!(end.field("Swedes").unwrap().contains("Renown +1, now 4"));
+}

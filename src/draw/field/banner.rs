@@ -58,7 +58,7 @@ fn stance_and_dice(half: Half, side: &Deployment, page: &mut Sheet) {
         Type::new(28.0, half.colour()).bold(),
     );
     page.text(at, &heading, style.flush_left());
-    at.x += style.width(&heading) + 16.0;
+    at.x += style.width(&heading) + 24.0;
     if side.has_won {
         page.path(
             &stamps([at], signs::STAR),

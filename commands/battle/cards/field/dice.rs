@@ -25,7 +25,8 @@ pub fn page(view: View, battle: BattleId, entry: &LogEntry, wanted: Option<usize
             chapters.retain(is_own);
         }
     }
-    let pages = paginate(&format!("### {}", chapters.join("\n### ")));
+    let text = format!("### {}", chapters.join("\n### "));
+    let pages = paginate(&text.lines().map(spaced).join("\n"));
     let page = Page::of(wanted.unwrap_or(0), 1, pages.len());
     let card = Card::new(Tone::Plain, "Every die")
         .line(if entry.undone {
@@ -40,6 +41,17 @@ pub fn page(view: View, battle: BattleId, entry: &LogEntry, wanted: Option<usize
     Reply {
         replaces: wanted.is_some(),
         ..Reply::from(card).buttons(page.turns().map(turn)).private()
+    }
+}
+
+/// The log keeps a field's name as a line in bold, which reads better with a gap above it.
+fn spaced(line: &str) -> String {
+    let inner = line
+        .strip_prefix("**")
+        .and_then(|line| line.strip_suffix("**"));
+    match inner {
+        Some(name) if !name.contains("**") => format!("\n{line}"),
+        _ => line.to_owned(),
     }
 }
 

@@ -106,7 +106,7 @@ impl FieldNarrator<'_> {
         });
         let when = match gave_way {
             Some(side) => format!("{} withdrew", self.side(side)),
-            None => format!("{theirs} met {against}"),
+            None => format!("{against} met {theirs}"),
         };
         Some(format!("Round {}, when {when}. {cost}.", round.round))
     }

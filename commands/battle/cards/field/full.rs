@@ -91,9 +91,11 @@ impl FieldNarrator<'_> {
 
     fn line_up(&self, army: &FieldArmy) -> String {
         let entries = army.entries(self.rules).filter_map(|(entry, count)| {
-            let times = (count > 1)
-                .then(|| format!(" ×{count}"))
-                .unwrap_or_default();
+            let times = if count > 1 {
+                format!(" ×{count}")
+            } else {
+                String::new()
+            };
             let effects = battle_effects(self.rules, entry)?;
             Some(format!("{}{times}: {effects}", escape(&entry.name)))
         });

@@ -29,7 +29,7 @@ const CARD_LENGTH: usize = 780;
 struct Room {
     /// The most of a name, in the UTF-16 units that Discord counts.
     name: usize,
-    /// A side of several armies has a line for each, besides its totals.
+    /// There is room for each army's own figures, besides its side's totals.
     lists_armies: bool,
     /// There is room for what the picture or the Dice button also tells.
     is_ample: bool,

@@ -84,7 +84,7 @@ impl FieldNarrator<'_> {
         });
         let is_told = |event: &&FieldEvent| match event {
             FieldEvent::Ambush { .. } => true,
-            FieldEvent::Mishap { roll, .. } => self.room.is_ample && roll.struck(),
+            FieldEvent::Mishap { roll, .. } => self.room.lists_armies && roll.struck(),
             _ => self.room.is_ample,
         };
         let rolls = events
@@ -126,7 +126,7 @@ impl FieldNarrator<'_> {
         let mut text = format!("{figures} {}", bar(health, max));
 
         let only = self.report.armies_of(side).exactly_one().ok();
-        let is_at_length = rounds.is_empty() && self.room.is_ample && only.is_some();
+        let is_at_length = rounds.is_empty() && self.room.lists_armies && only.is_some();
 
         if only.is_none() && self.room.lists_armies {
             for part in self.parts_of(side) {
@@ -159,7 +159,8 @@ impl FieldNarrator<'_> {
         ]);
         let mut small = vec![troops];
         if is_at_length {
-            small.extend([stats(largest), self.advantages(largest)]);
+            small.push(stats(largest));
+            small.extend(self.room.is_ample.then(|| self.advantages(largest)));
         }
         // The heading of one round's field has its stance.
         if self.report.past.len() > rounds.len() {

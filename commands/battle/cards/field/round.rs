@@ -42,6 +42,11 @@ impl RoundFacts<'_> {
         self.damage.get(&part).map_or(0, |(lost, _)| *lost)
     }
 
+    /// Whether a win for `winner` goes against the better stance.
+    pub fn is_upset(&self, winner: Side) -> bool {
+        self.better.is_some_and(|(side, _)| side != winner)
+    }
+
     pub fn stance_of(&self, part: usize) -> Option<Stance> {
         self.orders.get(&part)?.stance()
     }
@@ -263,7 +268,11 @@ fn score(round: &RoundFacts) -> String {
         }
     });
     let hits = round.shock.map_or_else(String::new, |[first, second]| {
-        format!(", {} to {}", thousands(first.hits), thousands(second.hits))
+        format!(
+            ", {} to {} hits",
+            thousands(first.hits),
+            thousands(second.hits)
+        )
     });
     format!("`{}` {attacker} v {defender}{hits}", round.number)
 }

@@ -142,11 +142,12 @@ impl FieldNarrator<'_> {
             let meeting = parts.iter().filter(|part| !part.is_empty()).join(", ");
             sentences.push(capitalised(&meeting) + ".");
             sentences.push(match round.winner {
-                // The sentence about its leaving says enough.
+                // The sentence about the loser's leaving says enough, unless the win is a surprise.
                 Some(side)
-                    if round
-                        .left
-                        .contains_key(&round.leaders[side.enemy().index()]) =>
+                    if !round.is_upset(side)
+                        && round
+                            .left
+                            .contains_key(&round.leaders[side.enemy().index()]) =>
                 {
                     String::new()
                 }
@@ -209,7 +210,7 @@ impl FieldNarrator<'_> {
             arms: soldiers.map(|soldier| soldier.map(|soldier| soldier.arm)),
             ground: self.report.ground.seen_as(),
             margin,
-            is_upset: round.better.is_some_and(|(side, _)| side != one),
+            is_upset: round.is_upset(one),
             is_period: self.has_standard_soldiers(),
         };
         let lines = cue.lines(topic);
