@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use backon::{ExponentialBuilder, Retryable};
 use reqwest::Method;
 use serenity::all::{ApplicationId, InteractionId};
+use tokio::time::sleep_until;
 
 use super::reply::{Bare, Outgoing, Reply};
 use super::rest::{Payload, RestClient, RestError, RestResult};
@@ -42,10 +43,10 @@ impl Responder {
     /// Gives back the public messages that did not get through, to be posted in the channel.
     pub async fn respond(&self, reply: impl Future<Output = Option<Reply>>) -> Vec<Reply> {
         let mut reply = pin!(reply);
-        let patience = DEFER_AFTER.saturating_sub(self.created.elapsed());
-        let (mut deferred, reply) = match tokio::time::timeout(patience, &mut reply).await {
-            Ok(reply) => (None, reply),
-            Err(_) => {
+        let (mut deferred, reply) = tokio::select! {
+            biased;
+            reply = &mut reply => (None, reply),
+            () = self.time_to_defer() => {
                 let (deferred, reply) = tokio::join!(self.defer(), reply);
                 (Some(deferred), reply)
             }
@@ -89,7 +90,15 @@ impl Responder {
         Outgoing::new(reply, known)
     }
 
-    /// Who may see the reply is not known yet, and a public defer would publish a secret.
+    /// Beside uploads, the defer itself may be slow to arrive.
+async fn time_to_defer(&self) {
+    sleep_until((self.created + DEFER_AFTER / 2).into()).await;
+    if !self.rest.is_uploading() {
+        sleep_until((self.created + DEFER_AFTER).into()).await;
+    }
+}
+
+/// Who may see the reply is not known yet, and a public defer would publish a secret.
     async fn defer(&self) -> RestResult {
         let defer = match self.source_is_private {
             Some(_) => Bare::DeferUpdate,

@@ -244,7 +244,9 @@ impl RestClient {
         payload.files.is_empty() || self.uplink.carries_within(payload.size(), time)
     }
 
-    /// Waits until Discord rejects the token, after which no request is made with it.
+    pub fn is_uploading(&self) -> bool { self.uplink.is_crowded() }
+
+/// Waits until Discord rejects the token, after which no request is made with it.
     pub async fn token_rejected(&self) -> RestError {
         self.rejected.wait().await;
         RestError::TokenRejected

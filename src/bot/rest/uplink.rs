@@ -38,7 +38,12 @@ impl Uplink {
         lane.enter(size).await
     }
 
-    pub fn carries_within(&self, size: usize, time: Duration) -> bool {
+    /// Whether more waits for the line than one small request.
+pub fn is_crowded(&self) -> bool {
+    self.small.load.borrow().wanted + self.large.load.borrow().wanted > SMALL
+}
+
+pub fn carries_within(&self, size: usize, time: Duration) -> bool {
         let small = self.small.load.borrow().wanted + size;
         // The lanes share the line evenly.
         let beside = self.large.load.borrow().wanted.min(small);
