@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serenity::all::Permissions;
-use tercio::terminal::SentReply;
+use tercio::terminal::{Message, SentReply};
 
 use crate::game::{Game, PLAIN, assert_says, is_refusal};
 
@@ -133,8 +133,12 @@ async fn a_card_s_players_are_named_in_the_content_and_not_pinged() {
     let mut game = Game::sample().await;
     for line in ["/campaign status", "/log"] {
         let reply = game.play(line).await;
-        let printed = reply.messages[0].content.matches("<@").count();
-        assert_eq!((printed, reply.messages[0].pings.len()), (2, 0), "{line}");
+        let Message { content, pings, .. } = &reply.messages[0];
+        assert_eq!(
+            (content.matches("<@").count(), pings.len()),
+            (2, 0),
+            "{line}"
+        );
     }
 }
 

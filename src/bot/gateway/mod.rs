@@ -52,7 +52,8 @@ impl Bot {
                 .filter(reqwest::Url::has_host))
             .context("DISCORD_API_URL must be an origin, such as http://127.0.0.1:8080")?;
         }
-        let rest = Arc::new(RestClient::new(token, api_url, rate_share(&app, shards))?);
+        let share = rate_share(shards, app.store.as_shared().is_some());
+        let rest = Arc::new(RestClient::new(token, api_url, share)?);
         let data = Arc::new(Data {
             app,
             rest: rest.clone(),
@@ -141,12 +142,20 @@ impl Bot {
 
 /// A process has the part of the rate limit that it has of the shards. On a shared database it has
 /// half of that, as the process that replaces it may serve the same shards for a while.
-fn rate_share(app: &App, shards: Option<Shards>) -> f64 {
+fn rate_share(shards: Option<Shards>, is_store_shared: bool) -> f64 {
     let Shards { first, last, total } = shards.unwrap_or(Shards::all(1));
-    let overlap = if app.store.as_shared().is_some() {
-        2
-    } else {
-        1
-    };
+    let overlap = if is_store_shared { 2 } else { 1 };
     f64::from(last - first + 1) / f64::from(total * overlap)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn processes_and_their_replacements_stay_within_one_rate_limit() {
+        let shares = ["0-4/8", "5-6/8", "7/8"].map(|shards| rate_share(shards.parse().ok(), true));
+        assert_eq!(shares.iter().sum::<f64>(), 0.5);
+        assert_eq!(rate_share(None, false), 1.0);
+    }
 }

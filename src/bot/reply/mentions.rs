@@ -11,7 +11,7 @@ const PINGS_IN_MESSAGE: usize = 50;
 /// The most that `allowed_mentions` takes.
 const MOST_ALLOWED: usize = 100;
 /// Begins the line that names the users of a message's cards.
-pub const INTRODUCTION: &str = "-# With";
+pub const INTRODUCTION: &str = "-# Named below:";
 
 /// Shows a user's name. It pings only from a reply's content, and only those in [`Reply::pings`].
 pub fn mention(user: UserId) -> String {
@@ -81,7 +81,7 @@ mod tests {
         let mut reply = Reply::from(card).ping(&[UserId(2)], "your move.");
         reply.pings.push(UserId(4));
         let sent = Outgoing::new(reply, Some(UserId(1)));
-        assert_eq!(sent.content, "<@2> your move.\n-# With <@3> <@4>");
+        assert_eq!(sent.content, "<@2> your move.\n-# Named below: <@3> <@4>");
         assert_eq!(sent.pings, [UserId(2)]);
     }
 
@@ -90,7 +90,7 @@ mod tests {
         let crowd = (0..150).map(|number| mention(UserId(u64::MAX - number)));
         let card = Card::new(Tone::Plain, "Factions").line(crowd.format(" ").to_string());
         let sent = Outgoing::new(card.into(), None);
-        assert_eq!(mentioned(&sent.content).count(), 83);
+        assert_eq!(mentioned(&sent.content).count(), 82);
         assert!(sent.content.len() <= CONTENT && sent.files.is_empty());
     }
 }

@@ -91,14 +91,14 @@ impl Responder {
     }
 
     /// Beside uploads, the defer itself may be slow to arrive.
-async fn time_to_defer(&self) {
-    sleep_until((self.created + DEFER_AFTER / 2).into()).await;
-    if !self.rest.is_uploading() {
-        sleep_until((self.created + DEFER_AFTER).into()).await;
+    async fn time_to_defer(&self) {
+        sleep_until((self.created + DEFER_AFTER / 2).into()).await;
+        if !self.rest.is_uploading() {
+            sleep_until((self.created + DEFER_AFTER).into()).await;
+        }
     }
-}
 
-/// Who may see the reply is not known yet, and a public defer would publish a secret.
+    /// Who may see the reply is not known yet, and a public defer would publish a secret.
     async fn defer(&self) -> RestResult {
         let defer = match self.source_is_private {
             Some(_) => Bare::DeferUpdate,

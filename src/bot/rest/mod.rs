@@ -244,9 +244,11 @@ impl RestClient {
         payload.files.is_empty() || self.uplink.carries_within(payload.size(), time)
     }
 
-    pub fn is_uploading(&self) -> bool { self.uplink.is_crowded() }
+    pub fn is_uploading(&self) -> bool {
+        self.uplink.is_crowded()
+    }
 
-/// Waits until Discord rejects the token, after which no request is made with it.
+    /// Waits until Discord rejects the token, after which no request is made with it.
     pub async fn token_rejected(&self) -> RestError {
         self.rejected.wait().await;
         RestError::TokenRejected

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
 use reqwest::Method;
 use tokio::sync::{OwnedMutexGuard, OwnedSemaphorePermit, Semaphore};
 
@@ -35,13 +36,14 @@ impl RateLimits {
     /// A route takes one request at a time, as only an answer tells whether it has room for more.
     pub async fn route(&self, method: &Method, path: &str) -> RestResult<Route> {
         self.require_unpaused()?;
+        // All the messages of a channel are one route.
+        let name = format!("{method} {}", path.split(['/', '?']).take(3).format("/"));
         let reopening = {
             let mut routes = self.routes.lock().unwrap_or_else(PoisonError::into_inner);
             let now = Instant::now();
             routes.retain(|_, route| Arc::get_mut(route).is_none_or(|at| *at.get_mut() > now));
             let open = || Arc::new(now.into());
-            let route = routes.entry(format!("{method} {path}"));
-            route.or_insert_with(open).clone()
+            routes.entry(name).or_insert_with(open).clone()
         };
         let route = Route(reopening.lock_owned().await);
         require_past(*route.0)?;

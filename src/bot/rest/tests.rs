@@ -32,11 +32,14 @@ async fn after(status: u16, headers: Headers, body: &'static str) -> ([bool; 3],
     })
     .await;
     let went_out = || arrived.swap(0, Ordering::Relaxed) == 1;
-    _ = rest.get::<IgnoredAny>("channels/1").await;
+    _ = rest.get::<IgnoredAny>("channels/1/messages/1").await;
     assert!(went_out());
-    let told = rest.get::<IgnoredAny>("channels/1").await.unwrap_err();
+    let told = rest
+        .get::<IgnoredAny>("channels/1/messages/2")
+        .await
+        .unwrap_err();
     let same = went_out();
-    _ = rest.get::<IgnoredAny>("channels/2").await;
+    _ = rest.get::<IgnoredAny>("channels/2/messages/3").await;
     let other = went_out();
     let nothing = Payload::default();
     _ = rest.answer(Method::GET, "webhooks/1/a", &nothing).await;

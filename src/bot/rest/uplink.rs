@@ -39,11 +39,11 @@ impl Uplink {
     }
 
     /// Whether more waits for the line than one small request.
-pub fn is_crowded(&self) -> bool {
-    self.small.load.borrow().wanted + self.large.load.borrow().wanted > SMALL
-}
+    pub fn is_crowded(&self) -> bool {
+        self.small.load.borrow().wanted + self.large.load.borrow().wanted > SMALL
+    }
 
-pub fn carries_within(&self, size: usize, time: Duration) -> bool {
+    pub fn carries_within(&self, size: usize, time: Duration) -> bool {
         let small = self.small.load.borrow().wanted + size;
         // The lanes share the line evenly.
         let beside = self.large.load.borrow().wanted.min(small);
