@@ -1,9 +1,9 @@
-//! A field forecast against the bare cost of drawing as many dice one by one.
+//! The time of a field forecast, by the army on each side.
 
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use tercio::dice::{Counted, Dice, Generator};
+use tercio::dice::Generator;
 use tercio::rules::army::{Army, Recipe, parse_assets, parse_troops, raise};
 use tercio::rules::book::Rulebook;
 use tercio::rules::field::{FORECAST_BATTLES, FieldBattle, Ground, Side};
@@ -38,51 +38,16 @@ fn army(id: u32, troops: &str, assets: &str) -> Army {
     }
 }
 
-fn time<T>(work: impl FnOnce() -> T) -> Duration {
-    let start = Instant::now();
-    black_box(work());
-    start.elapsed()
-}
-
 fn main() {
-    println!(
-        "{:<20} {:>12} {:>10} {:>10} {:>6}",
-        "each side", "dice", "forecast", "bare", "ratio"
-    );
     for (name, troops, assets) in PAIRS {
         let armies = [1, 2].map(|id| army(id, troops, assets));
         let battle = FieldBattle::new(armies.iter().zip(Side::BOTH), 4, Ground::default());
-        let mut generator = Generator::seeded(1);
-        let mut counting = Counted::new(&mut generator);
-        battle.forecast(
-            Rulebook::standard(),
-            &armies,
-            Some(None),
-            FORECAST_BATTLES,
-            &mut counting,
-        );
-        let (mut dice, mut forecast, mut bare) =
-            (Generator::seeded(2), Duration::MAX, Duration::MAX);
-        for _ in 0..7 {
-            forecast = forecast.min(time(|| {
-                battle.forecast(
-                    Rulebook::standard(),
-                    &armies,
-                    Some(None),
-                    FORECAST_BATTLES,
-                    &mut dice,
-                )
-            }));
-            bare = bare.min(time(|| {
-                (0..counting.drawn())
-                    .map(|_| u64::from(dice.die(6)))
-                    .sum::<u64>()
-            }));
-        }
-        println!(
-            "{name:<20} {:>12} {forecast:>10.1?} {bare:>10.1?} {:>6.2}",
-            counting.drawn(),
-            forecast.as_secs_f64() / bare.as_secs_f64()
-        );
+        let (rules, mut dice) = (Rulebook::standard(), Generator::seeded(2));
+        let time = |_| {
+            let start = Instant::now();
+            black_box(battle.forecast(rules, &armies, Some(None), FORECAST_BATTLES, &mut dice));
+            start.elapsed()
+        };
+        println!("{name:<20} {:>10.1?}", (0..7).map(time).min().unwrap());
     }
 }

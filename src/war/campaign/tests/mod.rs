@@ -9,6 +9,7 @@ macro_rules! assert_told {
 }
 
 mod entries;
+mod ground;
 mod lapses;
 mod marches;
 mod orders;
