@@ -36,10 +36,11 @@ impl Apportion {
 
     #[inline]
     pub fn take(&mut self, weight: u32) -> u32 {
+        // Rounding down would leave every remainder to the last share, however small its weight.
         let share = if weight == self.weight {
             self.amount
         } else {
-            share_of(self.amount, weight, self.weight)
+            share_of(self.amount * 2, weight, self.weight).div_ceil(2)
         };
         self.amount -= share;
         self.weight -= weight;

@@ -11,6 +11,7 @@ async fn seen_by_the_enemy(lines: &str) -> Vec<String> {
     let public = game.discord.messages().into_iter();
     let public = public.filter(|message| message.viewer.is_none());
     let mut seen: Vec<_> = public.map(|message| message.text()).collect();
+    let times = regex::Regex::new("<t:[0-9]+").unwrap();
     for line in [
         "/battle status",
         "/army show army:Swedes",
@@ -18,7 +19,7 @@ async fn seen_by_the_enemy(lines: &str) -> Vec<String> {
         "/orders advise",
     ] {
         let text = game.play(&format!("as bob\n{line}")).await.text();
-        let times = regex::Regex::new("<t:[0-9]+").unwrap();
+
         seen.push(times.replace_all(&text, "").into_owned());
     }
     seen
@@ -110,4 +111,23 @@ async fn a_challenge_shows_its_ground_and_its_odds() {
         "for field battles",
     )
     .await;
+}
+
+#[tokio::test]
+async fn a_stance_typed_alone_deals_every_die() {
+    for (typed, stance) in [("charge", "Charge"), ("Hold", "Hold"), ("fire", "Fire")] {
+        let mut game = Game::with_two_armies().await;
+        let given = game
+            .play(&format!("{OPEN}\nas ann\n/orders assign orders:{typed}"))
+            .await;
+        assert_says(&given, &format!("Stance: **{stance}**"));
+        assert!(!given.text().contains("unspent"));
+    }
+}
+
+#[tokio::test]
+async fn a_loser_cannot_hand_his_army_to_the_winner() {
+    let mut game = Game::with_two_armies().await;
+    let gift = format!("{OPEN}\nas bob\n/army give player:@ann");
+    game.refused(&gift, "a player who is fighting it").await;
 }

@@ -207,7 +207,7 @@ pub(super) fn field_battles(rules: &Rulebook, card: Card) -> Card {
     .field(
         "Several armies a side",
         "Each rolls its own orders, and sets its stance against that of the largest enemy. The parts \
-         of a split army share one roll and one line. The pools add up, damage is shared by \
+         of a split army share one roll, one line, one base Mobility and one gain of Renown. The pools add up, damage is shared by \
          Health, and each army tests and routs alone.",
     )
     .footer(OURS)

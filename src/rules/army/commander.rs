@@ -88,6 +88,10 @@ pub struct Commander {
     pub record: Vec<PastBattle>,
     /// The victor of each defeat that is not yet avenged.
     pub grudges: Vec<PieceId>,
+    /// The armies that they have beaten, each of which stands for all its detachments too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[garde(skip)]
+    pub beaten: Vec<PieceId>,
 }
 
 #[derive(Deserialize)]

@@ -1,6 +1,8 @@
 //! What a finished battle does to its armies and their commanders.
 
-use super::{Fate, FieldBattle, FieldEvent, Outcome, Part, Side};
+use itertools::Itertools;
+
+use super::{Fate, FieldBattle, FieldEvent, Outcome, Side};
 use crate::rules::army::{Army, PastBattle, Verdict};
 use crate::rules::book::{Effect, Rulebook};
 use crate::rules::{Apportion, percent_of};
@@ -118,7 +120,7 @@ impl FieldBattle {
             Verdict::Lost | Verdict::Drew => None,
             Verdict::Won if !rivals => Some(NoRenown::Sparring),
             Verdict::Won if !self.was_worthy(rules, part.side) => Some(NoRenown::WeakEnemy),
-            Verdict::Won => (self.yielded_again(part, before)).then_some(NoRenown::YieldedAgain),
+            Verdict::Won => (self.yielded_again(index, before)).then_some(NoRenown::YieldedAgain),
         };
         let revenge = match verdict {
             Verdict::Won if rivals && no_renown != Some(NoRenown::YieldedAgain) => {
@@ -127,7 +129,13 @@ impl FieldBattle {
             _ => 0,
         };
         let (renown, morale) = match verdict {
-            Verdict::Won if no_renown.is_none() => (numbers.victory_renown, numbers.victory_morale),
+            Verdict::Won if no_renown.is_none() => {
+                let is_senior = self.is_senior(index, before);
+                (
+                    numbers.victory_renown * i32::from(is_senior),
+                    numbers.victory_morale,
+                )
+            }
             Verdict::Won | Verdict::Drew => (0, 0),
             Verdict::Lost => {
                 remember(
@@ -137,6 +145,12 @@ impl FieldBattle {
                 (numbers.defeat_renown, numbers.defeat_morale)
             }
         };
+        if verdict == Verdict::Won {
+            remember(
+                &mut army.commander.beaten,
+                enemies.iter().map(|enemy| enemy.family()).unique(),
+            );
+        }
         let health_lost = part.starting_health.saturating_sub(army.health);
         let healed = if army.is_destroyed() {
             0
@@ -173,11 +187,23 @@ impl FieldBattle {
         }
     }
 
-    fn yielded_again(&self, winner: &Part, armies: &[Army]) -> bool {
+    /// Whether every enemy of `winner` withdrew, and had been beaten by it before.
+    fn yielded_again(&self, winner: usize, armies: &[Army]) -> bool {
         let parts = self.parts.iter().zip(armies);
-        let mut enemies = parts.filter(|(part, _)| part.side != winner.side);
-        enemies
-            .all(|(part, army)| part.withdrawing && army.commander.grudges.contains(&winner.army))
+        let mut enemies = parts.filter(|(part, _)| part.side != self.parts[winner].side);
+        let beaten = &armies[winner].commander.beaten;
+        enemies.all(|(part, army)| part.withdrawing && beaten.contains(&army.family()))
+    }
+
+    /// The parts of a split army win one Renown between them. It goes to the army that they were
+    /// split from, or else to the first of them.
+    fn is_senior(&self, index: usize, armies: &[Army]) -> bool {
+        let family = (armies[index].family(), self.parts[index].side);
+        let holds = |part: &usize| self.parts[*part].fate.is_none();
+        let kin = (0..armies.len())
+            .filter(|part| (armies[*part].family(), self.parts[*part].side) == family)
+            .filter(holds);
+        kin.min_by_key(|part| armies[*part].origin.is_some()) == Some(index)
     }
 
     /// Whether the enemy of `winner` began strong enough for beating it to bring Renown.

@@ -1,5 +1,6 @@
 //! Leaving the field, by rout or withdrawal, and the pursuit.
 
+use super::combatant::Combatant;
 use super::engine::Engine;
 use super::{Fate, FieldEvent, ShockDice, Side};
 use crate::dice::Dice;
@@ -57,20 +58,27 @@ impl<D: Dice + ?Sized, const TOLD: bool> Engine<'_, D, TOLD> {
 
     /// The `fleeing` armies leave. Returns the Mobility rolls, unless every enemy is leaving too.
     fn pursue(&mut self, side: Side, fleeing: Parts, fate: Fate) -> Option<[Pool; 2]> {
-        let (mut counts, mut pursued) = ([0; 2], false);
-        for part in 0..self.armies.len() {
-            let army = &self.armies[part];
-            let pursues = army.stands_for(side.enemy()) && !army.state.withdrawing;
-            if pursues || fleeing.contains(part) {
-                let moves = army.state.tally.moves * self.numbers.pursuit_dice_per_move;
-                counts[army.side.index()] += army.scaled(army.stat(Stat::Mobility)) + moves;
-            }
-            pursued |= pursues;
-            if fleeing.contains(part) {
-                self.leave(part, fate);
-            }
+        let pursues = |army: &Combatant| army.stands_for(side.enemy()) && !army.state.withdrawing;
+        let runs = |(part, army): &(usize, &Combatant)| pursues(army) || fleeing.contains(*part);
+        let runners = self.armies.iter().enumerate().filter(runs);
+        let mut counts = [0; 2];
+        for (part, army) in runners.clone() {
+            // The parts of a split army have one base Mobility between them.
+            let mut earlier = runners.clone().take_while(|(other, _)| *other < part);
+            let is_counted =
+                earlier.any(|(_, other)| (other.family, other.side) == (army.family, army.side));
+            let mobility =
+                army.stat(Stat::Mobility) as i32 - army.base_mobility * i32::from(is_counted);
+            let moves = army.state.tally.moves * self.numbers.pursuit_dice_per_move;
+            counts[army.side.index()] +=
+                mobility.signum() * army.scaled(mobility.unsigned_abs()) as i32 + moves as i32;
         }
-        pursued.then(|| self.pools(counts, self.numbers.pursuit_hits_on))
+        let is_pursued = self.armies.iter().any(pursues);
+        for part in (0..self.armies.len()).filter(|part| fleeing.contains(*part)) {
+            self.leave(part, fate);
+        }
+        let counts = counts.map(|count| count.max(1).unsigned_abs());
+        is_pursued.then(|| self.pools(counts, self.numbers.pursuit_hits_on))
     }
 
     fn cut_down(

@@ -241,6 +241,18 @@ impl FieldBattle {
     ) -> Vec<FieldEvent> {
         let last = self.parts.len() - 1;
         armies[last].take_the_field();
+        // The parts of a split army share one command roll, and this round's may be shared out already.
+        let family = (armies[last].family(), self.parts[last].side);
+        let mut parts = self.parts.iter().zip(&*armies);
+        let rolled = parts.find_map(|(part, army)| {
+            part.orders
+                .as_ref()
+                .filter(|_| (army.family(), part.side) == family)
+        });
+        self.parts[last].orders = rolled.map(|orders| Orders {
+            roll: orders.roll.clone(),
+            ..Orders::default()
+        });
         self.play(rules, armies, dice, |field| field.arrive(last))
     }
 

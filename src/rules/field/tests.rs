@@ -409,14 +409,88 @@ fn a_withdrawal_takes_half_of_a_shock_roll_and_of_the_pursuit_either_way() {
 }
 
 #[test]
-fn a_friend_who_withdraws_again_and_again_brings_renown_once() {
-    let mut armies = [tercio(1), tercio(2)];
-    for _ in 0..3 {
+fn a_friend_who_withdraws_again_and_again_brings_renown_once_whatever_part_he_sends() {
+    let mut winner = tercio(1);
+    for id in 2..5 {
+        let origin = Some(PieceId(9));
+        let mut armies = [
+            winner,
+            Army {
+                origin,
+                ..tercio(id)
+            },
+        ];
         let mut battle = facing(&armies);
         battle.parts[1].withdrawing = true;
         battle.fight_round(rules(), &mut armies, &mut Fixed::new([1; 50]));
+        [winner, _] = armies;
     }
-    assert_eq!(armies[0].commander.renown, 1);
+    assert_eq!(winner.commander.renown, 1);
+}
+
+/// An attacker, and a defender of three Light Infantry with one of them detached.
+fn against_a_split_army() -> [Army; 3] {
+    let mut whole = army(2, "3 jaegers", &mut Generator::seeded(1));
+    let wing = whole.split(
+        rules(),
+        &troops("jaegers"),
+        PieceId(3),
+        "Wing".into(),
+        "O".into(),
+    );
+    let attacker = Army {
+        health: 30,
+        max_health: 30,
+        ..tercio(1)
+    };
+    [attacker, wing.unwrap(), whole]
+}
+
+#[test]
+fn splitting_multiplies_neither_the_pursuit_nor_the_renown() {
+    let mut armies = against_a_split_army();
+    let mut battle = facing(&armies);
+    battle.parts[0].withdrawing = true;
+    let events = battle.fight_round(rules(), &mut armies, &mut Fixed::new([1; 99]));
+    let pursuers = events.iter().find_map(|event| match event {
+        FieldEvent::Pursuit { pools, .. } => Some(pools[1].count),
+        _ => None,
+    });
+    assert_eq!(pursuers, Some(13));
+    assert_eq!(armies.map(|army| army.commander.renown), [0, 0, 1]);
+}
+
+#[test]
+fn a_part_that_arrives_after_its_armys_roll_has_no_successes() {
+    let mut armies = against_a_split_army();
+    let mut battle = facing(&armies[..2]);
+    battle.roll_command(rules(), &armies[..2], 1, &mut Fixed::new([6; 10]));
+    battle.add(&armies[2], Side::Defender);
+    battle.arrive(rules(), &mut armies, &mut Fixed::new([]));
+    assert_eq!(battle.parts[2].orders.as_ref().unwrap().successes, 0);
+}
+
+#[test]
+fn a_picket_does_not_take_the_hit_that_falls_on_a_host() {
+    let host = Army {
+        health: 41,
+        max_health: 41,
+        ..tercio(2)
+    };
+    let mut armies = [
+        tercio(1),
+        host,
+        Army {
+            health: 1,
+            ..tercio(3)
+        },
+    ];
+    round(
+        &mut facing(&armies.clone()),
+        &mut armies,
+        &[&[6, 1, 1], &[1; 4]],
+    );
+    assert_eq!(health(&armies), [10, 40, 1]);
 }
 
 #[test]

@@ -75,7 +75,7 @@ fn order(word: &str) -> Result<Order, OrdersError> {
     Ok(match word.strip_suffix('s').unwrap_or(word) {
         "attack" | "charge" | "a" => Order::Attack,
         "fire" | "shoot" => Order::Fire,
-        "form" | "formation" | "change" => Order::Form,
+        "form" | "hold" | "formation" | "change" => Order::Form,
         "rally" | "r" => Order::Rally,
         "move" | "march" | "m" => Order::Move,
         word => Order::Change(word.parse().map_err(|_| OrdersError::UnknownOrder {

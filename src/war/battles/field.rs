@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::ids::{BattleId, ChannelId, PieceId};
 use crate::rules::army::Army;
+use crate::rules::book::Stance;
 use crate::rules::field::{
     FieldBattle, FieldEvent, Ground, GroundKind, MAX_PARTS, Modifier, Plan, Reaper, Side,
     StandingPlan,
@@ -278,15 +279,23 @@ impl Step<'_> {
         Ok((id, modifier))
     }
 
-    /// A plan by hand, from what was typed.
+    /// A plan from what was typed for an army or a brigade. For an army, a stance's name alone means
+    /// what its button does.
     pub fn typed_plan(
         &self,
-        army: PieceId,
+        force: PieceId,
         dice: Option<&str>,
         orders: Option<&str>,
     ) -> Result<Plan> {
-        let typed = parse_allotments(dice, orders, self.war.armies[army].units.len())?;
-        Ok(Plan::ByHand(self.view().completed(army, typed)?))
+        let roster = self.view().roster(force)?;
+        let is_named =
+            |stance: &Stance| orders.is_some_and(|typed| same(typed, &stance.to_string()));
+        let stance = Stance::ALL.into_iter().find(is_named);
+        if let Some(stance) = stance.filter(|_| dice.is_none() && roster.kind == PieceKind::Army) {
+            return Ok(Plan::Stance(stance));
+        }
+        let typed = parse_allotments(dice, orders, roster.units.len())?;
+        Ok(Plan::ByHand(self.view().completed(force, typed)?))
     }
 
     /// Leaves or lifts a standing plan, which spares the player the rounds. When it leaves nobody

@@ -6,8 +6,8 @@ use crate::rules::army::Army;
 use crate::rules::book::Stat;
 use crate::rules::field::{ByStances, FieldBattle, Ground, Mix, Plan, Side, army_allotments};
 use crate::rules::orders::{
-    self, Allotment, MAX_ORDERS, Order, Orders, OrdersError, Pool, dice_in, parse_allotments,
-    parse_counts, split_for_needs, while_successes_last,
+    self, Allotment, MAX_ORDERS, Order, Orders, OrdersError, Pool, dice_in, parse_counts,
+    split_for_needs, while_successes_last,
 };
 use crate::war::{self, PieceKind, Result, Step, View, Which, refuse};
 
@@ -340,9 +340,7 @@ impl Step<'_> {
                 orders: None,
             } => standing(),
             Wanted::Typed { dice, orders } => {
-                let typed =
-                    parse_allotments(dice.as_deref(), orders.as_deref(), roster.units.len())?;
-                Plan::ByHand(self.view().completed(id, typed)?)
+                self.typed_plan(id, dice.as_deref(), orders.as_deref())?
             }
             Wanted::Plan(plan) => plan.clone(),
             Wanted::Draft => Plan::ByHand(self.view().completed(id, draft)?),

@@ -413,6 +413,7 @@ impl Step<'_> {
         let members = &self.war.settings.members;
         let joined = army.player.and_then(|player| members.get(&player).cloned());
         army.commander.grudges.clear();
+        army.commander.beaten.clear();
         for unit in &mut army.units {
             unit.disorder = 0;
         }

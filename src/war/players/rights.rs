@@ -271,6 +271,14 @@ impl Step<'_> {
                     "hand over an army while its player commands both sides of its battle",
                 )?;
             }
+            // Nor may a loser make a real battle into sparring, and so deny the winner's Renown.
+            let sides = view.standing(battle).filter(|(piece, _)| {
+                piece.id == army.id || (player.is_some() && piece.player == player)
+            });
+            if !sides.map(|(_, side)| side).all_equal() {
+                self.actor
+                    .require_gm("hand an army to a player who is fighting it")?;
+            }
         }
         let Some(player) = player else {
             if self.war.has_turns() && army.was_raised_by(self.actor.user) {
