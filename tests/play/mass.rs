@@ -555,7 +555,7 @@ async fn no_option_is_ignored_in_silence() {
     for (line, cause) in [
         (
             "/battle forecast ambush:attacker",
-            "An ambush opens a battle",
+            "are set as a battle opens",
         ),
         ("/battle forecast rules:field", "This is a mass fight"),
         (
