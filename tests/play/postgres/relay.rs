@@ -91,7 +91,7 @@ impl Line {
             request.extend(kind.into_iter().chain(length.to_be_bytes()).chain(body));
             // After any other message than Parse, Bind, Describe and Execute, the bot awaits an answer.
             if !matches!(kind, Some(b'P' | b'B' | b'D' | b'E')) {
-                let has = |sql: &str| memchr::memmem::find(&request, sql.as_bytes()).is_some();
+                let has = |sql: &str| String::from_utf8_lossy(&request).contains(sql);
                 if matches!(kind, Some(b'S' | b'Q' | b'H')) && !has("SELECT guild, war FROM") {
                     self.round_trips.fetch_add(1, SeqCst);
                 }
