@@ -68,18 +68,19 @@ async fn delete(
 }
 
 async fn remove(call: &Call, name: &str, server: Option<bool>) -> Result<Reply, Failure> {
+    let shared = server == Some(true);
+    if let Some(deleted) = change(call, shared, |macros| Ok(macros.delete(name))).await? {
+        return Ok(cards::macro_deleted(&deleted, shared));
+    }
     let known = known(call).await?;
-    let holds = |macros: &[Macro]| macros.iter().any(|saved| same(&saved.name, name));
-    let shared = server.unwrap_or(!holds(&known.own) && holds(&known.shared));
+    let is_shared = known.shared.iter().any(|saved| same(&saved.name, name));
     let candidates = match server {
+        None if is_shared => return Box::pin(remove(call, name, Some(true))).await,
         None => known.all(),
         Some(true) => known.shared,
         Some(false) => known.own,
     };
-    let unknown = || no_such_macro(name, &candidates);
-    let remove = |macros: &mut Macros| macros.delete(name).ok_or_else(unknown);
-    let old = change(call, shared, remove).await?;
-    Ok(cards::macro_deleted(&old, shared))
+    Err(no_such_macro(name, &candidates).into())
 }
 
 /// Edits the server's macros or the caller's, and commits.

@@ -15,9 +15,9 @@ tokio::task_local! {
     static BEGAN: Instant;
 }
 
-/// Within `work`, a copy that has been checked since it began is not checked again.
-pub fn as_one_command<F: Future>(work: F) -> impl Future<Output = F::Output> {
-    BEGAN.scope(Instant::now(), work)
+/// Runs part of a command that `began` then. A copy that was checked since is not checked again.
+pub fn within_command<F: Future>(began: Instant, work: F) -> impl Future<Output = F::Output> {
+    BEGAN.scope(began, work)
 }
 
 pub(super) fn is_still_trusted(checked: Instant) -> bool {
@@ -28,12 +28,10 @@ impl App {
     /// Brings a server and the war of `channel` up to date in one request, where holding one and
     /// then the other would take two. The caller must hold neither.
     pub async fn catch_up(&self, guild: u64, channel: ChannelId) -> store::Result<()> {
-        let Some(store) = self.store.as_shared() else {
+        // Outside a command, each would be checked again when it is held.
+        let (Some(store), Ok(_)) = (self.store.as_shared(), BEGAN.try_with(|began| *began)) else {
             return Ok(());
         };
-        if BEGAN.try_with(|_| ()).is_err() {
-            return Ok(());
-        }
         let scope = Scope::server(guild);
         let server = self.servers.hold_unchecked(scope).await;
         if server.is_current() {

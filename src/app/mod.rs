@@ -22,7 +22,7 @@ use tokio::sync::{RwLock, RwLockReadGuard};
 
 pub use archive::{CheckedImport, DeletableWar, ImportedCampaign};
 pub use cache::{Held, ScopeCache};
-pub use catch_up::as_one_command;
+pub use catch_up::within_command;
 pub use failure::Failure;
 pub use founding::Founding;
 pub use wakeups::Wakeups;

@@ -20,7 +20,7 @@ use super::reply::{Card, Reply, Tone, WaitingNote};
 use super::respond::Responder;
 use super::rest::RestClient;
 use super::{last_card, outbox};
-use crate::app::{App, Failure, Held, OutputRoom, Played, Worker, as_one_command};
+use crate::app::{App, Failure, Held, OutputRoom, Played, Worker, within_command};
 use crate::ids::{ChannelId, RoleId, UserId};
 use crate::store::{Scope, StoreError};
 use crate::war::{self, Actor, BattleCard, PostedCard, Step, View, War};
@@ -486,7 +486,9 @@ impl Call {
             let _working = self.app.working().await;
             let (mut card, mut note) = (None, None);
             let reply = async {
-                let result = AssertUnwindSafe(as_one_command(work)).catch_unwind().await;
+                let result = AssertUnwindSafe(within_command(started, work))
+                    .catch_unwind()
+                    .await;
                 let result =
                     result.unwrap_or_else(|_| Err(anyhow::anyhow!("a handler panicked").into()));
                 let mut reply = match result {
@@ -503,7 +505,7 @@ impl Call {
                 Some(reply)
             };
             let lost = self.responder.respond(reply).await;
-            let kept = self.tend_last_card(card, note).await;
+            let kept = within_command(started, self.tend_last_card(card, note)).await;
             let afterwards = if !lost.is_empty() && self.guild.is_some() {
                 outbox::post_instead(self, lost).await
             } else if self.has_notices.load(Ordering::Relaxed) {

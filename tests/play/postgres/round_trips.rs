@@ -37,6 +37,14 @@ async fn a_change_takes_two_round_trips_and_a_look_takes_one() {
         assert_eq!(round_trips(&mut game, &relay, "/army list").await, 1);
         assert_eq!(round_trips(&mut game, &relay, "/log").await, 2);
         assert_eq!(round_trips(&mut game, &relay, "/roll dice:2d6").await, 0);
+        for line in [
+            "/macro save name:volley dice:2d6",
+            "/macro delete name:volley",
+            "/macro save name:volley dice:2d6 server:true",
+            "/macro delete name:volley server:true",
+        ] {
+            assert_eq!(round_trips(&mut game, &relay, line).await, 2, "{line}");
+        }
         for name in ["Cold", "Cached", "Elsewhere", "Stale"] {
             other.says("/army list", name).await;
         }
