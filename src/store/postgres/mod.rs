@@ -16,7 +16,7 @@ use itertools::Itertools;
 use tokio::task::JoinSet;
 
 use self::connection::{Connection, Database, PATIENTLY, PROMPTLY};
-use self::sql::{Head, Selection};
+use self::sql::{HeadChange, Selection};
 use super::{
     Commit, IfAbsent, Listing, Loaded, LogRecord, PAGE_ENTRIES, Result, Scope, SharedStore,
     Snapshot, SnapshotReader, Store, StoreError, dump,
@@ -44,7 +44,7 @@ impl PostgresStore {
             }
             layout::create(&mut db).await?;
             if if_absent == IfAbsent::BeginRestore {
-                sql::write(&mut db, Head::Create(1), &blank(dump::RESTORE_MARKER)).await?;
+                sql::write(&mut db, HeadChange::Create(1), &blank(dump::RESTORE_MARKER)).await?;
             }
         }
         db.commit().await?;
@@ -99,8 +99,8 @@ impl Store for PostgresStore {
 
     async fn commit(&self, commit: Commit) -> Result<()> {
         let head = match commit.expected_revision {
-            0 => Head::Create(1),
-            revision => Head::Advance(revision + 1),
+            0 => HeadChange::Create(1),
+            revision => HeadChange::Advance(revision + 1),
         };
         let mut db = self.db_for(&commit).await?;
         match sql::write(&mut db, head, &commit).await {
@@ -170,7 +170,7 @@ impl Store for PostgresStore {
         };
         let mut db = self.db_for(&commit).await?.begin_writing().await?;
         sql::purge(&mut db, commit.scope).await?;
-        if !sql::write(&mut db, Head::Create(snapshot.revision), &commit).await? {
+        if !sql::write(&mut db, HeadChange::Create(snapshot.revision), &commit).await? {
             return Err(StoreError::Conflict);
         }
         db.commit().await
@@ -181,7 +181,7 @@ impl Store for PostgresStore {
             log,
             ..blank(scope)
         };
-        sql::write(&mut self.db_for(&commit).await?, Head::Keep, &commit).await?;
+        sql::write(&mut self.db_for(&commit).await?, HeadChange::Keep, &commit).await?;
         Ok(())
     }
 

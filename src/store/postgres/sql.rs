@@ -170,7 +170,7 @@ pub async fn forget_old_interactions(db: &mut Connection) -> Result<()> {
 }
 
 /// What a write does to the scope's own row.
-pub enum Head {
+pub enum HeadChange {
     /// Creates it at this revision, unless it is there.
     Create(u64),
     /// Takes it to this revision, if it is at the one before.
@@ -202,20 +202,20 @@ const WRITES: &str = "
 
 /// Writes all of `commit`, or nothing and gives false if `head` cannot be done or the interaction
 /// was seen before.
-pub async fn write(db: &mut Connection, head: Head, commit: &Commit) -> Result<bool> {
+pub async fn write(db: &mut Connection, head: HeadChange, commit: &Commit) -> Result<bool> {
     let (head, revision) = match head {
-        Head::Create(revision) => (
+        HeadChange::Create(revision) => (
             "INSERT INTO tercio_scopes SELECT $1, $2, $3, $4 WHERE NOT EXISTS (TABLE seen)
             ON CONFLICT DO NOTHING RETURNING true",
             revision,
         ),
-        Head::Advance(revision) => (
+        HeadChange::Advance(revision) => (
             "UPDATE tercio_scopes SET revision = $3, wake_at = $4
             WHERE guild = $1 AND war = $2 AND revision = $3 - 1 AND NOT EXISTS (TABLE seen)
             RETURNING true",
             revision,
         ),
-        Head::Keep => ("SELECT true", 0),
+        HeadChange::Keep => ("SELECT true", 0),
     };
     let sql = format!(
         "WITH seen AS (SELECT FROM tercio_interactions WHERE guild = $1 AND war = $2 AND id = $5),
