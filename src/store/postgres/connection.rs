@@ -6,6 +6,7 @@
 use std::error::Error as _;
 use std::io;
 use std::iter::successors;
+use std::sync::Arc;
 use std::time::Duration;
 
 use backon::{ConstantBuilder, Retryable};
@@ -14,10 +15,12 @@ use deadpool_postgres::{
 };
 use itertools::Itertools;
 use tokio::sync::watch;
-use tokio::time::timeout;
-use tokio_postgres::Row;
+use tokio::time::error::Elapsed;
+use tokio::time::{sleep, timeout};
 use tokio_postgres::error::{Severity, SqlState};
 use tokio_postgres::types::{ToSql, Type};
+use tokio_postgres::{Config, Row};
+use tokio_postgres_rustls::MakeRustlsConnect;
 
 use super::address;
 use crate::store::{Result, StoreError};
@@ -27,14 +30,14 @@ const CONNECTIONS: usize = 8;
 pub const PROMPTLY: Duration = Duration::from_secs(5);
 /// For any other query, and for the first connection: a hosted database may have to wake up.
 pub const PATIENTLY: Duration = Duration::from_secs(30);
-/// How long one attempt to reach a silent database lasts.
-const PROBE_WITHIN: Duration = Duration::from_secs(10);
 
 pub type Parameter<'a> = (&'a (dyn ToSql + Sync), Type);
 
 #[derive(Clone)]
 pub struct Database {
     pool: Pool,
+    config: Arc<Config>,
+    tls: MakeRustlsConnect,
     /// From a timeout until the next answer, every request fails at once. Otherwise the commands
     /// that queue for a war would each wait out a timeout in turn.
     is_silent: watch::Sender<bool>,
@@ -43,7 +46,8 @@ pub struct Database {
 impl Database {
     pub async fn connect(address: &str) -> Result<Self> {
         let (config, certificates) = address::parse(address)?;
-        let pool = Pool::builder(Manager::new(config, certificates.connector()?))
+        let tls = certificates.connector()?;
+        let pool = Pool::builder(Manager::new(config.clone(), tls.clone()))
             .max_size(CONNECTIONS)
             .queue_mode(QueueMode::Lifo)
             .runtime(Runtime::Tokio1)
@@ -54,6 +58,8 @@ impl Database {
         drop(timeout(PATIENTLY, first).await.map_err(|_| silence())??);
         Ok(Self {
             pool,
+            config: Arc::new(config),
+            tls,
             is_silent: watch::Sender::new(false),
         })
     }
@@ -90,18 +96,38 @@ impl Database {
         silence()
     }
 
+    /// Tries the database outside the pool, all of whose connections may be stuck. A pooler accepts
+    /// connections while its database is away, so this takes a query.
+    async fn probe(&self, within: Duration) -> Result<Result<(), tokio_postgres::Error>, Elapsed> {
+        let attempt = async {
+            let (client, connection) = self.config.connect(self.tls.clone()).await?;
+            tokio::select! {
+                answer = client.batch_execute("SELECT") => answer,
+                ended = connection => ended,
+            }
+        };
+        timeout(within, attempt).await
+    }
+
+    /// Tells a lost request from a long one: it returns once a probe fails too.
+    async fn until_unreachable(&self) {
+        loop {
+            sleep(PROMPTLY).await;
+            match self.probe(PROMPTLY).await {
+                Ok(Ok(())) => {}
+                Ok(Err(error)) if error.code() == Some(&SqlState::TOO_MANY_CONNECTIONS) => {}
+                _ => return,
+            }
+        }
+    }
+
     /// Ends each silence once the database answers again, if only with an error.
     pub async fn keep_probing(self) {
         let mut is_silent = self.is_silent.subscribe();
         while is_silent.wait_for(|is_silent| *is_silent).await.is_ok() {
             // The idle connections may be as dead as the one that timed out.
             self.pool.retain(|_, _| false);
-            // A pooler accepts connections while its database is away, so this takes a query.
-            let probe = async {
-                let client = Object::take(self.pool.get().await.ok()?);
-                client.batch_execute("SELECT").await.ok()
-            };
-            if timeout(PROBE_WITHIN, probe).await.is_ok() {
+            if self.probe(2 * PROMPTLY).await.is_ok() {
                 self.is_silent.send_replace(false);
             }
         }
@@ -175,8 +201,13 @@ impl Connection {
     }
 
     async fn in_time<T>(&self, request: impl Future<Output = T>) -> Result<T> {
-        let answer = timeout(self.patience, self.database.unless_silent(request)).await;
-        answer.map_err(|_| self.database.note_silence())?
+        // Boxed, or every query's future would have room for a TLS handshake.
+        let unreachable = Box::pin(self.database.until_unreachable());
+        tokio::select! {
+            biased;
+            answer = self.database.unless_silent(request) => answer,
+            _ = timeout(self.patience, unreachable) => Err(self.database.note_silence()),
+        }
     }
 
     fn note<T>(&mut self, answer: Result<T, tokio_postgres::Error>) -> Result<T> {

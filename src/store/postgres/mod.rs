@@ -133,7 +133,7 @@ impl Store for PostgresStore {
         sql::log(&mut self.db().await?, scope, before, limit, whole).await
     }
 
-    /// The timers ask every second, so this is what notices a silent database.
+    /// The timers ask every second, so this is usually the first to notice a silent database.
     async fn due(&self, now: i64) -> Result<Vec<Scope>> {
         sql::due(&mut self.db().await?.within(PROMPTLY), now).await
     }

@@ -47,7 +47,20 @@ async fn a_lost_database_is_refused_and_heals() {
 
 #[tokio::test]
 async fn commands_do_not_take_turns_to_wait_for_a_silent_database() {
-    let Some((mut game, relay)) = with_swedes(Line::default()).await else {
+    refuses_and_heals(Line::default()).await;
+}
+
+#[tokio::test]
+async fn a_command_that_a_pooler_keeps_waiting_is_refused() {
+    let pooler = Line {
+        is_pooler: true,
+        ..Line::default()
+    };
+    refuses_and_heals(pooler).await;
+}
+
+async fn refuses_and_heals(line: Line) {
+    let Some((mut game, relay)) = with_swedes(line).await else {
         return;
     };
     relay.line.is_silent.store(true, SeqCst);

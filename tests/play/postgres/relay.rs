@@ -18,6 +18,9 @@ pub struct Line {
     pub delay: Duration,
     /// Nothing that the bot sends arrives.
     pub is_silent: AtomicBool,
+    /// While silent it keeps a command waiting and cuts off all else, as PgBouncer does when its
+    /// database has stopped.
+    pub is_pooler: bool,
     /// The next commit arrives, and the connection is cut before its answer.
     pub cuts_next_commit: AtomicBool,
     /// The lists of scopes that the timers and the dumps ask for are left out.
@@ -97,6 +100,8 @@ impl Line {
                 }
                 if !self.is_silent.load(SeqCst) {
                     server.write_all(&request).await?;
+                } else if self.is_pooler && !has("tercio_records") {
+                    return Ok(());
                 }
                 if has("INSERT INTO tercio_log") && self.cuts_next_commit.swap(false, SeqCst) {
                     return Ok(());
