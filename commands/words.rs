@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::bot::reply::{escape, mention};
 use crate::dice::Rolled;
 use crate::ids::UserId;
-use crate::rules::field::Ground;
+use crate::rules::field::{Ground, Side};
 use crate::rules::scaled;
 use crate::text::thousands;
 
@@ -141,5 +141,10 @@ pub fn ground(ground: &Ground) -> String {
         return String::new();
     };
     let side = ["attacker", "defender"][side.index()];
-    format!("Ground: {kind}. If both sides {stance}, the {side} has the better stance.")
+    let defender = Side::Defender.index();
+    let dice = match ground.walls[defender] + ground.earthworks[defender] {
+        0 => String::new(),
+        dice => format!(" Up to {dice} dice off the attacker's Shock."),
+    };
+    format!("Ground: {kind}.{dice} If both sides {stance}, the {side} has the better stance.")
 }

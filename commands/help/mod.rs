@@ -32,8 +32,9 @@ fn welcome(in_server: bool) -> Reply {
                 "1. Tap **Raise an army**, or type `/army create`. Reshape it with the menus on \
                  its card.",
                 "2. Tap **Fight** and pick an enemy, or type `/battle start`.",
-                "3. Each round, tap **Advised** to give orders and fight. To choose your own, use \
-                 `/orders assign` and `/battle round`.",
+                "3. Each round, tap **Charge**, **Hold** or **Fire**. Hold beats Charge, Charge beats \
+                 Fire, and Fire beats Hold. To give each unit its orders, use `/orders assign` and \
+                 `/battle round`.",
             ]
             .join("\n"),
         )

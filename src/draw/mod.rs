@@ -53,6 +53,14 @@ fn encode(opaque: &Pixmap) -> Result<Vec<u8>, png::EncodingError> {
     Ok(bytes)
 }
 
+/// `text` without the scripts that the built-in font lacks, which would be drawn as empty boxes.
+pub fn drawable(text: &str) -> String {
+    let is_latin_greek_or_cyrillic =
+        |letter: &char| matches!(letter, ..='\u{52F}' | '\u{1E00}'..='\u{2027}');
+    let kept: String = text.chars().filter(is_latin_greek_or_cyrillic).collect();
+    kept.trim().to_owned()
+}
+
 /// Users' text, safe inside an SVG element or a quoted attribute.
 pub fn escape(text: &str) -> impl Display {
     fmt::from_fn(move |f| {

@@ -324,3 +324,29 @@ async fn the_last_card_gives_losses_in_soldiers_the_turning_point_and_each_comma
     );
     assert!(end.field("Swedes").unwrap().contains("Renown +1, now 4"));
 }
+
+#[tokio::test]
+async fn long_names_stay_apart_and_a_script_that_the_font_lacks_is_not_drawn() {
+    let mut game = Game::start().await;
+    let [north, south] =
+        ["North", "South"].map(|end| format!("The Grand Army of the Holy League of the {end}"));
+    for name in [&north, &south, "武田"] {
+        game.play(&format!("/army create name:{name} funds:9000"))
+            .await;
+    }
+    let start =
+        format!("/battle start attacker:{north} defender:{south}\n/battle end winner:defender");
+    let end = game.play(&start).await;
+    assert!(
+        end.embeds()
+            .next()
+            .unwrap()
+            .texts()
+            .any(|text| text.starts_with("Victory") && text.ends_with("South"))
+    );
+    let opened = game
+        .play(&format!("/battle start attacker:武田 defender:{south}"))
+        .await;
+    let alt_text = &opened.files().next().unwrap().alt_text;
+    assert!(alt_text.contains("Above, Attacker") && alt_text.contains("…South"));
+}

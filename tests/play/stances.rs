@@ -131,3 +131,16 @@ async fn a_loser_cannot_hand_his_army_to_the_winner() {
     let gift = format!("{OPEN}\nas bob\n/army give player:@ann");
     game.refused(&gift, "a player who is fighting it").await;
 }
+
+#[tokio::test]
+async fn a_stance_does_not_seem_to_cancel_a_withdrawal() {
+    let mut game = Game::with_two_armies().await;
+    game.play(&format!("{OPEN}\nas ann\n/battle withdraw"))
+        .await;
+    game.refused("click Hold", "withdraws this round").await;
+    game.says(
+        "/undo\nas bob\nclick Charge\nas ann\nclick Hold",
+        "Round 1:",
+    )
+    .await;
+}

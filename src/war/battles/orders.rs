@@ -30,6 +30,7 @@ pub struct Roster {
     pub battle: Option<BattleId>,
     /// It is neither caught in an ambush nor gone from the field.
     pub can_be_ordered: bool,
+    pub is_withdrawing: bool,
     /// The rounds that are over, which a button carries.
     pub rounds: u32,
 }
@@ -139,6 +140,7 @@ impl<'a> View<'a> {
                 orders,
                 battle: None,
                 can_be_ordered: true,
+                is_withdrawing: false,
                 rounds: brigade.rounds,
             });
         }
@@ -164,6 +166,7 @@ impl<'a> View<'a> {
             },
             battle,
             can_be_ordered: !field.parts[part].surprised && field.parts[part].fate.is_none(),
+            is_withdrawing: field.parts[part].withdrawing,
             rounds: field.rounds,
         })
     }
@@ -345,6 +348,12 @@ impl Step<'_> {
             Wanted::Plan(plan) => plan.clone(),
             Wanted::Draft => Plan::ByHand(self.view().completed(id, draft)?),
         };
+        if roster.is_withdrawing && matches!(plan, Plan::Stance(_)) {
+            return refuse(format!(
+                "{} withdraws this round. To stay and fight, first take that back with /undo.",
+                roster.name
+            ));
+        }
         let asked = if let Plan::ByHand(asked) = &plan {
             dice_in(asked)
         } else {

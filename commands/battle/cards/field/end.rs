@@ -186,8 +186,13 @@ impl FieldNarrator<'_> {
             (None, _) => "Supplies lost".to_owned(),
         };
         let renown = change("Renown", result.renown, army.renown);
+        let assets = match result.assets_lost.as_slice() {
+            [] => String::new(),
+            lost => format!("lost {}", self.short(&listed(lost))),
+        };
         let gains = dotted([
             renown,
+            assets,
             change("Morale", result.morale, army.morale),
             supplies,
         ]);
@@ -224,12 +229,6 @@ impl FieldNarrator<'_> {
                     "{}: Renown {:+} for a defeat avenged.",
                     by(Effect::RevengeRenown),
                     result.revenge
-                )
-            }),
-            (!result.assets_lost.is_empty()).then(|| {
-                format!(
-                    "Lost with the Renown: {}.",
-                    listed(result.assets_lost.iter().map(|name| escape(name)))
                 )
             }),
             (result.renown > 0 && army.player.is_some())

@@ -123,6 +123,18 @@ fn chapters(report: &FieldReport) -> Vec<&[FieldEvent]> {
     report.events.chunk_by(goes_on).collect()
 }
 
+/// A name cut to `limit` UTF-16 units. It keeps its end, where like names tend to differ.
+fn abridged(name: &str, limit: usize) -> String {
+    let units = |text: &str| text.encode_utf16().count();
+    if units(name) <= limit {
+        return name.to_owned();
+    }
+    let last_word = name.rsplit(' ').next().unwrap_or_default();
+    let mut ends = last_word.char_indices().map(|(at, _)| &last_word[at..]);
+    let end = ends.find(|end| units(end) <= limit / 3).unwrap_or_default();
+    shorten(name, limit - units(end)) + end
+}
+
 fn fate_word(fate: Fate) -> &'static str {
     match fate {
         Fate::Routed => "routed",
@@ -205,7 +217,7 @@ impl<'a> FieldNarrator<'a> {
 
     /// A name that a user chose, as Markdown that fits the card's room.
     fn short(&self, name: &str) -> String {
-        escape(&shorten(name, self.room.name))
+        escape(&abridged(name, self.room.name))
     }
 
     fn name(&self, part: usize) -> String {

@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::round::{RoundFacts, stance_word};
-use super::{FieldNarrator, fate_word};
+use super::{FieldNarrator, abridged, fate_word};
+use crate::draw::drawable;
 use crate::draw::field::{Battlefield, Block, Deployment};
 use crate::rules::field::{Fate, Side};
-use crate::text::{clip, counted};
+use crate::text::counted;
 
 impl FieldNarrator<'_> {
     pub(super) fn battlefield(&self, round: &RoundFacts) -> Battlefield {
@@ -23,7 +24,10 @@ impl FieldNarrator<'_> {
             .collect_vec();
         let sum = |value: &dyn Fn(usize) -> u32| parts.iter().copied().map(value).sum::<u32>();
         let health = sum(&|part| self.health_after(round, part));
-        let leader = &self.army(round.leaders[side.index()]).name;
+        let leader = match drawable(&self.army(round.leaders[side.index()]).name) {
+            name if name.contains(char::is_alphabetic) => name,
+            _ => ["Attacker", "Defender"][side.index()].to_owned(),
+        };
         let parting_blow = round.parting_blow.filter(|(striker, _)| *striker == side);
         let roll = round
             .shock
@@ -34,10 +38,10 @@ impl FieldNarrator<'_> {
             .flat_map(|pool| pool.faces.iter().filter(|face| **face >= pool.target));
         Deployment {
             name: match parts.len() {
-                0 | 1 => leader.clone(),
+                0 | 1 => abridged(&leader, 22),
                 count => format!(
                     "{} +{}",
-                    clip(leader, 16),
+                    abridged(&leader, 12),
                     counted(count as u32 - 1, "ally", "allies")
                 ),
             },
