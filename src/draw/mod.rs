@@ -56,7 +56,7 @@ fn encode(opaque: &Pixmap) -> Result<Vec<u8>, png::EncodingError> {
 /// `text` without the scripts that the built-in font lacks, which would be drawn as empty boxes.
 pub fn drawable(text: &str) -> String {
     let is_latin_greek_or_cyrillic =
-        |letter: &char| matches!(letter, ..='\u{52F}' | '\u{1E00}'..='\u{2027}');
+        |letter: &char| matches!(letter, '\0'..='\u{52F}' | '\u{1E00}'..='\u{2027}');
     let kept: String = text.chars().filter(is_latin_greek_or_cyrillic).collect();
     kept.trim().to_owned()
 }
