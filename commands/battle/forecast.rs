@@ -68,7 +68,7 @@ fn rest_of_battle(
         multiplier,
         war_rolls: None,
     };
-    let is_field = battle.fight.field().is_some();
+    let is_field = battle.fight.mass().is_none();
     if !is_field && rules == Some(RulesChoice::Field) {
         refuse(
             "This is a mass fight. For a field battle, name an army as attacker and as defender.",

@@ -6,6 +6,7 @@ mod catch_up;
 pub mod dumps;
 mod failure;
 mod founding;
+mod last_cards;
 mod log;
 pub mod metrics;
 mod privacy;
@@ -25,6 +26,7 @@ pub use cache::{Held, ScopeCache};
 pub use catch_up::within_command;
 pub use failure::Failure;
 pub use founding::Founding;
+pub use last_cards::PostedCard;
 pub use wakeups::Wakeups;
 pub use workers::{OutputRoom, Worker, WorkerPool};
 
@@ -53,6 +55,7 @@ pub struct App {
     pub people: ScopeCache<Personal>,
     pub workers: WorkerPool,
     pub wakeups: Wakeups,
+    pub last_cards: last_cards::LastCards,
     dice: Mutex<Generator>,
     /// Every command under way holds it for reading.
     busy: RwLock<()>,
@@ -78,6 +81,7 @@ impl App {
             store,
             workers: WorkerPool::default(),
             wakeups: Wakeups::default(),
+            last_cards: last_cards::LastCards::default(),
             dice: Mutex::new(seed.map_or_else(Generator::from_os, Generator::seeded)),
             busy: RwLock::new(()),
         })

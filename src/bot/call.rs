@@ -20,10 +20,10 @@ use super::reply::{Card, Reply, Tone, WaitingNote};
 use super::respond::Responder;
 use super::rest::RestClient;
 use super::{last_card, outbox};
-use crate::app::{App, Failure, Held, OutputRoom, Played, Worker, within_command};
+use crate::app::{App, Failure, Held, OutputRoom, Played, PostedCard, Worker, within_command};
 use crate::ids::{ChannelId, RoleId, UserId};
 use crate::store::{Scope, StoreError};
-use crate::war::{self, Actor, BattleCard, PostedCard, Step, View, War};
+use crate::war::{self, Actor, BattleCard, Step, View, War};
 
 pub type Context<'a> = poise::Context<'a, Arc<Data>, Infallible>;
 /// A handler cannot fail: whatever goes wrong is answered.
@@ -450,11 +450,7 @@ impl Call {
     }
 
     /// Follows up a reply that was a battle's `card`, or that had a `note` for one.
-    async fn tend_last_card(
-        &self,
-        card: Option<BattleCard>,
-        note: Option<WaitingNote>,
-    ) -> Result<(), Failure> {
+    async fn tend_last_card(&self, card: Option<BattleCard>, note: Option<WaitingNote>) {
         let (app, rest) = (&self.app, &self.data.rest);
         let sent = card.zip(self.responder.card_message.get());
         match (self.touched.get(), sent, note) {
@@ -473,7 +469,7 @@ impl Call {
                 .await
             }
             (Some(&scope), _, Some(note)) => last_card::note(app, rest, scope, note).await,
-            _ => Ok(()),
+            _ => {}
         }
     }
 
@@ -505,7 +501,7 @@ impl Call {
                 Some(reply)
             };
             let lost = self.responder.respond(reply).await;
-            let kept = within_command(started, self.tend_last_card(card, note)).await;
+            self.tend_last_card(card, note).await;
             let afterwards = if !lost.is_empty() && self.guild.is_some() {
                 outbox::post_instead(self, lost).await
             } else if self.has_notices.load(Ordering::Relaxed) {
@@ -513,7 +509,7 @@ impl Call {
             } else {
                 Ok(())
             };
-            if let Err(error) = afterwards.and(kept) {
+            if let Err(error) = afterwards {
                 tracing::warn!(%error, "a post or a notice was not stored");
             }
             metrics::note_command(&self.name, started);

@@ -9,43 +9,27 @@ use serde::de::IgnoredAny;
 
 use super::reply::{Outgoing, Reply, WaitingNote};
 use super::rest::{RestClient, RestError};
-use crate::app::{App, Failure};
+use crate::app::{App, PostedCard};
 use crate::store::Scope;
-use crate::war::PostedCard;
 
 /// A line that would have to wait longer for a rate limit is left as it is.
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
 /// Remembers a card that was sent, and clears the line of the one before.
-pub(super) async fn keep(
-    app: &App,
-    rest: &RestClient,
-    scope: Scope,
-    posted: PostedCard,
-) -> Result<(), Failure> {
-    let mut held = app.wars.hold(scope).await?;
-    let outdated = held.edit().keep_last_card(posted);
-    held.commit(None).await?;
-    drop(held);
-    for old in outdated {
-        write_line(rest, old, "").await;
+pub(super) async fn keep(app: &App, rest: &RestClient, scope: Scope, posted: PostedCard) {
+    if let Some(outdated) = app.last_cards.keep(scope, posted) {
+        write_line(rest, outdated, "").await;
     }
-    Ok(())
 }
 
 /// For a player who got ready by a command or a private panel, and so tapped no card.
-pub(super) async fn note(
-    app: &App,
-    rest: &RestClient,
-    scope: Scope,
-    WaitingNote { card, text }: WaitingNote,
-) -> Result<(), Failure> {
-    let last = app.wars.hold(scope).await?.last_card(card.battle);
-    let Some(last) = last.filter(|last| last.card.rounds == card.rounds) else {
-        return Ok(());
-    };
-    write_line(rest, last, &text).await;
-    keep(app, rest, scope, PostedCard { card, ..last }).await
+pub(super) async fn note(app: &App, rest: &RestClient, scope: Scope, note: WaitingNote) {
+    let WaitingNote { card, text } = note;
+    let last = app.last_cards.get(scope, card.battle);
+    if let Some(last) = last.filter(|last| last.card.rounds == card.rounds) {
+        write_line(rest, last, &text).await;
+        keep(app, rest, scope, PostedCard { card, ..last }).await;
+    }
 }
 
 /// The card may have been deleted, and the battle goes on all the same.

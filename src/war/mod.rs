@@ -30,7 +30,7 @@ use serde::{Deserialize, Serialize};
 pub use archive::{ExportWriter, Forgetting, Import, ImportedLog, MAX_EXPORT_BYTES, Packed};
 pub use battles::challenge::{Challenge, Started, Terms};
 pub use battles::joining::{Joined, Newcomer};
-pub use battles::last_card::{BattleCard, PostedCard};
+
 pub use battles::mass::{
     Arrival, Done, FIGHTERS, Hardship, Homecoming, MassMatchup, MassReport, MassTerms,
     NewCharacter, Setup, Unheeded,
@@ -46,7 +46,7 @@ pub use campaign::{
 };
 pub use deadlines::{Clock, DeadlineEdit, Deadlines, MAX_UNATTENDED, Rung, Timed, Wait};
 pub use log::LogEntry;
-pub use outbox::{Obstacle, QueuedMessage, Undelivered};
+pub use outbox::{BattleCard, Obstacle, QueuedMessage, Undelivered};
 pub use pieces::armies::{Identity, MAX_PIECES, NewArmy};
 pub use pieces::brigades::BrigadeEdit;
 pub use pieces::edit::ArmyEdit;
@@ -93,7 +93,7 @@ pub struct War {
     pub challenges: Table<Challenge, BattleId>,
     pub battles: Table<Battle, BattleId>,
     pub past_fights: Table<PastFight, BattleId>,
-    pub last_cards: Table<PostedCard, BattleId>,
+
     /// The names of armies and forces that are no more, by which `/log` still finds them.
     pub bygones: Table<String, PieceId>,
     /// Orders that are being tapped in, by army or brigade.
@@ -146,7 +146,7 @@ impl Tables for War {
             deadlines,
             clocks,
             bygones,
-            last_cards,
+
             looks,
             counters,
             drafts,
@@ -194,7 +194,6 @@ impl Tables for War {
             ("deadlines", Aside, &mut deadlines.table),
             ("clock", Aside, clocks),
             ("bygone", Aside, bygones),
-            ("card", Aside, last_cards),
             ("look", Aside, looks),
             ("counters", Aside, &mut counters.table),
             ("draft", Aside, drafts),

@@ -133,6 +133,16 @@ pub struct Undelivered {
     pub obstacle: Obstacle,
 }
 
+/// What a message is to the field battle whose card it holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BattleCard {
+    pub battle: BattleId,
+    /// The rounds that were over when it was drawn.
+    pub rounds: u32,
+    /// A line above it says whom the next round waits for.
+    pub says_it_waits: bool,
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

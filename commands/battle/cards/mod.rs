@@ -199,7 +199,7 @@ fn waiting_for(view: View, battle: &Battle, with_players: bool) -> String {
         })
         .collect_vec();
     // This stands above a field battle's card, which must stay short.
-    if battle.fight.field().is_some() && awaited.len() > 3 {
+    if battle.fight.mass().is_none() && awaited.len() > 3 {
         let others = awaited.drain(2..).count();
         awaited.push(format!("{others} more"));
     }

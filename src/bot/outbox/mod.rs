@@ -15,10 +15,10 @@ use super::call::Call;
 use super::last_card;
 use super::reply::{Card, Outgoing, Reply, Tone, mention};
 use super::rest::{RestClient, RestError, RestResult, Written};
-use crate::app::{App, Failure};
+use crate::app::{App, Failure, PostedCard};
 use crate::ids::{BattleId, ChannelId, UserId};
 use crate::store::Scope;
-use crate::war::{Obstacle, PostedCard, QueuedMessage, Step, Undelivered};
+use crate::war::{Obstacle, QueuedMessage, Step, Undelivered};
 
 /// How long other processes leave a post to the one that is sending it. After that, its nonce
 /// keeps a second try from being a second post.
@@ -132,7 +132,7 @@ pub(super) async fn send_next(app: &App, rest: &RestClient, scope: Scope) -> Res
         card: Some(card), ..
     }) = sent
     {
-        last_card::keep(app, rest, scope, card).await?;
+        last_card::keep(app, rest, scope, card).await;
     }
 
     let mut held = app.wars.hold(scope).await?;

@@ -109,7 +109,7 @@ impl Step<'_> {
         let field = FieldBattle::new(sides, self.war.settings.command_target, ground);
         let rules = self.rules();
         self.on_field(
-            Battle::new(id, name, channel, Fight::Field(field)),
+            Battle::new(id, name, channel, Fight::Field(super::SealedBattle(field))),
             |field, armies, step| field.open(&rules, armies, ambusher, &mut step.dice),
         )
     }

@@ -3,7 +3,7 @@
 pub(super) mod challenge;
 pub(super) mod field;
 pub(super) mod joining;
-pub(super) mod last_card;
+
 pub(super) mod mass;
 pub(super) mod orders;
 pub(super) mod report;
@@ -28,9 +28,15 @@ const PAST_FIGHTS: usize = 100;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Validate)]
 #[serde(rename_all = "snake_case")]
 pub enum Fight {
-    Field(#[garde(dive)] FieldBattle),
+    Field(#[garde(dive)] SealedBattle),
     Mass(#[garde(dive)] MassFight),
 }
+
+/// A field battle with its sealed orders, which no card can read. Cards get a [`super::FieldReport`].
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Validate)]
+#[serde(transparent)]
+#[garde(transparent)]
+pub struct SealedBattle(#[garde(dive)] pub(super) FieldBattle);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct BattleMember {
@@ -42,11 +48,13 @@ pub struct BattleMember {
 impl Fight {
     pub fn members(&self) -> Box<dyn Iterator<Item = BattleMember> + '_> {
         match self {
-            Self::Field(field) => Box::new(field.parts.iter().map(|part| BattleMember {
-                id: part.army,
-                side: part.side,
-                standing: part.fate.is_none(),
-            })),
+            Self::Field(SealedBattle(field)) => {
+                Box::new(field.parts.iter().map(|part| BattleMember {
+                    id: part.army,
+                    side: part.side,
+                    standing: part.fate.is_none(),
+                }))
+            }
             Self::Mass(fight) => {
                 Box::new(fight.pieces().map(|(id, side, standing)| BattleMember {
                     id,
@@ -60,14 +68,14 @@ impl Fight {
     /// The rounds fought so far.
     pub fn rounds(&self) -> u32 {
         match self {
-            Self::Field(field) => field.rounds,
+            Self::Field(SealedBattle(field)) => field.rounds,
             Self::Mass(fight) => fight.rounds - u32::from(fight.mid_round),
         }
     }
 
-    pub fn field(&self) -> Option<&FieldBattle> {
+    pub(super) fn field(&self) -> Option<&FieldBattle> {
         match self {
-            Self::Field(field) => Some(field),
+            Self::Field(SealedBattle(field)) => Some(field),
             Self::Mass(_) => None,
         }
     }
@@ -86,9 +94,9 @@ impl Fight {
         }
     }
 
-    pub fn field_mut(&mut self) -> Option<&mut FieldBattle> {
+    pub(super) fn field_mut(&mut self) -> Option<&mut FieldBattle> {
         match self {
-            Self::Field(field) => Some(field),
+            Self::Field(SealedBattle(field)) => Some(field),
             Self::Mass(_) => None,
         }
     }

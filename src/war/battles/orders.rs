@@ -304,7 +304,7 @@ impl Step<'_> {
             }
             _ => field.roll_command(&self.rules(), &armies, part, &mut self.dice),
         }
-        self.war.battles[battle].fight = war::Fight::Field(field);
+        self.war.battles[battle].fight = war::Fight::Field(super::SealedBattle(field));
         Ok(())
     }
 

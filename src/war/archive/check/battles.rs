@@ -15,7 +15,7 @@ pub(super) fn all(war: &War) -> Found {
     each("battle", &war.battles, |id, given| {
         keyed(*id, given.id)?;
         match &given.fight {
-            Fight::Field(fight) => field(fight, war)?,
+            Fight::Field(fight) => field(&fight.0, war)?,
             Fight::Mass(fight) => mass(fight, war)?,
         }
         for id in given.fight.members().map(|member| member.id).unique() {
