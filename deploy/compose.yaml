@@ -39,6 +39,8 @@ services:
       timeout: 10s
       start_period: 1m
     restart: unless-stopped
+    # The bot takes up to a minute to finish its replies.
+    stop_grace_period: 70s
     read_only: true
     cap_drop: [ALL]
 

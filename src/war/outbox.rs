@@ -86,6 +86,31 @@ impl War {
         }
     }
 
+    /// Drops a post that Discord has refused, unless it was for the thread of a campaign's battle.
+    /// That battle and its posts then move to the war's channel, where its players will see them.
+    pub fn refuse_post(&mut self, nonce: u64, channel: ChannelId) {
+        let home = self.campaign_info.channel;
+        let is_there = |id: &BattleId| self.channel_of(*id) == Some(channel) && channel != home;
+        let in_thread = self
+            .campaign
+            .clashes
+            .iter()
+            .map(|(id, _)| *id)
+            .find(is_there);
+        let Some(battle) = in_thread.and_then(|id| self.battles.get_mut(&id)) else {
+            return self.finish_post(nonce);
+        };
+        battle.channel = home;
+        let stranded = self
+            .outbox
+            .iter()
+            .filter(|(_, post)| post.channel == channel);
+        for key in stranded.map(|(key, _)| *key).collect_vec() {
+            let post = &mut self.outbox[key];
+            (post.channel, post.not_before) = (home, Timestamp::UNIX_EPOCH);
+        }
+    }
+
     /// Where battles are and were fought.
     pub fn battle_channels(&self) -> impl Iterator<Item = ChannelId> {
         let past = self.past_fights.values().map(|fight| fight.channel);

@@ -185,3 +185,18 @@ async fn a_thread_whose_answer_is_lost_is_opened_once_and_for_a_week() {
     let opening = game.discord.post_with("battle is joined").await.unwrap();
     assert_eq!(game.discord.threads(), [(opening.channel, Some(10_080))]);
 }
+
+#[tokio::test]
+async fn a_battle_whose_thread_is_gone_moves_to_the_wars_channel() {
+    let mut game = Game::sample().await;
+    let turn = game
+        .play("/campaign deploy army:Royal Army at:Kaltingen\n/turn advance")
+        .await;
+    let opening = game.discord.post_with("battle is joined").await.unwrap();
+    let in_thread = format!("POST /channels/{}/messages", opening.channel.id);
+    game.discord.fail_next(99, 404, &in_thread);
+    game.play("/battle deadline battle:Battle in:1s").await;
+    let round = game.discord.post_with("Round 1").await.unwrap();
+    assert_eq!(round.channel, turn.messages[0].channel);
+    game.says("as ann\n/battle status", "Round 2").await;
+}

@@ -29,6 +29,9 @@ use super::rest::RestClient;
 use super::timers;
 use crate::app::App;
 
+/// How long a stop waits for the replies under way, which may be maps on a slow line.
+const TIME_TO_FINISH: Duration = Duration::from_secs(60);
+
 pub struct Bot {
     data: Arc<Data>,
     group: Arc<ShardGroup>,
@@ -129,7 +132,7 @@ impl Bot {
                 socket.log_out().await;
             }
         };
-        if tokio::time::timeout(Duration::from_secs(5), wind_down)
+        if tokio::time::timeout(TIME_TO_FINISH, wind_down)
             .await
             .is_err()
         {

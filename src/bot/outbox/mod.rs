@@ -142,7 +142,8 @@ pub(super) async fn send_next(app: &App, rest: &RestClient, scope: Scope) -> Res
         Err(RestError::Refused { .. }) if post.thread_for.is_some() => {
             war.settle_thread(post.nonce, None);
         }
-        Ok(_) | Err(RestError::Refused { .. }) => war.finish_post(post.nonce),
+        Err(RestError::Refused { .. }) => war.refuse_post(post.nonce, post.channel),
+        Ok(_) => war.finish_post(post.nonce),
         Err(error) => {
             tracing::debug!(%error, "a post is put off");
             match (war.queued_post(post.nonce), error) {

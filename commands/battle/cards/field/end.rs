@@ -163,7 +163,10 @@ impl FieldNarrator<'_> {
                     .take(KINDS_OF_GAIN);
                 let line = |(count, (renown, morale)): (usize, (i32, i32))| {
                     let commanders = counted(count as u32, "commander", "commanders");
-                    format!("{commanders}: Renown {renown:+}, Morale {morale:+}")
+                    match renown {
+                        0 => format!("{commanders}: Renown unchanged, Morale {morale:+}"),
+                        _ => format!("{commanders}: Renown {renown:+}, Morale {morale:+}"),
+                    }
                 };
                 kinds.map(line).collect()
             }
