@@ -118,7 +118,10 @@ async fn plan(
             let reaper = reroll.map(Reaper::from);
             let plan = match (plan, dice.is_some() || orders.is_some()) {
                 (Some(_), true) => return refuse("Give either plan, or dice and orders."),
-                (None, true) => Some(step.typed_plan(id, dice.as_deref(), orders.as_deref())?),
+                (None, true) => {
+                    let roster = step.view().roster(id)?;
+                    Some(step.typed_plan(&roster, dice.as_deref(), orders.as_deref())?)
+                }
                 (Some(PlanChoice::Advised), _) => Some(Plan::Advised),
                 (Some(PlanChoice::Charge), _) => Some(Plan::Stance(Stance::Charge)),
                 (Some(PlanChoice::Hold), _) => Some(Plan::Stance(Stance::Hold)),

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub use battle::{Sketch, WaitingNote};
 pub use controls::{Button, Choice, ControlId, Input, Menu, Modal, Row};
-pub use fit::shorten;
+pub use fit::{length, shorten};
 pub use mentions::{INTRODUCTION, mention};
 pub use wire::{Bare, Outgoing};
 

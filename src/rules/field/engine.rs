@@ -1,6 +1,6 @@
 //! The battle engine: the course of a battle, its opening and its orders.
 
-use super::combatant::{Combatant, CombatantState};
+use super::combatant::Combatant;
 
 use super::{
     Fate, FieldBattle, FieldEvent, Ground, MishapRoll, Mix, Modifier, Outcome, PastRound, Side,
@@ -293,13 +293,12 @@ impl<'a, D: Dice + ?Sized, const TOLD: bool> Engine<'a, D, TOLD> {
             }
             None => orders.shares = Some(self.follow_plan(part, orders.successes)),
         }
-        let CombatantState { tally, stance, .. } = self.armies[part].state;
+        let tally = self.armies[part].state.tally;
         self.tell(|| FieldEvent::Orders {
             part,
             orders,
             by_plan,
             tally,
-            stance,
         });
     }
 

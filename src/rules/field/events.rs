@@ -31,7 +31,6 @@ pub enum FieldEvent {
         orders: Orders,
         by_plan: bool,
         tally: Tally,
-        stance: Option<Stance>,
     },
     /// An army's stance beat that of the largest enemy, and earned so many Shock dice.
     BetterStance {
@@ -70,6 +69,8 @@ pub enum FieldEvent {
         faces: Vec<u32>,
         wounds: u32,
         weariness: u32,
+        /// Of those three.
+        total: u32,
         morale: u32,
         routed: bool,
     },

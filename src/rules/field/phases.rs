@@ -209,6 +209,7 @@ impl<D: Dice + ?Sized, const TOLD: bool> Engine<'_, D, TOLD> {
             faces,
             wounds,
             weariness,
+            total,
             morale,
             routed,
         });

@@ -12,8 +12,8 @@ use crate::rules::field::{
 use crate::rules::orders::parse_allotments;
 use crate::text::same;
 use crate::war::{
-    Battle, FieldReport, Fight, PieceKind, Progress, Refusal, Result, Step, View, War, Which, name,
-    refuse,
+    Battle, FieldReport, Fight, PieceKind, Progress, Refusal, Result, Roster, Step, View, War,
+    Which, name, refuse,
 };
 
 /// On one army in one battle.
@@ -283,11 +283,10 @@ impl Step<'_> {
     /// what its button does.
     pub fn typed_plan(
         &self,
-        force: PieceId,
+        roster: &Roster,
         dice: Option<&str>,
         orders: Option<&str>,
     ) -> Result<Plan> {
-        let roster = self.view().roster(force)?;
         let is_named =
             |stance: &Stance| orders.is_some_and(|typed| same(typed, &stance.to_string()));
         let stance = Stance::ALL.into_iter().find(is_named);
@@ -295,7 +294,7 @@ impl Step<'_> {
             return Ok(Plan::Stance(stance));
         }
         let typed = parse_allotments(dice, orders, roster.units.len())?;
-        Ok(Plan::ByHand(self.view().completed(force, typed)?))
+        Ok(Plan::ByHand(self.view().completed(roster.id, typed)?))
     }
 
     /// Leaves or lifts a standing plan, which spares the player the rounds. When it leaves nobody

@@ -343,7 +343,7 @@ impl Step<'_> {
                 orders: None,
             } => standing(),
             Wanted::Typed { dice, orders } => {
-                self.typed_plan(id, dice.as_deref(), orders.as_deref())?
+                self.typed_plan(&roster, dice.as_deref(), orders.as_deref())?
             }
             Wanted::Plan(plan) => plan.clone(),
             Wanted::Draft => Plan::ByHand(self.view().completed(id, draft)?),

@@ -2,11 +2,12 @@
 
 use itertools::Itertools;
 
-use super::muster::{dotted, small_print};
+use super::muster::small_print;
 use super::round::{RoundFacts, span, stance_word};
 use super::story::Topic;
 use super::{FieldNarrator, fate_word};
 use crate::bot::reply::{Card, Tone, escape};
+use crate::commands::words;
 use crate::rules::book::Effect;
 use crate::rules::field::{Consequences, Fate, FieldEvent, NoRenown, Outcome, Side};
 use crate::text::{counted, listed};
@@ -31,7 +32,7 @@ impl FieldNarrator<'_> {
             let only = self.report.armies_of(side).exactly_one().ok();
             let fate = only.and_then(|army| army.fate).map_or("", fate_word);
             card = card.field(
-                dotted([self.side(side), fate.to_owned()]),
+                words::facts([self.side(side), fate.to_owned()]),
                 self.reckoning(side),
             );
         }
@@ -148,7 +149,7 @@ impl FieldNarrator<'_> {
                     format!(
                         "{}: {}",
                         self.name(*part),
-                        dotted([fate, lost, self.gains(*part, result, false)])
+                        words::facts([fate, lost, self.gains(*part, result, false)])
                     )
                 };
                 own.iter().map(line).collect()
@@ -193,7 +194,7 @@ impl FieldNarrator<'_> {
             [] => String::new(),
             lost => format!("lost {}", self.short(&listed(lost))),
         };
-        let gains = dotted([
+        let gains = words::facts([
             renown,
             assets,
             change("Morale", result.morale, army.morale),

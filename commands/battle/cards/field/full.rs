@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::muster::{dotted, small_print, stats};
+use super::muster::{small_print, stats};
 use super::round::{RoundFacts, stance_word};
 use super::{FieldNarrator, fate_word};
 use crate::bot::reply::{Card, Tone, escape};
@@ -53,18 +53,13 @@ fn term(name: &str, sign: char, amount: u32) -> String {
 /// From a side's strength to the dice that it rolls.
 fn shock_notes(dice: &ShockDice, attack: u32) -> String {
     let capped = (dice.taken < dice.against()).then(|| format!("capped at {} in all", dice.taken));
-    dotted([
+    words::facts([
         format!(
             "Strength {}{}",
             dice.strength,
             term(" with attack orders", '+', attack)
         ),
-        (if dice.doubled {
-            "doubled by the mishap"
-        } else {
-            ""
-        })
-        .to_owned(),
+        words::when(dice.doubled, "doubled by the mishap"),
         term("enemy form", '−', dice.formed),
         term("Skirmish lead", '−', dice.skirmish_lead),
         term("earthworks", '−', dice.earthworks),
@@ -155,7 +150,6 @@ impl FieldNarrator<'_> {
                     orders,
                     by_plan,
                     tally,
-                    ..
                 } => {
                     tallies[self.army(*part).side.index()] += *tally;
                     let how = if *by_plan { " (by plan)" } else { "" };
@@ -248,7 +242,7 @@ impl FieldNarrator<'_> {
                 self.name(part),
                 term("", '−', round.lost(part))
             );
-            sections.add("Health", dotted([name, fate.to_owned()]));
+            sections.add("Health", words::facts([name, fate.to_owned()]));
         }
         let numbers = &self.rules.battle;
         let key = format!(
@@ -407,13 +401,13 @@ impl FieldNarrator<'_> {
                 faces,
                 wounds,
                 weariness,
+                total,
                 morale,
                 routed,
             } => format!(
-                "{} {}: **{}** against Morale {morale}\n-# dice {} · losses +{wounds}{}",
+                "{} {}: **{total}** against Morale {morale}\n-# dice {} · losses +{wounds}{}",
                 self.name(*part),
                 if *routed { "routed" } else { "held" },
-                faces.iter().sum::<u32>() + wounds + weariness,
                 faces.iter().join(", "),
                 term(" · weariness", '+', *weariness)
             ),

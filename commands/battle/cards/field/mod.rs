@@ -12,7 +12,7 @@ pub mod waiting;
 use itertools::Itertools;
 
 use self::round::RoundFacts;
-use crate::bot::reply::{Button, Card, Reply, escape, shorten};
+use crate::bot::reply::{Button, Card, Reply, escape, length, shorten};
 use crate::commands::orders::cards::stance_buttons;
 use crate::commands::outcome;
 use crate::commands::taps::{ArmyTap, BattleTap, Deal, TurnTap};
@@ -125,14 +125,15 @@ fn chapters(report: &FieldReport) -> Vec<&[FieldEvent]> {
 
 /// A name cut to `limit` UTF-16 units. It keeps its end, where like names tend to differ.
 fn abridged(name: &str, limit: usize) -> String {
-    let units = |text: &str| text.encode_utf16().count();
-    if units(name) <= limit {
+    if length(name) <= limit {
         return name.to_owned();
     }
     let last_word = name.rsplit(' ').next().unwrap_or_default();
     let mut ends = last_word.char_indices().map(|(at, _)| &last_word[at..]);
-    let end = ends.find(|end| units(end) <= limit / 3).unwrap_or_default();
-    shorten(name, limit - units(end)) + end
+    let end = ends
+        .find(|end| length(end) <= limit / 3)
+        .unwrap_or_default();
+    shorten(name, limit - length(end)) + end
 }
 
 fn fate_word(fate: Fate) -> &'static str {

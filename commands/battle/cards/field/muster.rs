@@ -15,14 +15,6 @@ use crate::war::FieldArmy;
 
 const STANCES: &str = "Hold beats Charge, Charge beats Fire, Fire beats Hold.";
 
-/// The parts that are not empty, on one line.
-pub(super) fn dotted(parts: impl IntoIterator<Item = String>) -> String {
-    parts
-        .into_iter()
-        .filter(|part| !part.is_empty())
-        .join(" · ")
-}
-
 /// The lines that are not empty, in small print, each after a line break.
 pub(super) fn small_print(lines: impl IntoIterator<Item = String>) -> String {
     let lines = lines.into_iter().filter(|line| !line.is_empty());
@@ -52,7 +44,7 @@ fn temperament(army: &FieldArmy) -> String {
 }
 
 pub(super) fn stats(army: &FieldArmy) -> String {
-    dotted(army.stats.map(|(stat, value)| format!("{stat} {value}")))
+    words::facts(army.stats.map(|(stat, value)| format!("{stat} {value}")))
 }
 
 impl FieldNarrator<'_> {
@@ -105,7 +97,10 @@ impl FieldNarrator<'_> {
                 _ if self.parts_of(side).count() > 1 => String::new(),
                 _ => ["attacking", "defending"][side.index()].to_owned(),
             };
-            card = card.field(dotted([self.side(side), role]), self.standing(side, rounds));
+            card = card.field(
+                words::facts([self.side(side), role]),
+                self.standing(side, rounds),
+            );
         }
         let ground = words::ground(&self.report.ground);
         let reminds = self.room.is_ample && (rounds.is_empty() || ground.is_empty());
@@ -133,7 +128,7 @@ impl FieldNarrator<'_> {
                 let army = self.army(part);
                 let stance = rounds.last().and_then(|round| round.stance_of(part));
                 text += "\n";
-                text += &dotted(match army.fate {
+                text += &words::facts(match army.fate {
                     Some(fate) => vec![self.name(part), fate_word(fate).to_owned()],
                     None => vec![
                         self.name(part),
@@ -145,7 +140,7 @@ impl FieldNarrator<'_> {
             }
         }
         let largest = self.army(self.facts(&[]).leaders[side.index()]);
-        let troops = dotted([
+        let troops = words::facts([
             match only {
                 Some(army) if is_at_length => self.troops(army),
                 _ => self.arms(side),

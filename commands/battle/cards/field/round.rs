@@ -216,16 +216,14 @@ impl<'a> FieldNarrator<'a> {
             }
             FieldEvent::BreakTest {
                 part,
-                faces,
-                wounds,
-                weariness,
+                total,
                 morale,
                 routed,
+                ..
             } => Some(format!(
-                "{} {} the break test: {} against Morale {morale}",
+                "{} {} the break test: {total} against Morale {morale}",
                 self.name(*part),
                 if *routed { "failed" } else { "passed" },
-                faces.iter().sum::<u32>() + wounds + weariness
             )),
             FieldEvent::Pursuit {
                 damage, blow: None, ..
