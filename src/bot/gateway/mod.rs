@@ -31,6 +31,8 @@ use crate::app::App;
 
 /// How long a stop waits for the replies under way, which may be maps on a slow line.
 const TIME_TO_FINISH: Duration = Duration::from_secs(60);
+/// The same after a fault, when the bot is deaf until its supervisor has started it again.
+const TIME_TO_EXIT: Duration = Duration::from_secs(5);
 
 pub struct Bot {
     data: Arc<Data>,
@@ -132,10 +134,12 @@ impl Bot {
                 socket.log_out().await;
             }
         };
-        if tokio::time::timeout(TIME_TO_FINISH, wind_down)
-            .await
-            .is_err()
-        {
+        let patience = if result.is_ok() {
+            TIME_TO_FINISH
+        } else {
+            TIME_TO_EXIT
+        };
+        if tokio::time::timeout(patience, wind_down).await.is_err() {
             tracing::warn!("stopping with work under way");
         }
         timers.abort();
