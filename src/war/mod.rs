@@ -3,6 +3,7 @@
 //! Every action is a method of [`Step`]. It returns what happened as data, or a [`Refusal`], after
 //! which the war is rolled back. Whatever is shown to anyone is read through a [`View`].
 
+mod alerts;
 mod archive;
 mod battles;
 mod campaign;
@@ -27,6 +28,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use alerts::{Addressee, Alert};
 pub use archive::{ExportWriter, Forgetting, Import, ImportedLog, MAX_EXPORT_BYTES, Packed};
 pub use battles::challenge::{Challenge, Started, Terms};
 pub use battles::joining::{Joined, Newcomer};

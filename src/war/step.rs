@@ -6,7 +6,8 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::{
-    FieldReport, ImportedLog, LogEntry, Notice, PieceKind, Result, View, Viewer, War, Which, refuse,
+    Alert, FieldReport, ImportedLog, LogEntry, Notice, PieceKind, Result, View, Viewer, War, Which,
+    refuse,
 };
 use crate::dice::{Counted, Dice};
 use crate::ids::{ChannelId, PieceId, RoleId, Subject, UserId};
@@ -54,6 +55,8 @@ pub struct Step<'a> {
     pub ended_war_afield: bool,
     /// The battles that armies have gone on to after beating a small enemy, which are yet to be posted.
     pub further_battles: Vec<FieldReport>,
+    /// Whom it is to tell that something awaits them.
+    pub alerts: Vec<Alert>,
     /// It is in the middle of resolving a turn.
     pub(super) is_resolving: bool,
     /// It has resolved a turn or undone one, which every player hears of.
@@ -83,6 +86,7 @@ impl<'a> Step<'a> {
             is_final: false,
             ended_war_afield: false,
             further_battles: Vec::new(),
+            alerts: Vec::new(),
             is_resolving: false,
             played_turn: false,
             is_import: false,

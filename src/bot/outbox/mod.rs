@@ -18,7 +18,7 @@ use super::rest::{RestClient, RestError, RestResult, Written};
 use crate::app::{App, Failure, PostedCard};
 use crate::ids::{BattleId, ChannelId, UserId};
 use crate::store::Scope;
-use crate::war::{Obstacle, QueuedMessage, Step, Undelivered};
+use crate::war::{Addressee, Alert, Obstacle, QueuedMessage, Step, Undelivered};
 
 /// How long other processes leave a post to the one that is sending it. After that, its nonce
 /// keeps a second try from being a second post.
@@ -30,6 +30,15 @@ pub fn post(step: &mut Step, channel: ChannelId, reply: &Reply) {
     for message in reply.clone().into_messages().filter(|each| !each.private) {
         step.queue_post(queued(channel, &message));
     }
+}
+
+/// [`Step::alert`], with a message that the addressee's war room shows too.
+pub fn alert_with(step: &mut Step, to: Addressee, words: impl Into<String>, shown: &Reply) {
+    step.alerts.push(Alert {
+        to,
+        words: words.into(),
+        enclosure: Some(serde_json::to_value(shown).expect("replies are plain data")),
+    });
 }
 
 /// Opens a thread for a battle under its channel, moves the battle there and posts `reply` in it.
