@@ -42,6 +42,11 @@ ids! {
     Subject(u32);
 }
 
+ids! {
+    /// The length and the checksum of a picture's bytes.
+    PictureId(u64);
+}
+
 // These are Discord's.
 ids! {
     UserId(u64);

@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
-use crate::store::{StoreError, record};
+use crate::store::{StoreError, is_blob, record};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Table<T, K> {
@@ -292,7 +292,7 @@ pub trait Tables: Default + Send + 'static {
 
     fn from_records(records: &[(String, String)]) -> Result<Self, StoreError> {
         let mut state = Self::default();
-        for (key, json) in records {
+        for (key, json) in records.iter().filter(|(key, _)| !is_blob(key)) {
             state.put(key, Some(json))?;
         }
         for (.., table) in state.tables() {

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
 use super::workers::off_thread;
-use super::{App, Failure, Founding, Held};
+use super::{App, Failure, Founding, Held, read_picture};
 use crate::ids::{ChannelId, UserId};
 use crate::store::{PAGE_ENTRIES, Scope, Snapshot, StoreError};
 use crate::war::{Actor, DEFAULT_WAR, ExportWriter, Import, Packed, Settings, Viewer, War};
@@ -46,7 +46,11 @@ impl Held<War> {
     ) -> Result<Packed, Failure> {
         Viewer::of(actor, &self.settings).require_gm("export the war")?;
         let war = War::clone(&self);
-        let file = off_thread(move || war.export(now, limit)).await??;
+        let mut pictures = Vec::new();
+        for id in war.picture_ids() {
+            pictures.extend(read_picture(self.store(), self.scope(), id).await?);
+        }
+        let file = off_thread(move || war.export(pictures, now, limit)).await??;
         let file = self.scan_log(u64::MAX, None, PAGE_ENTRIES, file, ExportWriter::add_older);
         let file = file.await?;
         let _worker = self.worker.take();

@@ -319,7 +319,7 @@ impl<S: Tables> Held<S> {
     ) -> store::Result<()> {
         if !changes.is_empty() || !log.is_empty() {
             let weight = self.weight();
-            for change in &changes {
+            for change in changes.iter().filter(|change| !store::is_blob(&change.key)) {
                 self.copy.note_size(change);
             }
             self.reweigh(weight);

@@ -9,6 +9,7 @@ mod founding;
 mod last_cards;
 mod log;
 pub mod metrics;
+mod pictures;
 mod privacy;
 #[cfg(test)]
 mod queue_tests;
@@ -27,6 +28,7 @@ pub use catch_up::within_command;
 pub use failure::Failure;
 pub use founding::Founding;
 pub use last_cards::PostedCard;
+pub use pictures::read_picture;
 pub use wakeups::Wakeups;
 pub use workers::{OutputRoom, Worker, WorkerPool};
 

@@ -6,7 +6,7 @@ use tokio::sync::Semaphore;
 use super::workers::off_thread;
 use super::{App, Failure};
 use crate::ids::UserId;
-use crate::store::{Commit, PAGE_ENTRIES, Scope, Snapshot};
+use crate::store::{Commit, PAGE_ENTRIES, Scope, Snapshot, is_blob};
 use crate::table::Tables;
 use crate::war::{Forgetting, War};
 
@@ -85,7 +85,7 @@ fn unchanged(snapshot: &Snapshot) -> Commit {
 
 fn records_without(user: UserId, snapshot: &Snapshot) -> Commit {
     let (forgetting, mut commit) = (Forgetting::new(user), unchanged(snapshot));
-    let records = snapshot.records.iter();
+    let records = snapshot.records.iter().filter(|(key, _)| !is_blob(key));
     commit
         .changes
         .extend(records.filter_map(|(key, json)| forgetting.record(key, json)));

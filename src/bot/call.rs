@@ -396,6 +396,7 @@ impl Call {
         F: FnOnce() -> Result<Reply, Failure>,
     {
         let scope = self.scope().await?;
+        self.touched.get_or_init(|| scope);
         // The thread comes first, so that a call that waits keeps no copy of the war.
         let worker = self.picture_worker().await?;
         let held = self.app.wars.hold(scope).await?;
@@ -491,6 +492,9 @@ impl Call {
                     Ok(reply) => reply.drawn(&self.app.workers, self.guild, self.user).await,
                     Err(failure) => return self.explain(failure).await,
                 };
+                if let Some(&war) = self.touched.get() {
+                    reply = reply.with_stored_pictures(&*self.app.store, war).await;
+                }
                 if self.will_post.load(Ordering::Relaxed) {
                     reply = outbox::name_lacking_permissions(self, reply);
                 }

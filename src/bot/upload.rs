@@ -1,10 +1,13 @@
 //! Files that users attach to a command.
 
 use serenity::all::Attachment;
+use tokio::sync::Semaphore;
 use unicode_normalization::UnicodeNormalization;
 
+use super::call::Call;
 use super::rest::timeout_for;
 use crate::app::Failure;
+use crate::draw::picture::{MAX_PICTURE_BYTES, Picture};
 use crate::text::thousands;
 
 /// serenity's own download has no timeout, no size limit and no status check.
@@ -28,6 +31,32 @@ pub async fn download(file: &Attachment, limit: u32) -> Result<Vec<u8>, Failure>
     };
     let failed = |_| Failure::refused("Discord did not hand over that file. Attach it again.");
     Ok(fetch.await.map_err(failed)?.into())
+}
+
+/// Downloads a file, and reads it on a worker thread. The caller must hold no war.
+pub async fn read<T: Send + 'static>(
+    call: &Call,
+    file: &Attachment,
+    limit: u32,
+    read: impl FnOnce(Vec<u8>) -> Result<T, Failure> + Send + 'static,
+) -> Result<T, Failure> {
+    /// A large picture or map takes over 100 MB while it is read, so files take turns.
+    static TURNS: Semaphore = Semaphore::const_new(1);
+    let _turn = TURNS.acquire().await.map_err(anyhow::Error::from)?;
+    let bytes = download(file, limit).await?;
+    call.heavy(move || read(bytes)).await?
+}
+
+/// A picture, shrunk to `longest_side` pixels. The caller must hold no war.
+pub async fn picture(
+    call: &Call,
+    file: &Attachment,
+    longest_side: u32,
+) -> Result<Picture, Failure> {
+    read(call, file, MAX_PICTURE_BYTES, move |bytes| {
+        Picture::read(&bytes, longest_side).map_err(|error| Failure::refused(error.to_string()))
+    })
+    .await
 }
 
 /// UTF-8, or whatever a byte order mark says, which is how Windows and phones save text.

@@ -4,6 +4,7 @@ pub mod chart;
 pub mod field;
 pub mod map;
 pub mod odds;
+pub mod picture;
 mod sheet;
 mod symbols;
 

@@ -126,7 +126,15 @@ impl Scope {
     }
 }
 
-/// Everything in a scope but its log. A scope that was never written is empty, at revision 0.
+/// A record whose key begins so is a blob. It is committed, dumped and purged like any other, but
+/// it is large, so a load leaves it out.
+pub const BLOBS: &str = "blob/";
+
+pub fn is_blob(key: &str) -> bool {
+    key.starts_with(BLOBS)
+}
+
+/// Everything in a scope but its log and its blobs. A scope that was never written is empty, at revision 0.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Loaded {
     pub revision: u64,
@@ -230,6 +238,9 @@ pub type Result<T, E = StoreError> = std::result::Result<T, E>;
 #[async_trait]
 pub trait Store: Send + Sync {
     async fn load(&self, scope: Scope) -> Result<Loaded>;
+
+    /// The JSON of one record whose key begins with [`BLOBS`].
+    async fn blob(&self, scope: Scope, key: String) -> Result<Option<String>>;
 
     /// Returns once the change would survive a power cut.
     async fn commit(&self, commit: Commit) -> Result<()>;

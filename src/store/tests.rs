@@ -88,6 +88,7 @@ on_both_stores!(
     an_interaction_acts_once,
     one_of_fifty_racing_commits_wins,
     values_of_any_size_come_back_whole,
+    a_blob_is_in_a_snapshot_but_in_no_load,
     the_log_pages_backwards_and_by_subject,
     a_timer_replaces_the_one_before,
     purging_leaves_the_neighbours,
@@ -543,4 +544,30 @@ async fn any_run_of_commits_reads_like_two_plain_maps(site: Site) {
     }
     let all = whole(&*store, WAR).await.unwrap();
     assert_eq!(all.log, log.into_values().rev().collect_vec());
+}
+
+async fn a_blob_is_in_a_snapshot_but_in_no_load(site: Site) {
+    let store = site.open().await;
+    let keys = ["army/1", "blob/1", "blob/12", "map/0"];
+    let record = |key: &str| (key.to_owned(), format!("\"{key}\""));
+    // sled keeps the commit of an interaction pending, and merges any other.
+    for (expected_revision, interaction) in [(0, Some(5)), (1, None)] {
+        let changes = keys.map(record).map(|(key, json)| (key, Some(json)));
+        let commit = Commit {
+            scope: WAR,
+            expected_revision,
+            interaction,
+            changes: changes.into(),
+            log: Vec::new(),
+            wake_at: None,
+        };
+        store.commit(commit).await.unwrap();
+        let loaded = store.load(WAR).await.unwrap();
+        assert_eq!(loaded.records, ["army/1", "map/0"].map(record));
+        let blob = async |key: &str| store.blob(WAR, key.into()).await.unwrap();
+        assert_eq!(blob("blob/1").await, Some(record("blob/1").1));
+        assert_eq!(blob("blob/2").await, None);
+        let (snapshot, _) = store.snapshot(WAR).await.unwrap();
+        assert_eq!(snapshot.records, keys.map(record));
+    }
 }

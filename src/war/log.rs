@@ -115,6 +115,7 @@ impl Step<'_> {
         self.keep_time();
         self.war.note_bygones();
         let mut changes = self.war.take_changes();
+        changes.extend(self.take_blob_changes());
         let rewritten = std::mem::take(&mut self.rewritten).into_iter();
         let mut log = rewritten.map(|entry| entry.record()).collect_vec();
         let is_game = |change: &&RecordChange| change.keeping != Keeping::Aside;

@@ -10,6 +10,7 @@ mod campaign;
 mod deadlines;
 mod log;
 mod outbox;
+mod pictures;
 mod pieces;
 mod players;
 mod refusal;
@@ -119,6 +120,8 @@ pub struct War {
     pub annals: Table<Annal, u32>,
     /// The GM's map as some turns began, by turn.
     pub sketches: Table<Overlay, u32>,
+    /// Oldest first.
+    pictures: Single<Vec<pictures::KeptPicture>>,
     /// Not stored. The first release let a player keep the armies of a side that they had left, so
     /// the next step checks every army of a war that came from it, or from a file.
     has_unchecked_sides: bool,
@@ -154,6 +157,7 @@ impl Tables for War {
             drafts,
             outbox,
             proposal,
+            pictures,
             has_unchecked_sides: _,
         } = self;
         let Campaign {
@@ -196,6 +200,7 @@ impl Tables for War {
             ("deadlines", Aside, &mut deadlines.table),
             ("clock", Aside, clocks),
             ("bygone", Aside, bygones),
+            ("pictures", Aside, &mut pictures.table),
             ("look", Aside, looks),
             ("counters", Aside, &mut counters.table),
             ("draft", Aside, drafts),

@@ -1,6 +1,6 @@
 //! One action by one actor, and the checks that every action shares.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -10,7 +10,8 @@ use super::{
     refuse,
 };
 use crate::dice::{Counted, Dice};
-use crate::ids::{ChannelId, PieceId, RoleId, Subject, UserId};
+use crate::draw::picture::Picture;
+use crate::ids::{ChannelId, PictureId, PieceId, RoleId, Subject, UserId};
 use crate::rules::book::Rulebook;
 
 /// Who acts, and where.
@@ -68,6 +69,8 @@ pub struct Step<'a> {
     pub(super) notices: Vec<Notice>,
     /// Earlier log entries that this step has changed.
     pub(super) rewritten: Vec<LogEntry>,
+    /// The pictures to store, or with `None`, to delete.
+    pub(super) blobs: BTreeMap<PictureId, Option<Picture>>,
     /// The log that it has imported, which must be stored before the step is.
     pub imported_log: ImportedLog,
 }
@@ -93,6 +96,7 @@ impl<'a> Step<'a> {
             ruled: BTreeSet::new(),
             notices: Vec::new(),
             rewritten: Vec::new(),
+            blobs: BTreeMap::new(),
             imported_log: ImportedLog::default(),
         }
     }

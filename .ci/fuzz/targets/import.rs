@@ -18,7 +18,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         log.extend(step.imported_log.next_page());
     }
     log.extend(step.finish(false, Default::default).1);
-    let mut file = war.clone().export(now, MAX_EXPORT_BYTES).unwrap();
+    let mut file = war.clone().export(Vec::new(), now, MAX_EXPORT_BYTES).unwrap();
     for stored in log.iter().rev() {
         file.add_older(LogEntry::decode(stored).unwrap());
     }

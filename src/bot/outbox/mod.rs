@@ -178,6 +178,7 @@ async fn send(
     let reply = reply
         .drawn(&app.workers, Some(scope.guild), UserId(scope.guild))
         .await;
+    let reply = reply.with_stored_pictures(&*app.store, scope).await;
     let message = Outgoing::new(reply.in_war(scope.war), None);
     let path = format!("channels/{}/messages", post.channel);
     let whole = rest

@@ -5,6 +5,7 @@ mod controls;
 mod fit;
 pub mod hints;
 mod mentions;
+mod stored;
 mod wire;
 
 use itertools::Itertools;
@@ -63,6 +64,8 @@ pub struct Card {
     pub footer: String,
     /// The name of one of the reply's pictures.
     pub image: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stored_picture: Option<stored::StoredPicture>,
 }
 
 impl Card {
@@ -237,7 +240,7 @@ impl Reply {
         self
     }
 
-    /// Attaches a PNG. Its alt text is plain, says what it shows, and is cut at 1,024 characters.
+    /// Attaches a PNG or a JPEG. Its alt text is plain, says what it shows, and is cut at 1,024 characters.
     pub fn picture(self, name: &str, png: Vec<u8>, alt_text: impl Into<String>) -> Self {
         self.attach(name, png, Some(shorten(alt_text, fit::ALT_TEXT)))
     }

@@ -97,6 +97,11 @@ impl Store for PostgresStore {
         Ok(load_one(&mut self.db().await?, scope).await?.0)
     }
 
+    async fn blob(&self, scope: Scope, key: String) -> Result<Option<String>> {
+        let mut found = sql::blobs(&mut self.db().await?, scope, Some(&key)).await?;
+        Ok(found.pop().map(|(_, json)| json))
+    }
+
     async fn commit(&self, commit: Commit) -> Result<()> {
         let head = match commit.expected_revision {
             0 => HeadChange::Create(1),
@@ -148,7 +153,15 @@ impl Store for PostgresStore {
 
     async fn snapshot(&self, scope: Scope) -> Result<(Snapshot, Box<dyn SnapshotReader>)> {
         let mut db = self.db().await?.begin_reading().await?;
-        let (Loaded { revision, records }, wake_at) = load_one(&mut db, scope).await?;
+        let (
+            Loaded {
+                revision,
+                mut records,
+            },
+            wake_at,
+        ) = load_one(&mut db, scope).await?;
+        records.extend(sql::blobs(&mut db, scope, None).await?);
+        records.sort();
         let mut reader = Box::new(OpenTransaction { db, scope });
         let snapshot = Snapshot {
             scope,

@@ -7,7 +7,7 @@ use tokio_postgres::Row;
 use tokio_postgres::types::Type;
 
 use super::connection::{Connection, Parameter};
-use crate::store::{Commit, Listing, Loaded, LogRecord, PAGE_BYTES, Result, Scope};
+use crate::store::{BLOBS, Commit, Listing, Loaded, LogRecord, PAGE_BYTES, Result, Scope};
 
 async fn about(
     db: &mut Connection,
@@ -30,7 +30,10 @@ pub struct Found {
 
 /// Reads the scopes of guild `$1` that `asked` lists, in its order.
 fn reading(asked: &str) -> String {
-    let records = "FROM tercio_records WHERE guild = $1 AND war = asked.war ORDER BY name";
+    let records = format!(
+        "FROM tercio_records
+        WHERE guild = $1 AND war = asked.war AND NOT starts_with(name, '{BLOBS}') ORDER BY name"
+    );
     let is_changed = "known IS DISTINCT FROM coalesce(revision, 0)";
     format!(
         "SELECT asked.war, wake_at, coalesce(revision, 0),
@@ -91,6 +94,20 @@ pub async fn load_with_listed(
     ];
     let rows = about(db, scope, &sql, &parameters).await?;
     Ok(rows.into_iter().map(found_in).collect())
+}
+
+/// The blob that has `key`, or all of them.
+pub async fn blobs(
+    db: &mut Connection,
+    scope: Scope,
+    key: Option<&str>,
+) -> Result<Vec<(String, String)>> {
+    let sql = format!(
+        "SELECT name, json FROM tercio_records
+        WHERE guild = $1 AND war = $2 AND starts_with(name, '{BLOBS}') AND name = coalesce($3, name)"
+    );
+    let rows = about(db, scope, &sql, &[(&key, Type::TEXT)]).await?;
+    Ok(rows.iter().map(|row| (row.get(0), row.get(1))).collect())
 }
 
 /// What a page of the log holds.

@@ -147,6 +147,12 @@ impl Store for SledStore {
         self.shared.read(move |tree| read::load(tree, scope)).await
     }
 
+    async fn blob(&self, scope: Scope, key: String) -> Result<Option<String>> {
+        self.shared
+            .read(move |tree| read::blob(tree, scope, &key))
+            .await
+    }
+
     async fn commit(&self, commit: Commit) -> Result<()> {
         self.write(KeyChange::Commit(commit)).await
     }

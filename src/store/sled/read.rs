@@ -9,7 +9,9 @@ use sled::IVec;
 use super::keys::{self, Key};
 use super::tree::Tree;
 use super::values::{self, Head, Numbered, Pending};
-use crate::store::{Loaded, LogRecord, PAGE_BYTES, PAGE_ENTRIES, Result, Scope, Snapshot};
+use crate::store::{
+    BLOBS, Loaded, LogRecord, PAGE_BYTES, PAGE_ENTRIES, Result, Scope, Snapshot, is_blob,
+};
 
 pub fn head(tree: &Tree, scope: Scope) -> Result<Head> {
     let stored = tree.get(&keys::head(scope))?;
@@ -59,8 +61,27 @@ pub fn has_committed(tree: &Tree, scope: Scope, id: u64, hour: i64) -> Result<bo
 }
 
 pub fn load(tree: &Tree, scope: Scope) -> Result<Loaded> {
+    let [all, blobs] = ["", BLOBS].map(|prefix| keys::under(keys::record(scope, prefix)));
+    let around_blobs = [all.start..blobs.start, blobs.end..all.end];
+    records(tree, scope, &around_blobs, |name| !is_blob(name))
+}
+
+pub fn blob(tree: &Tree, scope: Scope, key: &str) -> Result<Option<String>> {
+    let pieces = [keys::under(keys::record(scope, key))];
+    let mut found = records(tree, scope, &pieces, |name| name == key)?;
+    Ok(found.records.pop().map(|(_, json)| json))
+}
+
+/// The records that are wanted. Those that are merged must lie within `ranges`.
+fn records(
+    tree: &Tree,
+    scope: Scope,
+    ranges: &[Range<Key>],
+    is_wanted: impl Fn(&str) -> bool,
+) -> Result<Loaded> {
     let (head, prefix) = (head(tree, scope)?, keys::records(scope));
-    let merged = whole_values(tree.range(keys::under(prefix.clone())), |key, json| {
+    let pieces = ranges.iter().flat_map(|range| tree.range(range.clone()));
+    let merged = whole_values(pieces, |key, json| {
         let name = values::text(&key[prefix.len()..])?;
         Ok((name, Some(values::text(json)?)))
     });
@@ -68,6 +89,7 @@ pub fn load(tree: &Tree, scope: Scope) -> Result<Loaded> {
     for commit in pending(tree, scope, head)? {
         records.extend(commit.changes);
     }
+    records.retain(|name, _| is_wanted(name));
     let present = |(name, json): (_, Option<_>)| Some((name, json?));
     Ok(Loaded {
         revision: head.revision,
@@ -176,7 +198,8 @@ pub fn scopes(tree: &Tree, guild: Option<u64>) -> Result<Vec<Scope>> {
 }
 
 pub fn snapshot(tree: &Tree, scope: Scope) -> Result<Snapshot> {
-    let Loaded { revision, records } = load(tree, scope)?;
+    let all = [keys::under(keys::records(scope))];
+    let Loaded { revision, records } = records(tree, scope, &all, |_| true)?;
     Ok(Snapshot {
         scope,
         revision,

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::imported_log::ImportedLog;
+use crate::draw::picture::Picture;
 use crate::store::record;
 use crate::text::clip;
 use crate::war::{Refusal, Result, refuse};
@@ -29,6 +30,8 @@ pub struct Export<Records, Log> {
     pub exported: Timestamp,
     pub last_id: u32,
     pub records: Records,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pictures: Vec<Picture>,
     /// Oldest first.
     pub log: Log,
 }
@@ -41,6 +44,7 @@ impl<Records> Export<Records, [(); 0]> {
             exported,
             last_id,
             records,
+            pictures: Vec::new(),
             log: [],
         }
     }

@@ -21,8 +21,10 @@ use file::{Export, MAX_GAME_BYTES, without_place};
 pub use forget::Forgetting;
 pub use imported_log::ImportedLog;
 
+use super::pictures::KEPT_PICTURES;
 use super::upgrade::upgraded;
 use super::{Counters, Deadlines, LogEntry, Refusal, Result, Settings, Step, War, refuse};
+use crate::draw::picture::Picture;
 use crate::store::{StoreError, record};
 use crate::table::{Keeping, Records, Tables, kind_of};
 use crate::text::clip;
@@ -80,7 +82,12 @@ impl War {
     }
 
     /// Begins a file of at most `limit` bytes, to which the log is then added.
-    pub fn export(mut self, now: Timestamp, limit: usize) -> Result<ExportWriter, StoreError> {
+    pub fn export(
+        mut self,
+        pictures: Vec<Picture>,
+        now: Timestamp,
+        limit: usize,
+    ) -> Result<ExportWriter, StoreError> {
         let mut records = BTreeMap::new();
         for (key, json) in self.records(is_exported) {
             records.insert(key, record::decode::<Box<RawValue>>(&json)?);
@@ -89,7 +96,8 @@ impl War {
         let entries: u64 = spans
             .map(|span| span.end.saturating_sub(span.start.max(1)))
             .sum();
-        let head = Export::without_log(now, self.counters.last_id, records);
+        let mut head = Export::without_log(now, self.counters.last_id, records);
+        head.pictures = pictures;
         Ok(ExportWriter::new(&head, entries as usize, limit))
     }
 }
@@ -105,6 +113,7 @@ impl LogEntry {
 pub struct Import {
     /// As text, which takes a fraction of the memory of the war that it stands for.
     records: Vec<(String, String)>,
+    pictures: Vec<Picture>,
     campaign: Option<String>,
     deadlines: Deadlines,
     last_id: u32,
@@ -120,9 +129,16 @@ impl Import {
         war.counters.edit().last_id = file.last_id;
         check::war(&war).map_err(|(key, problem)| mistake(&key, &problem.to_string()))?;
         file.log.check()?;
+        if file.pictures.len() > KEPT_PICTURES {
+            return Err(mistake(
+                "pictures",
+                &format!("{KEPT_PICTURES} are the most"),
+            ));
+        }
         let records = war.records(is_game).collect();
         Ok(Self {
             records,
+            pictures: file.pictures,
             campaign: war.settings.campaign.clone(),
             deadlines: Deadlines::clone(&war.deadlines),
             last_id: file.last_id,
@@ -209,6 +225,9 @@ impl Step<'_> {
         for (key, json) in import.records {
             let json = rehome(json, &channels, self.actor.channel.0);
             self.war.put(&key, Some(&json)).map_err(failed)?;
+        }
+        for picture in import.pictures {
+            self.keep_picture(picture);
         }
         // Roles belong to a server, and whoever imports must stay a GM in order to undo.
         let settings = self.war.settings.edit();

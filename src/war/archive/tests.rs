@@ -22,7 +22,9 @@ fn every_turn_of_the_sample_war_comes_through_a_file_unchanged() {
             step.stage_sample().unwrap();
         });
         while take_step(&mut war, &mut dice, |step| step.advance_turn().is_ok()) {
-            let export = war.clone().export(Timestamp::UNIX_EPOCH, MAX_EXPORT_BYTES);
+            let export = war
+                .clone()
+                .export(Vec::new(), Timestamp::UNIX_EPOCH, MAX_EXPORT_BYTES);
             let file = export.unwrap().finish().unwrap();
             let (mut moved, import) = (War::default(), Import::read(&file.bytes).unwrap());
             take_step(&mut moved, &mut dice, |step| step.import(import).unwrap());
