@@ -2,8 +2,9 @@
 
 use criterion::Criterion;
 use tercio::draw::field::{Battlefield, Block, Deployment};
-use tercio::rules::book::{Arm, Stance};
+use tercio::rules::book::{Arm, Rulebook, Stance};
 use tercio::rules::field::{Ground, GroundKind};
+use tercio::rules::map::Terrain;
 use tercio::rules::orders::Order;
 
 /// Every kind of unit, order and disorder in turn. Of each hundred units, 14 are in the line.
@@ -37,9 +38,10 @@ fn main() {
     for units in [1, 7, 100, 2000] {
         let field = Battlefield {
             ground: Ground {
-                kind: Some(GroundKind::Mountains),
+                kind: Some(GroundKind::Open(Terrain::MOUNTAINS)),
                 ..Ground::default()
             },
+            terrain: Rulebook::standard().map.clone(),
             sides: [Stance::Charge, Stance::Hold].map(|stance| deployment(units, stance)),
         };
         let draw = || tercio::draw::png(&field.svg(), 1.0).unwrap();

@@ -6,6 +6,8 @@ use serenity::all::{AutocompleteChoice, CreateAutocompleteResponse as Suggestion
 use crate::bot::call::{Call, Context};
 use crate::bot::reply::{Menu, shorten};
 use crate::rules::book::{Named, Rows, offered};
+use crate::rules::field::GroundKind;
+use crate::rules::map::Terrain;
 use crate::text::completions;
 use crate::war::{FIGHTERS, ORDERED, PieceKind, View};
 
@@ -142,6 +144,24 @@ pub async fn faction(ctx: Context<'_>, typed: &str) -> Suggestions {
 pub async fn place(ctx: Context<'_>, typed: &str) -> Suggestions {
     from_view(ctx, typed, |view, typed| {
         matching(typed, view.board().places().map(|place| place.name))
+    })
+    .await
+}
+
+pub async fn terrain(ctx: Context<'_>, typed: &str) -> Suggestions {
+    from_view(ctx, typed, |view, typed| {
+        let names = view.rules().map.terrains().map(Terrain::name).collect_vec();
+        matching(typed, names.iter().map(String::as_str))
+    })
+    .await
+}
+
+pub async fn ground(ctx: Context<'_>, typed: &str) -> Suggestions {
+    from_view(ctx, typed, |view, typed| {
+        let names = GroundKind::all(view.rules())
+            .map(|kind| kind.to_string())
+            .collect_vec();
+        matching(typed, names.iter().map(String::as_str))
     })
     .await
 }

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use crate::bot::reply::{escape, mention};
 use crate::dice::Rolled;
 use crate::ids::UserId;
+use crate::rules::book::Rulebook;
 use crate::rules::field::{Ground, Side};
 use crate::rules::scaled;
 use crate::text::thousands;
@@ -136,8 +137,8 @@ pub fn some(lines: impl Iterator<Item = String>, most: usize) -> String {
 }
 
 /// What the ground does, or nothing for a field that favours nobody.
-pub fn ground(ground: &Ground) -> String {
-    let Some((kind, (side, stance))) = ground.seen_as().zip(ground.favours()) else {
+pub fn ground(rules: &Rulebook, ground: &Ground) -> String {
+    let Some((kind, (side, stance))) = ground.seen_as().zip(ground.favours(rules)) else {
         return String::new();
     };
     let side = ["attacker", "defender"][side.index()];

@@ -1,7 +1,7 @@
 //! `/battle forecast`.
 
 use super::mass::{self, RulesChoice};
-use super::{GroundChoice, SideChoice, cards, mass_setup};
+use super::{SideChoice, cards, ground_named, mass_setup};
 use crate::app::Failure;
 use crate::bot::call::{Answered, Call, Context};
 use crate::bot::reply::Reply;
@@ -9,7 +9,7 @@ use crate::commands::{complete, words};
 use crate::dice::Generator;
 use crate::rules::army::Army;
 use crate::rules::book::Rulebook;
-use crate::rules::field::{FORECAST_BATTLES, FieldBattle, GroundKind, Side};
+use crate::rules::field::{FORECAST_BATTLES, FieldBattle, Side};
 use crate::text::listed;
 use crate::war::{MassMatchup, Result, Setup, Terms, View, Which, refuse};
 
@@ -26,13 +26,15 @@ pub async fn forecast(
     #[description = "By default field for armies, and for forces what their stats ask for"]
     rules: Option<RulesChoice>,
     #[description = "The side that lies in ambush"] ambush: Option<SideChoice>,
-    #[description = "The ground that the defender stands on"] ground: Option<GroundChoice>,
+    #[description = "The ground that the defender stands on"]
+    #[autocomplete = "complete::ground"]
+    ground: Option<String>,
     #[description = "War Roll: multiply the losses by this"] multiplier: Option<u32>,
 ) -> Answered {
     let call = Call::from(ctx);
     let mut dice = call.app.dice();
     call.look_heavy(move |view| {
-        let (ambusher, ground) = (ambush.map(Side::from), ground.map(GroundKind::from));
+        let (ambusher, ground) = (ambush.map(Side::from), ground_named(view, ground)?);
 let terms = Terms::Field { ambusher, ground };
 let matchup = match (attacker.as_deref(), defender.as_deref()) {
             (None, None) if terms != Terms::OPEN_FIELD => { return refuse("An ambush and ground are set as a battle opens. Name the attacker and the defender too.");
@@ -101,7 +103,7 @@ impl Matchup {
                     &forecast,
                     "Health",
                     "Advised orders",
-                    &words::ground(&field.ground),
+                    &words::ground(rules, &field.ground),
                 )
             }
             Self::Mass(matchup) => {

@@ -16,7 +16,7 @@ use crate::bot::reply::{Card, Reply, Tone, escape};
 use crate::ids::BattleId;
 use crate::rules::book::Stat;
 use crate::rules::field::{GroundKind, Modifier, Side};
-use crate::text::listed;
+use crate::text::{clip, listed, pick};
 use crate::war::{
     Fought, Joined, NewCharacter, PieceKind, Result, Setup, Step, Terms, View, Which, refuse,
 };
@@ -57,18 +57,21 @@ choices! {
     }
 }
 
-choices! {
-    pub GroundChoice for GroundKind {
-        Plains = "plains",
-        Forest = "forest",
-        Hills = "hills",
-        Marsh = "marsh",
-        Mountains = "mountains",
-        River = "river",
-        Bridge = "bridge",
-        Pass = "pass",
-        Earthworks = "earthworks",
-        Walls = "walls",
+fn ground_named(view: View, typed: Option<String>) -> Result<Option<GroundKind>> {
+    let Some(typed) = typed else {
+        return Ok(None);
+    };
+    let names: Vec<_> = GroundKind::all(view.rules())
+        .map(|kind| kind.to_string())
+        .collect();
+    let kinds = GroundKind::all(view.rules()).zip(names.iter().map(String::as_str));
+    match pick(&typed, kinds)? {
+        None => refuse(format!(
+            "There is no ground called \"{}\". This war has {}.",
+            clip(&typed, 60),
+            listed(&names)
+        )),
+        kind => Ok(kind),
     }
 }
 
@@ -87,7 +90,8 @@ async fn start(
     rules: Option<RulesChoice>,
     #[description = "GM: the side that lies in ambush"] ambush: Option<SideChoice>,
     #[description = "The ground that the defender stands on. It decides between equal stances"]
-    ground: Option<GroundChoice>,
+    #[autocomplete = "complete::ground"]
+    ground: Option<String>,
     #[description = "A name for the battle"] name: Option<String>,
     #[description = "War Roll: multiply the losses by this"] multiplier: Option<u32>,
     #[description = "Split it into this many War Rolls"]
@@ -98,7 +102,7 @@ async fn start(
     Call::from(ctx)
         .act(move |step| {
             let sides = [attacker.as_deref(), defender.as_deref()];
-            let (ambusher, ground) = (ambush.map(Side::from), ground.map(GroundKind::from));
+            let (ambusher, ground) = (ambush.map(Side::from), ground_named(step.view(), ground)?);
             let terms = Terms::Field { ambusher, ground };
             if let Some(setup) = mass_setup(step.view(), sides, rules, &terms, multiplier, split)? {
                 let started = step.start_fight(sides, setup, name.as_deref())?;

@@ -15,9 +15,9 @@ use crate::app::Failure;
 use crate::bot::call::{Answered, Call, Context};
 use crate::bot::reply::{Card, Reply, Tone};
 use crate::bot::upload;
-use crate::commands::options::choices;
+
 use crate::dice::Dice;
-use crate::rules::map::{Hex, Map, MapEdit, PlaceKind, Terrain};
+use crate::rules::map::{Hex, Map, MapEdit, PlaceKind};
 use crate::text::{clip, counted, pick, suggestion};
 use crate::war::{Refusal, Result, Step, View, refuse};
 
@@ -162,17 +162,6 @@ async fn generate(
     .await
 }
 
-choices! {
-    TerrainChoice for Terrain {
-        Plains = "plains",
-        Forest = "forest",
-        Hills = "hills",
-        Marsh = "marsh",
-        Mountains = "mountains",
-        Water = "water",
-    }
-}
-
 /// GM: change hexes, or attach a whole map. With no options, it hands you the map as a file
 #[poise::command(slash_command)]
 async fn edit(
@@ -180,7 +169,9 @@ async fn edit(
     #[description = "A place, hexes (C7 D7), a line (C7-F9) or a block (C7:F9)"]
     #[autocomplete = "complete::place"]
     hex: Option<String>,
-    #[description = "Their ground"] terrain: Option<TerrainChoice>,
+    #[description = "Their ground"]
+    #[autocomplete = "complete::terrain"]
+    terrain: Option<String>,
     #[description = "Whether they have a road"] road: Option<bool>,
     #[description = "Whether they have a river"] river: Option<bool>,
     #[description = "Found a place in the hex, rename the one there, or move this one there"]
@@ -196,7 +187,7 @@ async fn edit(
     replace: Option<bool>,
 ) -> Answered {
     let edit = MapEdit {
-        terrain: terrain.map(Terrain::from),
+        terrain: None,
         road,
         river,
         place,
@@ -205,7 +196,7 @@ async fn edit(
         region,
     };
     let call = Call::from(ctx);
-    let is_blank = edit == MapEdit::default();
+    let is_blank = edit == MapEdit::default() && terrain.is_none();
     call.answer(async {
         require_gm(&call).await?;
         match (file, hex) {
@@ -223,7 +214,7 @@ async fn edit(
             (None, Some(_)) if is_blank => Err(Failure::refused(
                 "Say what to change there: terrain, road, river, place, kind, remove or region.",
             )),
-            (None, Some(hexes)) => edit_hexes(&call, &hexes, edit).await,
+            (None, Some(hexes)) => edit_hexes(&call, &hexes, terrain, edit).await,
         }
     })
     .await
@@ -246,8 +237,9 @@ fn as_file(view: View) -> Result<Reply> {
 
 async fn upload_map(call: &Call, file: &Attachment, replace: bool) -> Result<Reply, Failure> {
     let text = upload::text(&upload::download(file, MAX_FILE).await?)?;
+    let rules = call.view(&*call.hold().await?).rulebook();
     let map = call
-        .heavy(move || text.parse::<Map>())
+        .heavy(move || Map::read(&text, &rules.map))
         .await?
         .map_err(Refusal::from)?;
     change(call, None, move |step| {
@@ -260,7 +252,12 @@ async fn upload_map(call: &Call, file: &Attachment, replace: bool) -> Result<Rep
     .await
 }
 
-async fn edit_hexes(call: &Call, typed: &str, edit: MapEdit) -> Result<Reply, Failure> {
+async fn edit_hexes(
+    call: &Call,
+    typed: &str,
+    terrain: Option<String>,
+    mut edit: MapEdit,
+) -> Result<Reply, Failure> {
     let select = |view: View| Ok::<_, Refusal>(view.require_map()?.select(typed)?);
     let hexes = select(call.view(&*call.hold().await?))?;
     let zoom = hexes
@@ -268,7 +265,8 @@ async fn edit_hexes(call: &Call, typed: &str, edit: MapEdit) -> Result<Reply, Fa
         .all(|hex| hex.distance(hexes[0]) <= CLOSE.into())
         .then(|| (hexes[0], CLOSE));
     change(call, zoom, move |step| {
-        let old = step.view().require_map()?;
+        let (old, rules) = (step.view().require_map()?, &step.view().rules().map);
+        edit.terrain = terrain.map(|name| rules.pick_terrain(&name)).transpose()?;
         let map = old.edited(&hexes, &edit)?;
         let changes = old.changes(&map, &hexes);
         if changes.is_empty() {

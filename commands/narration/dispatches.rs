@@ -60,11 +60,15 @@ pub fn army_event(event: &ArmyEvent) -> String {
         Foraged {
             throw,
             picked_over,
+            terrain,
             shared,
         } => {
             let land = only_if(*picked_over, " on land picked over");
+            let terrain = terrain.map_or_else(String::new, |(terrain, percent)| {
+                format!(" ({} yields {percent}%)", terrain.name())
+            });
             format!(
-                "Foraged{land}, {}{}",
+                "Foraged{land}, {}{terrain}{}",
                 working(throw),
                 only_if(*shared, ", shared")
             )

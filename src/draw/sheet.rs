@@ -83,16 +83,16 @@ impl fmt::Display for Point {
 
 /// How a path is filled and outlined.
 #[derive(Debug, Clone, Copy)]
-pub struct Pen {
-    fill: &'static str,
-    stroke: &'static str,
+pub struct Pen<'a> {
+    fill: &'a str,
+    stroke: &'a str,
     width: f32,
     dashes: &'static str,
     opacity: f32,
 }
 
-impl Pen {
-    pub const fn line(stroke: &'static str, width: f32) -> Self {
+impl<'a> Pen<'a> {
+    pub const fn line(stroke: &'a str, width: f32) -> Self {
         Self {
             fill: "none",
             stroke,
@@ -102,11 +102,11 @@ impl Pen {
         }
     }
 
-    pub const fn solid(fill: &'static str) -> Self {
+    pub const fn solid(fill: &'a str) -> Self {
         Self::line("none", 0.0).filled(fill)
     }
 
-    pub const fn filled(self, fill: &'static str) -> Self {
+    pub const fn filled(self, fill: &'a str) -> Self {
         Self { fill, ..self }
     }
 
@@ -121,17 +121,17 @@ impl Pen {
 
 /// How text is set.
 #[derive(Debug, Clone, Copy)]
-pub struct Type {
+pub struct Type<'a> {
     pub size: f32,
-    colour: &'static str,
+    colour: &'a str,
     anchor: &'static str,
     weight: &'static str,
     halo: bool,
     spacing: f32,
 }
 
-impl Type {
-    pub const fn new(size: f32, colour: &'static str) -> Self {
+impl<'a> Type<'a> {
+    pub const fn new(size: f32, colour: &'a str) -> Self {
         Self {
             size,
             colour,

@@ -59,3 +59,18 @@ pub fn line(what: &str, typed: &str, limit: usize) -> Result<String> {
 pub fn name(what: &str, typed: &str) -> Result<String> {
     line(what, typed, MAX_NAME)
 }
+
+/// Several lines of at most `limit` characters together, or `None` if there are no words.
+pub fn paragraphs(what: &str, typed: &str, limit: usize) -> Result<Option<String>> {
+    let lines = typed
+        .lines()
+        .map(|one| line(what, one, usize::MAX).unwrap_or_default());
+    let text = lines.collect::<Vec<_>>().join("\n").trim().to_owned();
+    match text.chars().count() {
+        0 => Ok(None),
+        length if length > limit => refuse(format!(
+            "The {what} has {length} characters; {limit} is the most."
+        )),
+        _ => Ok(Some(text)),
+    }
+}

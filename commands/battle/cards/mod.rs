@@ -83,9 +83,10 @@ pub fn challenge(view: View, challenge: &Challenge) -> Reply {
     let card = Card::new(Tone::Battle, escape(&challenge.name))
         .line(format!("A challenge. The battle opens when {who} accepts."));
     let card = match challenge.terms {
-        Terms::Field { ground, .. } => {
-            card.line(words::ground(&Ground::named(view.rules(), ground)))
-        }
+        Terms::Field { ground, .. } => card.line(words::ground(
+            view.rules(),
+            &Ground::named(view.rules(), ground),
+        )),
         Terms::Mass(_) => card,
     };
     let sides = challenge.sides.into_iter().zip(["Attacker", "Defender"]);

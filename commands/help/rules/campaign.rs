@@ -11,6 +11,7 @@ use crate::text::counted;
 pub const TOPICS: &[RulesTopic] = &[
     ("Campaign", campaign),
     ("Marching", marching),
+    ("Terrain", super::terrain::terrain),
     ("Turn orders", orders),
     ("Sieges", sieges),
     ("Upkeep", upkeep),
@@ -24,7 +25,7 @@ pub const INDEX: &[(&str, &[&str])] = &[
         "Campaign",
         &["turn", "turns", "alliance", "truce", "faction", "pact"],
     ),
-    ("Marching", &["map", "terrain", "movement", "hex", "road"]),
+    ("Marching", &["map", "movement", "hex", "road"]),
     (
         "Turn orders",
         &[
@@ -67,7 +68,7 @@ fn campaign(_: &Rulebook, card: Card) -> Card {
 }
 
 fn marching(rules: &Rulebook, card: Card) -> Card {
-    let (march, penalty) = (&rules.campaign.march, &rules.map.penalty);
+    let march = &rules.campaign.march;
     card.field(
         "Points",
         format!(
@@ -79,15 +80,9 @@ fn marching(rules: &Rulebook, card: Card) -> Card {
     .field(
         "Ground",
         format!(
-            "A hex costs {}, plus: plains {}, forest {}, hills {}, marsh {}, mountains {}, an \
-             unbridged river {}. A road removes the penalty. Open water cannot be crossed.",
-            rules.map.step,
-            penalty.plains,
-            penalty.forest,
-            penalty.hills,
-            penalty.marsh,
-            penalty.mountains,
-            penalty.river
+            "A hex costs {}, plus its terrain's penalty, and {} more for an unbridged river. A road \
+             removes both.",
+            rules.map.step, rules.map.river
         ),
     )
     .field(
@@ -257,7 +252,7 @@ fn upkeep(rules: &Rulebook, card: Card) -> Card {
     .field(
         "Disease",
         format!(
-            "{}-in-{die} a week, or {}-in-{die} in a marsh, a siege or hunger, for {} Health.",
+            "{}-in-{die} a week, or {}-in-{die} in unhealthy terrain, a siege or hunger, for {} Health.",
             numbers.disease_chances,
             numbers.disease_chances_at_risk,
             dice(&numbers.disease_health),

@@ -125,9 +125,9 @@ pub(super) fn stances(rules: &Rulebook, card: Card) -> Card {
     )
     .field(
         "Ground",
-        "Decides between equal stances. Plains favour the attacker's Charge, and forest and marsh \
-         the defender's Fire. Hills, mountains, a river, a bridge, a pass, earthworks and walls \
-         favour the defender's Hold. Outside a campaign, only ground that is named counts.",
+        "Decides between equal stances. A river, a bridge, a pass, earthworks and walls favour \
+         the defender's Hold, and the topic Terrain says what each terrain favours. \
+         Outside a campaign, only ground that is named counts.",
     )
     .field(
         "Advised",

@@ -4,6 +4,7 @@ mod campaign;
 mod entries;
 mod field;
 pub mod mass;
+mod terrain;
 
 pub use entries::{battle_effects, effects, soldier_line};
 

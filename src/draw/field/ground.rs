@@ -4,15 +4,16 @@ use super::{DEPTH, Half, WIDTH, banner, rectangle, stamps};
 use crate::draw::sheet::{Pen, Point, Sheet};
 use crate::draw::symbols;
 use crate::rules::field::{Ground, GroundKind, Side};
-use crate::rules::map::Terrain;
+use crate::rules::map::{MapRules, Terrain};
 
 const GRASS: &str = "m-8 5l-3-10m11 10v-13m8 13l3-10";
 
-pub fn draw(ground: Ground, page: &mut Sheet) {
+pub fn draw(ground: Ground, rules: &MapRules, page: &mut Sheet) {
     let field = rectangle(0.0, banner::DEPTH, WIDTH, 2.0 * (DEPTH - banner::DEPTH));
-    page.path(&field, symbols::terrain(Terrain::Plains).0);
+    page.path(&field, symbols::terrain(rules, Terrain::PLAINS).0);
     match ground.kind {
-        None | Some(GroundKind::Plains | GroundKind::Earthworks | GroundKind::Walls) => {
+        None
+        | Some(GroundKind::Open(Terrain::PLAINS) | GroundKind::Earthworks | GroundKind::Walls) => {
             let tufts = [
                 (60, -10),
                 (215, 12),
@@ -23,13 +24,10 @@ pub fn draw(ground: Ground, page: &mut Sheet) {
             ];
             page.path(&stamps(scattered(&tufts), GRASS), Pen::line("#b3ab6e", 3.0));
         }
-        Some(GroundKind::Forest) => cover(Terrain::Forest, page),
-        Some(GroundKind::Hills) => cover(Terrain::Hills, page),
-        Some(GroundKind::Marsh) => cover(Terrain::Marsh, page),
-        Some(GroundKind::Mountains) => cover(Terrain::Mountains, page),
-        Some(GroundKind::River) => river(page),
+        Some(GroundKind::Open(terrain)) => cover(rules, terrain, page),
+        Some(GroundKind::River) => river(rules, page),
         Some(GroundKind::Bridge) => {
-            river(page);
+            river(rules, page);
             let deck = stamps(
                 [Point::new(WIDTH / 2.0, DEPTH)],
                 "m-44-28l8 8v40l-8 8h88l-8-8v-40l8-8z",
@@ -37,7 +35,7 @@ pub fn draw(ground: Ground, page: &mut Sheet) {
             page.path(&deck, Pen::line("#66574a", 4.0).filled("#e6dfd2"));
         }
         Some(GroundKind::Pass) => {
-            let (land, peak, pen) = symbols::terrain(Terrain::Mountains);
+            let (land, peak, pen) = symbols::terrain(rules, Terrain::MOUNTAINS);
             let flanks = format!(
                 "M0 {0}L300 {DEPTH}L0 {1}zM{WIDTH} {0}L500 {DEPTH}L{WIDTH} {1}z",
                 DEPTH - 150.0,
@@ -72,8 +70,8 @@ fn scattered(places: &[(i16, i16)]) -> impl Iterator<Item = Point> {
 }
 
 /// The defender stands in the rough ground, and the attacker comes at it from the open.
-fn cover(terrain: Terrain, page: &mut Sheet) {
-    let (land, sign, pen) = symbols::terrain(terrain);
+fn cover(rules: &MapRules, terrain: Terrain, page: &mut Sheet) {
+    let (land, sign, pen) = symbols::terrain(rules, terrain);
     let foot = Half(Side::Defender).y(banner::DEPTH);
     let edge = format!("M0 {}q200-40 400-24t400-12V{foot}H0z", DEPTH - 4.0);
     page.path(&edge, land);
@@ -81,8 +79,8 @@ fn cover(terrain: Terrain, page: &mut Sheet) {
     page.path(&stamps(scattered(&places), sign), pen);
 }
 
-fn river(page: &mut Sheet) {
-    let (water, wave, pen) = symbols::terrain(Terrain::Water);
+fn river(rules: &MapRules, page: &mut Sheet) {
+    let (water, wave, pen) = symbols::terrain(rules, Terrain::WATER);
     let banks = format!(
         "M0 {}q100-16 200 0t200 0t200 0t200 0v36q-100 16-200 0t-200 0t-200 0t-200 0z",
         DEPTH - 18.0

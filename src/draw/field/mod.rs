@@ -16,6 +16,7 @@ use super::sheet::{INK, PAPER, Pen, Point, Sheet, Type};
 use super::symbols;
 use crate::rules::book::{Arm, Stance};
 use crate::rules::field::{Ground, Side};
+use crate::rules::map::MapRules;
 use crate::rules::orders::Order;
 
 /// In the page's own units. Discord shows a card's picture at up to 400 by 300.
@@ -30,6 +31,8 @@ const DEPTH: f32 = (HEIGHT - KEY) / 2.0;
 #[derive(Debug, Clone, PartialEq)]
 pub struct Battlefield {
     pub ground: Ground,
+    /// For the terrain's colour and sign.
+    pub terrain: MapRules,
     /// The attacker's and the defender's.
     pub sides: [Deployment; 2],
 }
@@ -70,7 +73,7 @@ pub struct Block {
 impl Battlefield {
     pub fn svg(&self) -> String {
         let mut page = Sheet::default();
-        ground::draw(self.ground, &mut page);
+        ground::draw(self.ground, &self.terrain, &mut page);
         let per_block = line::units_per_block(&self.sides);
         for (side, deployment) in Side::BOTH.into_iter().zip(&self.sides) {
             line::draw(Half(side), deployment, per_block, &mut page);

@@ -1,6 +1,7 @@
 use itertools::iproduct;
 
 use super::*;
+use crate::rules::book::Rulebook;
 use crate::rules::field::GroundKind;
 
 /// Every kind of unit in turn. The first `line` of each hundred are in the line.
@@ -33,6 +34,7 @@ fn field(kind: Option<GroundKind>, name: &str, units: usize, line: usize) -> Bat
             kind,
             ..Ground::default()
         },
+        terrain: Rulebook::standard().map.clone(),
         sides: [
             deployment(name, units, line, Stance::Charge),
             deployment(name, units, line, Stance::Hold),
@@ -48,10 +50,7 @@ fn a_round_at_a_bridge() {
 
 #[test]
 fn any_ground_and_any_armies_take_under_60_kb() {
-    use GroundKind::*;
-    let grounds = [
-        Plains, Forest, Hills, Marsh, Mountains, River, Bridge, Pass, Earthworks, Walls,
-    ];
+    let grounds = GroundKind::all(Rulebook::standard());
     let name = "Жemčug & Ωmega".repeat(4);
     for (kind, (units, line)) in iproduct!(grounds, [(1, 10), (100, 14), (2000, 100)]) {
         let png = crate::draw::png(&field(Some(kind), &name, units, line).svg(), 1.0).unwrap();

@@ -29,13 +29,13 @@ pub fn draw(scene: &Scene, frame: &Viewport, sheet: &mut Sheet) -> Vec<Plot> {
             PlaceKind::Major => 62.0,
             _ => 48.0,
         };
-        let symbol = symbols::place(place.kind, holder);
+        let symbol = symbols::place(place.kind, holder.map(|faction| scene.livery(faction)));
         put(place.hex, middle, 1.0, side, &symbol);
         if let Some(faction) = holder
             && let Some(letter) = letters.get(faction)
         {
             let beside = Point::new(-side / 2.0 - 10.0, 8.0);
-            let token = symbols::token(faction, letter, false);
+            let token = symbols::token(scene.livery(faction), letter, false);
             put(place.hex, beside, 0.6, 48.0, &token);
         }
     }
@@ -47,7 +47,11 @@ pub fn draw(scene: &Scene, frame: &Viewport, sheet: &mut Sheet) -> Vec<Plot> {
             let token = if index + 1 == spots.len() && stack.len() > spots.len() {
                 tally(stack.len() - index)
             } else {
-                symbols::token(army.faction, &number.to_string(), army.remembered)
+                symbols::token(
+                    scene.livery(army.faction),
+                    &number.to_string(),
+                    army.remembered,
+                )
             };
             put(hex, Point::new(spot.0, spot.1), scale, 54.0, &token);
         }
@@ -105,6 +109,7 @@ fn route(scene: &Scene, army: &Marker, sheet: &mut Sheet) {
         if let [.., before, last] = &mut points[..] {
             *last = *last + (*before - *last) * 0.38;
         }
-        symbols::arrow(&points, symbols::colour(army.faction), sheet);
+        let livery = scene.livery(army.faction);
+        symbols::arrow(&points, livery.colour, livery.contrast(), sheet);
     }
 }

@@ -1,21 +1,20 @@
 //! The land itself: ground, coasts, borders, rivers and roads, and the fog over them.
 
 use itertools::Itertools;
-use strum::VariantArray;
 
 use super::Scene;
 use super::sheet::{INK, Pen, Point, Sheet};
 use super::symbols::{self, BORDER, FOG, HEXAGON, RIVER, ROAD};
-use crate::rules::map::{Hex, Map, Terrain};
+use crate::rules::map::{Hex, Map};
 
 pub fn draw(scene: &Scene, sheet: &mut Sheet) {
-    let map = scene.map;
-    for &terrain in Terrain::VARIANTS {
+    let (map, rules) = (scene.map, &scene.overlay.palette.ground);
+    for terrain in rules.terrains() {
         let covered = stamps(scene, HEXAGON, |hex| map.terrain(hex) == terrain);
-        sheet.path(&covered, symbols::terrain(terrain).0);
+        sheet.path(&covered, symbols::terrain(rules, terrain).0);
     }
-    for &terrain in Terrain::VARIANTS {
-        let (_, sign, pen) = symbols::terrain(terrain);
+    for terrain in rules.terrains() {
+        let (_, sign, pen) = symbols::terrain(rules, terrain);
         let is_bare = |hex| map.terrain(hex) == terrain && map.place_at(hex).is_none();
         if !sign.is_empty() {
             sheet.path(&stamps(scene, sign, is_bare), pen);

@@ -8,7 +8,7 @@ use strum::VariantArray;
 use super::sheet::{INK, Pen, Point, Sheet, Type};
 use super::symbols::{self, BORDER, FOG, HEXAGON, RIVER, ROAD};
 use super::{HEADING, PAGE, Scene, forces};
-use crate::rules::map::{Hex, PlaceKind, Terrain};
+use crate::rules::map::{Hex, PlaceKind};
 
 const MARGIN: f32 = 40.0;
 const LINE: f32 = 50.0;
@@ -54,7 +54,11 @@ fn armies(scene: &Scene) -> Vec<LegendEntry> {
         return Vec::new();
     }
     let entries = scene.armies().map(|(number, army)| {
-        let token = symbols::token(army.faction, &number.to_string(), army.remembered);
+        let token = symbols::token(
+            scene.livery(army.faction),
+            &number.to_string(),
+            army.remembered,
+        );
         (token, 0.8, format!("{} · {}", army.hex, army.name))
     });
     entries.collect()
@@ -70,7 +74,7 @@ fn factions(scene: &Scene) -> Vec<LegendEntry> {
         .dedup()
         .take(MOST_LISTED)
         .filter_map(|faction| {
-            let token = symbols::token(faction, letters.get(faction)?, false);
+            let token = symbols::token(scene.livery(faction), letters.get(faction)?, false);
             Some((token, 0.65, scene.faction_name(faction).to_owned()))
         });
     entries.collect()
@@ -86,12 +90,12 @@ fn signs(scene: &Scene) -> Vec<LegendEntry> {
     };
     let grounds: HashSet<_> = scene.hexes().map(|hex| map.ground(hex)).collect();
     let tile = |pen| Sheet::sign(&format!("M0 0{HEXAGON}"), &[pen]);
-    for &terrain in Terrain::VARIANTS {
-        let (colour, sign, pen) = symbols::terrain(terrain);
+    for terrain in overlay.palette.ground.terrains() {
+        let (colour, sign, pen) = symbols::terrain(&overlay.palette.ground, terrain);
         let mut tile = tile(colour);
         tile.path(&format!("M0 0{sign}"), pen);
         let is_shown = grounds.iter().any(|ground| ground.terrain == terrain);
-        add(terrain.name(), 0.44, tile, is_shown);
+        add(&terrain.name(), 0.44, tile, is_shown);
     }
     let line = |pens| Sheet::sign("M0 0m-27 0h56", pens);
     add("road", 0.8, line(&ROAD), grounds.iter().any(|it| it.road));
@@ -117,11 +121,11 @@ fn signs(scene: &Scene) -> Vec<LegendEntry> {
     let has_fog = scene.hexes().any(|hex| scene.is_hidden(hex));
     add("unseen", 0.44, tile(FOG), has_fog);
     if let Some((_, army)) = scene.armies().find(|(_, army)| army.remembered) {
-        let token = symbols::token(army.faction, "", true);
+        let token = symbols::token(scene.livery(army.faction), "", true);
         add("last seen", 0.75, token, true);
     }
     let (mut arrow, ends) = (Sheet::default(), [-32.0, 32.0].map(|x| Point::new(x, 0.0)));
-    symbols::arrow(&ends, INK, &mut arrow);
+    symbols::arrow(&ends, INK, "#fff", &mut arrow);
     add("route", 0.65, arrow, scene.routes().next().is_some());
     entries
 }

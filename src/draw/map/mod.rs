@@ -19,9 +19,10 @@ use itertools::iproduct;
 use serde::{Deserialize, Serialize};
 
 use super::sheet::{self, PAPER, Point, Sheet};
-use super::symbols;
+use super::symbols::{self, Livery};
 use crate::ranges::{MAX_LABEL, MAX_ROWS, items, line};
-use crate::rules::map::{Hex, MAX_HEXES, Map, Place};
+use crate::rules::book::Rulebook;
+use crate::rules::map::{Colour, Hex, MAX_HEXES, Map, MapRules, Place};
 
 /// The page's width in its own units. A phone shows all of it at once.
 const PAGE: f32 = 1200.0;
@@ -46,6 +47,26 @@ pub struct Overlay {
     pub sieges: BTreeSet<Hex>,
     /// The hexes in sight, or `None` where there is no fog.
     pub sight: Option<BTreeSet<Hex>>,
+    /// It is not stored, so an old sketch is drawn in today's colours.
+    #[serde(skip)]
+    pub palette: Palette,
+}
+
+/// The colours that a war has chosen.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Palette {
+    pub ground: MapRules,
+    /// In the order of the overlay's `factions`.
+    pub factions: Vec<Option<Colour>>,
+}
+
+impl Default for Palette {
+    fn default() -> Self {
+        Self {
+            ground: Rulebook::standard().map.clone(),
+            factions: Vec::new(),
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
@@ -178,6 +199,11 @@ impl<'a> Scene<'a> {
 
     fn is_hidden(&self, hex: Hex) -> bool {
         self.overlay.sight.iter().any(|sight| !sight.contains(&hex))
+    }
+
+    fn livery(&self, faction: usize) -> Livery<'a> {
+        let chosen = self.overlay.palette.factions.get(faction);
+        Livery::new(faction, chosen.and_then(Option::as_ref))
     }
 
     fn faction_name(&self, faction: usize) -> &str {

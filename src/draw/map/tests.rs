@@ -50,6 +50,7 @@ fn war() -> Overlay {
         battles: BTreeSet::new(),
         sieges: [hex("A1")].into(),
         sight: Some(hex("A1").within(2).collect()),
+        palette: Palette::default(),
     }
 }
 

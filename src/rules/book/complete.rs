@@ -11,12 +11,17 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_path_to_error::Segment;
 use toml::Value;
 
+use super::terrain::{add_standard_terrain, move_stored_penalties};
 use super::{Rulebook, STANDARD_TEXT};
 
 type ReadError = serde_path_to_error::Error<toml::de::Error>;
 
+static STANDARD: LazyLock<Value> =
+    LazyLock::new(|| toml::from_str(STANDARD_TEXT).expect("data/ is valid"));
+
 /// Stops at the first mistake of any other kind, which reading the rules will then report.
 pub(super) fn complete(rules: &mut Value) {
+    add_standard_terrain(rules, &STANDARD);
     while let Err(error) = serde_path_to_error::deserialize::<_, Rulebook>(rules.clone())
         && add_missing_key(rules, &error).is_some()
     {}
@@ -27,6 +32,7 @@ impl Rulebook {
     pub fn read_stored<'de, D: Deserializer<'de>>(stored: D) -> Result<Arc<Self>, D::Error> {
         let mut rules =
             Value::try_from(OrderedJson::deserialize(stored)?).map_err(Error::custom)?;
+        move_stored_penalties(&mut rules);
         complete(&mut rules);
         rules
             .try_into()
@@ -44,8 +50,6 @@ enum OrderedJson {
 
 /// Gives `None` unless `error` is about a missing key that the standard rules have.
 fn add_missing_key(rules: &mut Value, error: &ReadError) -> Option<()> {
-    static STANDARD: LazyLock<Value> =
-        LazyLock::new(|| toml::from_str(STANDARD_TEXT).expect("data/ is valid"));
     let key = error.inner().message().strip_prefix("missing field `")?;
     let key = key.strip_suffix('`')?;
     let (mut table, mut standard) = (rules, &*STANDARD);

@@ -4,6 +4,7 @@ mod check;
 mod complete;
 mod entries;
 mod house;
+mod terrain;
 
 use std::sync::{Arc, LazyLock};
 

@@ -5,7 +5,7 @@ use crate::ids::{FactionId, PieceId};
 use crate::rules::WEEKS_PER_MONTH;
 use crate::rules::army::Army;
 use crate::rules::book::Rulebook;
-use crate::rules::map::{Hex, Map};
+use crate::rules::map::{Hex, Map, TerrainRules};
 use crate::table::Table;
 
 /// The whole truth of a campaign. The war's `View` decides what each viewer may know.
@@ -44,6 +44,11 @@ impl<'a> Board<'a> {
 
     pub fn place(self, hex: Hex) -> Option<&'a Holding> {
         self.campaign.places.get(&hex)
+    }
+
+    /// The rules of the terrain at `hex`, on a map and on land.
+    pub fn land(self, hex: Hex) -> Option<&'a TerrainRules> {
+        self.rules.map.land(self.map?.terrain(hex))
     }
 
     pub fn has_siege(self, hex: Hex) -> bool {

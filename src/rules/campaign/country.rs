@@ -61,7 +61,17 @@ impl BoardEditor<'_> {
                 100
             },
         );
+        let yield_percent = self
+            .board()
+            .land(hex)
+            .map_or(100, |land| land.forage_percent);
+        let found = percent_of(found, yield_percent);
+        let terrain = self
+            .map
+            .filter(|_| yield_percent != 100)
+            .map(|map| map.terrain(hex));
         let event = ArmyEvent::Foraged {
+            terrain: terrain.map(|terrain| (terrain, yield_percent)),
             throw: throw.into(),
             picked_over: is_picked_over,
             shared: foragers.len() > 1,

@@ -14,6 +14,7 @@ use crate::ranges::{COUNT, GOLD, MAX_SENTENCE, ROLLED, range, text};
 use crate::rules::army::{Objective, Verdict};
 use crate::rules::field::Side;
 use crate::rules::is_default;
+use crate::rules::map::Terrain;
 
 /// All that a change to the board has brought about, in order.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -124,6 +125,10 @@ pub enum ArmyEvent {
         #[serde(default, skip_serializing_if = "is_default")]
         #[garde(skip)]
         picked_over: bool,
+        /// A terrain that yields more or less than others, and its share in percent.
+        #[serde(default, skip_serializing_if = "is_default")]
+        #[garde(skip)]
+        terrain: Option<(Terrain, u32)>,
         #[serde(default, skip_serializing_if = "is_default")]
         #[garde(skip)]
         shared: bool,

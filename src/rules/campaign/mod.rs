@@ -69,14 +69,18 @@ pub use victory::{Conclusion, Victory, WarEnd};
 
 use super::army::Army;
 use super::is_default;
-use super::map::{Hex, PlaceKind};
+use super::map::{Colour, Hex, PlaceKind};
 use crate::ids::{BattleId, FactionId, PieceId, UserId};
-use crate::ranges::{COUNT, MAX_LABEL, MAX_LIST, items, line, range, valid, valid_keys, values};
+use crate::ranges::{
+    COUNT, MAX_LABEL, MAX_LIST, items, line, range, text, valid, valid_keys, values,
+};
 use crate::rules::map::MAX_HEXES;
 use crate::table::{Single, Table};
 
 /// Splits and events raise no army beyond this many.
 pub const MAX_ARMIES: usize = 500;
+/// In characters.
+pub const MAX_BRIEFING: usize = 1000;
 
 /// Without a map, a hex is only the number of a place. This one stands for all the open country.
 pub const THE_FIELD: Hex = Hex::new(0, 0);
@@ -142,6 +146,14 @@ pub struct Beaten {
 pub struct Faction {
     #[garde(custom(line(MAX_LABEL / 2)))]
     pub name: String,
+    /// Without one, the map picks a colour by the faction's position.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[garde(skip)]
+    pub colour: Option<Colour>,
+    /// What the faction's players are told as they join. No other faction may read it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[garde(inner(custom(text(MAX_BRIEFING))))]
+    pub briefing: Option<String>,
     /// By enemy faction, the first week in which that enemy will hear another envoy.
     #[serde(default, skip_serializing_if = "is_default")]
     #[garde(custom(values(range(COUNT))))]

@@ -6,7 +6,7 @@ use crate::dice::Dice;
 use crate::ids::PieceId;
 use crate::rules::army::Army;
 use crate::rules::book::Rulebook;
-use crate::rules::map::{Hex, Terrain};
+use crate::rules::map::Hex;
 use crate::rules::{WEEKS_PER_MONTH, percent_of, share_of};
 
 /// The part of a month's supply cost that is eaten in `week`, which counts from 1.
@@ -53,13 +53,11 @@ impl BoardEditor<'_> {
             let is_hungry = !self.campaign.posts[id].upkeep_due && self.feed(id);
             let hex = self.campaign.posts[id].at;
             let in_siege = self.board().has_siege(hex);
-            let in_marsh = self
-                .map
-                .is_some_and(|map| map.terrain(hex) == Terrain::Marsh);
+            let is_unhealthy = self.board().land(hex).is_some_and(|land| land.unhealthy);
             if let Some((event, change)) = disease(
                 self.rules,
                 &self.armies[id],
-                is_hungry || in_siege || in_marsh,
+                is_hungry || in_siege || is_unhealthy,
                 self.dice,
             ) {
                 self.befall(id, event, change);

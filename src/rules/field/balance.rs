@@ -172,7 +172,9 @@ fn each_edge_counts() {
 
 #[test]
 fn a_hill_is_worth_defending() {
-    let change = &|_: &mut _, ground: &mut Ground| ground.kind = Some(GroundKind::Hills);
+    let change = &|_: &mut _, ground: &mut Ground| {
+        ground.kind = Some(GroundKind::Open(crate::rules::map::Terrain::HILLS))
+    };
     assert_within(Trial { change, ..MIRROR }.fight().wins[1], 0.53..0.62);
 }
 

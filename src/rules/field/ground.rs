@@ -1,5 +1,7 @@
 //! The ground that a battle is fought on.
 
+use std::fmt;
+
 use garde::Validate;
 use serde::{Deserialize, Serialize};
 
@@ -8,23 +10,50 @@ use crate::ranges::range;
 use crate::rules::book::{Rulebook, Stance};
 use crate::rules::map::{HexGround, PlaceKind, Terrain};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
 pub enum GroundKind {
-    Plains,
-    Forest,
-    Hills,
-    Marsh,
-    Mountains,
     River,
     Bridge,
     Pass,
     Earthworks,
     Walls,
+    #[serde(untagged)]
+    Open(Terrain),
+}
+
+impl fmt::Display for GroundKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::River => "river",
+            Self::Bridge => "bridge",
+            Self::Pass => "pass",
+            Self::Earthworks => "earthworks",
+            Self::Walls => "walls",
+            Self::Open(terrain) => return f.write_str(&terrain.name()),
+        })
+    }
 }
 
 impl GroundKind {
+    /// All that a battle can be fought on under `rules`.
+    pub fn all(rules: &Rulebook) -> impl Iterator<Item = Self> {
+        let works = [
+            Self::River,
+            Self::Bridge,
+            Self::Pass,
+            Self::Earthworks,
+            Self::Walls,
+        ];
+        rules
+            .map
+            .terrain
+            .keys()
+            .copied()
+            .map(Self::Open)
+            .chain(works)
+    }
+
     /// Of a hex with this place in it. A war without a map has places and no hexes.
     pub fn of(hex: Option<HexGround>, place: Option<PlaceKind>) -> Option<Self> {
         Some(match (place, hex) {
@@ -33,12 +62,8 @@ impl GroundKind {
             (_, Some(hex)) if hex.river && hex.road => Self::Bridge,
             (_, Some(hex)) if hex.river => Self::River,
             (_, hex) => match hex?.terrain {
-                Terrain::Plains => Self::Plains,
-                Terrain::Forest => Self::Forest,
-                Terrain::Hills => Self::Hills,
-                Terrain::Marsh => Self::Marsh,
-                Terrain::Mountains => Self::Mountains,
-                Terrain::Water => Self::River,
+                Terrain::WATER => Self::River,
+                terrain => Self::Open(terrain),
             },
         })
     }
@@ -82,15 +107,14 @@ impl Ground {
     }
 
     /// The side that has the better of it when both take this stance.
-    #[inline]
-    pub fn favours(&self) -> Option<(Side, Stance)> {
-        use GroundKind::*;
-        Some(match self.seen_as()? {
-            Plains => (Side::Attacker, Stance::Charge),
-            Forest | Marsh => (Side::Defender, Stance::Fire),
-            Hills | Mountains | River | Bridge | Pass | Earthworks | Walls => {
-                (Side::Defender, Stance::Hold)
-            }
+    pub fn favours(&self, rules: &Rulebook) -> Option<(Side, Stance)> {
+        let stance = match self.seen_as()? {
+            GroundKind::Open(terrain) => rules.map.land(terrain)?.favours?,
+            _ => Stance::Hold,
+        };
+        Some(match stance {
+            Stance::Charge => (Side::Attacker, stance),
+            Stance::Hold | Stance::Fire => (Side::Defender, stance),
         })
     }
 }

@@ -60,8 +60,7 @@ impl<D: Dice + ?Sized, const TOLD: bool> Engine<'_, D, TOLD> {
                 continue;
             };
             let against = leading[army.side.enemy().index()];
-            let by_ground =
-                against == Some(stance) && self.ground.favours() == Some((army.side, stance));
+            let by_ground = against == Some(stance) && self.favoured == Some((army.side, stance));
             army.state.has_better_stance =
                 by_ground || against.is_none_or(|against| stance.beats() == against);
             if army.state.has_better_stance {

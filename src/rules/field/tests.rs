@@ -189,11 +189,23 @@ fn a_stance_is_counted_before_the_rerolls_and_earns_only_for_what_gets_through()
 #[test]
 fn ground_decides_between_equal_stances() {
     use GroundKind::*;
+
+    use crate::rules::map::Terrain;
     for (grounds, favoured) in [
-        (&[Plains][..], [[2, 0], [0, 0], [0, 0]]),
-        (&[Forest, Marsh], [[0, 0], [0, 0], [0, 2]]),
         (
-            &[Hills, Mountains, River, Bridge, Pass, Earthworks, Walls],
+            &[Terrain::PLAINS, Terrain::DESERT].map(Open)[..],
+            [[2, 0], [0, 0], [0, 0]],
+        ),
+        (
+            &[Terrain::FOREST, Terrain::MARSH, Terrain::JUNGLE].map(Open),
+            [[0, 0], [0, 0], [0, 2]],
+        ),
+        (
+            &[Terrain::HILLS, Terrain::MOUNTAINS, Terrain::SNOW].map(Open),
+            [[0, 0], [0, 2], [0, 0]],
+        ),
+        (
+            &[River, Bridge, Pass, Earthworks, Walls],
             [[0, 0], [0, 2], [0, 0]],
         ),
     ] {

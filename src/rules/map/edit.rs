@@ -62,7 +62,7 @@ impl Map {
         for &hex in hexes {
             let mut ground = self.ground(hex);
             ground.terrain = edit.terrain.unwrap_or(ground.terrain);
-            let is_dry = ground.terrain != Terrain::Water;
+            let is_dry = ground.terrain != Terrain::WATER;
             ground.road = edit.road.unwrap_or(ground.road && is_dry);
             ground.river = edit.river.unwrap_or(ground.river && is_dry);
             map.set_ground(hex, ground)?;

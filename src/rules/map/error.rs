@@ -1,6 +1,9 @@
 //! Why a map, or a change to one, is refused.
 
-use super::{Hex, MAX_NAME, MAX_SIDE, MIN_GENERATED_SIDE};
+use itertools::Itertools;
+
+use super::terrain::MAX_KEY;
+use super::{Hex, MAX_NAME, MAX_SIDE, MIN_GENERATED_SIDE, Terrain, colour};
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum MapError {
@@ -38,10 +41,29 @@ pub enum MapError {
     )]
     BadName(String),
     #[error(
-        "\"{0}\" is not a kind of ground. Use . plains, f forest, h hills, s marsh, m mountains \
-         or w water, followed by = for a road and ~ for a river."
+        "\"{0}\" is not a kind of ground. Use . plains, f forest, h hills, s marsh, m mountains, \
+         d desert, j jungle, n snow, w water or the key of a terrain of your house rules, followed \
+         by = for a road and ~ for a river."
     )]
     BadGround(String),
+    #[error(
+        "\"{0}\" will not do as a terrain's key. Use 3 to {MAX_KEY} letters from a to z, with _ \
+         for a space, and no kind of place or battlefield."
+    )]
+    BadTerrainKey(String),
+    #[error("There is no terrain called \"{0}\".{1} A GM can add one with /campaign rules.")]
+    NoSuchTerrain(String, String),
+    #[error(
+        "The map has {0} at {1}, and these rules have no such terrain. Give them \
+         [map.terrain.{0}], or change those hexes."
+    )]
+    TerrainLacking(Terrain, Hex),
+    #[error(
+        "\"{typed}\" is not a colour. Give a code such as #1553a8, or one of {names}.",
+        typed = .0,
+        names = colour::NAMED.iter().map(|(name, _)| name).join(", ")
+    )]
+    BadColour(String),
     #[error(
         "\"{0}\" begins neither a row of hexes nor a major, minor, fort, bridge, pass, junction \
          or region. Begin a note with #."

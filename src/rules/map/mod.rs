@@ -1,11 +1,13 @@
 //! The map: what is where. Who holds a place, and its walls and garrison, belong to the campaign.
 
 mod change;
+mod colour;
 mod edit;
 mod error;
 mod generate;
 mod hex;
 mod march;
+mod terrain;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -17,11 +19,13 @@ use strum::{IntoStaticStr, VariantArray};
 
 use crate::text::{equal, lowered};
 pub use change::MapChange;
+pub use colour::Colour;
 pub use edit::MapEdit;
 pub use error::MapError;
 use error::excerpt;
 pub use hex::Hex;
-pub use march::{MapRules, Pace, Route};
+pub use march::{Pace, Route};
+pub use terrain::{MapRules, Terrain, TerrainRules, TerrainSign};
 
 pub const MAX_SIDE: u8 = 60;
 pub const MAX_HEXES: usize = (MAX_SIDE as usize).pow(2);
@@ -30,24 +34,6 @@ pub const MIN_GENERATED_SIDE: u8 = 6;
 pub const MAX_PLACES: usize = 400;
 pub const MAX_REGIONS: usize = 100;
 pub const MAX_NAME: usize = 32;
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "lowercase")]
-pub enum Terrain {
-    #[default]
-    Plains,
-    Forest,
-    Hills,
-    Marsh,
-    Mountains,
-    Water,
-}
-
-impl Terrain {
-    pub fn name(self) -> &'static str {
-        self.into()
-    }
-}
 
 /// What one hex holds. A road over a river is a bridge.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -189,7 +175,7 @@ impl Map {
     /// Beyond the edge, all is water.
     pub fn ground(&self, hex: Hex) -> HexGround {
         self.cell(hex)
-            .map_or(Terrain::Water.into(), |cell| cell.ground)
+            .map_or(Terrain::WATER.into(), |cell| cell.ground)
     }
 
     pub fn terrain(&self, hex: Hex) -> Terrain {
@@ -197,7 +183,7 @@ impl Map {
     }
 
     pub fn is_land(&self, hex: Hex) -> bool {
-        self.terrain(hex) != Terrain::Water
+        self.terrain(hex) != Terrain::WATER
     }
 
     pub fn places(&self) -> &[Place] {
@@ -245,7 +231,7 @@ impl Map {
 
     pub fn set_ground(&mut self, hex: Hex, ground: HexGround) -> Result<(), MapError> {
         self.check_hex(hex)?;
-        if ground.terrain == Terrain::Water {
+        if ground.terrain == Terrain::WATER {
             if let Some(place) = self.place_at(hex) {
                 return Err(MapError::InWater(place.name.clone(), hex));
             }

@@ -276,17 +276,91 @@ fn an_edit_founds_renames_moves_or_removes_a_place() {
 #[test]
 fn flooding_takes_roads_with_it_but_never_a_place() {
     let flood = MapEdit {
-        terrain: Some(Terrain::Water),
+        terrain: Some(Terrain::WATER),
         ..MapEdit::default()
     };
     let map = vale()
         .edited(&vale().select("C1-C4").unwrap(), &flood)
         .unwrap();
-    assert_eq!(map.ground(hex("C1")), Terrain::Water.into());
+    assert_eq!(map.ground(hex("C1")), Terrain::WATER.into());
     assert_eq!(map.cut_off().unwrap().1.name, "Den Bosch");
     assert_eq!(vale().cut_off(), None);
     assert!(matches!(
         map.edited(&[hex("A1")], &flood),
         Err(MapError::InWater(..))
     ));
+}
+
+const LAVA: &str = r##"only_changes = true
+[map.terrain.lava_field]
+Color = "#A33"
+penalty = 7
+"##;
+
+fn amended(file: &str) -> Rulebook {
+    let amended = Rulebook::standard().amended(crate::rules::book::STANDARD_TEXT, file);
+    amended.unwrap().0
+}
+
+#[test]
+fn a_terrain_of_house_rules_is_read_costed_and_stored() {
+    let (rules, text) = (
+        amended(LAVA).map,
+        "Desert War\nLava_Field d j\nn lava_field= .",
+    );
+    let map = Map::read(text, &rules).unwrap();
+    let costs = map
+        .hexes()
+        .map(|hex| map.cost(hex, rules.pace(100)).unwrap());
+    assert_eq!(costs.collect_vec(), [9, 4, 6, 5, 2, 2]);
+    assert_eq!(map.ground(hex("B2")).describe(), "lava field with a road");
+    assert_eq!(
+        rules.land(map.terrain(hex("A1"))).unwrap().colour.as_str(),
+        "#aa3333"
+    );
+    assert_eq!(Map::read(&map.to_string(), &rules).as_ref(), Ok(&map));
+    let json = serde_json::to_string(&map).unwrap();
+    assert_eq!(serde_json::from_str::<Map>(&json).unwrap(), map);
+    assert!(text.parse::<Map>().is_err());
+    assert!(matches!(
+        map.check_terrain(&self::rules()),
+        Err(MapError::TerrainLacking(..))
+    ));
+}
+
+#[test]
+fn the_released_table_of_penalties_still_applies() {
+    let old = "only_changes = true\n[map.penalty]\nmarsh = 9\nriver = 1";
+    let mut expected = rules();
+    (expected.terrain[&Terrain::MARSH].penalty, expected.river) = (9, 1);
+    assert_eq!(amended(old).map, expected);
+
+    let whole = include_str!("../../../tests/fixtures/v1/rules.toml");
+    let whole = whole
+        .replace("marsh = 4", "marsh = 9")
+        .replace("river = 4", "river = 1");
+    assert_eq!(amended(&whole).map, expected);
+
+    let stored = serde_json::to_string(&whole.parse::<toml::Table>().unwrap()).unwrap();
+    let stored = Rulebook::read_stored(&mut serde_json::Deserializer::from_str(&stored)).unwrap();
+    assert_eq!(stored.map, expected);
+    let later = "only_changes = true\n[map.terrain.marsh]\npenalty = 5";
+    expected.terrain[&Terrain::MARSH].penalty = 5;
+    assert_eq!(stored.amended(&whole, later).unwrap().0.map, expected);
+}
+
+#[test]
+fn a_terrain_needs_a_key_that_a_map_can_hold_and_a_colour() {
+    for (from, to, said) in [
+        ("lava_field", "fort", "will not do as a terrain's key"),
+        ("lava_field", "lava2", "will not do as a terrain's key"),
+        ("lava_field", "water", "cannot be changed"),
+        ("#A33", "<g>", "is not a colour"),
+        ("= 7", "= 700", "must be from 0 to 100"),
+    ] {
+        let file = LAVA.replace(from, to);
+        let amended = Rulebook::standard().amended(crate::rules::book::STANDARD_TEXT, &file);
+        let mistake = amended.unwrap_err().to_string();
+        assert!(mistake.contains(said), "{mistake}");
+    }
 }

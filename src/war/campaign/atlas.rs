@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::draw::map::{Marker, Overlay};
+use crate::draw::map::{Marker, Overlay, Palette};
 use crate::ids::FactionId;
 use crate::rules::campaign::{Holding, Victory};
 use crate::rules::map::{Hex, Map, Place};
@@ -70,6 +70,16 @@ impl<'a> View<'a> {
                 .map(|(hex, _)| hex)
                 .collect(),
             sight: sight.map(|sight| hexes.filter(|hex| sight.contains(*hex)).collect()),
+            palette: self.palette(),
+        }
+    }
+
+    /// The colours of the war's terrain and factions.
+    pub fn palette(self) -> Palette {
+        let factions = self.war.campaign.factions.values();
+        Palette {
+            ground: self.rules().map.clone(),
+            factions: factions.map(|faction| faction.colour.clone()).collect(),
         }
     }
 
@@ -88,6 +98,7 @@ impl Step<'_> {
     /// Returns whether it was that.
     pub fn set_map(&mut self, map: Map, is_new: bool, replace: bool) -> Result<bool> {
         self.actor.require_gm("change the map")?;
+        map.check_terrain(&self.war.rules().map)?;
         let old = self.war.map.as_ref();
         let is_new = is_new || old.is_none();
         let played = self.war.campaign.course.weeks_played;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use garde::Validate;
 use serde::{Deserialize, Serialize};
 
-use crate::draw::map::Overlay;
+use crate::draw::map::{Overlay, Palette};
 use crate::ranges::{MAX_SENTENCE, items, text};
 use crate::rules::campaign::{ArmyRef, Location, OrderSummary, PublicEvent, Report};
 use crate::war::{Actor, Result, Step, View, War, refuse};
@@ -89,7 +89,10 @@ impl Step<'_> {
         let stride = (turn / SKETCHES).next_power_of_two();
         let is_sketched = |turn: u32| turn % stride == 1 % stride;
         if view.map().is_some() && is_sketched(turn) {
-            let sketch = view.overlay();
+            let sketch = Overlay {
+                palette: Palette::default(),
+                ..view.overlay()
+            };
             let turns = self.war.sketches.iter().map(|(turn, _)| *turn);
             for thinned in turns.filter(|turn| !is_sketched(*turn)).collect::<Vec<_>>() {
                 self.war.sketches.remove(&thinned);
@@ -140,6 +143,7 @@ impl View<'_> {
                 *turn,
                 Overlay {
                     armies,
+                    palette: self.palette(),
                     ..sketch.clone()
                 },
             )

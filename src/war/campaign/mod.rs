@@ -9,7 +9,7 @@ mod levies;
 mod namesakes;
 mod pacts;
 mod resolving;
-mod sample;
+mod scenario;
 mod staging;
 #[cfg(test)]
 mod tests;
@@ -25,6 +25,7 @@ pub use fog::Station;
 pub use known::{Defences, Garrison, KnownPlace, PublicBoard, UnsealedPost};
 pub use pacts::{Overture, Parleyed, VoteCount};
 pub use resolving::Resolved;
+pub use scenario::{ArmySetup, FactionSetup};
 pub use staging::PlaceEdit;
 pub use turn::Ruling;
 pub use typed::{MAX_WORDS, TypedOrder};

@@ -21,7 +21,7 @@ pub struct PlaceEdit {
 
 impl Step<'_> {
     /// `to` completes "Only a GM can".
-    fn stage(&mut self, to: &str) -> Result<()> {
+    pub(super) fn stage(&mut self, to: &str) -> Result<()> {
         self.actor.require_gm(to)?;
         self.war.require_turns()
     }
@@ -145,16 +145,7 @@ impl Step<'_> {
         self.stage("place an army by hand; a player marches with /turn order")?;
         let id = self.view().posted(which)?.0.id;
         self.require_at_peace(id)?;
-        let is_afield =
-            self.war.map.is_none() && (same(typed, "field") || same(typed, "the field"));
-        let hex = if is_afield {
-            THE_FIELD
-        } else {
-            self.view().hex(typed)?
-        };
-        if self.war.map.as_ref().is_some_and(|map| !map.is_land(hex)) {
-            return refuse(format!("{hex} is open water. Name a hex of land."));
-        }
+        let hex = self.camp(typed)?;
         self.command(id, &[PieceKind::Army])?;
         self.put(id, hex);
         self.edit_board(|editor| editor.lift_sieges());

@@ -36,6 +36,9 @@ impl<'a> View<'a> {
         let amended = self.rules().amended(self.rules_text(), file);
         let (book, text) =
             amended.map_err(|mistake| Refusal(format!("{mistake} Nothing was applied.")))?;
+        if let Some(map) = self.map() {
+            map.check_terrain(&book.map)?;
+        }
         let differences = self.rules().differences(&book);
         if differences.is_empty() {
             return refuse("Those are already this war's rules, so nothing would change.");

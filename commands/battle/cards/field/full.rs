@@ -73,7 +73,7 @@ impl FieldNarrator<'_> {
     /// Each army with its values in this battle and all that acts in one, and the opening rolls.
     pub(super) fn full_opening(&self, events: &[FieldEvent]) -> Card {
         let mut card = Card::new(Tone::Battle, escape(&self.report.name))
-            .line(words::ground(&self.report.ground));
+            .line(words::ground(self.rules, &self.report.ground));
         for (part, army) in self.report.armies.iter().enumerate() {
             let role = army
                 .fate

@@ -102,7 +102,7 @@ impl FieldNarrator<'_> {
                 self.standing(side, rounds),
             );
         }
-        let ground = words::ground(&self.report.ground);
+        let ground = words::ground(self.rules, &self.report.ground);
         let reminds = self.room.is_ample && (rounds.is_empty() || ground.is_empty());
         let reminder = if reminds { STANCES } else { "" };
         card.footer(format!("{ground} {reminder}").trim())

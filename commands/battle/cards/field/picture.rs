@@ -13,6 +13,7 @@ impl FieldNarrator<'_> {
     pub(super) fn battlefield(&self, round: &RoundFacts) -> Battlefield {
         Battlefield {
             ground: self.report.ground,
+            terrain: self.rules.map.clone(),
             sides: Side::BOTH.map(|side| self.deployment(side, round)),
         }
     }

@@ -208,7 +208,11 @@ impl FieldNarrator<'_> {
             side: one,
             stances: sides.map(|side| round.stances[side.index()]),
             arms: soldiers.map(|soldier| soldier.map(|soldier| soldier.arm)),
-            ground: self.report.ground.seen_as(),
+            ground: self
+                .report
+                .ground
+                .seen_as()
+                .filter(|kind| GroundKind::all(Rulebook::standard()).contains(kind)),
             margin,
             is_upset: round.is_upset(one),
             is_period: self.has_standard_soldiers(),

@@ -77,8 +77,12 @@ fn compare(subject: &str, keys: &[&str], [old, new]: [&Value; 2], found: &mut Ve
         ["events", key] => Some(format!("Event \"{}\"", spaced(key))),
         _ => None,
     };
+    let terrain = match keys {
+        ["terrain", key] => Some(capitalised(&spaced(key))),
+        _ => None,
+    };
     let name = old["name"].as_str().or(new["name"].as_str());
-    let (subject, keys) = match event.as_deref().or(name) {
+    let (subject, keys) = match event.as_deref().or(terrain.as_deref()).or(name) {
         Some(name) => (name, &[][..]),
         None => (subject, keys),
     };

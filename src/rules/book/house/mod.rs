@@ -14,6 +14,7 @@ pub use mistake::Mistake;
 use self::mistake::{explain, line_of, nearest_entry, path_at, span_of};
 use self::typed::untangle;
 use super::complete::complete;
+use super::terrain::move_penalties;
 use super::{Named, Rows, Rulebook};
 use crate::text::clip;
 
@@ -50,11 +51,13 @@ impl Rulebook {
             at(error.span(), &cause)
         })?;
         let is_partial = changes.remove(ONLY_CHANGES).and_then(|flag| flag.as_bool()) == Some(true);
+        move_penalties(&mut changes);
         let mut whole = changes;
         if is_partial {
             let present = present.parse();
             let present = present.map_err(|error: toml_edit::TomlError| at(None, error.message()));
             let changes = std::mem::replace(&mut whole, present?);
+            move_penalties(&mut whole);
             overlay(whole.as_table_mut(), changes.as_table());
         }
         remove_weightless_events(&mut whole);

@@ -57,8 +57,9 @@ fn plain_pair(line: String) -> String {
         value.to_owned()
     };
     let key = key.to_ascii_lowercase();
-    // The values of `arm` are keywords, so their letter case does not matter.
-    let value = if key.trim() == "arm" {
+    let key = key.replace("color", "colour").replace("favors", "favours");
+    // These values are keywords, so their letter case does not matter.
+    let value = if matches!(key.trim(), "arm" | "favours" | "sign") {
         value.to_ascii_lowercase()
     } else {
         value

@@ -32,15 +32,15 @@ pub(super) fn shape(map: &mut Map, dice: &mut Generator) {
     let height = |map: &Map, hex| heights[map.index(hex)];
     let relief = |map: &Map, hex| height(map, hex) + 0.8 * ridges.at(hex);
 
-    cover(map, Terrain::Water, 17, |map, hex| -height(map, hex));
+    cover(map, Terrain::WATER, 17, |map, hex| -height(map, hex));
     flood_islands(map);
-    cover(map, Terrain::Mountains, 7, relief);
-    cover(map, Terrain::Hills, 11, relief);
+    cover(map, Terrain::MOUNTAINS, 7, relief);
+    cover(map, Terrain::HILLS, 11, relief);
     for _ in 0..map.quota(2.0).max(1) {
         run_river(map, &heights, dice);
     }
-    cover(map, Terrain::Forest, 17, |_, hex| rain.at(hex));
-    cover(map, Terrain::Marsh, 5, |map, hex| {
+    cover(map, Terrain::FOREST, 17, |_, hex| rain.at(hex));
+    cover(map, Terrain::MARSH, 5, |map, hex| {
         let wet = hex.within(1).any(|near| is_wet(map, near));
         0.4 * f32::from(wet) + rain.at(hex) - height(map, hex)
     });
@@ -65,7 +65,7 @@ fn heights(map: &Map, dice: &mut Generator) -> Vec<f32> {
 fn cover(map: &mut Map, terrain: Terrain, percent: usize, score: impl Fn(&Map, Hex) -> f32) {
     let plains = map
         .hexes()
-        .filter(|hex| map.terrain(*hex) == Terrain::Plains);
+        .filter(|hex| map.terrain(*hex) == Terrain::PLAINS);
     let mut ranked: Vec<_> = plains.map(|hex| (score(map, hex), hex)).collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     for (_, hex) in ranked.into_iter().take(map.cells.len() * percent / 100) {
@@ -79,7 +79,7 @@ fn flood_islands(map: &mut Map) {
     masses.sort_by_key(|mass| (mass.len(), mass.iter().min().copied()));
     masses.pop();
     for hex in masses.into_iter().flatten() {
-        map.ground_mut(hex).terrain = Terrain::Water;
+        map.ground_mut(hex).terrain = Terrain::WATER;
     }
 }
 
@@ -91,7 +91,7 @@ fn is_wet(map: &Map, hex: Hex) -> bool {
 fn run_river(map: &mut Map, heights: &[f32], dice: &mut Generator) {
     let height = |hex: &Hex| heights[map.index(*hex)];
     let mut springs = map.land();
-    springs.retain(|hex| map.terrain(*hex) != Terrain::Mountains && !map.is_edge(*hex));
+    springs.retain(|hex| map.terrain(*hex) != Terrain::MOUNTAINS && !map.is_edge(*hex));
     springs.retain(|hex| !hex.within(2).any(|near| is_wet(map, near)));
     springs.sort_by(|a, b| height(b).total_cmp(&height(a)));
     if springs.is_empty() {
@@ -102,8 +102,8 @@ fn run_river(map: &mut Map, heights: &[f32], dice: &mut Generator) {
     let effort = |from: Hex, to: Hex| {
         let climb = (height(&to) - height(&from)).max(0.0);
         let rock = match map.terrain(to) {
-            Terrain::Mountains => 200.0,
-            Terrain::Hills => 20.0,
+            Terrain::MOUNTAINS => 200.0,
+            Terrain::HILLS => 20.0,
             _ if map.is_edge(to) => 40.0,
             _ => 0.0,
         };

@@ -64,14 +64,14 @@ fn appeal(map: &Map, kind: PlaceKind, hex: Hex) -> Option<u32> {
 
     let on_water = ground.river || near(&|hex| map.contains(hex) && !map.is_land(hex)) > 0;
     let merit = match (kind, ground.terrain) {
-        (PlaceKind::Major | PlaceKind::Minor, Terrain::Plains) => 2 + 2 * u32::from(on_water),
-        (PlaceKind::Fort, Terrain::Hills) => 3,
-        (PlaceKind::Major | PlaceKind::Minor, Terrain::Hills | Terrain::Forest) => 0,
-        (PlaceKind::Fort, Terrain::Plains) => 2 * u32::from(on_water),
+        (PlaceKind::Major | PlaceKind::Minor, Terrain::PLAINS) => 2 + 2 * u32::from(on_water),
+        (PlaceKind::Fort, Terrain::HILLS) => 3,
+        (PlaceKind::Major | PlaceKind::Minor, Terrain::HILLS | Terrain::FOREST) => 0,
+        (PlaceKind::Fort, Terrain::PLAINS) => 2 * u32::from(on_water),
         (PlaceKind::Bridge, _) if ground.road && ground.river => 0,
-        (PlaceKind::Pass, Terrain::Mountains) if ground.road => 6,
-        (PlaceKind::Pass, Terrain::Hills)
-            if ground.road && near(&|hex| map.terrain(hex) == Terrain::Mountains) > 0 =>
+        (PlaceKind::Pass, Terrain::MOUNTAINS) if ground.road => 6,
+        (PlaceKind::Pass, Terrain::HILLS)
+            if ground.road && near(&|hex| map.terrain(hex) == Terrain::MOUNTAINS) > 0 =>
         {
             0
         }
@@ -108,8 +108,8 @@ fn lay_road(map: &mut Map, from: Hex, to: Hex) {
         let ground = map.ground(hex);
         let clearing = match ground.terrain {
             _ if ground.road => return ON_ROAD,
-            Terrain::Plains => 5,
-            Terrain::Forest | Terrain::Hills => 7,
+            Terrain::PLAINS => 5,
+            Terrain::FOREST | Terrain::HILLS => 7,
             _ => 10,
         };
         clearing + 6 * u32::from(ground.river)

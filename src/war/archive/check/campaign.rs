@@ -33,6 +33,9 @@ pub(super) fn all(war: &War) -> Found {
         at_most("its length", diary.len(), MAX_LIST)
     })?;
     each("map", &war.map.table, |_, map| {
+        if let Some(Err(lacking)) = map.as_ref().map(|map| map.check_terrain(&war.rules().map)) {
+            return require(false, "its terrain", &format!("is unknown. {lacking}"));
+        }
         let mut places = map.iter().flat_map(|map| map.places());
         places.try_for_each(|place| place_at(war, place.hex))
     })?;

@@ -23,7 +23,7 @@ fn a_meeting_is_fought_on_its_hex_and_earthworks_come_first() {
         trial.order(blue, &format!("march {at}"));
         trial.week();
         assert_eq!(
-            ground_of_the_battle(&trial).favours(),
+            ground_of_the_battle(&trial).favours(trial.war.rules()),
             Some(favoured),
             "{at}"
         );
