@@ -36,6 +36,7 @@ taps! {
     Campaign(CampaignTap),
     Deadline(DeadlineTap),
     Dice(DiceTap),
+    Faction(FactionTap),
     Help(HelpTap),
     Log(LogTap),
     Map(MapTap),
@@ -108,6 +109,15 @@ pub enum CampaignTap {
     TurnAway(RequestId),
     /// The GM's menu of requests.
     LetInPicked,
+}
+
+/// Each `u32` is a checksum of a faction's name, and `None` is a new faction.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum FactionTap {
+    Briefing,
+    List,
+    Edit(Option<u32>),
+    Save(Option<u32>),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::factions;
 use crate::bot::reply::{Button, Card, Choice, Menu, Reply, Tone, escape, mention};
 use crate::commands::taps::{ArmyTap, CampaignTap, TurnTap};
 use crate::commands::{deadline, narration, outcome};
@@ -36,7 +37,11 @@ pub fn with_ways_to_join(view: View, reply: Reply) -> Reply {
             Button::primary("Take an army", TurnTap::Enlist),
             Button::new("My turn", TurnTap::Show),
         ];
-        return reply.buttons(own.into_iter().chain(unplayed));
+        return reply.buttons(
+            own.into_iter()
+                .chain(factions::briefing_button(view))
+                .chain(unplayed),
+        );
     }
     reply
         .menu(Menu::new("Join a faction", CampaignTap::Join, factions))
@@ -48,8 +53,10 @@ pub fn with_ways_to_join(view: View, reply: Reply) -> Reply {
         )
 }
 
-pub fn started(view: View, is_sample: bool) -> Reply {
-    let next = if is_sample {
+/// `about` is a scenario's own introduction.
+pub fn started(view: View, about: Option<&str>) -> Reply {
+    let about = about.map_or_else(String::new, |text| escape(text.trim()) + "\n\n");
+    let next = if view.armies().next().is_some() {
         "Tap **Take an army** to join. Armies that nobody takes fight on their own. A GM sets \
              the pace with `/turn deadline`."
     } else {
@@ -58,7 +65,7 @@ pub fn started(view: View, is_sample: bool) -> Reply {
     };
     status(
         view,
-        &format!("The war begins, in this channel and its threads. {next}"),
+        &format!("{about}The war begins, in this channel and its threads. {next}"),
     )
 }
 
@@ -145,7 +152,7 @@ pub fn settings(view: View, news: &str) -> Reply {
         .iter()
         .map(|faction| escape(faction))
         .join(", ");
-    Card::new(Tone::Plain, format!("{}: settings", title(settings)))
+    let card = Card::new(Tone::Plain, format!("{}: settings", title(settings)))
         .line(news)
         .field(
             "GMs",
@@ -202,6 +209,6 @@ pub fn settings(view: View, news: &str) -> Reply {
                 "Usual chain"
             },
         )
-        .field("Ability modifiers", scale)
-        .into()
+        .field("Ability modifiers", scale);
+    Reply::from(card).buttons(factions::edit_button(view))
 }

@@ -4,30 +4,32 @@ pub mod archive;
 mod buttons;
 pub mod cards;
 pub mod chronicle;
+pub mod factions;
 pub mod house_rules;
 pub mod membership;
 pub mod pact;
 pub mod staging;
+mod start;
 
 use serenity::all::{CreateAutocompleteResponse, Role, User};
 
 use self::house_rules::rules;
 use super::options::{choices, person};
 use super::{army, complete, words};
-use crate::app::Failure;
+
 use crate::bot::call::{Answered, Call, Context};
-use crate::bot::reply::{Card, Reply, Tone, escape};
+use crate::bot::reply::{Card, Tone, escape};
 use crate::ids::{RoleId, UserId};
 use crate::rules::army::Scale;
 use crate::store::Scope;
 use crate::text::same;
-use crate::war::{self, DEFAULT_WAR, Result, SettingsEdit, Step, View, refuse};
+use crate::war::{DEFAULT_WAR, SettingsEdit, Step, View, refuse};
 
 /// A war as a whole
 #[poise::command(
     slash_command,
     subcommands(
-        "start",
+        "start::start",
         "status",
         "membership::join",
         "membership::leave",
@@ -36,6 +38,7 @@ use crate::war::{self, DEFAULT_WAR, Result, SettingsEdit, Step, View, refuse};
         "channel",
         "bring",
         "chronicle::chronicle",
+        "start::scenario",
         "archive::export",
         "archive::import",
         "archive::delete",
@@ -48,52 +51,6 @@ use crate::war::{self, DEFAULT_WAR, Result, SettingsEdit, Step, View, refuse};
 )]
 pub async fn campaign(_: Context<'_>) -> Answered {
     Ok(())
-}
-
-/// GM: begin a new war in this channel and its threads
-#[poise::command(slash_command)]
-async fn start(
-    ctx: Context<'_>,
-    #[description = "The war's name"] name: String,
-    #[description = "Set up a small war that is ready to play, with a map and armies to claim"]
-    sample: Option<bool>,
-    #[description = "Hide each faction's armies and orders from the others. On unless you say"] fog: Option<bool>,
-) -> Answered {
-    let call = Call::from(ctx);
-    call.answer(begin(
-        &call,
-        &name,
-        sample == Some(true),
-        fog != Some(false),
-    ))
-    .await
-}
-
-async fn begin(call: &Call, name: &str, sample: bool, fog: bool) -> Result<Reply, Failure> {
-    let founding = call.app.wait_to_found(call.guild()?, call.user).await;
-    let present = call.app.wars.hold(call.scope().await?).await?;
-    call.view(&present)
-        .viewer()
-        .require_gm("start a campaign")?;
-    let (name, settings) = (war::name("war's name", name)?, (*present.settings).clone());
-    if let Some(running) = settings.campaign.as_ref().filter(|_| present.has_turns()) {
-        return Err(Failure::refused(format!(
-            "This channel plays {running}. Start the new war in another channel, or free this one \
-             with /campaign channel war:default."
-        )));
-    }
-    drop(present);
-    let listed_as = name.clone();
-
-    let action = move |step: &mut Step| {
-        step.start_campaign(name, fog, &settings);
-        if sample {
-            step.stage_sample()?;
-        }
-        Ok(cards::started(step.view(), sample))
-    };
-    let first = |held| call.step(held, Box::new(action));
-    call.app.found(founding, &listed_as, call.home, first).await
 }
 
 /// How the war stands, and how to join it

@@ -2,6 +2,7 @@
 
 pub mod chart;
 pub mod field;
+mod fonts;
 pub mod map;
 pub mod odds;
 pub mod picture;
@@ -11,21 +12,30 @@ mod symbols;
 use std::fmt::{self, Display};
 
 use resvg::tiny_skia::{Color, Pixmap, Transform};
-use resvg::usvg::{self, Font, FontData, FontKey, FontResolver};
+use resvg::usvg;
+
+use self::fonts::PictureFonts;
 
 #[derive(Debug, thiserror::Error)]
 #[error("the picture could not be drawn: {0}")]
 pub struct Error(String);
 
-/// Draws on white, at `scale` pixels for each unit of the SVG. All text is set in the built-in font, whatever
-/// family it names. This takes milliseconds, so keep it off the async threads.
+/// Draws on white, at `scale` pixels for each unit of the SVG. Text is set in the built-in font, or
+/// else in one of the host. This takes milliseconds, so keep it off the async threads.
 pub fn png(svg: &str, scale: f32) -> Result<Vec<u8>, Error> {
+    let fonts = PictureFonts::default();
     let resolvers = usvg::Resolvers {
-        font: &BuiltInFont,
+        font: &fonts,
         ..Default::default()
     };
-    let tree = usvg::Tree::from_str(svg, &usvg::Options::default(), &resolvers)
-        .map_err(|error| Error(error.to_string()))?;
+    let read = |svg: &str| {
+        usvg::Tree::from_str(svg, &usvg::Options::default(), &resolvers)
+            .map_err(|error| Error(error.to_string()))
+    };
+    let mut tree = read(svg)?;
+    if let Some(spelled) = fonts.transliterated(svg) {
+        tree = read(&spelled)?;
+    }
     let size = tree.size().to_int_size().scale_by(scale);
     let mut pixmap = size
         .and_then(|size| Pixmap::new(size.width(), size.height()))
@@ -54,14 +64,6 @@ fn encode(opaque: &Pixmap) -> Result<Vec<u8>, png::EncodingError> {
     Ok(bytes)
 }
 
-/// `text` without the scripts that the built-in font lacks, which would be drawn as empty boxes.
-pub fn drawable(text: &str) -> String {
-    let is_latin_greek_or_cyrillic =
-        |letter: &char| matches!(letter, '\0'..='\u{52F}' | '\u{1E00}'..='\u{2027}');
-    let kept: String = text.chars().filter(is_latin_greek_or_cyrillic).collect();
-    kept.trim().to_owned()
-}
-
 /// Users' text, safe inside an SVG element or a quoted attribute.
 pub fn escape(text: &str) -> impl Display {
     fmt::from_fn(move |f| {
@@ -72,28 +74,6 @@ pub fn escape(text: &str) -> impl Display {
             _ => character.fmt(f),
         })
     })
-}
-
-/// Regular and bold. Their bytes stay in the binary's pages until a picture has text.
-struct BuiltInFont;
-
-static FACES: [&[u8]; 2] = [
-    include_bytes!("../../data/font/regular.ttf"),
-    include_bytes!("../../data/font/bold.ttf"),
-];
-
-impl FontResolver for BuiltInFont {
-    fn select_font(&self, font: &Font) -> Option<FontKey> {
-        Some(FontKey((font.weight() >= 600).into()))
-    }
-
-    fn select_fallback(&self, _: char, _: &Font, _: &[FontKey]) -> Option<FontKey> {
-        None
-    }
-
-    fn load(&self, key: FontKey) -> Option<FontData> {
-        Some(FontData::new(*FACES.get(key.0 as usize)?, 0))
-    }
 }
 
 #[cfg(test)]
@@ -115,6 +95,26 @@ mod tests {
             let picture = drawn(letter);
             assert!(picture != blank && picture != missing, "{letter}");
         }
+    }
+
+    /// Whether in a font of this host or in Latin letters. Empty boxes would all look alike.
+    #[test]
+    fn names_in_other_scripts_can_be_told_apart() {
+        for [one, other] in [
+            ["北京", "上海"],
+            ["حلب", "حمص"],
+            ["עכו", "יפו"],
+            ["पटना", "आगरा"],
+        ] {
+            assert!(drawn(one) != drawn(other), "{one}");
+        }
+    }
+
+    #[test]
+    fn a_mixed_name_is_set_in_stretches_of_one_script() {
+        assert_eq!(fonts::stretches("Old Tercios"), ["Old Tercios"]);
+        assert_eq!(fonts::stretches("C7 · جيش حلب"), ["C7 ·", " ", "جيش حلب"]);
+        assert_eq!(fonts::stretches("جيش 2"), ["2", " ", "جيش"]);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 use std::ops::{Add, Mul, Sub};
 
-use crate::draw::escape;
+use super::{escape, fonts};
 use crate::rules::map::Hex;
 
 pub const PAPER: &str = "#f7f0dd";
@@ -181,7 +181,10 @@ impl<'a> Type<'a> {
             ' ' | 'f' | 'i' | 'j' | 'l' | 'r' | 't' | 'I' | '.' | ',' => 0.34,
             'm' | 'w' | 'M' | 'W' => 0.88,
             _ if c.is_uppercase() => 0.7,
-            _ => 0.57,
+            _ if fonts::is_built_in(c) || fonts::runs_leftward(c) => 0.57,
+            // The scripts of South and South-East Asia, where many characters are marks.
+            '\u{900}'..='\u{1FFF}' => 0.65,
+            _ => 1.0,
         });
         let em_width = if self.weight == "bold" { 1.1 } else { 1.0 } * self.size;
         ems.map(|em| em * em_width + self.spacing).sum()
@@ -236,7 +239,25 @@ impl Sheet {
     }
 
     /// `at` is halfway up the capitals.
-    pub fn text(&mut self, at: Point, text: &str, style: Type) {
+    pub fn text(&mut self, mut at: Point, text: &str, style: Type) {
+        let stretches = fonts::stretches(text);
+        if stretches.len() == 1 {
+            return self.stretch(at, text, style);
+        }
+        at.x -= match style.anchor {
+            "start" => 0.0,
+            "end" => style.width(text),
+            _ => style.width(text) / 2.0,
+        };
+        for stretch in stretches {
+            if !stretch.trim().is_empty() {
+                self.stretch(at, stretch, style.flush_left());
+            }
+            at.x += style.width(stretch);
+        }
+    }
+
+    fn stretch(&mut self, at: Point, text: &str, style: Type) {
         let Type {
             size,
             colour,

@@ -47,7 +47,9 @@ pub use campaign::{
     PlaceEdit, PublicBoard, Resolved, Ruling, SealedOrder, Station, TypedOrder, UnsealedPost,
     VoteCount,
 };
-pub use campaign::{ArmySetup, FactionSetup};
+pub use campaign::{
+    ArmySetup, FactionEdit, FactionSetup, FactionSheet, MAX_SCENARIO_BYTES, ReadyWar, ScenarioFile,
+};
 pub use deadlines::{Clock, DeadlineEdit, Deadlines, MAX_UNATTENDED, Rung, Timed, Wait};
 pub use log::LogEntry;
 pub use outbox::{BattleCard, Obstacle, QueuedMessage, Undelivered};

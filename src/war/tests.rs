@@ -246,7 +246,10 @@ fn a_turn_rewrites_only_the_sightings_that_changed() {
     let mut game = Game::new(1);
     game.act(GM, |step| {
         step.start_campaign("Sample".into(), false, &Settings::default());
-        step.stage_sample().map(drop)
+        step.stage_scenario(
+            &crate::war::ScenarioFile::read(crate::war::ReadyWar::Sample.text()).unwrap(),
+        )
+        .map(drop)
     })
     .unwrap();
     let mut unchanged = 0;

@@ -134,6 +134,7 @@ pub const CASES: &[Case] = cases! {
     }
     "war" {
         Anyone: "/campaign status",
+        Gm: "/campaign scenario",
         Gm: "/campaign join army:Old Tercios player:@cat",
         Player: "/campaign leave player:@ann",
         Gm: "/campaign leave player:@bob",

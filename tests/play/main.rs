@@ -32,6 +32,7 @@ mod postgres;
 mod process;
 mod random;
 mod rights;
+mod scenarios;
 mod schema;
 mod stances;
 mod startup;

@@ -44,11 +44,21 @@ async fn the_rules_file_applies() {
 
 #[tokio::test]
 async fn stored_house_rules_open_with_every_value_they_had() {
-    let then: Value = serde_json::from_str(EXPORT).unwrap();
+    let mut then: Value = serde_json::from_str(EXPORT).unwrap();
     let mut game = Game::start().await;
     assert_says(&import(&mut game, EXPORT).await, "Imported");
     let now: Value = serde_json::from_slice(&export(&mut game).await).unwrap();
     assert_ne!(then["records"]["rules/0"], json!(null));
+    // The penalties are now in the rows of their terrains.
+    let map = &mut then["records"]["rules/0"]["book"]["map"];
+    let penalties = map.as_object_mut().unwrap().remove("penalty").unwrap();
+    for (key, penalty) in penalties.as_object().unwrap() {
+        if key == "river" {
+            map["river"] = penalty.clone();
+        } else {
+            map["terrain"][key]["penalty"] = penalty.clone();
+        }
+    }
     assert!(holds(
         &now["records"]["rules/0"],
         &then["records"]["rules/0"]

@@ -47,13 +47,12 @@ pub struct Overlay {
     pub sieges: BTreeSet<Hex>,
     /// The hexes in sight, or `None` where there is no fog.
     pub sight: Option<BTreeSet<Hex>>,
-    /// It is not stored, so an old sketch is drawn in today's colours.
-    #[serde(skip)]
+    #[serde(default, skip_serializing_if = "crate::rules::is_default")]
     pub palette: Palette,
 }
 
 /// The colours that a war has chosen.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Palette {
     pub ground: MapRules,
     /// In the order of the overlay's `factions`.

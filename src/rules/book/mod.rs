@@ -17,6 +17,7 @@ pub use entries::{
 };
 
 pub use house::{MAX_FILE_BYTES, Mistake, RuleDifference};
+pub(crate) use house::{explain, line_of, span_of, untangle};
 
 use crate::dice::Formula;
 use crate::rules::campaign::CampaignRules;

@@ -170,11 +170,7 @@ impl BoardEditor<'_> {
                 self.review_order(id);
                 continue;
             }
-            let shore = self.map.and_then(|map| {
-                map.hexes()
-                    .filter(|hex| map.is_land(*hex))
-                    .min_by_key(|hex| hex.distance(at))
-            });
+            let shore = self.map.and_then(|map| map.nearest_land(at));
             let shore = shore.unwrap_or(THE_FIELD);
             self.cancel_order(id, Lapse::NoLand);
             self.campaign.posts[id] = Post::new(faction, shore);

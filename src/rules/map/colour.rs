@@ -32,6 +32,12 @@ impl Colour {
         &self.0
     }
 
+    /// Its name if it has one, or else its code.
+    pub fn name(&self) -> &str {
+        let named = NAMED.iter().find(|(_, code)| *code == self.0);
+        named.map_or(&self.0, |(name, _)| name)
+    }
+
     pub fn rgb(&self) -> u32 {
         u32::from_str_radix(&self.0[1..], 16).expect("it was checked as it was read")
     }

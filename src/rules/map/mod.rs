@@ -186,6 +186,14 @@ impl Map {
         self.terrain(hex) != Terrain::WATER
     }
 
+    /// `hex` itself, if that is land.
+    pub fn nearest_land(&self, hex: Hex) -> Option<Hex> {
+        let land = self.hexes().filter(|other| self.is_land(*other));
+        Some(hex)
+            .filter(|hex| self.is_land(*hex))
+            .or_else(|| land.min_by_key(|other| other.distance(hex)))
+    }
+
     pub fn places(&self) -> &[Place] {
         &self.places
     }

@@ -19,7 +19,10 @@ fn every_turn_of_the_sample_war_comes_through_a_file_unchanged() {
         let (mut war, mut dice) = (War::default(), Generator::seeded(seed));
         take_step(&mut war, &mut dice, |step| {
             step.start_campaign("Sample".into(), true, &Settings::default());
-            step.stage_sample().unwrap();
+            step.stage_scenario(
+                &crate::war::ScenarioFile::read(crate::war::ReadyWar::Sample.text()).unwrap(),
+            )
+            .unwrap();
         });
         while take_step(&mut war, &mut dice, |step| step.advance_turn().is_ok()) {
             let export = war

@@ -3,6 +3,7 @@
 mod atlas;
 mod battle_names;
 mod chronicle;
+mod faction_edit;
 mod fog;
 mod known;
 mod levies;
@@ -21,11 +22,12 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 pub use chronicle::{Annal, Chronicle, SealedOrder};
+pub use faction_edit::{FactionEdit, FactionSheet};
 pub use fog::Station;
 pub use known::{Defences, Garrison, KnownPlace, PublicBoard, UnsealedPost};
 pub use pacts::{Overture, Parleyed, VoteCount};
 pub use resolving::Resolved;
-pub use scenario::{ArmySetup, FactionSetup};
+pub use scenario::{ArmySetup, FactionSetup, MAX_SCENARIO_BYTES, ReadyWar, ScenarioFile};
 pub use staging::PlaceEdit;
 pub use turn::Ruling;
 pub use typed::{MAX_WORDS, TypedOrder};

@@ -28,7 +28,10 @@ impl Bench {
         };
         bench.step(|step| {
             step.start_campaign("Sample".into(), true, &Settings::default());
-            step.stage_sample().unwrap();
+            step.stage_scenario(
+                &crate::war::ScenarioFile::read(crate::war::ReadyWar::Sample.text()).unwrap(),
+            )
+            .unwrap();
             let army = step.view().unclaimed().next().unwrap().id;
             step.join(ANN, None, Some(army)).unwrap();
             let cadence = Some(Cadence::Every("1 day".parse().unwrap()));

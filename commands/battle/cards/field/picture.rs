@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::round::{RoundFacts, stance_word};
 use super::{FieldNarrator, abridged, fate_word};
-use crate::draw::drawable;
+
 use crate::draw::field::{Battlefield, Block, Deployment};
 use crate::rules::field::{Fate, Side};
 use crate::text::counted;
@@ -25,10 +25,7 @@ impl FieldNarrator<'_> {
             .collect_vec();
         let sum = |value: &dyn Fn(usize) -> u32| parts.iter().copied().map(value).sum::<u32>();
         let health = sum(&|part| self.health_after(round, part));
-        let leader = match drawable(&self.army(round.leaders[side.index()]).name) {
-            name if name.contains(char::is_alphabetic) => name,
-            _ => ["Attacker", "Defender"][side.index()].to_owned(),
-        };
+        let leader = &self.army(round.leaders[side.index()]).name;
         let parting_blow = round.parting_blow.filter(|(striker, _)| *striker == side);
         let roll = round
             .shock
@@ -39,10 +36,10 @@ impl FieldNarrator<'_> {
             .flat_map(|pool| pool.faces.iter().filter(|face| **face >= pool.target));
         Deployment {
             name: match parts.len() {
-                0 | 1 => abridged(&leader, 22),
+                0 | 1 => abridged(leader, 22),
                 count => format!(
                     "{} +{}",
-                    abridged(&leader, 12),
+                    abridged(leader, 12),
                     counted(count as u32 - 1, "ally", "allies")
                 ),
             },

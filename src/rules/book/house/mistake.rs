@@ -13,6 +13,8 @@ use crate::text::{clip, nearest};
 pub struct Mistake {
     pub line: Option<usize>,
     pub cause: String,
+    /// The dotted path of the key that is wrong, where one is.
+    pub path: Option<String>,
 }
 
 /// A misspelt key makes a new entry, which then lacks most of its fields.
@@ -28,7 +30,7 @@ pub(super) fn nearest_entry(present: &str, path: &str) -> String {
         .map_or_else(String::new, |near| format!(". Did you mean {near}?"))
 }
 
-pub(super) fn line_of(text: &str, offset: usize) -> usize {
+pub(crate) fn line_of(text: &str, offset: usize) -> usize {
     let before = text.bytes().take(offset);
     1 + before.filter(|byte| *byte == b'\n').count()
 }
@@ -73,7 +75,7 @@ pub(super) fn path_at(text: &str, span: Range<usize>) -> Option<String> {
 }
 
 /// Where `path` stands or, if the file does not have it, the nearest table above it.
-pub(super) fn span_of(text: &str, path: &str) -> Option<Range<usize>> {
+pub(crate) fn span_of(text: &str, path: &str) -> Option<Range<usize>> {
     let leads_to = |known: &str| {
         path.strip_prefix(known)
             .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
@@ -87,7 +89,7 @@ pub(super) fn span_of(text: &str, path: &str) -> Option<Range<usize>> {
 }
 
 /// serde lists every name that would do. The nearest says more.
-pub(super) fn explain(message: &str) -> String {
+pub(crate) fn explain(message: &str) -> String {
     let message = &message
         .replace("unknown variant", "unknown name")
         .replace("invalid type:", "found")

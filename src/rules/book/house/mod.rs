@@ -1,6 +1,7 @@
 //! House rules: reading a GM's edited rulebook.
 
 mod difference;
+mod embedded;
 mod mistake;
 mod typed;
 
@@ -11,8 +12,9 @@ use toml_edit::{DocumentMut, Item, TableLike};
 pub use difference::RuleDifference;
 pub use mistake::Mistake;
 
-use self::mistake::{explain, line_of, nearest_entry, path_at, span_of};
-use self::typed::untangle;
+pub(crate) use self::mistake::{explain, line_of, span_of};
+use self::mistake::{nearest_entry, path_at};
+pub(crate) use self::typed::untangle;
 use super::complete::complete;
 use super::terrain::move_penalties;
 use super::{Named, Rows, Rulebook};
@@ -42,6 +44,7 @@ impl Rulebook {
         let at = |span: Option<Range<usize>>, cause: &str| Mistake {
             line: span.map(|span| line_of(&file, span.start)),
             cause: explain(cause),
+            path: None,
         };
         let mut changes: DocumentMut = file.parse().map_err(|error: toml_edit::TomlError| {
             let line = error.span().map(|span| line_of(&file, span.start));
@@ -66,7 +69,10 @@ impl Rulebook {
             let most = MAX_FILE_BYTES / 1024;
             return Err(at(None, &format!("the rules would grow past {most} KB")));
         }
-        let at_path = |path: &str, cause: &str| at(span_of(&file, path), cause);
+        let at_path = |path: &str, cause: &str| Mistake {
+            path: Some(path.to_owned()),
+            ..at(span_of(&file, path), cause)
+        };
         if let Some(section) = SECTIONS.iter().find(|section| !whole.contains_key(section)) {
             let cause = format!(
                 "missing field `{section}`. A file of changes alone must begin with \

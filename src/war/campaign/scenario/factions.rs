@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::Problems;
+use super::mistakes::Mistakes;
 use crate::ids::FactionId;
 use crate::rules::army::{
     MAX_GOLD, Objective, Recipe, Troop, parse_assets, parse_speciality, parse_troops,
@@ -58,17 +57,14 @@ impl Step<'_> {
     /// newcomers to choose among. A refusal lists every mistake.
     pub fn stage_factions(&mut self, factions: &[FactionSetup]) -> Result<()> {
         self.stage("set up factions")?;
-        let mut problems = Problems::default();
-        self.set_up_factions(factions, &mut problems);
-        if problems.0.is_empty() {
-            return Ok(());
-        }
-        let causes = problems.0.iter().map(|problem| &problem.complaint);
-        refuse(causes.unique().join("\n"))
+        let mut mistakes = Mistakes::default();
+        self.set_up_factions(factions, &mut mistakes);
+        mistakes.refuse_any(None)
     }
 
-    pub(super) fn set_up_factions(&mut self, factions: &[FactionSetup], problems: &mut Problems) {
-        let (mut founded, mut holders) = (Vec::new(), BTreeMap::new());
+    pub(super) fn set_up_factions(&mut self, factions: &[FactionSetup], mistakes: &mut Mistakes) {
+        let mut founded: Vec<(FactionId, &FactionSetup, String)> = Vec::new();
+        let mut holders = BTreeMap::new();
         for (setup, number) in factions.iter().zip(1..) {
             let path = format!("factions.{number}");
             let id = self.found_faction(&setup.name).and_then(|id| {
@@ -77,12 +73,12 @@ impl Step<'_> {
                 }
                 Ok(id)
             });
-            let Some(id) = problems.check(&path, "name", id) else {
+            let Some(id) = mistakes.check(&path, "name", id) else {
                 continue;
             };
             let briefing = setup.briefing.as_deref();
             let briefing = briefing.map(|typed| paragraphs("briefing", typed, MAX_BRIEFING));
-            let briefing = problems.check(&path, "briefing", briefing.transpose());
+            let briefing = mistakes.check(&path, "briefing", briefing.transpose());
             let faction = &mut self.war.campaign.factions[id];
             faction.colour = setup.colour.clone().or(faction.colour.take());
             faction.briefing = briefing.flatten().flatten().or(faction.briefing.take());
@@ -93,7 +89,7 @@ impl Step<'_> {
                     }
                     Ok(hex)
                 });
-                problems.check(&path, &format!("places.{number}"), hex);
+                mistakes.check(&path, &format!("places.{number}"), hex);
             }
             founded.push((id, setup, path));
         }
@@ -106,10 +102,10 @@ impl Step<'_> {
             for (army, number) in setup.armies.iter().zip(1..) {
                 let path = format!("{path}.armies.{number}");
                 if self.war.armies.len() >= MAX_ARMIES {
-                    problems.add(path, format!("A war can begin with {MAX_ARMIES} armies."));
+                    mistakes.add(&path, format!("A war can begin with {MAX_ARMIES} armies."));
                     break;
                 }
-                self.set_up_army(id, setup, army, &path, problems);
+                self.set_up_army(id, setup, army, &path, mistakes);
             }
         }
         self.edit_board(|editor| {
@@ -134,28 +130,28 @@ impl Step<'_> {
         side: &FactionSetup,
         setup: &ArmySetup,
         path: &str,
-        problems: &mut Problems,
+        mistakes: &mut Mistakes,
     ) {
-        let (rules, known) = (self.rules(), problems.0.len());
-        problems.within(path, "funds", setup.funds, 0..=MAX_GOLD.into());
-        problems.within(path, "stipend", setup.stipend, 0..=MAX_GOLD.into());
-        problems.within(path, "renown", setup.renown, 0..=1000);
+        let (rules, known) = (self.rules(), mistakes.count());
+        mistakes.within(path, "funds", setup.funds, 0..=MAX_GOLD.into());
+        mistakes.within(path, "stipend", setup.stipend, 0..=MAX_GOLD.into());
+        mistakes.within(path, "renown", setup.renown, 0..=1000);
         for (key, modifier) in [("int", setup.int), ("wis", setup.wis), ("cha", setup.cha)] {
-            problems.within(path, key, modifier, -100..=100);
+            mistakes.within(path, key, modifier, -100..=100);
         }
-        problems.check(path, "name", self.free_name(&setup.name, None));
-        let at = problems.read(path, "at", &setup.at, |typed| self.camp(typed));
-        let objective = problems.read(path, "objective", &setup.objective, Objective::parse);
-        let troops = problems.read(path, "troops", &setup.troops, |list| {
+        mistakes.check(path, "name", self.free_name(&setup.name, None));
+        let at = mistakes.read(path, "at", &setup.at, |typed| self.camp(typed));
+        let objective = mistakes.read(path, "objective", &setup.objective, Objective::parse);
+        let troops = mistakes.read(path, "troops", &setup.troops, |list| {
             parse_troops(&rules, list)
         });
-        let assets = problems.read(path, "assets", &setup.assets, |list| {
+        let assets = mistakes.read(path, "assets", &setup.assets, |list| {
             parse_assets(&rules, list)
         });
-        let speciality = problems.read(path, "speciality", &setup.speciality, |typed| {
+        let speciality = mistakes.read(path, "speciality", &setup.speciality, |typed| {
             parse_speciality(&rules, typed)
         });
-        if problems.0.len() > known {
+        if mistakes.count() > known {
             return;
         }
         let price = |troop: &Troop| u64::from(troop.price(&rules)) * u64::from(troop.count);
@@ -184,7 +180,7 @@ impl Step<'_> {
         };
         let id = match self.raise(&recipe, None, &identity) {
             Ok(raised) => raised.army.id,
-            Err(Refusal(cause)) => return problems.add(path, format!("{}: {cause}", setup.name)),
+            Err(Refusal(cause)) => return mistakes.add(path, format!("{}: {cause}", setup.name)),
         };
         let army = &mut self.war.armies[id];
         army.by_hand.clear();

@@ -1,79 +1,76 @@
 //! A scenario: a whole war's set-up as one file.
 
 mod factions;
+mod mistakes;
+mod read;
+mod stage;
+#[cfg(test)]
+mod tests;
+mod write;
 
-use std::ops::RangeInclusive;
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
-use serde::Deserialize;
-
+pub(in crate::war) use self::factions::faction_name;
 pub use self::factions::{ArmySetup, FactionSetup};
-use crate::rules::book::{Problem, within};
-use crate::rules::campaign::Victory;
-use crate::rules::map::Map;
-use crate::war::{Refusal, Result, Step};
+pub use self::read::ScenarioFile;
+use crate::rules::map::PlaceKind;
 
-#[derive(Deserialize)]
-struct Sample {
-    last_turn: u32,
-    map: Map,
+/// Room for the largest map, the longest house rules and the most armies.
+pub const MAX_SCENARIO_BYTES: u32 = 1024 * 1024;
+
+/// A scenario that comes with the bot.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, VariantArray)]
+pub enum ReadyWar {
+    Sample,
+    Short,
+    Large,
+}
+
+impl ReadyWar {
+    pub fn text(self) -> &'static str {
+        match self {
+            Self::Sample => include_str!("../../../../data/sample.toml"),
+            Self::Short => include_str!("../../../../data/scenarios/short.toml"),
+            Self::Large => include_str!("../../../../data/scenarios/large.toml"),
+        }
+    }
+}
+
+/// All of a file but its house rules. `docs/scenarios.md` explains each key.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Scenario {
+    name: Option<String>,
+    about: Option<String>,
+    fog: Option<bool>,
+    start_date: Option<String>,
+    last_turn: Option<u32>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    hold: Vec<String>,
+    victory: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    alliances: Vec<Vec<String>>,
+    map: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     factions: Vec<FactionSetup>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    places: Vec<PlaceSetup>,
 }
 
-/// What is wrong with a set-up: each a sentence, at the dotted path of its key.
-#[derive(Default)]
-struct Problems(Vec<Problem>);
-
-impl Problems {
-    fn add(&mut self, path: impl Into<String>, cause: impl Into<String>) {
-        self.0.push(Problem::new(path, cause));
-    }
-
-    fn check<T>(
-        &mut self,
-        table: &str,
-        key: &str,
-        checked: Result<T, impl Into<Refusal>>,
-    ) -> Option<T> {
-        let path = [table, key].join(".");
-        let noted = checked.map_err(|error| self.add(path.trim_start_matches('.'), error.into().0));
-        noted.ok()
-    }
-
-    /// What `read` makes of a key that may be left out.
-    fn read<T, E: Into<Refusal>>(
-        &mut self,
-        table: &str,
-        key: &str,
-        typed: &Option<String>,
-        read: impl FnOnce(&str) -> Result<T, E>,
-    ) -> Option<T> {
-        self.check(table, key, read(typed.as_deref()?))
-    }
-
-    fn within(
-        &mut self,
-        table: &str,
-        key: &str,
-        value: Option<impl Into<i64>>,
-        range: RangeInclusive<i64>,
-    ) {
-        let checked = value.map_or(Ok(()), |value| within(key, value, range));
-        self.check(
-            table,
-            key,
-            checked.map_err(|problem| Refusal(format!("{problem}."))),
-        );
-    }
+/// A place whose defences are not those of its kind or, with no map, any place.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct PlaceSetup {
+    name: String,
+    kind: Option<PlaceKind>,
+    walls: Option<u32>,
+    stores: Option<u32>,
+    garrison: Option<bool>,
 }
 
-impl Step<'_> {
-    /// Fills a new campaign with a map, two factions and their armies. The commanders are rolled.
-    pub fn stage_sample(&mut self) -> Result<()> {
-        let sample: Sample =
-            toml::from_str(include_str!("../../../../data/sample.toml")).expect("data/ is valid");
-        *self.war.map.edit() = Some(sample.map);
-        self.map_changed(true);
-        self.stage_factions(&sample.factions)?;
-        self.set_victory(Victory::MostPlaces(sample.last_turn))
-    }
-}
+/// The values of `victory`, which are named as `/campaign victory` names them.
+const LAST_STANDING: &str = "last standing";
+const MOST_PLACES: &str = "most places";
+const HOLD_PLACES: &str = "hold places";
+const NO_VICTORY: &str = "none";

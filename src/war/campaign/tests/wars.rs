@@ -329,7 +329,10 @@ fn the_sample_war_plays_itself_to_a_victory() {
     let (mut war, mut dice) = (War::default(), Generator::seeded(1));
     let mut step = step(&mut war, &mut dice);
     step.start_campaign("Sample".into(), true, &Settings::default());
-    step.stage_sample().unwrap();
+    step.stage_scenario(
+        &crate::war::ScenarioFile::read(crate::war::ReadyWar::Sample.text()).unwrap(),
+    )
+    .unwrap();
     assert_eq!(
         (
             step.view().factions().count(),

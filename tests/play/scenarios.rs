@@ -1,0 +1,130 @@
+//! Scenario files, factions' colours and briefings, and a war's own terrain.
+
+use tercio::terminal::SentReply;
+
+use crate::game::{Game, assert_says};
+
+const ASH: &str = "only_changes = true
+[map.terrain.ash_waste]
+colour = \"#555555\"
+penalty = 5
+forage_percent = 0
+favours = \"fire\"";
+
+fn file(reply: &SentReply) -> Vec<u8> {
+    reply.files().next().expect("a file").bytes.to_vec()
+}
+
+#[tokio::test]
+async fn a_gm_alone_gets_the_scenario_and_begins_the_same_war_from_it() {
+    let mut game = Game::sample().await;
+    game.refused("as ann\n/campaign scenario", "Only a GM")
+        .await;
+    let written = game.play("as gm\n/campaign scenario").await;
+    assert!(written.ephemeral());
+    game.table.attach("war.toml", file(&written));
+    game.refused(
+        "as ann\nin second\n/campaign start file:war.toml",
+        "Only a GM",
+    )
+    .await;
+    game.play("as gm\n/campaign start file:war.toml").await;
+    game.crash().await;
+    let again = String::from_utf8(file(&game.play("/campaign scenario").await)).unwrap();
+    assert_eq!(
+        again.replace("River War 2", "River War").as_bytes(),
+        file(&written)
+    );
+}
+
+#[tokio::test]
+async fn a_file_with_mistakes_begins_nothing() {
+    let mut game = Game::start().await;
+    let text = "last_turn = 0\n[[factions]]\nname = \"Red\"\ncolor = \"plaid\"";
+    game.table.attach("bad.toml", text.as_bytes().to_vec());
+    game.refused("/campaign start name:Bad file:bad.toml", "has 2 mistakes")
+        .await;
+    game.refused("/campaign start file:bad.toml sample:true", "just one of")
+        .await;
+    game.refused("/campaign start", "Give the war a name").await;
+    game.says("/campaign start name:Bad", "The war begins")
+        .await;
+}
+
+#[tokio::test]
+async fn a_briefing_is_for_its_own_faction() {
+    let mut game = Game::start().await;
+    game.play(
+        "/campaign start scenario:short war for two\nas ann\n/campaign join army:Ducal Guard",
+    )
+    .await;
+    let own = game
+        .says("/campaign status\nclick Briefing", "You were born first")
+        .await;
+    assert!(own.ephemeral() && !own.text().contains("The will names you"));
+    game.refused(
+        "as cat\n/campaign status\nclick Briefing",
+        "no briefing for you",
+    )
+    .await;
+}
+
+#[tokio::test]
+async fn a_gm_renames_and_colours_a_faction_and_its_players_stay_in_it() {
+    let mut game = Game::sample().await;
+    let before = file(&game.play("/map show").await);
+    let open = "/campaign settings\nclick Edit factions\nclick The Crown";
+    game.refused(
+        &format!("{open}\nsubmit \"Name=the league\""),
+        "already a faction",
+    )
+    .await;
+    game.refused(&format!("{open}\nsubmit 1=plaid"), "not a colour")
+        .await;
+    game.says(
+        &format!("{open}\nsubmit Name=Royalists 1=Yellow \"2=Take Bergmond.\""),
+        "Colour: yellow",
+    )
+    .await;
+    game.crash().await;
+    assert_ne!(file(&game.play("/map show").await), before);
+    let status = game.play("as ann\n/campaign status").await;
+    assert!(status.text().contains("**Royalists** <@") && !status.text().contains("Crown"));
+    game.says("click Briefing", "Take Bergmond.").await;
+    assert!(
+        !game
+            .play("as bob\n/log")
+            .await
+            .text()
+            .contains("Take Bergmond")
+    );
+    game.says("as gm\n/undo\n/campaign status", "The Crown")
+        .await;
+}
+
+#[tokio::test]
+async fn a_terrain_of_house_rules_is_painted_foraged_and_fought_on() {
+    let mut game = Game::sample().await;
+    game.refused("/map edit hex:B7 terrain:ash waste", "no terrain called")
+        .await;
+    game.table.attach("ash.toml", ASH.as_bytes().to_vec());
+    game.play("/campaign rules file:ash.toml\nclick Apply\n/map edit hex:B7 terrain:Ash")
+        .await;
+    game.refused("/campaign rules preset:standard", "The map has ash")
+        .await;
+    game.crash().await;
+    game.says(
+        "/rules topic:terrain",
+        "**Ash waste**: penalty 5, forage 0%",
+    )
+    .await;
+    let forecast = "/battle forecast attacker:Royal Army defender:Blue Brigade ground:ash";
+    game.says(forecast, "If both sides Fire, the defender")
+        .await;
+    game.play("/campaign deploy army:Royal Army at:B7\n/turn order army:Royal Army do:forage")
+        .await;
+    assert_says(
+        &game.play("/turn advance\nas ann\n/turn show").await,
+        "ash waste yields 0%",
+    );
+}
