@@ -49,6 +49,7 @@ ids! {
 
 // These are Discord's.
 ids! {
+        GuildId(u64);
     UserId(u64);
     ChannelId(u64);
     MessageId(u64);

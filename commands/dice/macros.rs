@@ -90,7 +90,7 @@ async fn change<T>(
     edit: impl FnOnce(&mut Macros) -> war::Result<T>,
 ) -> Result<T, Failure> {
     if !shared {
-        let mut own = call.app.people.hold(Scope::user(call.user.0)).await?;
+        let mut own = call.app.people.hold(Scope::user(call.user)).await?;
         let done = edit(&mut own.edit().macros)?;
         own.commit(Some(call.id())).await?;
         return Ok(done);
@@ -111,7 +111,7 @@ async fn change<T>(
 
 pub async fn known(call: &Call) -> Result<Known, Failure> {
     let listed = |macros: &Macros| macros.values().cloned().collect();
-    let own = listed(&call.app.people.hold(Scope::user(call.user.0)).await?.macros);
+    let own = listed(&call.app.people.hold(Scope::user(call.user)).await?.macros);
     let shared = match call.guild {
         Some(guild) => listed(&call.app.servers.hold(Scope::server(guild)).await?.macros),
         None => Vec::new(),

@@ -5,7 +5,7 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 
 use super::workers::off_thread;
 use super::{App, Failure, Founding, Held, read_picture};
-use crate::ids::{ChannelId, UserId};
+use crate::ids::{ChannelId, UserId, GuildId};
 use crate::store::{PAGE_ENTRIES, Scope, Snapshot, StoreError};
 use crate::war::{Actor, DEFAULT_WAR, ExportWriter, Import, Packed, Settings, Viewer, War};
 
@@ -63,7 +63,7 @@ impl App {
     /// Reads a file that `user` has attached in `channel`. The caller must hold no scope.
     pub async fn check_import(
         &self,
-        guild: u64,
+        guild: GuildId,
         channel: ChannelId,
         user: UserId,
         file: Vec<u8>,

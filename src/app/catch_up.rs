@@ -4,7 +4,7 @@
 use std::time::{Duration, Instant};
 
 use super::{App, Held};
-use crate::ids::ChannelId;
+use crate::ids::{ChannelId, GuildId};
 use crate::store::{self, Listing, Scope, SharedStore};
 use crate::war::{DEFAULT_WAR, Server};
 
@@ -27,7 +27,7 @@ pub(super) fn is_still_trusted(checked: Instant) -> bool {
 impl App {
     /// Brings a server and the war of `channel` up to date in one request, where holding one and
     /// then the other would take two. The caller must hold neither.
-    pub async fn catch_up(&self, guild: u64, channel: ChannelId) -> store::Result<()> {
+    pub async fn catch_up(&self, guild: GuildId, channel: ChannelId) -> store::Result<()> {
         // Outside a command, each would be checked again when it is held.
         let (Some(store), Ok(_)) = (self.store.as_shared(), BEGAN.try_with(|began| *began)) else {
             return Ok(());

@@ -1,7 +1,7 @@
 //! Adding a war to a server.
 
 use super::{App, Failure, Held, Worker};
-use crate::ids::{ChannelId, UserId};
+use crate::ids::{ChannelId, GuildId, UserId};
 use crate::store::Scope;
 use crate::war::{War, WarListing};
 
@@ -14,7 +14,7 @@ pub struct Founding {
 
 impl App {
     /// The caller must hold no scope.
-    pub async fn wait_to_found(&self, guild: u64, user: UserId) -> Founding {
+    pub async fn wait_to_found(&self, guild: GuildId, user: UserId) -> Founding {
         let server = Scope::server(guild);
         let worker = self.workers.for_step(server, Some(user)).await;
         Founding { server, worker }

@@ -5,7 +5,7 @@ use tokio::sync::Semaphore;
 
 use super::workers::off_thread;
 use super::{App, Failure};
-use crate::ids::UserId;
+use crate::ids::{UserId, GuildId};
 use crate::store::{Commit, PAGE_ENTRIES, Scope, Snapshot, is_blob};
 use crate::table::Tables;
 use crate::war::{Forgetting, War};
@@ -18,14 +18,14 @@ impl App {
     pub async fn forget_everywhere(&self, user: UserId) -> Result<(), Failure> {
         let busy = |_| Failure::refused("Another removal is under way. Tap again in a minute.");
         let _turn = SEARCHES.try_acquire().map_err(busy)?;
-        let withdrawn = self.people.withdraw(Scope::user(user.0)).await;
-        self.store.purge(Scope::user(user.0)).await?;
+        let withdrawn = self.people.withdraw(Scope::user(user)).await;
+        self.store.purge(Scope::user(user)).await?;
         drop(withdrawn);
         self.forget_among(self.store.scopes(None).await?, user)
             .await
     }
 
-    pub async fn forget_in_server(&self, guild: u64, user: UserId) -> Result<(), Failure> {
+    pub async fn forget_in_server(&self, guild: GuildId, user: UserId) -> Result<(), Failure> {
         self.forget_among(self.store.scopes(Some(guild)).await?, user)
             .await
     }

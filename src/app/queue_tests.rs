@@ -8,7 +8,7 @@ use futures::{FutureExt, StreamExt};
 use tempfile::TempDir;
 
 use super::{App, Held, ScopeCache, WorkerPool};
-use crate::ids::{ChannelId, PieceId, UserId};
+use crate::ids::{ChannelId, GuildId, PieceId, UserId};
 use crate::store::{self, Scope, Store};
 use crate::war::War;
 
@@ -22,10 +22,13 @@ fn at_once<T>(job: impl Future<Output = T>) -> Option<T> {
 /// The order in which pictures get a thread, when all are asked for while no thread is free.
 fn order_of_pictures(asked: &[(u64, u64)]) -> Vec<(u64, u64)> {
     let pool = &WorkerPool::for_cores(2);
-    let take = |guild| at_once(pool.for_picture(Some(guild), UserId(guild))).unwrap();
+    let take = |guild| at_once(pool.for_picture(Some(GuildId(guild)), UserId(guild))).unwrap();
     let (busy, _busy_throughout) = (take(1001), take(1002));
     let job = |&(guild, user)| async move {
-        let worker = pool.for_picture(Some(guild), UserId(user)).await.unwrap();
+        let worker = pool
+            .for_picture(Some(GuildId(guild)), UserId(user))
+            .await
+            .unwrap();
         ((guild, user), worker)
     };
     let mut waiting: FuturesUnordered<_> = asked.iter().map(job).collect();
@@ -46,14 +49,15 @@ fn servers_take_turns_and_then_their_users_do() {
 fn no_war_or_server_takes_every_thread() {
     for cores in [1, 2, 4, 64] {
         let pool = WorkerPool::for_cores(cores);
-        let step =
-            |guild, war, user| at_once(pool.for_step(Scope::war(guild, war), Some(UserId(user))));
+        let step = |guild, war, user| {
+            at_once(pool.for_step(Scope::war(GuildId(guild), war), Some(UserId(user))))
+        };
         let in_one_war: Vec<_> = (0..50).filter_map(|user| step(1, 1, user)).collect();
         let in_its_server: Vec<_> = (2..50).filter_map(|war| step(1, war, 1)).collect();
         assert!(in_one_war.len() == 1 && !in_its_server.is_empty());
         assert!(step(2, 1, 1).is_some());
 
-        let picture = |guild, user| at_once(pool.for_picture(Some(guild), UserId(user)));
+        let picture = |guild, user| at_once(pool.for_picture(Some(GuildId(guild)), UserId(user)));
         let _running: Vec<_> = (0..50).filter_map(|user| picture(1, user)).collect();
         assert!(picture(2, 99).is_some());
     }
@@ -62,16 +66,22 @@ fn no_war_or_server_takes_every_thread() {
 #[test]
 fn a_step_does_not_wait_for_pictures() {
     let pool = WorkerPool::for_cores(2);
-    let picture = |id| at_once(pool.for_picture(Some(id), UserId(id)));
+    let picture = |id| at_once(pool.for_picture(Some(GuildId(id)), UserId(id)));
     let running: Vec<_> = (1..50).filter_map(picture).collect();
     assert_eq!(running.len(), 2);
-    assert!(at_once(pool.for_step(Scope::war(1, 1), Some(ANN))).is_some());
+    assert!(at_once(pool.for_step(Scope::war(GuildId(1), 1), Some(ANN))).is_some());
 }
 
 #[test]
 fn unsent_pictures_hold_up_the_next() {
     let pool = WorkerPool::for_cores(2);
-    let draw = |id| Some(at_once(pool.for_picture(Some(id), UserId(id)))?.unwrap().1);
+    let draw = |id| {
+        Some(
+            at_once(pool.for_picture(Some(GuildId(id)), UserId(id)))?
+                .unwrap()
+                .1,
+        )
+    };
     let mut unsent: Vec<_> = (1..50).filter_map(draw).collect();
     assert_eq!(unsent.len(), 8);
     unsent.pop();
@@ -103,9 +113,9 @@ async fn resize(wars: &ScopeCache<War>, scope: Scope, bytes: usize) {
 #[tokio::test]
 async fn a_war_is_free_while_its_step_waits_for_a_thread() {
     let (_folder, store) = empty_store().await;
-    let (app, scope) = (App::new(store, None), Scope::war(1, 1));
+    let (app, scope) = (App::new(store, None), Scope::war(GuildId(1), 1));
     resize(&app.wars, scope, 1).await;
-    let step = |guild| at_once(app.workers.for_step(Scope::war(guild, 1), None));
+    let step = |guild| at_once(app.workers.for_step(Scope::war(GuildId(guild), 1), None));
     let running: Vec<_> = (2..50).filter_map(step).collect();
 
     let mut heavy = pin!(app.hold_war(scope, Some(ANN), |_| true));
@@ -118,10 +128,10 @@ async fn a_war_is_free_while_its_step_waits_for_a_thread() {
 #[tokio::test]
 async fn a_server_is_free_while_its_new_war_waits_for_a_thread_and_begins() {
     let (_folder, store) = empty_store().await;
-    let (app, server) = (App::new(store, None), Scope::server(1));
+    let (app, server) = (App::new(store, None), Scope::server(GuildId(1)));
     drop(app.servers.hold(server).await.unwrap());
     let is_free = || at_once(app.servers.hold(server)).is_some();
-    let step = |guild| at_once(app.workers.for_step(Scope::war(guild, 1), None));
+    let step = |guild| at_once(app.workers.for_step(Scope::war(GuildId(guild), 1), None));
     let running: Vec<_> = (2..50).filter_map(step).collect();
 
     let mut waiting = pin!(app.wait_to_found(1, ANN));
@@ -143,7 +153,7 @@ async fn a_server_is_free_while_its_new_war_waits_for_a_thread_and_begins() {
 #[tokio::test]
 async fn only_a_large_war_leaves_the_answering_thread() {
     let (_folder, store) = empty_store().await;
-    let (app, scope) = (App::new(store, None), Scope::war(1, 1));
+    let (app, scope) = (App::new(store, None), Scope::war(GuildId(1), 1));
     for (bytes, stays) in [(1_000, true), (300_000, false), (1_000, true)] {
         resize(&app.wars, scope, bytes).await;
         for is_loaded_afresh in [false, true] {
@@ -160,7 +170,7 @@ async fn only_a_large_war_leaves_the_answering_thread() {
 #[tokio::test]
 async fn the_cache_keeps_as_many_wars_as_its_bytes_allow() {
     let (_folder, store) = empty_store().await;
-    let scopes = || (1..=12).map(|war| Scope::war(1, war));
+    let scopes = || (1..=12).map(|war| Scope::war(GuildId(1), war));
     let cache = || ScopeCache::<War>::new(store.clone(), 4_000_000);
     let kept = |wars: &ScopeCache<War>| scopes().filter(|scope| wars.has(*scope)).count();
     for (bytes, expected) in [(1_000, 12), (900_000, 4)] {
@@ -176,16 +186,16 @@ async fn the_cache_keeps_as_many_wars_as_its_bytes_allow() {
 #[tokio::test]
 async fn a_held_war_stays_though_it_outweighs_the_cache() {
     let (_folder, store) = empty_store().await;
-    let (wars, huge) = (ScopeCache::new(store, 1_000_000), Scope::war(1, 1));
+    let (wars, huge) = (ScopeCache::new(store, 1_000_000), Scope::war(GuildId(1), 1));
     resize(&wars, huge, 2_000_000).await;
     let held = wars.hold(huge).await.unwrap();
     for war in 2..10 {
-        resize(&wars, Scope::war(1, war), 400_000).await;
+        resize(&wars, Scope::war(GuildId(1), war), 400_000).await;
     }
     assert!(wars.has(huge));
     drop(held);
     for war in 2..10 {
-        resize(&wars, Scope::war(1, war), 500_000).await;
+        resize(&wars, Scope::war(GuildId(1), war), 500_000).await;
     }
     assert!(!wars.has(huge));
 }

@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::failure::Failure;
-use crate::ids::UserId;
+use crate::ids::{GuildId, UserId};
 use crate::store::Scope;
 
 /// Pictures, forecasts and files that one user can have running or waiting.
@@ -26,10 +26,10 @@ enum Queue {
     /// One user's steps in a war, or with `None`, its timers'.
     UserSteps(Scope, Option<UserId>),
     WarSteps(Scope),
-    ServerSteps(u64),
+    ServerSteps(GuildId),
     Steps,
     UserPictures(UserId),
-    ServerPictures(u64),
+    ServerPictures(GuildId),
     Outputs,
     Pictures,
 }
@@ -89,7 +89,7 @@ impl WorkerPool {
     /// Waits for a thread for a picture, a forecast, odds or a file.
     pub async fn for_picture(
         &self,
-        guild: Option<u64>,
+        guild: Option<GuildId>,
         user: UserId,
     ) -> Result<(Worker, OutputRoom), Failure> {
         if Arc::strong_count(&self.queue(Queue::UserPictures(user))) > MAX_QUEUED {
@@ -100,7 +100,7 @@ impl WorkerPool {
         let of_user = self.pass(Queue::UserPictures(user)).await;
         // A user's direct messages count as a server.
         let of_server = self
-            .pass(Queue::ServerPictures(guild.unwrap_or(user.0)))
+            .pass(Queue::ServerPictures(guild.unwrap_or(GuildId(user.0))))
             .await;
         let room = self.pass(Queue::Outputs).await;
         let places = [of_user, of_server, self.pass(Queue::Pictures).await];

@@ -21,7 +21,7 @@ use super::respond::Responder;
 use super::rest::RestClient;
 use super::{last_card, outbox};
 use crate::app::{App, Failure, Held, OutputRoom, Played, PostedCard, Worker, within_command};
-use crate::ids::{ChannelId, RoleId, UserId};
+use crate::ids::{ChannelId, GuildId, RoleId, UserId};
 use crate::store::{Scope, StoreError};
 use crate::war::{self, Actor, BattleCard, Step, View, War};
 
@@ -111,7 +111,7 @@ pub struct Call {
     pub user: UserId,
     pub actor: Actor,
     /// Also `None` in a server that has not added the bot.
-    pub guild: Option<u64>,
+    pub guild: Option<GuildId>,
     /// The channel that decides the war: for a thread or a forum post, its parent.
     pub home: ChannelId,
     /// The war that a button was drawn for, which wins over the channel's.
@@ -179,7 +179,7 @@ macro_rules! call {
                 manages_server: permissions.manage_guild() || permissions.administrator(),
                 channel: ChannelId(interaction.channel_id.get()),
             },
-            guild: interaction.guild_id.map(|guild| guild.get()),
+            guild: interaction.guild_id.map(|guild| GuildId(guild.get())),
             home: ChannelId(
                 thread
                     .and_then(|thread| thread.parent_id)
@@ -259,7 +259,7 @@ impl Call {
         self.values.first().cloned().unwrap_or_default()
     }
 
-    pub fn guild(&self) -> Result<u64, Failure> {
+    pub fn guild(&self) -> Result<GuildId, Failure> {
         self.guild.ok_or_else(|| {
             Failure::refused(
                 "Wars are fought in servers that have added Tercio. Here you can use /roll, /odds and /macro.",

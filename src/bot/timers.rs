@@ -62,8 +62,7 @@ async fn attend(data: Arc<Data>, slots: Arc<Semaphore>, scope: Scope) {
             Ok(false) | Err(Failure::Store(StoreError::Conflict)) => return,
             Err(error) => {
                 tracing::error!(
-                    scope.guild,
-                    scope.war,
+                    %scope.guild, scope.war,
                     error = format!("{error:#}"),
                     "a timer failed"
                 );

@@ -15,6 +15,8 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
+use crate::ids::{GuildId, UserId};
+
 /// Opens the PostgreSQL database at `database_url`, or without one the sled files in `data_dir`.
 /// It fails with [`StoreError::Lost`] rather than open with less than was saved.
 pub async fn open(data_dir: &Path, database_url: Option<&str>) -> Result<Arc<dyn Store>> {
@@ -94,7 +96,7 @@ async fn blocking<T: Send + 'static, E: From<StoreError> + Send + 'static>(
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Scope {
     /// The server's id, or the user's for [`Scope::user`].
-    pub guild: u64,
+    pub guild: GuildId,
     pub war: u32,
 }
 
@@ -103,18 +105,18 @@ impl Scope {
     const USER: u32 = u32::MAX;
 
     /// Wars are numbered from 1 within their server.
-    pub fn war(guild: u64, war: u32) -> Self {
+    pub fn war(guild: GuildId, war: u32) -> Self {
         Self { guild, war }
     }
 
     /// What a server keeps outside its wars.
-    pub fn server(guild: u64) -> Self {
+    pub fn server(guild: GuildId) -> Self {
         Self::war(guild, Self::SERVER)
     }
 
     /// What a user keeps across servers.
-    pub fn user(user: u64) -> Self {
-        Self::war(user, Self::USER)
+    pub fn user(user: UserId) -> Self {
+        Self::war(GuildId(user.0), Self::USER)
     }
 
     pub fn is_user(self) -> bool {
@@ -261,7 +263,7 @@ pub trait Store: Send + Sync {
     async fn due(&self, now: i64) -> Result<Vec<Scope>>;
 
     /// The scopes that hold anything: a server's, or all.
-    async fn scopes(&self, guild: Option<u64>) -> Result<Vec<Scope>>;
+    async fn scopes(&self, guild: Option<GuildId>) -> Result<Vec<Scope>>;
 
     /// Removes a scope with its log and its timer.
     async fn purge(&self, scope: Scope) -> Result<()>;
@@ -300,7 +302,7 @@ pub trait SharedStore: Send + Sync {
     /// For each it gives `None` if that is still the revision.
     async fn load_changed(
         &self,
-        guild: u64,
+        guild: GuildId,
         copies: &[(u32, Option<u64>)],
     ) -> Result<Vec<Option<Loaded>>>;
 

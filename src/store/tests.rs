@@ -11,8 +11,14 @@ use tokio::task::JoinSet;
 use super::*;
 use crate::dice::{Dice, Generator};
 
-pub const WAR: Scope = Scope { guild: 7, war: 1 };
-const OTHER: Scope = Scope { guild: 7, war: 2 };
+pub const WAR: Scope = Scope {
+    guild: GuildId(7),
+    war: 1,
+};
+const OTHER: Scope = Scope {
+    guild: GuildId(7),
+    war: 2,
+};
 
 /// An empty store that can be opened again.
 pub struct Site {
@@ -296,7 +302,7 @@ async fn a_timer_replaces_the_one_before(site: Site) {
 
 async fn purging_leaves_the_neighbours(site: Site) {
     let store = site.open().await;
-    let user = Scope::user(u64::MAX);
+    let user = Scope::user(UserId(u64::MAX));
     for scope in [WAR, OTHER, user] {
         store.commit(founding(scope)).await.unwrap();
     }
@@ -308,7 +314,7 @@ async fn purging_leaves_the_neighbours(site: Site) {
     assert!(numbers(&*store, 9, 9, Some(4)).await.is_empty());
     assert!(!store.due(100).await.unwrap().contains(&WAR));
     assert_eq!(store.scopes(None).await, Ok(vec![OTHER, user]));
-    assert_eq!(store.scopes(Some(7)).await, Ok(vec![OTHER]));
+    assert_eq!(store.scopes(Some(GuildId(7))).await, Ok(vec![OTHER]));
     assert_eq!(whole(&*store, OTHER).await, neighbour);
 }
 
@@ -333,7 +339,11 @@ async fn a_snapshot_replaces_a_scope(site: Site) {
 async fn a_dump_moves_everything_there_and_back(site: Site) {
     let (home, back) = (Site::sled(), Site::sled());
     let (first, second, third) = (home.open().await, site.open().await, back.open().await);
-    let scopes = [Scope::server(7), WAR, Scope::user(u64::MAX)];
+    let scopes = [
+        Scope::server(GuildId(7)),
+        WAR,
+        Scope::user(UserId(u64::MAX)),
+    ];
     for scope in scopes {
         first.commit(founding(scope)).await.unwrap();
     }

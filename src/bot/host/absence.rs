@@ -10,10 +10,10 @@ use std::time::Duration;
 use itertools::Itertools;
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
-use serenity::all::GuildId;
 
 use crate::app::App;
 use crate::bot::rest::RestClient;
+use crate::ids::GuildId;
 use crate::store::backups::DAY;
 use crate::store::{self, Scope};
 
@@ -43,22 +43,22 @@ async fn check_once(app: &App, rest: &RestClient) -> anyhow::Result<()> {
     let joined = joined_servers(rest).await?;
     for guild in stored {
         if let Err(error) = review(app, guild, joined.contains(&guild), Timestamp::now()).await {
-            tracing::warn!(guild, %error, "could not review a server");
+            tracing::warn!(%guild, %error, "could not review a server");
         }
     }
     Ok(())
 }
 
-async fn joined_servers(rest: &RestClient) -> anyhow::Result<HashSet<u64>> {
+async fn joined_servers(rest: &RestClient) -> anyhow::Result<HashSet<GuildId>> {
     #[derive(Deserialize)]
     struct Listed {
-        id: GuildId,
+        id: serenity::all::GuildId,
     }
     let mut joined = HashSet::new();
     let mut path = format!("users/@me/guilds?limit={PAGE}");
     loop {
         let page: Vec<Listed> = rest.look_up(&path).await?;
-        joined.extend(page.iter().map(|guild| guild.id.get()));
+        joined.extend(page.iter().map(|guild| GuildId(guild.id.get())));
         match page.iter().map(|guild| guild.id).max() {
             Some(last) if page.len() == PAGE => {
                 path = format!("users/@me/guilds?limit={PAGE}&after={last}")
@@ -69,7 +69,7 @@ async fn joined_servers(rest: &RestClient) -> anyhow::Result<HashSet<u64>> {
     }
 }
 
-async fn review(app: &App, guild: u64, is_joined: bool, now: Timestamp) -> store::Result<()> {
+async fn review(app: &App, guild: GuildId, is_joined: bool, now: Timestamp) -> store::Result<()> {
     let mut server = app.servers.hold(Scope::server(guild)).await?;
     let absent_since = (!is_joined).then(|| server.absent_since.unwrap_or(now));
     if absent_since.is_none_or(|since| now.duration_since(since) < KEPT_FOR) {
@@ -88,7 +88,7 @@ async fn review(app: &App, guild: u64, is_joined: bool, now: Timestamp) -> store
     }
     server.edit();
     app.store.purge(Scope::server(guild)).await?;
-    tracing::info!(guild, "purged a server that removed the bot");
+    tracing::info!(%guild, "purged a server that removed the bot");
     Ok(())
 }
 
@@ -101,7 +101,7 @@ mod tests {
     async fn only_thirty_days_of_absence_in_a_row_purge_a_server() {
         let site = Site::sled();
         let app = App::new(site.open().await, None);
-        let neighbour = Scope::war(WAR.guild + 1, 1);
+        let neighbour = Scope::war(GuildId(WAR.guild.0 + 1), 1);
         for scope in [WAR, neighbour] {
             app.store.commit(founding(scope)).await.unwrap();
         }

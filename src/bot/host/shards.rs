@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use crate::ids::GuildId;
+
 /// `first` to `last`, both included, of `total`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Shards {
@@ -20,8 +22,8 @@ impl Shards {
         }
     }
 
-    pub fn serves(self, guild: u64) -> bool {
-        let shard = (guild >> 22) % u64::from(self.total);
+    pub fn serves(self, guild: GuildId) -> bool {
+        let shard = (guild.0 >> 22) % u64::from(self.total);
         (self.first..=self.last).contains(&(shard as u32))
     }
 }
@@ -58,7 +60,7 @@ mod tests {
     #[test]
     fn a_range_includes_both_ends() {
         let shards: Shards = " 2 - 3/8".parse().unwrap();
-        let served = (0..16).filter(|number| shards.serves(number << 22));
+        let served = (0..16).filter(|number| shards.serves(GuildId(number << 22)));
         assert_eq!(served.collect::<Vec<_>>(), [2, 3, 10, 11]);
         assert_eq!("0/1".parse(), Ok(Shards::all(1)));
     }

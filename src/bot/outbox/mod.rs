@@ -130,7 +130,7 @@ pub(super) async fn send_next(app: &App, rest: &RestClient, scope: Scope) -> Res
         && let Some(obstacle) = obstacle(error, &post)
     {
         let channel = post.channel;
-        tracing::warn!(scope.guild, scope.war, %channel, ?obstacle, "a post was refused");
+        tracing::warn!(%scope.guild, scope.war, %channel, ?obstacle, "a post was refused");
         let mut server = app.servers.hold(Scope::server(scope.guild)).await?;
         let undelivered = Undelivered { channel, obstacle };
         server.edit().undelivered.insert(scope.war, undelivered);
@@ -176,7 +176,7 @@ async fn send(
     let reply: Reply = serde_json::from_value(post.message.clone()).unwrap_or_else(unreadable);
     // A server's posts wait for a thread as one more user of it.
     let reply = reply
-        .drawn(&app.workers, Some(scope.guild), UserId(scope.guild))
+        .drawn(&app.workers, Some(scope.guild), UserId(scope.guild.0))
         .await;
     let reply = reply.with_stored_pictures(&*app.store, scope).await;
     let message = Outgoing::new(reply.in_war(scope.war), None);

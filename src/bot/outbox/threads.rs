@@ -7,7 +7,7 @@ use serenity::all::{AutoArchiveDuration, ChannelType, GenericId};
 
 use crate::bot::reply::shorten;
 use crate::bot::rest::{Payload, RestClient, RestResult};
-use crate::ids::ChannelId;
+use crate::ids::{ChannelId, GuildId};
 
 const MAX_NAME: usize = 100;
 
@@ -35,7 +35,7 @@ struct Joined {
 }
 
 pub struct NewThread {
-    pub guild: u64,
+    pub guild: GuildId,
     pub parent: ChannelId,
     pub name: String,
     /// If Discord has been asked for it before: the channels that belong to other battles.

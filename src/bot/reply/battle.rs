@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Reply;
 use crate::app::WorkerPool;
 use crate::draw;
-use crate::ids::UserId;
+use crate::ids::{GuildId, UserId};
 use crate::war::BattleCard;
 
 const PICTURE: &str = "field.png";
@@ -36,7 +36,12 @@ impl Reply {
 
     /// Draws its sketch in the queue of `user`. The step is committed by now, so a card whose
     /// picture fails is sent without one.
-    pub async fn drawn(mut self, workers: &WorkerPool, guild: Option<u64>, user: UserId) -> Self {
+    pub async fn drawn(
+        mut self,
+        workers: &WorkerPool,
+        guild: Option<GuildId>,
+        user: UserId,
+    ) -> Self {
         let Some(Sketch { svg, alt_text }) = self.sketch.take() else {
             return self;
         };

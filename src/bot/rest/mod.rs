@@ -171,7 +171,7 @@ impl RestClient {
         payload: &Payload<'_>,
     ) -> RestResult<T> {
         let mut route = self.limits.route(&method, path).await?;
-        let passage = self.uplink.enter(payload.size()).await;
+        let transfer = self.uplink.enter(payload.size()).await;
         let _turn = self.limits.turn().await?;
         if self.rejected.initialized() {
             return Err(RestError::TokenRejected);
@@ -180,7 +180,7 @@ impl RestClient {
             .request(method, path)
             .header(header::AUTHORIZATION, self.authorization.clone());
         let answer = self.exchange(request, payload).await?;
-        passage.arrived();
+        transfer.arrived();
         route.close_for(answer.route_closed_for());
         if answer.status == StatusCode::UNAUTHORIZED {
             _ = self.rejected.set(());
@@ -226,13 +226,13 @@ impl RestClient {
         path: &str,
         payload: &Payload<'_>,
     ) -> RestResult<Option<MessageId>> {
-        let mut passage = None;
+        let mut transfer = None;
         if !payload.files.is_empty() {
-            passage = Some(self.uplink.enter(payload.size()).await);
+            transfer = Some(self.uplink.enter(payload.size()).await);
         }
         let answer = self.exchange(self.request(method, path), payload).await?;
-        if let Some(passage) = passage {
-            passage.arrived();
+        if let Some(transfer) = transfer {
+            transfer.arrived();
         }
         let body = Some(answer.body()?).filter(|_| payload.asks_for_id);
         let written = body.and_then(|body| serde_json::from_slice(body).ok());

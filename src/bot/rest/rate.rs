@@ -34,7 +34,7 @@ impl RateLimits {
     }
 
     /// A route takes one request at a time, as only an answer tells whether it has room for more.
-    pub async fn route(&self, method: &Method, path: &str) -> RestResult<Route> {
+    pub async fn route(&self, method: &Method, path: &str) -> RestResult<RouteTurn> {
         self.require_unpaused()?;
         // All the messages of a channel are one route.
         let name = format!("{method} {}", path.split(['/', '?']).take(3).format("/"));
@@ -45,7 +45,7 @@ impl RateLimits {
             let open = || Arc::new(now.into());
             routes.entry(name).or_insert_with(open).clone()
         };
-        let route = Route(reopening.lock_owned().await);
+        let route = RouteTurn(reopening.lock_owned().await);
         require_past(*route.0)?;
         Ok(route)
     }
@@ -74,9 +74,9 @@ fn require_past(moment: Instant) -> RestResult {
     }
 }
 
-pub struct Route(OwnedMutexGuard<Instant>);
+pub struct RouteTurn(OwnedMutexGuard<Instant>);
 
-impl Route {
+impl RouteTurn {
     pub fn close_for(&mut self, wait: Duration) {
         *self.0 = Instant::now() + wait;
     }

@@ -29,7 +29,7 @@ pub struct Uplink {
 }
 
 impl Uplink {
-    pub async fn enter(&self, size: usize) -> Passage<'_> {
+    pub async fn enter(&self, size: usize) -> Transfer<'_> {
         let lane = if size <= SMALL {
             &self.small
         } else {
@@ -77,12 +77,12 @@ impl Load {
 }
 
 impl Lane {
-    async fn enter(&self, size: usize) -> Passage<'_> {
+    async fn enter(&self, size: usize) -> Transfer<'_> {
         self.load.send_modify(|load| {
             load.wanted += size;
             load.busy_since.get_or_insert_with(Instant::now);
         });
-        let mut passage = Passage {
+        let mut transfer = Transfer {
             lane: self,
             size,
             under_way: 0,
@@ -91,26 +91,26 @@ impl Lane {
         let _first = self.queue.lock().await;
         _ = self.load.subscribe().wait_for(Load::has_room).await;
         self.load.send_modify(|load| load.under_way += size);
-        passage.under_way = size;
-        passage
+        transfer.under_way = size;
+        transfer
     }
 }
 
 /// One request's part of a lane's load.
-pub struct Passage<'a> {
+pub struct Transfer<'a> {
     lane: &'a Lane,
     size: usize,
     under_way: usize,
     carried: usize,
 }
 
-impl Passage<'_> {
+impl Transfer<'_> {
     pub fn arrived(mut self) {
         self.carried = self.size;
     }
 }
 
-impl Drop for Passage<'_> {
+impl Drop for Transfer<'_> {
     fn drop(&mut self) {
         self.lane.load.send_modify(|load| {
             load.wanted -= self.size;

@@ -12,7 +12,7 @@ use crate::dice::term::{Explode, ExplosionStyle, Keep, Reroll, Term};
 use crate::dice::tree::Condition::{self, AtLeast, AtMost, Exactly};
 
 /// What a number with no sign before it means.
-pub type Bare = fn(i64) -> Condition;
+pub type BareCondition = fn(i64) -> Condition;
 
 #[derive(Clone, Copy)]
 pub enum Keyword {
@@ -24,14 +24,14 @@ pub enum Keyword {
     Drop,
     Reroll {
         until_clear: bool,
-        bare: Bare,
+        bare: BareCondition,
     },
     Explode(ExplosionStyle),
     /// `e`, whose bare number bots disagree on.
     E,
     Floor,
     Cap,
-    Hit(Bare),
+    Hit(BareCondition),
     Double,
     Fail,
     Advantage(i64),
@@ -354,13 +354,13 @@ pub fn optional_number(cursor: &mut Cursor) -> Option<i64> {
 }
 
 /// A condition that may be left out, so a minus after the keyword subtracts.
-fn trigger(cursor: &mut Cursor, bare: Bare) -> Option<Condition> {
+fn trigger(cursor: &mut Cursor, bare: BareCondition) -> Option<Condition> {
     let compared = cursor.take(preceded(scan::spaces, scan::comparison));
     let compared = compared.map(|found| found.condition);
     compared.or_else(|| optional_number(cursor).map(bare))
 }
 
-pub fn condition(cursor: &mut Cursor, bare: Bare) -> Option<Condition> {
+pub fn condition(cursor: &mut Cursor, bare: BareCondition) -> Option<Condition> {
     let target = scan::target.map(|found| found.condition);
     cursor.take(preceded(
         scan::spaces,

@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use self::reader::{DumpPart, DumpReader};
 use self::writer::{DumpWriter, draft_of, publish};
 use super::{LogRecord, Scope, Snapshot, Store, StoreError, blocking};
+use crate::ids::GuildId;
 
 const FORMAT: &str = "tercio-dump";
 /// Version 1 has no `before_images` and no `damaged`.
@@ -23,7 +24,7 @@ const VERSION: u32 = 2;
 pub(super) const UNFINISHED: &str = ".unfinished-";
 /// A scope that exists only while a restore is under way. No user has this id.
 pub const RESTORE_MARKER: Scope = Scope {
-    guild: 0,
+    guild: GuildId(0),
     war: Scope::USER,
 };
 
@@ -62,7 +63,7 @@ struct Header {
 
 /// What went into a dump.
 #[derive(Debug, Default)]
-pub struct Written {
+pub struct DumpSummary {
     pub scopes: Vec<Scope>,
     /// Scopes that the store could not read.
     pub left_out: Vec<Scope>,
@@ -76,7 +77,7 @@ pub async fn write(
     path: &Path,
     spare_bytes: u64,
     progress: impl Fn(usize, usize),
-) -> Result<Written> {
+) -> Result<DumpSummary> {
     let scopes = store.scopes(None).await?;
     if scopes.contains(&RESTORE_MARKER) {
         return Err(StoreError::Unavailable("a restore is under way".into()).into());
@@ -89,7 +90,7 @@ pub async fn write(
         scopes: scopes.len(),
     };
     let mut writer = DumpWriter::create(path, spare_bytes, header).await?;
-    let mut written = Written::default();
+    let mut written = DumpSummary::default();
     for (done, &scope) in (1..).zip(&scopes) {
         let outcome;
         (writer, outcome) = write_scope(store, scope, writer).await?;

@@ -24,12 +24,12 @@ pub enum DumpPart {
 }
 
 /// `None` is the end of a whole file.
-type Message = Result<Option<DumpPart>>;
+type NextPart = Result<Option<DumpPart>>;
 
-pub struct DumpParts(mpsc::Receiver<Message>);
+pub struct DumpParts(mpsc::Receiver<NextPart>);
 
 impl DumpParts {
-    pub async fn next(&mut self) -> Message {
+    pub async fn next(&mut self) -> NextPart {
         let stopped = || Err(DumpError::File(std::io::Error::other("its reader stopped")));
         self.0.recv().await.unwrap_or_else(stopped)
     }
@@ -62,7 +62,7 @@ impl DumpReader {
     }
 
     /// Reaching the end checks gzip's checksum and length.
-    fn read(self, sender: &mpsc::Sender<Message>) -> serde_json::Result<()> {
+    fn read(self, sender: &mpsc::Sender<NextPart>) -> serde_json::Result<()> {
         let mut json = serde_json::Deserializer::from_reader(self.0);
         loop {
             match json.end() {
@@ -74,11 +74,11 @@ impl DumpReader {
     }
 }
 
-fn send<E: Error>(sender: &mpsc::Sender<Message>, part: DumpPart) -> Result<(), E> {
+fn send<E: Error>(sender: &mpsc::Sender<NextPart>, part: DumpPart) -> Result<(), E> {
     sender.blocking_send(Ok(Some(part))).map_err(E::custom)
 }
 
-struct LineVisitor<'a>(&'a mpsc::Sender<Message>);
+struct LineVisitor<'a>(&'a mpsc::Sender<NextPart>);
 
 impl<'de> Visitor<'de> for LineVisitor<'_> {
     type Value = ();
@@ -152,7 +152,7 @@ fn required<T, E: Error>(field: Option<T>, name: &'static str) -> Result<T, E> {
 }
 
 /// Sends the snapshot with the first page, and then each further page.
-struct LogVisitor<'a>(&'a mpsc::Sender<Message>, Snapshot);
+struct LogVisitor<'a>(&'a mpsc::Sender<NextPart>, Snapshot);
 
 impl<'de> DeserializeSeed<'de> for LogVisitor<'_> {
     type Value = ();

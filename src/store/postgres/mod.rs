@@ -22,6 +22,8 @@ use super::{
     Snapshot, SnapshotReader, Store, StoreError, dump,
 };
 
+use crate::ids::GuildId;
+
 const SWEEP_EVERY: Duration = Duration::from_secs(600);
 /// A large write gets time to cross an uplink of this many bytes a second.
 const SLOWEST_UPLINK: usize = 50_000;
@@ -143,7 +145,7 @@ impl Store for PostgresStore {
         sql::due(&mut self.db().await?.within(PROMPTLY), now).await
     }
 
-    async fn scopes(&self, guild: Option<u64>) -> Result<Vec<Scope>> {
+    async fn scopes(&self, guild: Option<GuildId>) -> Result<Vec<Scope>> {
         sql::scopes(&mut self.db().await?, guild).await
     }
 
@@ -224,7 +226,7 @@ impl Store for PostgresStore {
 impl SharedStore for PostgresStore {
     async fn load_changed(
         &self,
-        guild: u64,
+        guild: GuildId,
         copies: &[(u32, Option<u64>)],
     ) -> Result<Vec<Option<Loaded>>> {
         let found = sql::load(&mut self.db().await?, guild, copies).await?;

@@ -8,6 +8,7 @@ use tokio_postgres::types::Type;
 
 use super::connection::{Connection, Parameter};
 use crate::store::{BLOBS, Commit, Listing, Loaded, LogRecord, PAGE_BYTES, Result, Scope};
+use crate::ids::{GuildId};
 
 async fn about(
     db: &mut Connection,
@@ -15,13 +16,13 @@ async fn about(
     sql: &str,
     more: &[Parameter<'_>],
 ) -> Result<Vec<Row>> {
-    let (guild, war) = (scope.guild.cast_signed(), i64::from(scope.war));
+    let (guild, war) = (scope.guild.0.cast_signed(), i64::from(scope.war));
     let key: [Parameter; 2] = [(&guild, Type::INT8), (&war, Type::INT8)];
     db.query(sql, &[&key, more].concat()).await
 }
 
 /// A scope as it was read.
-pub struct Found {
+pub struct ReadScope {
     pub war: u32,
     pub wake_at: Option<i64>,
     /// `None` if it is still at the revision that the caller knows.
@@ -45,12 +46,12 @@ fn reading(asked: &str) -> String {
     )
 }
 
-fn found_in(row: Row) -> Found {
+fn found_in(row: Row) -> ReadScope {
     let loaded = row.get::<_, Option<Vec<String>>>(3).map(|names| Loaded {
         revision: unsigned(&row, 2),
         records: names.into_iter().zip(row.get::<_, Vec<_>>(4)).collect(),
     });
-    Found {
+    ReadScope {
         war: unsigned(&row, 0) as u32,
         wake_at: row.get(1),
         loaded,
@@ -59,15 +60,15 @@ fn found_in(row: Row) -> Found {
 
 pub async fn load(
     db: &mut Connection,
-    guild: u64,
+    guild: GuildId,
     copies: &[(u32, Option<u64>)],
-) -> Result<Vec<Found>> {
+) -> Result<Vec<ReadScope>> {
     let (wars, known): (Vec<_>, Vec<_>) = (copies.iter())
         .map(|&(war, known)| (i64::from(war), known.map(u64::cast_signed)))
         .unzip();
     let sql = reading("SELECT * FROM unnest($2, $3) WITH ORDINALITY");
     let parameters: [Parameter; _] = [
-        (&guild.cast_signed(), Type::INT8),
+        (&guild.0.cast_signed(), Type::INT8),
         (&wars, Type::INT8_ARRAY),
         (&known, Type::INT8_ARRAY),
     ];
@@ -80,7 +81,7 @@ pub async fn load_with_listed(
     db: &mut Connection,
     scope: Scope,
     listing: &Listing,
-) -> Result<Vec<Found>> {
+) -> Result<Vec<ReadScope>> {
     let sql = reading(
         "SELECT $2, NULL::bigint, 1 UNION ALL
         SELECT coalesce(min(substring(name FROM '/([0-9]{1,9})$')::bigint), $5), NULL, 2
@@ -168,9 +169,9 @@ pub async fn due(db: &mut Connection, now: i64) -> Result<Vec<Scope>> {
     Ok(rows.iter().map(scope_in).collect())
 }
 
-pub async fn scopes(db: &mut Connection, guild: Option<u64>) -> Result<Vec<Scope>> {
+pub async fn scopes(db: &mut Connection, guild: Option<GuildId>) -> Result<Vec<Scope>> {
     let sql = "SELECT guild, war FROM tercio_scopes WHERE $1 IS NULL OR guild = $1";
-    let guild = guild.map(u64::cast_signed);
+    let guild = guild.map(|guild| guild.0.cast_signed());
     let rows = db.query(sql, &[(&guild, Type::INT8)]).await?;
     Ok(rows.iter().map(scope_in).sorted().collect())
 }
@@ -281,7 +282,7 @@ pub async fn purge(db: &mut Connection, scope: Scope) -> Result<()> {
 }
 
 fn scope_in(row: &Row) -> Scope {
-    Scope::war(unsigned(row, 0), unsigned(row, 1) as u32)
+    Scope::war(GuildId(unsigned(row, 0)), unsigned(row, 1) as u32)
 }
 
 fn unsigned(row: &Row, column: usize) -> u64 {

@@ -52,7 +52,7 @@ impl Journal {
         file.read_to_end(&mut contents)?;
         let (mut rest, mut writes) = (&contents[..], Writes::new());
         while let Some(frame) = Frame::at(rest).filter(|frame| frame.is_of(epoch)) {
-            let owned = |&(key, value): &Entry| (key.to_vec(), value.map(IVec::from));
+            let owned = |&(key, value): &JournalEntry| (key.to_vec(), value.map(IVec::from));
             writes.extend(frame.entries.iter().map(owned));
             rest = frame.after;
         }
@@ -139,13 +139,13 @@ fn frame(writes: &Writes, epoch: u64) -> Vec<u8> {
 }
 
 /// A key and its new value.
-type Entry<'a> = (&'a [u8], Option<&'a [u8]>);
+type JournalEntry<'a> = (&'a [u8], Option<&'a [u8]>);
 
 /// Bytes that have the shape of a frame.
 struct Frame<'a> {
     checksum: u32,
     body_crc: Crc,
-    entries: Vec<Entry<'a>>,
+    entries: Vec<JournalEntry<'a>>,
     /// The rest of the file.
     after: &'a [u8],
 }

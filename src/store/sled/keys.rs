@@ -17,6 +17,7 @@
 use std::ops::Range;
 
 use super::values::malformed;
+use crate::ids::GuildId;
 use crate::store::{Result, Scope};
 
 pub type Key = Vec<u8>;
@@ -52,15 +53,19 @@ pub fn under(prefix: Key) -> Range<Key> {
 }
 
 fn scoped(prefix: &[u8], scope: Scope) -> Key {
-    join(&[prefix, &scope.guild.to_be_bytes(), &scope.war.to_be_bytes()])
+    join(&[
+        prefix,
+        &scope.guild.0.to_be_bytes(),
+        &scope.war.to_be_bytes(),
+    ])
 }
 
 pub fn head(scope: Scope) -> Key {
     scoped(b"h", scope)
 }
 
-pub fn heads(guild: Option<u64>) -> Key {
-    guild.map_or(b"h".to_vec(), |guild| join(&[b"h", &guild.to_be_bytes()]))
+pub fn heads(guild: Option<GuildId>) -> Key {
+    guild.map_or(b"h".to_vec(), |guild| join(&[b"h", &guild.0.to_be_bytes()]))
 }
 
 /// The present hour since the Unix epoch, by which interactions are grouped and forgotten.
@@ -138,7 +143,10 @@ pub fn without_piece(key: &[u8]) -> Result<&[u8]> {
 /// The scope at the end of a head's key or a timer's.
 pub fn scope_of(key: &[u8]) -> Result<Scope> {
     let (rest, war) = key.split_last_chunk().ok_or_else(malformed)?;
-    Ok(Scope::war(last_number(rest)?, u32::from_be_bytes(*war)))
+    Ok(Scope::war(
+        GuildId(last_number(rest)?),
+        u32::from_be_bytes(*war),
+    ))
 }
 
 /// The scope whose records, log or commits the key is a part of.

@@ -37,6 +37,8 @@ use super::{
     Store, StoreError, blocking, dump, files,
 };
 
+use crate::ids::GuildId;
+
 pub const LOCK: &str = "lock";
 
 /// What the readers and the writer share.
@@ -179,7 +181,7 @@ impl Store for SledStore {
         self.shared.read(move |tree| read::due(tree, now)).await
     }
 
-    async fn scopes(&self, guild: Option<u64>) -> Result<Vec<Scope>> {
+    async fn scopes(&self, guild: Option<GuildId>) -> Result<Vec<Scope>> {
         self.shared
             .read(move |tree| read::scopes(tree, guild))
             .await

@@ -9,9 +9,8 @@ use sled::IVec;
 use super::keys::{self, Key};
 use super::tree::Tree;
 use super::values::{self, Head, Numbered, Pending};
-use crate::store::{
-    BLOBS, Loaded, LogRecord, PAGE_BYTES, PAGE_ENTRIES, Result, Scope, Snapshot, is_blob,
-};
+use crate::store::{BLOBS, Loaded, LogRecord, PAGE_BYTES, PAGE_ENTRIES, Result, Scope, Snapshot, is_blob};
+use crate::ids::{GuildId};
 
 pub fn head(tree: &Tree, scope: Scope) -> Result<Head> {
     let stored = tree.get(&keys::head(scope))?;
@@ -193,7 +192,7 @@ pub fn due(tree: &Tree, now: i64) -> Result<Vec<Scope>> {
     scopes_in(tree, keys::timers(i64::MIN)..end)
 }
 
-pub fn scopes(tree: &Tree, guild: Option<u64>) -> Result<Vec<Scope>> {
+pub fn scopes(tree: &Tree, guild: Option<GuildId>) -> Result<Vec<Scope>> {
     scopes_in(tree, keys::under(keys::heads(guild)))
 }
 

@@ -10,6 +10,7 @@ use super::generation::Generation;
 use super::recovery::recover;
 use super::tree::{Tree, Writes};
 use super::{keys, read};
+use crate::ids::GuildId;
 use crate::store::tests::{Site, WAR, commit, founding, loaded, noise, whole};
 use crate::store::{Commit, IfAbsent, Scope, StoreError};
 
@@ -37,7 +38,10 @@ fn apply(generation: &mut Generation, commit: Commit, hour: i64) -> Result<Write
 async fn with_many_wars(site: &Site) -> Generation {
     let store = site.open().await;
     for war in 1..=100 {
-        store.commit(founding(Scope::war(7, war))).await.unwrap();
+        store
+            .commit(founding(Scope::war(GuildId(7), war)))
+            .await
+            .unwrap();
     }
     drop(store);
     current(site.folder.path())
@@ -138,7 +142,11 @@ async fn commits_made_during_a_compaction_reach_the_new_files() {
     let mut compaction = Compaction::begin(&old).unwrap();
     assert!(!compaction.advance(old.tree()).unwrap());
     for war in [1, 100] {
-        let change = commit(Scope::war(7, war), 1, &[("army/4", None), ("b", Some("2"))]);
+        let change = commit(
+            Scope::war(GuildId(7), war),
+            1,
+            &[("army/4", None), ("b", Some("2"))],
+        );
         compaction
             .mirror(&apply(&mut old, change, 0).unwrap())
             .unwrap();
@@ -178,7 +186,7 @@ async fn the_files_shrink_while_the_store_is_open() {
     let store = site.open().await;
     let stray = site.folder.path().join("sled-2");
     std::fs::create_dir(&stray).unwrap();
-    let (large, gone) = (noise(9 << 20), Scope::war(7, 2));
+    let (large, gone) = (noise(9 << 20), Scope::war(GuildId(7), 2));
     let change = commit(gone, 0, &[("map", Some(&large))]);
     store.commit(change).await.unwrap();
     store.commit(founding(WAR)).await.unwrap();

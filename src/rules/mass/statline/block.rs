@@ -12,7 +12,7 @@ use crate::rules::mass::{Damage, MassError};
 const SIZES: &[&str] = &["tiny", "small", "medium", "large", "huge", "gargantuan"];
 
 /// `Attack: +4 to hit, reach 5 ft., one target. Hit: 5 (1d6 + 2)`, with the text around it.
-pub struct Action<'a> {
+pub struct BlockAction<'a> {
     before: &'a str,
     bonus: i32,
     damage: Damage,
@@ -20,7 +20,7 @@ pub struct Action<'a> {
 }
 
 /// The first attack that deals damage.
-pub fn first_action(text: &str) -> Option<Action<'_>> {
+pub fn first_action(text: &str) -> Option<BlockAction<'_>> {
     let mut attack = None;
     for at in ahead::word_starts(text) {
         let label = (Caseless("attack"), opt(Caseless(" roll")), ':', space0);
@@ -31,7 +31,7 @@ pub fn first_action(text: &str) -> Option<Action<'_>> {
         if let Some((before, bonus)) = attack
             && let Ok((after, damage)) = hit.parse_peek(&text[at..])
         {
-            return Some(Action {
+            return Some(BlockAction {
                 before,
                 bonus,
                 damage,
@@ -43,8 +43,12 @@ pub fn first_action(text: &str) -> Option<Action<'_>> {
 }
 
 /// Reads the name, the stats up to the armour class and hit points, and the attack.
-pub fn read(action: &Action, armour: Armour, count: Option<u32>) -> Result<StatLine, MassError> {
-    let Action {
+pub fn read(
+    action: &BlockAction,
+    armour: Armour,
+    count: Option<u32>,
+) -> Result<StatLine, MassError> {
+    let BlockAction {
         before,
         bonus,
         damage,
