@@ -46,12 +46,14 @@ impl Orders {
 }
 
 impl<D: Dice + ?Sized, const TOLD: bool> Engine<'_, D, TOLD> {
-    /// Sets each army's stance against that of the largest enemy. Returns the stances of those two.
+    /// Sets each army's stance against that of the largest enemy that stays. Returns the stances of those two.
     #[inline]
     pub fn compare_stances(&mut self) -> [Option<Stance>; 2] {
         let leading = Side::BOTH.map(|side| {
             let own = self.armies.iter().filter(|army| army.stands_for(side));
-            let largest = own.rev().max_by_key(|army| army.state.health);
+            let largest = own
+                .rev()
+                .max_by_key(|army| (!army.state.withdrawing, army.state.health));
             largest.and_then(|army| army.state.stance)
         });
         for part in 0..self.armies.len() {

@@ -162,6 +162,20 @@ fn the_better_stance_earns_dice_and_more_from_units_made_for_it() {
 }
 
 #[test]
+fn a_stance_is_set_against_an_enemy_that_stays() {
+    let mut armies = [tercio(1), tercio(2), tercio(3)];
+    armies[2].health = 5;
+    let mut battle = facing(&armies);
+    for (part, typed) in ["form", "fire", "attack"].into_iter().enumerate() {
+        order(&mut battle, &armies, part, typed);
+    }
+    battle.parts[1].withdrawing = true;
+    battle.fight_round(rules(), &mut armies, &mut Fixed::new([1; 500]));
+    let stances = [Stance::Hold, Stance::Charge].map(Some);
+    assert_eq!(battle.past[0].stances, stances);
+}
+
+#[test]
 fn fire_adds_twice_the_skirmish() {
     assert_eq!(pools("dragoons", ["fire fire", "move"], None).0, [15, 3]);
 }
