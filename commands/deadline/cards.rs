@@ -64,7 +64,7 @@ pub fn settings(view: View, of: Timed, battle: Option<BattleId>) -> Reply {
             schedule.grace.map_or(String::new(), |it| it.to_string()),
         )
         .field("Reminder", reminder)
-        .footer("/turn quiet sets the hours in which you are never pinged.");
+        .line("-# `/turn quiet` sets the hours in which you are never pinged.");
     Reply::from(card).buttons([pause_button(view)])
 }
 

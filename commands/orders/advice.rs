@@ -51,7 +51,7 @@ pub fn card(advice: &Advice) -> Reply {
         (None, goal) => {
             let tap = OrdersTap::Deal(roster.id, roster.rounds, Deal::Advised);
             let follow = goal.is_none().then(|| Button::primary("Advised", tap));
-            Reply::from(card.footer(command(&advice.split))).buttons(follow)
+            Reply::from(card.line(format!("-# `{}`", command(&advice.split)))).buttons(follow)
         }
     }
     .private()

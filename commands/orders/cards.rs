@@ -137,7 +137,7 @@ pub fn rolled(view: View, roster: &Roster) -> Reply {
         .map(|(unit, name)| battalion(unit + 1, name) + &hindrance(roster, unit));
     let card = roll_card(roster, "command dice")
         .field("Battalions", units.into_iter().join("\n"))
-        .footer("Tap below, or type /orders assign with dice for each battalion in order.");
+        .line("-# Tap below, or type `/orders assign` with dice for each battalion in order.");
     sealed(view, roster, with_deal_buttons(card.into(), roster))
 }
 

@@ -46,6 +46,7 @@ pub fn line_up(view: View, mut card: Card, report: &MassReport) -> Card {
     let health = report.homecomings.iter().map(homecoming).join("\n");
     card.field("Initiative", order)
         .field("Health", health)
+        .line(hint(fight))
         .footer(footer(fight))
 }
 
@@ -147,14 +148,22 @@ fn homecoming(army: &Homecoming) -> String {
 }
 
 fn footer(fight: &MassFight) -> String {
-    let (multiplier, quicker) = (fight.terms.multiplier, fight.multiplier_within(LONG_FIGHT));
+    let multiplier = fight.terms.multiplier;
     let multiplied = when(multiplier > 1, format!("losses ×{}", thousands(multiplier)));
+    facts([fight.terms.rules.name().into(), multiplied])
+}
+
+/// What can be done before the first round.
+fn hint(fight: &MassFight) -> String {
+    let quicker = fight.multiplier_within(LONG_FIGHT);
     let hint = match fight.terms.rules {
-        _ if fight.rounds > 0 || fight.outcome().is_some() => "",
-        _ if quicker > multiplier => &format!("/battle multiply by:{quicker} would shorten it"),
-        RuleSet::WarRoll => "/battle wade and /battle advantage tip it",
-        RuleSet::Creature => "/battle deed and /battle condition tip it",
-        RuleSet::Swarm | RuleSet::Hd => "/battle join adds a character",
+        _ if fight.rounds > 0 || fight.outcome().is_some() => return String::new(),
+        _ if quicker > fight.terms.multiplier => {
+            &format!("`/battle multiply by:{quicker}` would shorten it")
+        }
+        RuleSet::WarRoll => "`/battle wade` and `/battle advantage` tip it",
+        RuleSet::Creature => "`/battle deed` and `/battle condition` tip it",
+        RuleSet::Swarm | RuleSet::Hd => "`/battle join` adds a character",
     };
-    facts([fight.terms.rules.name().into(), multiplied, hint.into()])
+    format!("-# {hint}.")
 }
