@@ -246,6 +246,7 @@ pub enum TurnTap {
     Preview,
     Advance(u32),
     AskRuling,
+    WriteRuling(PieceId),
     Rule(PieceId),
 }
 

@@ -67,8 +67,11 @@ impl TurnTap {
             Self::AskRuling => step
                 .actor()
                 .require_gm("rule on an order")
-                .and(picked_id(&picked))
-                .map(cards::ruling_form),
+                .and_then(|()| cards::petition(step.view(), picked_id(&picked)?)),
+            Self::WriteRuling(id) => step
+                .actor()
+                .require_gm("rule on an order")
+                .map(|()| cards::ruling_form(id)),
             Self::Rule(id) => give_ruling(step, id.into(), &read_ruling(values)?),
             Self::Show | Self::Preview | Self::Advance(_) => look(step, Which::Only),
         };

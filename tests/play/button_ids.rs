@@ -18,6 +18,7 @@ const ADDED_SINCE: &[&str] = &[
     r#"[0,{"Faction":"List"}]"#,
     r#"[0,{"Faction":{"Edit":null}}]"#,
     r#"[0,{"Faction":{"Save":4000000000}}]"#,
+    r#"[0,{"Turn":{"WriteRuling":7}}]"#,
     r#"[0,{"Pact":{"Agree":[2,{"truce":6}]}}]"#,
     r#"[0,{"Battle":{"Deal":[7,2,{"Stance":"charge"}]}}]"#,
     r#"[0,{"Battle":{"Deal":[7,2,{"Stance":"hold"}]}}]"#,

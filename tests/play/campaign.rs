@@ -163,6 +163,26 @@ async fn a_war_with_no_map_has_places_sieges_and_a_victor() {
 }
 
 #[tokio::test]
+async fn a_ruling_form_opens_by_a_button_and_never_by_a_pick() {
+    let mut game = Game::sample().await;
+    for band in 1..=6 {
+        game.play(&format!(
+            "/army create name:Band {band} faction:The Crown player:@ann
+            /turn order army:Band {band} do:other target:Plot {band}"
+        ))
+        .await;
+    }
+    game.play("/turn show\nclick Rule: Band 1\nsubmit Ruling=Foiled")
+        .await;
+    game.play("/turn order army:Band 1 do:other target:Plot again\n/turn show")
+        .await;
+    let picked = game.play("select Band 6").await;
+    assert!(picked.modal.is_none() && picked.text().contains("Plot 6"));
+    game.says("click Rule: Band 6\nsubmit Ruling=Granted", "Granted")
+        .await;
+}
+
+#[tokio::test]
 async fn a_free_text_order_gets_a_ruling_that_only_its_player_reads() {
     let mut game = sample().await;
     let desk = game

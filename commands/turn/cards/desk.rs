@@ -8,7 +8,11 @@ use crate::commands::taps::{CampaignTap, TurnTap};
 use crate::commands::words::{bold, player, some};
 use crate::commands::{map, narration};
 use crate::ids::PieceId;
-use crate::war::{JoinRequest, Result, Station, View};
+use crate::rules::army::Army;
+use crate::war::{JoinRequest, Result, Station, View, refuse};
+
+/// As many as fit in a row.
+const RULING_BUTTONS: usize = 5;
 
 /// Every army's order, and all that waits for the GM.
 pub fn desk(view: View, news: &str) -> Result<Reply> {
@@ -66,11 +70,16 @@ pub fn desk(view: View, news: &str) -> Result<Reply> {
     let requests = view.requests().enumerate().map(|(place, request)| {
         Choice::new(format!("{}. {}", place + 1, wish(request)), request.id)
     });
-    let rulings = view
-        .petitions()
+    let rulings = view.petitions().take(RULING_BUTTONS);
+    let further = (view.petitions().skip(RULING_BUTTONS))
         .map(|(army, words)| Choice::new(&army.name, army.id).note(words));
     Ok(Reply::from(waiting(view, card))
-        .menu(Menu::new("Rule on an order", TurnTap::AskRuling, rulings))
+        .buttons(rulings.map(|(army, _)| ruling_button(army)))
+        .menu(Menu::new(
+            "Rule on another order",
+            TurnTap::AskRuling,
+            further,
+        ))
         .menu(Menu::new(
             "Let a newcomer in",
             CampaignTap::LetInPicked,
@@ -85,6 +94,25 @@ pub fn desk(view: View, news: &str) -> Result<Reply> {
             .into_iter()
             .chain(map::cards::button(view)),
         )
+        .private())
+}
+
+fn ruling_button(army: &Army) -> Button {
+    Button::new(
+        format!("Rule: {}", army.name),
+        TurnTap::WriteRuling(army.id),
+    )
+}
+
+/// A pick does not open the form itself. If that were closed unsent, the menu would keep the pick.
+pub fn petition(view: View, id: PieceId) -> Result<Reply> {
+    let Some((army, words)) = view.petitions().find(|(army, _)| army.id == id) else {
+        return refuse("That order no longer waits for a ruling.");
+    };
+    let card = Card::new(Tone::Plain, escape(&army.name)).line(escape(words));
+    let desk = Button::new("GM's desk", TurnTap::Desk);
+    Ok(Reply::from(card)
+        .buttons([ruling_button(army), desk])
         .private())
 }
 

@@ -6,7 +6,7 @@ pub mod report;
 
 use itertools::Itertools;
 
-pub use desk::{desk, ruling_form};
+pub use desk::{desk, petition, ruling_form};
 pub use order::order_form;
 
 use self::order::{order_menu, order_text};
