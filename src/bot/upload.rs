@@ -4,33 +4,22 @@ use serenity::all::Attachment;
 use tokio::sync::Semaphore;
 use unicode_normalization::UnicodeNormalization;
 
-use super::call::Call;
-use super::rest::timeout_for;
+use super::call::{Call};
 use crate::app::Failure;
 use crate::draw::picture::{MAX_PICTURE_BYTES, Picture};
 use crate::text::thousands;
 
 /// serenity's own download has no timeout, no size limit and no status check.
-pub async fn download(file: &Attachment, limit: u32) -> Result<Vec<u8>, Failure> {
+pub async fn download(call: &Call, file: &Attachment, limit: u32) -> Result<Vec<u8>, Failure> {
     if file.size > limit {
         let [size, limit] = [file.size, limit].map(|bytes| thousands(bytes.div_ceil(1024)));
         return Err(Failure::refused(format!(
             "That file has {size} KB; {limit} KB is the most."
         )));
     }
-    let fetch = async {
-        let timeout = timeout_for(file.size as usize);
-        let client = reqwest::Client::builder().timeout(timeout).build()?;
-        client
-            .get(&file.url)
-            .send()
-            .await?
-            .error_for_status()?
-            .bytes()
-            .await
-    };
+    let fetch = call.responder.rest.download(&file.url, file.size as usize);
     let failed = |_| Failure::refused("Discord did not hand over that file. Attach it again.");
-    Ok(fetch.await.map_err(failed)?.into())
+    fetch.await.map_err(failed)
 }
 
 /// Downloads a file, and reads it on a worker thread. The caller must hold no war.

@@ -89,7 +89,7 @@ async fn import_war(call: &Call, file: &Attachment) -> Result<Reply, Failure> {
         .viewer()
         .require_gm("import a war")?;
     let _upload = UPLOADS.acquire().await;
-    let bytes = upload::download(file, MAX_IMPORT_BYTES).await?;
+    let bytes = upload::download(call, file, MAX_IMPORT_BYTES).await?;
     let checked = call
         .app
         .check_import(call.guild()?, call.home, call.user, bytes);

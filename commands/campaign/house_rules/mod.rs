@@ -51,7 +51,7 @@ pub async fn rules(
                 call.view(&*call.hold().await?)
                     .viewer()
                     .require_gm("change the rules")?;
-                upload::text(&upload::download(&file, MAX_FILE_BYTES).await?)?
+                upload::text(&upload::download(&call, &file, MAX_FILE_BYTES).await?)?
             }
         };
         call.step(

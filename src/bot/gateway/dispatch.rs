@@ -2,6 +2,7 @@
 
 use std::convert::Infallible;
 use std::net::Ipv4Addr;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -11,8 +12,9 @@ use poise::{FrameworkContext, FrameworkError, FrameworkOptions};
 use reqwest::Method;
 use serde::Deserialize;
 use serenity::all::{
-    AuthorizingIntegrationOwner, AuthorizingIntegrationOwners, Context, FullEvent, GatewayIntents,
-    Http, Interaction, InteractionId, InteractionType, Shard, ShardId, ShardInfo, ShardManager,
+    AuthorizingIntegrationOwner, AuthorizingIntegrationOwners, CommandInteraction, Context,
+    CreateAutocompleteResponse, CreateInteractionResponse, FullEvent, GatewayIntents, Http,
+    Interaction, InteractionId, InteractionType, Shard, ShardId, ShardInfo, ShardManager,
     ShardManagerOptions, ShardMessenger, ShardRunner, ShardRunnerOptions, UserId,
 };
 use tokio::net::TcpListener;
@@ -22,6 +24,7 @@ use super::socket::GatewayMessage;
 use crate::app::Failure;
 use crate::bot::call::{Call, Command, Data};
 use crate::bot::reply::{Outgoing, Reply};
+use crate::bot::rest::{Payload, RestResult};
 
 /// After this the player has been shown "did not respond", and may do the same again.
 const TOO_OLD: Duration = Duration::from_secs(3);
@@ -113,30 +116,73 @@ impl Dispatcher {
         let (call, custom_id) = match &interaction {
             Interaction::Component(tapped) => (Call::tapped(data, tapped), &tapped.data.custom_id),
             Interaction::Modal(filled) => (Call::submitted(data, filled), &filled.data.custom_id),
+            Interaction::Autocomplete(typing) => return Box::pin(self.suggest(typing)).await,
             _ => {
-                let framework = FrameworkContext {
-                    serenity_context: &self.context,
-                    bot_id: self.bot,
-                    options: &self.options,
-                    user_data: data,
-                    shard_manager: &self.manager,
-                };
                 let event = FullEvent::InteractionCreate { interaction };
-                return Box::pin(poise::dispatch_event(framework, event)).await;
+                return Box::pin(poise::dispatch_event(self.framework(), event)).await;
             }
         };
         let Ok(()) = (data.handlers.tap)(call, custom_id).await;
     }
 
+    fn framework(&self) -> FrameworkContext<'_, Arc<Data>, Infallible> {
+        FrameworkContext {
+            serenity_context: &self.context,
+            bot_id: self.bot,
+            options: &self.options,
+            user_data: &self.data,
+            shard_manager: &self.manager,
+        }
+    }
+
+    /// poise would send the suggestions through serenity's client. They get one try, as the next
+    /// keystroke outdates them.
+    async fn suggest(&self, typing: &CommandInteraction) {
+        let suggestions = self.suggestions(typing).await.unwrap_or_default();
+        let response = Payload::json(&CreateInteractionResponse::Autocomplete(suggestions));
+        if let Err(error) = self.call_back(typing.id, &typing.token, &response).await {
+            tracing::warn!(%error, "suggestions were not delivered");
+        }
+    }
+
+    /// `None` for a command or an option that the bot no longer has.
+    async fn suggestions(&self, typing: &CommandInteraction) -> Option<CreateAutocompleteResponse> {
+        let (focused, options) = (typing.data.autocomplete()?, typing.data.options());
+        let answered = AtomicBool::new(false);
+        let (nothing, mut path) = (tokio::sync::Mutex::new(Box::new(()) as _), Vec::new());
+        let found = poise::extract_command_and_run_checks(
+            self.framework(),
+            typing,
+            poise::CommandInteractionType::Autocomplete,
+            &answered,
+            &nothing,
+            &options,
+            &mut path,
+        );
+        let ctx = found.await.ok()?;
+        let mut parameters = ctx.command().parameters.iter();
+        let parameter = parameters.find(|parameter| parameter.name == focused.name)?;
+        Some((parameter.autocomplete_callback?)(ctx, focused.value).await)
+    }
+
+    async fn call_back(
+        &self,
+        id: InteractionId,
+        token: &str,
+        response: &Payload<'_>,
+    ) -> RestResult {
+        let path = format!("interactions/{id}/{token}/callback");
+        self.data
+            .rest
+            .answer(Method::POST, &path, response)
+            .await
+            .map(drop)
+    }
+
     /// Tells whether Discord took the answer.
     async fn refuse(&self, to: &InteractionHead, words: &str) -> bool {
-        let path = format!("interactions/{}/{}/callback", to.id, to.token);
         let refusal = Outgoing::new(Reply::refusal(words), None);
-        let sent = self
-            .data
-            .rest
-            .answer(Method::POST, &path, &refusal.response())
-            .await;
+        let sent = self.call_back(to.id, &to.token, &refusal.response()).await;
         sent.is_ok()
     }
 }

@@ -20,8 +20,7 @@ use tokio::sync::SetOnce;
 
 use crate::ids::MessageId;
 use rate::RateLimits;
-use uplink::Uplink;
-pub use uplink::timeout_for;
+use uplink::{Uplink, timeout_for};
 
 pub const REJECTED_TOKEN: &str =
     "Discord rejected the token. Copy a new one from the developer portal into DISCORD_TOKEN";
@@ -146,8 +145,7 @@ impl RestClient {
         })
     }
 
-    /// For poise, which sends suggestions itself. They are in no rate limit, and come too late
-    /// for a second try.
+    /// poise needs one to run a command, and sends nothing through it.
     pub fn serenity_http(&self) -> Http {
         let http = HttpBuilder::new(self.token()).client(self.client.clone());
         // serenity's limiter ignores the proxy, and keeps a bucket for every interaction for ever.
@@ -237,6 +235,17 @@ impl RestClient {
         let body = Some(answer.body()?).filter(|_| payload.asks_for_id);
         let written = body.and_then(|body| serde_json::from_slice(body).ok());
         Ok(written.map(Written::id))
+    }
+
+    /// Fetches an attachment of `size` bytes. Its host is not the API's, and gets no token.
+    pub async fn download(&self, url: &str, size: usize) -> RestResult<Vec<u8>> {
+        let response = self
+            .client
+            .get(url)
+            .timeout(timeout_for(size))
+            .send()
+            .await?;
+        Ok(response.error_for_status()?.bytes().await?.into())
     }
 
     /// Whether [`Self::answer`] would have sent this within `time`, on a slow line too.
