@@ -9,7 +9,7 @@ use crate::app::{Failure, Held};
 use crate::bot::call::{Answered, Call, Context};
 use crate::bot::reply::Reply;
 use crate::ids::Subject;
-use crate::war::{LogEntry, Step, UndoTarget, War};
+use crate::war::{LogEntry, MAX_UNDO, Step, UndoTarget, War};
 
 /// Entries read from the store at a time.
 const BATCH: usize = 20;
@@ -80,7 +80,7 @@ pub async fn undo(
 pub async fn undo_turn(ctx: Context<'_>) -> Answered {
     let call = Call::from(ctx);
     call.answer(async {
-        let held = call.hold_heavy().await?;
+        let held = call.hold_to_undo(MAX_UNDO).await?;
         let entry = call.view(&held).last_turn_entry()?;
         take_back(&call, held, UndoTarget::Turn { entry }, false).await
     })
@@ -89,7 +89,10 @@ pub async fn undo_turn(ctx: Context<'_>) -> Answered {
 
 /// `confirmed` is the last entry of the log when the GM was asked.
 async fn undo_steps(call: &Call, steps: usize, confirmed: Option<u64>) -> Result<Reply, Failure> {
-    let held = call.hold_heavy().await?;
+    // Entries that cannot be undone, or that are of other players, may lie between.
+    let held = call
+        .hold_to_undo(steps.saturating_add(2 * BATCH).min(MAX_UNDO))
+        .await?;
     if confirmed.is_some_and(|asked_at| asked_at != call.view(&held).last_entry()) {
         return Err(Failure::refused(
             "The war has moved on since that question. Use /undo again.",

@@ -149,7 +149,11 @@ impl<S: Tables> ScopeCache<S> {
         let changed = match self.store.as_shared() {
             Some(store) => {
                 let copy = [(scope.war, held.known_revision())];
-                store.load_changed(scope.guild, &copy).await?.remove(0)
+                store
+                    .load_changed(scope.guild, &copy, 0)
+                    .await?
+                    .remove(0)
+                    .loaded
             }
             None => Some(self.store.load(scope).await?),
         };
@@ -164,6 +168,7 @@ impl<S: Tables> ScopeCache<S> {
             slots: self.slots.clone(),
             copy: self.lock(scope).await,
             worker: None,
+            recent: Vec::new(),
         }
     }
 }
@@ -175,6 +180,8 @@ pub struct Held<S> {
     copy: OwnedMutexGuard<Cached<S>>,
     /// The thread that was reserved for it before it was held.
     pub(super) worker: Option<Worker>,
+    /// The newest entries of its log, where the store has sent them along.
+    pub(super) recent: Vec<LogRecord>,
 }
 
 impl<S> Deref for Held<S> {
@@ -308,6 +315,7 @@ impl<S: Tables> Held<S> {
         self.store.commit(commit).await?;
         metrics::note_commit(started);
         self.copy.revision += 1;
+        self.recent.clear();
         Ok(())
     }
 

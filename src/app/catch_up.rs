@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::{App, Held};
 use crate::ids::{ChannelId, GuildId};
-use crate::store::{self, Listing, Scope, SharedStore};
+use crate::store::{self, CheckedScope, Listing, RecentHistory, Scope, SharedStore};
 use crate::war::{DEFAULT_WAR, Server};
 
 /// A long command, such as an import, checks again rather than have its last commit refused.
@@ -26,19 +26,28 @@ pub(super) fn is_still_trusted(checked: Instant) -> bool {
 
 impl App {
     /// Brings a server and the war of `channel` up to date in one request, where holding one and
-    /// then the other would take two. The caller must hold neither.
-    pub async fn catch_up(&self, guild: GuildId, channel: ChannelId) -> store::Result<()> {
+    /// then the other would take two. That also brings the war's newest `entries`, for
+    /// [`Held::with_history`]. The caller must hold neither.
+    pub async fn catch_up(
+        &self,
+        guild: GuildId,
+        channel: ChannelId,
+        entries: usize,
+    ) -> store::Result<Option<RecentHistory>> {
         // Outside a command, each would be checked again when it is held.
         let (Some(store), Ok(_)) = (self.store.as_shared(), BEGAN.try_with(|began| *began)) else {
-            return Ok(());
+            return Ok(None);
         };
         let scope = Scope::server(guild);
         let server = self.servers.hold_unchecked(scope).await;
         if server.is_current() {
-            return Ok(());
+            return Ok(None);
         }
         let Some(revision) = server.known_revision() else {
-            return self.load_both(store, server, channel).await;
+            return self
+                .load_both(store, server, channel, entries)
+                .await
+                .map(Some);
         };
         let number = server.war_in(channel);
         // Waiting for one war must not keep the server from its others.
@@ -47,14 +56,14 @@ impl App {
         let war = self.wars.hold_unchecked(Scope::war(guild, number)).await;
         let copies = [(scope.war, Some(revision)), (number, war.known_revision())];
         let asked = Instant::now();
-        let mut changed = store.load_changed(guild, &copies).await?;
+        let [own, listed] = both(store.load_changed(guild, &copies, entries).await?);
         // A damaged war is reported to whoever goes on to hold it.
-        drop(war.refresh(changed.pop().flatten(), asked).await);
+        drop(war.refresh(listed.loaded, asked).await);
         let server = self.servers.hold_unchecked(scope).await;
         if server.known_revision() == Some(revision) {
-            server.refresh(changed.pop().flatten(), asked).await?;
+            server.refresh(own.loaded, asked).await?;
         }
-        Ok(())
+        Ok(Some(listed.history))
     }
 
     /// Only the store knows yet which war the channel plays.
@@ -63,22 +72,31 @@ impl App {
         store: &dyn SharedStore,
         server: Held<Server>,
         channel: ChannelId,
-    ) -> store::Result<()> {
+        entries: usize,
+    ) -> store::Result<RecentHistory> {
         let listing = Listing {
             table: Server::WARS,
             holding: channel.to_string(),
             otherwise: DEFAULT_WAR,
         };
         let asked = Instant::now();
-        let [(_, own), (scope, listed)] = store.load_with_listed(server.scope(), &listing).await?;
-        drop(server.refresh(Some(own), asked).await?);
-        let war = self.wars.hold_unchecked(scope).await;
+        let [own, listed] = both(
+            store
+                .load_with_listed(server.scope(), &listing, entries)
+                .await?,
+        );
+        drop(server.refresh(own.loaded, asked).await?);
+        let war = self.wars.hold_unchecked(listed.history.scope).await;
         if war
             .known_revision()
-            .is_none_or(|known| known <= listed.revision)
+            .is_none_or(|known| known <= listed.history.revision)
         {
-            drop(war.refresh(Some(listed), asked).await);
+            drop(war.refresh(listed.loaded, asked).await);
         }
-        Ok(())
+        Ok(listed.history)
     }
+}
+
+fn both(scopes: Vec<CheckedScope>) -> [CheckedScope; 2] {
+    scopes.try_into().expect("a row for each scope")
 }

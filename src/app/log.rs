@@ -3,7 +3,7 @@
 use super::workers::off_thread;
 use super::{Failure, Held};
 use crate::ids::Subject;
-use crate::store;
+use crate::store::{self, LogRecord, RecentHistory, StoreError};
 use crate::war::{ImportedLog, LogEntry, War};
 
 impl Held<War> {
@@ -36,10 +36,7 @@ impl Held<War> {
         for span in self.log_spans() {
             let mut below = before.min(span.end);
             while span.start.max(1) < below {
-                let mut page = self
-                    .store()
-                    .log(self.scope(), below, at_once, subject)
-                    .await?;
+                let mut page = self.log_page(below, at_once, subject).await?;
                 below = page.last().map_or(0, |entry| entry.number);
                 page.retain(|entry| entry.number >= span.start);
                 let read = move || -> store::Result<_> {
@@ -58,6 +55,40 @@ impl Held<War> {
             }
         }
         Ok(state)
+    }
+
+    /// Has the log read from `history` for as far as that reaches, if it is of this copy.
+    pub fn with_history(mut self, history: Option<RecentHistory>) -> Self {
+        if let Some(history) = history
+            && (history.scope, Some(history.revision)) == (self.scope(), self.known_revision())
+        {
+            self.recent = history.entries;
+        }
+        self
+    }
+
+    async fn log_page(
+        &self,
+        before: u64,
+        limit: usize,
+        subject: Option<u32>,
+    ) -> store::Result<Vec<LogRecord>> {
+        let recent = self.recent.iter().filter(|entry| entry.number < before);
+        let page: Vec<_> = recent.take(limit).cloned().collect();
+        if subject.is_none() && !page.is_empty() {
+            return Ok(page);
+        }
+        self.store().log(self.scope(), before, limit, subject).await
+    }
+
+    /// One entry with its before-images.
+    pub(super) async fn whole_entry(&self, number: u64) -> store::Result<LogRecord> {
+        if let Some(recent) = self.recent.iter().find(|entry| entry.number == number) {
+            return Ok(recent.clone());
+        }
+        let mut page = self.store().history(self.scope(), number + 1, 1).await?;
+        // Another process has deleted the war.
+        page.pop().ok_or(StoreError::Conflict)
     }
 
     /// Stores an import's log, a page at a time. Entries beyond a war's last are never read, so

@@ -27,8 +27,7 @@ pub use cache::{Held, ScopeCache};
 pub use catch_up::within_command;
 pub use failure::Failure;
 pub use founding::Founding;
-pub use last_cards::PostedCard;
-pub use pictures::read_picture;
+pub use pictures::{read_picture};
 pub use wakeups::Wakeups;
 pub use workers::{OutputRoom, Worker, WorkerPool};
 
@@ -57,7 +56,7 @@ pub struct App {
     pub people: ScopeCache<Personal>,
     pub workers: WorkerPool,
     pub wakeups: Wakeups,
-    pub last_cards: last_cards::LastCards,
+    unstored_cards: last_cards::UnstoredCards,
     dice: Mutex<Generator>,
     /// Every command under way holds it for reading.
     busy: RwLock<()>,
@@ -83,7 +82,7 @@ impl App {
             store,
             workers: WorkerPool::default(),
             wakeups: Wakeups::default(),
-            last_cards: last_cards::LastCards::default(),
+            unstored_cards: last_cards::UnstoredCards::default(),
             dice: Mutex::new(seed.map_or_else(Generator::from_os, Generator::seeded)),
             busy: RwLock::new(()),
         })

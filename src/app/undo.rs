@@ -3,7 +3,6 @@
 
 use super::workers::off_thread;
 use super::{Failure, Held};
-use crate::store::StoreError;
 use crate::war::{LogEntry, Undo, UndoSearch, UndoTarget, Viewer, War};
 
 /// Most undos need the newest entry alone.
@@ -26,12 +25,7 @@ impl Held<War> {
     pub async fn read_undo(&self, entries: Vec<LogEntry>) -> Result<Undo, Failure> {
         let mut undo = Undo::default();
         for entry in entries {
-            let mut page = self
-                .store()
-                .history(self.scope(), entry.number + 1, 1)
-                .await?;
-            // Another process has deleted the war.
-            let stored = page.pop().ok_or(StoreError::Conflict)?;
+            let stored = self.whole_entry(entry.number).await?;
             undo = off_thread(move || undo.add(entry, &stored).map(|()| undo)).await??;
         }
         Ok(undo)

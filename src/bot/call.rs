@@ -20,10 +20,10 @@ use super::reply::{Card, Reply, Tone, WaitingNote};
 use super::respond::Responder;
 use super::rest::RestClient;
 use super::{last_card, outbox};
-use crate::app::{App, Failure, Held, OutputRoom, Played, PostedCard, Worker, within_command};
+use crate::app::{App, Failure, Held, OutputRoom, Played, Worker, within_command};
 use crate::ids::{ChannelId, GuildId, RoleId, UserId};
 use crate::store::{Scope, StoreError};
-use crate::war::{self, Actor, BattleCard, Step, View, War};
+use crate::war::{self, Actor, BattleCard, PostedCard, Step, View, War};
 
 pub type Context<'a> = poise::Context<'a, Arc<Data>, Infallible>;
 /// A handler cannot fail: whatever goes wrong is answered.
@@ -273,7 +273,7 @@ impl Call {
         let war = match self.war {
             Some(war) => war,
             None => {
-                self.app.catch_up(guild, self.home).await?;
+                self.app.catch_up(guild, self.home, 0).await?;
                 let mut server = self.app.servers.hold(Scope::server(guild)).await?;
                 // A server can use the commands without having the bot as a member.
                 server.set_absent_since(None).await?;
@@ -293,6 +293,12 @@ impl Call {
     /// [`Self::hold`], for work that may take more than a millisecond or so in any war.
     pub async fn hold_heavy(&self) -> Result<Held<War>, Failure> {
         self.hold_weighed(|_| true).await
+    }
+
+    /// [`Self::hold_heavy`], for an undo that is likely to read this many `entries` of the log.
+    pub async fn hold_to_undo(&self, entries: usize) -> Result<Held<War>, Failure> {
+        let history = self.app.catch_up(self.guild()?, self.home, entries).await?;
+        Ok(self.hold_heavy().await?.with_history(history))
     }
 
     async fn hold_weighed(

@@ -9,15 +9,16 @@ use serde::de::IgnoredAny;
 
 use super::reply::{Outgoing, Reply, WaitingNote};
 use super::rest::{RestClient, RestError};
-use crate::app::{App, PostedCard};
+use crate::app::App;
 use crate::store::Scope;
+use crate::war::PostedCard;
 
 /// A line that would have to wait longer for a rate limit is left as it is.
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
 /// Remembers a card that was sent, and clears the line of the one before.
 pub(super) async fn keep(app: &App, rest: &RestClient, scope: Scope, posted: PostedCard) {
-    if let Some(outdated) = app.last_cards.keep(scope, posted) {
+    if let Some(outdated) = app.keep_card(scope, posted).await {
         write_line(rest, outdated, "").await;
     }
 }
@@ -25,7 +26,7 @@ pub(super) async fn keep(app: &App, rest: &RestClient, scope: Scope, posted: Pos
 /// For a player who got ready by a command or a private panel, and so tapped no card.
 pub(super) async fn note(app: &App, rest: &RestClient, scope: Scope, note: WaitingNote) {
     let WaitingNote { card, text } = note;
-    let last = app.last_cards.get(scope, card.battle);
+    let last = app.last_card(scope, card.battle).await;
     if let Some(last) = last.filter(|last| last.card.rounds == card.rounds) {
         write_line(rest, last, &text).await;
         keep(app, rest, scope, PostedCard { card, ..last }).await;

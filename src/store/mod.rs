@@ -295,23 +295,41 @@ pub trait Store: Send + Sync {
 }
 
 /// A store that other processes write to, and that may be far away. Each method is one request,
-/// and reads at one moment.
+/// and reads at one moment. With each scope come its newest `entries`, as [`Store::history`] gives them.
 #[async_trait]
 pub trait SharedStore: Send + Sync {
     /// Takes scopes of one server as their [`Scope::war`] and the revision of the caller's copy.
-    /// For each it gives `None` if that is still the revision.
     async fn load_changed(
         &self,
         guild: GuildId,
         copies: &[(u32, Option<u64>)],
-    ) -> Result<Vec<Option<Loaded>>>;
+        entries: usize,
+    ) -> Result<Vec<CheckedScope>>;
 
     /// Loads `scope`, and the scope of the same server that one of its records lists.
     async fn load_with_listed(
         &self,
         scope: Scope,
         listing: &Listing,
-    ) -> Result<[(Scope, Loaded); 2]>;
+        entries: usize,
+    ) -> Result<Vec<CheckedScope>>;
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct CheckedScope {
+    /// `None` if it is still at the revision of the caller's copy.
+    pub loaded: Option<Loaded>,
+    pub wake_at: Option<i64>,
+    pub history: RecentHistory,
+}
+
+/// The newest entries of a scope's log at one revision, with their before-images.
+#[derive(Debug, PartialEq, Eq)]
+pub struct RecentHistory {
+    pub scope: Scope,
+    pub revision: u64,
+    /// Newest first.
+    pub entries: Vec<LogRecord>,
 }
 
 /// Picks scope N by a record `table/N` whose JSON holds a text. That is only a guess at what the

@@ -52,7 +52,7 @@ pub use campaign::{
 };
 pub use deadlines::{Clock, DeadlineEdit, Deadlines, MAX_UNATTENDED, Rung, Timed, Wait};
 pub use log::LogEntry;
-pub use outbox::{BattleCard, Obstacle, QueuedMessage, Undelivered};
+pub use outbox::{BattleCard, Obstacle, PostedCard, QueuedMessage, Undelivered};
 pub use pieces::armies::{Identity, MAX_PIECES, NewArmy};
 pub use pieces::brigades::BrigadeEdit;
 pub use pieces::edit::ArmyEdit;
@@ -99,6 +99,7 @@ pub struct War {
     pub challenges: Table<Challenge, BattleId>,
     pub battles: Table<Battle, BattleId>,
     pub past_fights: Table<PastFight, BattleId>,
+    pub last_cards: Table<PostedCard, BattleId>,
 
     /// The names of armies and forces that are no more, by which `/log` still finds them.
     pub bygones: Table<String, PieceId>,
@@ -142,6 +143,7 @@ impl Tables for War {
             forces,
             hidden_log,
             past_fights,
+            last_cards,
             house_rules,
             settings,
             map,
@@ -202,6 +204,7 @@ impl Tables for War {
             ("sketch", Game, sketches),
             ("deadlines", Aside, &mut deadlines.table),
             ("clock", Aside, clocks),
+            ("card", Aside, last_cards),
             ("bygone", Aside, bygones),
             ("pictures", Aside, &mut pictures.table),
             ("look", Aside, looks),

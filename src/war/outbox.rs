@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Step, War};
-use crate::ids::{BattleId, ChannelId};
+use crate::ids::{BattleId, ChannelId, MessageId};
 
 /// Beyond this many, the oldest posts are dropped. The log still holds what they told.
 const MAX_POSTS: usize = 500;
@@ -166,6 +166,13 @@ pub struct BattleCard {
     pub rounds: u32,
     /// A line above it says whom the next round waits for.
     pub says_it_waits: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PostedCard {
+    pub card: BattleCard,
+    pub channel: ChannelId,
+    pub message: MessageId,
 }
 
 #[cfg(test)]

@@ -157,6 +157,21 @@ async fn waiting_edits_the_last_card_however_a_player_gets_ready() {
 }
 
 #[tokio::test]
+async fn waiting_edits_a_card_that_was_sent_before_a_restart() {
+    let (mut game, card) = steady_battle().await;
+    game.stop().await;
+    game.restart().await;
+    game.play("as ann\n/battle round").await;
+    let waits = |line: &str| line.starts_with("Round 1 waits for **Imperials**");
+    game.discord.edited(&card, waits).await.unwrap();
+
+    game.stop().await;
+    game.restart().await;
+    game.says("as bob\n/battle round", "Round 1: ").await;
+    game.discord.edited(&card, str::is_empty).await.unwrap();
+}
+
+#[tokio::test]
 async fn the_card_that_a_turn_posted_waits_too_and_stops_at_the_deadline() {
     let mut game = Game::sample().await;
     game.play("/campaign deploy army:Royal Army at:Kaltingen\n/turn advance")

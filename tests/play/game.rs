@@ -93,6 +93,18 @@ impl Game {
         self.bot = None;
     }
 
+    /// Asks the bot to stop, as a supervisor does, and waits for that.
+    pub async fn stop(&mut self) {
+        let Process(bot) = self.bot.as_mut().expect("the bot runs");
+        let mut signal = Command::new("sh");
+        signal.args(["-c", &format!("kill {}", bot.id())]);
+        assert!(signal.status().unwrap().success());
+        // The loopback runs on this thread, and must go on answering.
+        while bot.try_wait().unwrap().is_none() {
+            tokio::time::sleep(std::time::Duration::from_millis(10)).await;
+        }
+    }
+
     pub async fn restart(&mut self) {
         self.bot = Some(Process::launch(
             &self.discord,

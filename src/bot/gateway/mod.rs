@@ -31,8 +31,8 @@ use crate::app::App;
 
 /// How long a stop waits for the replies under way, which may be maps on a slow line.
 const TIME_TO_FINISH: Duration = Duration::from_secs(60);
-/// The same after a fault, when the bot is deaf until its supervisor has started it again.
-const TIME_TO_EXIT: Duration = Duration::from_secs(5);
+/// The same after a fault. With a shard's longest outage before it, this stays within 30 seconds.
+const TIME_TO_EXIT: Duration = Duration::from_millis(1500);
 
 pub struct Bot {
     data: Arc<Data>,
@@ -114,6 +114,8 @@ impl Bot {
     /// Serves until `stop` or until a shard cannot go on, then lets the commands under way finish.
     pub async fn serve(self, stop: impl Future<Output = ()>) -> anyhow::Result<()> {
         let timers = tokio::spawn(timers::run(self.data.clone(), self.shards));
+        let app = self.data.app.clone();
+        let cards = tokio::spawn(async move { app.keep_storing_cards().await });
         let (stopping, mut shards) = (watch::Sender::new(()), JoinSet::new());
         for (id, is_connected) in self.connections {
             let shard = Shard::new(id, self.group.clone(), is_connected);
@@ -130,6 +132,7 @@ impl Bot {
         let wind_down = async {
             let sockets = shards.join_all().await;
             self.data.app.idle().await;
+            self.data.app.store_cards().await;
             for socket in sockets.into_iter().flatten().flatten() {
                 socket.log_out().await;
             }
@@ -143,6 +146,7 @@ impl Bot {
             tracing::warn!("stopping with work under way");
         }
         timers.abort();
+        cards.abort();
         result
     }
 }

@@ -15,10 +15,10 @@ use super::call::Call;
 use super::last_card;
 use super::reply::{Card, Outgoing, Reply, Tone, mention};
 use super::rest::{RestClient, RestError, RestResult, Written};
-use crate::app::{App, Failure, PostedCard};
+use crate::app::{App, Failure};
 use crate::ids::{BattleId, ChannelId, UserId};
 use crate::store::Scope;
-use crate::war::{Addressee, Alert, Obstacle, QueuedMessage, Step, Undelivered};
+use crate::war::{Addressee, Alert, Obstacle, PostedCard, QueuedMessage, Step, Undelivered};
 
 /// How long other processes leave a post to the one that is sending it. After that, its nonce
 /// keeps a second try from being a second post.

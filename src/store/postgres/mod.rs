@@ -12,14 +12,14 @@ mod tls;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use itertools::Itertools;
+
 use tokio::task::JoinSet;
 
 use self::connection::{Connection, Database, PATIENTLY, PROMPTLY};
 use self::sql::{HeadChange, Selection};
 use super::{
-    Commit, IfAbsent, Listing, Loaded, LogRecord, PAGE_ENTRIES, Result, Scope, SharedStore,
-    Snapshot, SnapshotReader, Store, StoreError, dump,
+    CheckedScope, Commit, IfAbsent, Listing, Loaded, LogRecord, PAGE_ENTRIES, Result, Scope,
+    SharedStore, Snapshot, SnapshotReader, Store, StoreError, dump,
 };
 
 use crate::ids::GuildId;
@@ -88,7 +88,7 @@ fn blank(scope: Scope) -> Commit {
 
 /// A scope's records, and its waking time.
 async fn load_one(db: &mut Connection, scope: Scope) -> Result<(Loaded, Option<i64>)> {
-    let mut found = sql::load(db, scope.guild, &[(scope.war, None)]).await?;
+    let mut found = sql::load(db, scope.guild, &[(scope.war, None)], 0).await?;
     let found = found.pop().expect("a row for each scope");
     Ok((found.loaded.unwrap_or_default(), found.wake_at))
 }
@@ -228,22 +228,18 @@ impl SharedStore for PostgresStore {
         &self,
         guild: GuildId,
         copies: &[(u32, Option<u64>)],
-    ) -> Result<Vec<Option<Loaded>>> {
-        let found = sql::load(&mut self.db().await?, guild, copies).await?;
-        Ok(found.into_iter().map(|found| found.loaded).collect())
+        entries: usize,
+    ) -> Result<Vec<CheckedScope>> {
+        sql::load(&mut self.db().await?, guild, copies, entries).await
     }
 
     async fn load_with_listed(
         &self,
         scope: Scope,
         listing: &Listing,
-    ) -> Result<[(Scope, Loaded); 2]> {
-        let found = sql::load_with_listed(&mut self.db().await?, scope, listing).await?;
-        let found = found.into_iter().map(|found| {
-            let loaded = found.loaded.unwrap_or_default();
-            (Scope::war(scope.guild, found.war), loaded)
-        });
-        Ok(found.collect_array().expect("a row for each scope"))
+        entries: usize,
+    ) -> Result<Vec<CheckedScope>> {
+        sql::load_with_listed(&mut self.db().await?, scope, listing, entries).await
     }
 }
 

@@ -7,7 +7,7 @@ use tokio_postgres::Row;
 use tokio_postgres::types::Type;
 
 use super::connection::{Connection, Parameter};
-use crate::store::{BLOBS, Commit, Listing, Loaded, LogRecord, PAGE_BYTES, Result, Scope};
+use crate::store::{BLOBS, Commit, Listing, Loaded, LogRecord, PAGE_BYTES, Result, Scope, CheckedScope, RecentHistory, StoreError};
 use crate::ids::{GuildId};
 
 async fn about(
@@ -21,59 +21,66 @@ async fn about(
     db.query(sql, &[&key, more].concat()).await
 }
 
-/// A scope as it was read.
-pub struct ReadScope {
-    pub war: u32,
-    pub wake_at: Option<i64>,
-    /// `None` if it is still at the revision that the caller knows.
-    pub loaded: Option<Loaded>,
-}
-
 /// Reads the scopes of guild `$1` that `asked` lists, in its order.
-fn reading(asked: &str) -> String {
+fn reading(asked: &str, entries: usize) -> String {
     let records = format!(
         "FROM tercio_records
         WHERE guild = $1 AND war = asked.war AND NOT starts_with(name, '{BLOBS}') ORDER BY name"
     );
     let is_changed = "known IS DISTINCT FROM coalesce(revision, 0)";
+    let history = if entries == 0 {
+        "NULL::text".to_owned()
+    } else {
+        let source = "before_images FROM tercio_log WHERE guild = $1 AND war = asked.war";
+        let page = log_page(source, &entries.to_string());
+        format!("(SELECT json_agg(page ORDER BY number DESC)::text FROM ({page}) AS page)")
+    };
     format!(
         "SELECT asked.war, wake_at, coalesce(revision, 0),
             CASE WHEN {is_changed} THEN ARRAY(SELECT name {records}) END,
-            CASE WHEN {is_changed} THEN ARRAY(SELECT json {records}) END
+            CASE WHEN {is_changed} THEN ARRAY(SELECT json {records}) END,
+            {history}
         FROM ({asked}) AS asked (war, known, place)
         LEFT JOIN tercio_scopes AS scope ON guild = $1 AND scope.war = asked.war
         ORDER BY place"
     )
 }
 
-fn found_in(row: Row) -> ReadScope {
+fn checked_in(guild: GuildId, row: &Row) -> Result<CheckedScope> {
+    let revision = unsigned(row, 2);
     let loaded = row.get::<_, Option<Vec<String>>>(3).map(|names| Loaded {
-        revision: unsigned(&row, 2),
+        revision,
         records: names.into_iter().zip(row.get::<_, Vec<_>>(4)).collect(),
     });
-    ReadScope {
-        war: unsigned(&row, 0) as u32,
-        wake_at: row.get(1),
+    let entries = serde_json::from_str(row.get::<_, Option<&str>>(5).unwrap_or("[]"));
+    Ok(CheckedScope {
         loaded,
-    }
+        wake_at: row.get(1),
+        history: RecentHistory {
+            scope: Scope::war(guild, unsigned(row, 0) as u32),
+            revision,
+            entries: entries.map_err(|error| StoreError::Damaged(error.to_string()))?,
+        },
+    })
 }
 
 pub async fn load(
     db: &mut Connection,
     guild: GuildId,
     copies: &[(u32, Option<u64>)],
-) -> Result<Vec<ReadScope>> {
+    entries: usize,
+) -> Result<Vec<CheckedScope>> {
     let (wars, known): (Vec<_>, Vec<_>) = (copies.iter())
         .map(|&(war, known)| (i64::from(war), known.map(u64::cast_signed)))
         .unzip();
-    let sql = reading("SELECT * FROM unnest($2, $3) WITH ORDINALITY");
+    let sql = reading("SELECT * FROM unnest($2, $3) WITH ORDINALITY", entries);
     let parameters: [Parameter; _] = [
         (&guild.0.cast_signed(), Type::INT8),
         (&wars, Type::INT8_ARRAY),
         (&known, Type::INT8_ARRAY),
     ];
     let rows = db.query(&sql, &parameters).await?;
-    Ok(rows.into_iter().map(found_in).collect())
+    rows.iter().map(|row| checked_in(guild, row)).collect()
 }
 
 /// Gives `scope`, and then the scope that it lists.
@@ -81,12 +88,14 @@ pub async fn load_with_listed(
     db: &mut Connection,
     scope: Scope,
     listing: &Listing,
-) -> Result<Vec<ReadScope>> {
+    entries: usize,
+) -> Result<Vec<CheckedScope>> {
     let sql = reading(
         "SELECT $2, NULL::bigint, 1 UNION ALL
         SELECT coalesce(min(substring(name FROM '/([0-9]{1,9})$')::bigint), $5), NULL, 2
         FROM tercio_records
         WHERE guild = $1 AND war = $2 AND starts_with(name, $3) AND strpos(json, $4) > 0",
+        entries,
     );
     let parameters: [Parameter; _] = [
         (&format!("{}/", listing.table), Type::TEXT),
@@ -94,7 +103,9 @@ pub async fn load_with_listed(
         (&i64::from(listing.otherwise), Type::INT8),
     ];
     let rows = about(db, scope, &sql, &parameters).await?;
-    Ok(rows.into_iter().map(found_in).collect())
+    rows.iter()
+        .map(|row| checked_in(scope.guild, row))
+        .collect()
 }
 
 /// The blob that has `key`, or all of them.
@@ -118,6 +129,20 @@ pub enum Selection {
     WithBeforeImages,
 }
 
+/// A page of up to `limit` entries. `source` is their before-images, and the clauses that find them.
+fn log_page(source: &str, limit: &str) -> String {
+    // PostgreSQL knows a text's length without reading it.
+    format!(
+        "SELECT number, subjects, json, before_images FROM (
+            SELECT *, sum(octet_length(json) + coalesce(octet_length(before_images), 0)) OVER (
+                ORDER BY number DESC ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
+            ) AS earlier
+            FROM (SELECT number, subjects, json, {source} ORDER BY number DESC LIMIT {limit}) AS entries
+        ) AS sized
+        WHERE coalesce(earlier, 0) < {PAGE_BYTES} ORDER BY number DESC"
+    )
+}
+
 pub async fn log(
     db: &mut Connection,
     scope: Scope,
@@ -135,19 +160,8 @@ pub async fn log(
         ),
         Selection::WithBeforeImages => ("before_images FROM tercio_log WHERE", None),
     };
-    // PostgreSQL knows a text's length without reading it.
-    let sql = format!(
-        "SELECT number, subjects, json, before_images FROM (
-            SELECT *, sum(octet_length(json) + coalesce(octet_length(before_images), 0)) OVER (
-                ORDER BY number DESC ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
-            ) AS earlier
-            FROM (
-                SELECT number, subjects, json, {source} guild = $1 AND war = $2 AND number < $3
-                ORDER BY number DESC LIMIT $4
-            ) AS entries
-        ) AS sized
-        WHERE coalesce(earlier, 0) < {PAGE_BYTES} ORDER BY number DESC"
-    );
+    let source = format!("{source} guild = $1 AND war = $2 AND number < $3");
+    let sql = log_page(&source, "$4");
     let parameters: [Parameter; _] = [
         (&i64::try_from(before).unwrap_or(i64::MAX), Type::INT8),
         (&i64::try_from(limit).unwrap_or(i64::MAX), Type::INT8),

@@ -20,10 +20,11 @@ async fn a_process_learns_what_another_has_written() {
     let (one, other) = tokio::join!(site.open(), site.open());
     other.commit(founding(WAR)).await.unwrap();
     let copies = [(1, Some(0)), (1, Some(1)), (2, Some(0)), (2, Some(5))];
-    let changed = one.as_shared().unwrap().load_changed(WAR.guild, &copies);
+    let changed = one.as_shared().unwrap().load_changed(WAR.guild, &copies, 0);
     let founded = loaded(1, &[("army/4", r#""Swedes""#)]);
     let expected = vec![Some(founded), None, None, Some(Loaded::default())];
-    assert_eq!(changed.await, Ok(expected));
+    let changed = changed.await.unwrap().into_iter().map(|scope| scope.loaded);
+    assert_eq!(changed.collect::<Vec<_>>(), expected);
 }
 
 #[tokio::test]
@@ -44,9 +45,17 @@ async fn a_listed_scope_comes_with_the_scope_that_lists_it() {
         let both = store
             .as_shared()
             .unwrap()
-            .load_with_listed(server, &listing);
-        let load = async |scope| (scope, store.load(scope).await.unwrap());
-        assert_eq!(both.await, Ok([load(server).await, load(war).await]));
+            .load_with_listed(server, &listing, 5);
+        let both = both.await.unwrap();
+        assert_eq!(both.len(), 2);
+        for (found, scope) in both.into_iter().zip([server, war]) {
+            assert_eq!(found.history.scope, scope);
+            assert_eq!(found.loaded, store.load(scope).await.ok());
+            assert_eq!(
+                Ok(found.history.entries),
+                store.history(scope, u64::MAX, 5).await
+            );
+        }
     }
 }
 

@@ -238,6 +238,7 @@ impl Step<'_> {
             self.war.campaign_info.edit().entry = None;
         }
         self.war.drafts.retain(|_| false);
+        self.war.last_cards.retain(|_| false);
         self.war.bygones.retain(|_| false);
         self.war.requests.retain(|_| false);
         let counters = self.war.counters.edit();

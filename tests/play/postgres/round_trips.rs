@@ -36,6 +36,9 @@ async fn a_change_takes_two_round_trips_and_a_look_takes_one() {
         assert_eq!(round_trips(&mut game, &relay, &raise("Stale")).await, 2);
         assert_eq!(round_trips(&mut game, &relay, "/army list").await, 1);
         assert_eq!(round_trips(&mut game, &relay, "/log").await, 2);
+        game.play(&raise("Undone")).await;
+        assert_eq!(round_trips(&mut game, &relay, "/undo").await, 2);
+        assert!(!other.play("/army list").await.text().contains("Undone"));
         assert_eq!(round_trips(&mut game, &relay, "/roll dice:2d6").await, 0);
         for line in [
             "/macro save name:volley dice:2d6",
@@ -49,4 +52,22 @@ async fn a_change_takes_two_round_trips_and_a_look_takes_one() {
             other.says("/army list", name).await;
         }
     }
+}
+
+#[tokio::test]
+async fn an_undo_takes_two_round_trips_for_several_steps_and_after_a_restart() {
+    let Some(database) = TestDatabase::create().await else {
+        return;
+    };
+    let relay = Relay::start(&database, Line::default()).await;
+    let mut game = game_on(&relay.url).await;
+    game.play("/army create name:First\n/army create name:Second")
+        .await;
+    game.crash().await;
+    game.play("/undo steps:2").await;
+    assert_eq!(round_trips(&mut game, &relay, "click Undo").await, 2);
+    game.play("/army create name:Third").await;
+    game.crash().await;
+    assert_eq!(round_trips(&mut game, &relay, "/undo").await, 2);
+    assert!(!game.play("/army list").await.text().contains("Third"));
 }
