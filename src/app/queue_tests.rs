@@ -134,12 +134,12 @@ async fn a_server_is_free_while_its_new_war_waits_for_a_thread_and_begins() {
     let step = |guild| at_once(app.workers.for_step(Scope::war(GuildId(guild), 1), None));
     let running: Vec<_> = (2..50).filter_map(step).collect();
 
-    let mut waiting = pin!(app.wait_to_found(1, ANN));
+    let mut waiting = pin!(app.wait_to_found(GuildId(1), ANN));
     assert!(at_once(&mut waiting).is_none() && is_free());
     drop(running);
     let first_step = async |held: Held<War>| {
         drop(held);
-        assert!(is_free() && at_once(app.wait_to_found(1, UserId(2))).is_none());
+        assert!(is_free() && at_once(app.wait_to_found(GuildId(1), UserId(2))).is_none());
         Ok(())
     };
     let founded = app.found(waiting.await, "Flanders", ChannelId(5), first_step);

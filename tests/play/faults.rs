@@ -5,6 +5,7 @@ use std::time::Duration;
 use futures::future::join_all;
 use itertools::Itertools;
 use serde_json::Value;
+use tercio::ids::GuildId;
 use tercio::store::{self, Commit, Scope, Snapshot};
 use tercio::terminal::guild_id;
 
@@ -88,7 +89,7 @@ async fn tamper(game: &mut Game, key: &str, json: Option<&str>) -> Snapshot {
     game.kill();
     let (store, scope) = (
         store::open(game.data.path(), None).await.unwrap(),
-        Scope::war(guild_id(1), 1),
+        Scope::war(GuildId(guild_id(1)), 1),
     );
     let commit = Commit {
         scope,

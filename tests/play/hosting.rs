@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 use tempfile::TempDir;
+use tercio::ids::GuildId;
 use tercio::store::{self, Scope};
 use tercio::terminal::guild_id;
 use tokio::net::TcpListener;
@@ -176,7 +177,7 @@ async fn a_removal_starts_the_thirty_days_for_that_server_alone() {
         let store = store::open(game.data.path(), None).await.unwrap();
         let is_marked = async |guild| {
             store
-                .load(Scope::server(guild_id(guild)))
+                .load(Scope::server(GuildId(guild_id(guild))))
                 .await
                 .unwrap()
                 .revision
