@@ -5,7 +5,7 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 
 use super::workers::off_thread;
 use super::{App, Failure, Founding, Held, read_picture};
-use crate::ids::{ChannelId, UserId, GuildId};
+use crate::ids::{ChannelId, GuildId, UserId};
 use crate::store::{PAGE_ENTRIES, Scope, Snapshot, StoreError};
 use crate::war::{Actor, DEFAULT_WAR, ExportWriter, Import, Packed, Settings, Viewer, War};
 

@@ -27,7 +27,7 @@ pub use cache::{Held, ScopeCache};
 pub use catch_up::within_command;
 pub use failure::Failure;
 pub use founding::Founding;
-pub use pictures::{read_picture};
+pub use pictures::read_picture;
 pub use wakeups::Wakeups;
 pub use workers::{OutputRoom, Worker, WorkerPool};
 

@@ -5,7 +5,7 @@ use tokio::sync::Semaphore;
 
 use super::workers::off_thread;
 use super::{App, Failure};
-use crate::ids::{UserId, GuildId};
+use crate::ids::{GuildId, UserId};
 use crate::store::{Commit, PAGE_ENTRIES, Scope, Snapshot, is_blob};
 use crate::table::Tables;
 use crate::war::{Forgetting, War};

@@ -4,7 +4,7 @@ use serenity::all::Attachment;
 use tokio::sync::Semaphore;
 use unicode_normalization::UnicodeNormalization;
 
-use super::call::{Call};
+use super::call::Call;
 use crate::app::Failure;
 use crate::draw::picture::{MAX_PICTURE_BYTES, Picture};
 use crate::text::thousands;
@@ -32,7 +32,7 @@ pub async fn read<T: Send + 'static>(
     /// A large picture or map takes over 100 MB while it is read, so files take turns.
     static TURNS: Semaphore = Semaphore::const_new(1);
     let _turn = TURNS.acquire().await.map_err(anyhow::Error::from)?;
-    let bytes = download(file, limit).await?;
+    let bytes = download(call, file, limit).await?;
     call.heavy(move || read(bytes)).await?
 }
 

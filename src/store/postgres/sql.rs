@@ -7,8 +7,11 @@ use tokio_postgres::Row;
 use tokio_postgres::types::Type;
 
 use super::connection::{Connection, Parameter};
-use crate::store::{BLOBS, Commit, Listing, Loaded, LogRecord, PAGE_BYTES, Result, Scope, CheckedScope, RecentHistory, StoreError};
-use crate::ids::{GuildId};
+use crate::ids::GuildId;
+use crate::store::{
+    BLOBS, CheckedScope, Commit, Listing, Loaded, LogRecord, PAGE_BYTES, RecentHistory, Result,
+    Scope, StoreError,
+};
 
 async fn about(
     db: &mut Connection,

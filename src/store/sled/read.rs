@@ -9,8 +9,10 @@ use sled::IVec;
 use super::keys::{self, Key};
 use super::tree::Tree;
 use super::values::{self, Head, Numbered, Pending};
-use crate::store::{BLOBS, Loaded, LogRecord, PAGE_BYTES, PAGE_ENTRIES, Result, Scope, Snapshot, is_blob};
-use crate::ids::{GuildId};
+use crate::ids::GuildId;
+use crate::store::{
+    BLOBS, Loaded, LogRecord, PAGE_BYTES, PAGE_ENTRIES, Result, Scope, Snapshot, is_blob,
+};
 
 pub fn head(tree: &Tree, scope: Scope) -> Result<Head> {
     let stored = tree.get(&keys::head(scope))?;
