@@ -18,7 +18,7 @@ async fn advice_gives_the_published_chances() {
         &advice,
         "**Guards** (disorder 2), 3 dice\n**Line** (disorder 2), 3 dice\n-# Each: 100% for an order, 75% for 2, 25% for 3",
     );
-    assert_says(&advice, "/orders assign dice:3 3");
+    assert_says(&advice, "/orders assign `dice:3 3`");
 }
 
 #[tokio::test]

@@ -55,19 +55,19 @@ async fn a_change_takes_two_round_trips_and_a_look_takes_one() {
 }
 
 #[tokio::test]
-async fn an_undo_takes_two_round_trips_for_several_steps_and_after_a_restart() {
+async fn an_undo_takes_two_round_trips_for_a_cold_war_and_for_several_steps() {
     let Some(database) = TestDatabase::create().await else {
         return;
     };
     let relay = Relay::start(&database, Line::default()).await;
     let mut game = game_on(&relay.url).await;
-    game.play("/army create name:First\n/army create name:Second")
-        .await;
-    game.crash().await;
+    let mut other = game_on(&database.url()).await;
+    for name in ["Kept", "First", "Second", "Third"] {
+        other.play(&format!("/army create name:{name}")).await;
+    }
+    assert_eq!(round_trips(&mut game, &relay, "/undo").await, 2);
     game.play("/undo steps:2").await;
     assert_eq!(round_trips(&mut game, &relay, "click Undo").await, 2);
-    game.play("/army create name:Third").await;
-    game.crash().await;
-    assert_eq!(round_trips(&mut game, &relay, "/undo").await, 2);
-    assert!(!game.play("/army list").await.text().contains("Third"));
+    let left = other.play("/army list").await.text();
+    assert!(left.contains("Kept") && !left.contains("First"), "{left}");
 }
