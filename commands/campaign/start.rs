@@ -40,7 +40,7 @@ pub async fn start(
             (None, None, Some(file)) => {
                 free_channel(&call).await?;
                 Some(upload::text(
-                    &upload::download(&file, MAX_SCENARIO_BYTES).await?,
+                    &upload::download(&call, &file, MAX_SCENARIO_BYTES).await?,
                 )?)
             }
             _ => {

@@ -236,7 +236,7 @@ fn as_file(view: View) -> Result<Reply> {
 }
 
 async fn upload_map(call: &Call, file: &Attachment, replace: bool) -> Result<Reply, Failure> {
-    let text = upload::text(&upload::download(file, MAX_FILE).await?)?;
+    let text = upload::text(&upload::download(call, file, MAX_FILE).await?)?;
     let rules = call.view(&*call.hold().await?).rulebook();
     let map = call
         .heavy(move || Map::read(&text, &rules.map))
