@@ -7,6 +7,7 @@ mod army;
 mod battle;
 mod board;
 mod brigade;
+mod bulletins;
 mod buttons;
 mod campaign;
 pub mod cli;
@@ -39,6 +40,8 @@ pub static HANDLERS: Handlers = Handlers {
     tap: buttons::run,
     ring: timers::ring,
     after_step: turn::announce::after_step,
+    bulletin: bulletins::bulletin,
+    board: bulletins::board,
 };
 
 pub fn all() -> Vec<Command> {

@@ -123,6 +123,8 @@ pub enum FactionTap {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum DeadlineTap {
     Pause(bool),
+    /// The menu of ping levels.
+    Pings,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -47,6 +47,11 @@ ids! {
     PictureId(u64);
 }
 
+ids! {
+    /// A faction's war room.
+    RoomId(u32);
+}
+
 // These are Discord's.
 ids! {
         GuildId(u64);

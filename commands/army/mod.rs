@@ -115,14 +115,16 @@ async fn show(
     army: Option<String>,
 ) -> Answered {
     Call::from(ctx)
-        .look(move |view| cards::named(view, army))
+        .look(move |view| Ok(cards::named(view, army)?.open_in_own_room(view.is_in_own_room())))
         .await
 }
 
 /// All the armies of this war
 #[poise::command(slash_command)]
 async fn list(ctx: Context<'_>) -> Answered {
-    Call::from(ctx).look(|view| Ok(cards::list(view, 0))).await
+    Call::from(ctx)
+        .look(|view| Ok(cards::list(view, 0).open_in_own_room(view.is_in_own_room())))
+        .await
 }
 
 /// Buy soldiers and specialists from the treasury

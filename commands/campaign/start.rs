@@ -64,6 +64,7 @@ async fn free_channel(call: &Call) -> Result<Settings, Failure> {
     call.view(&present)
         .viewer()
         .require_gm("start a campaign")?;
+    call.view(&present).require_outside_rooms()?;
     match present.settings.campaign.as_ref() {
         Some(running) if present.has_turns() => Err(Failure::refused(format!(
             "This channel plays {running}. Start the new war in another channel, or free this one \

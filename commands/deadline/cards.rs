@@ -2,13 +2,13 @@
 
 use jiff::Timestamp;
 
-use crate::bot::reply::{Button, Card, Reply, Tone, mention};
+use crate::bot::reply::{Button, Card, Choice, Menu, Reply, Tone, mention};
 use crate::commands::taps::{BattleTap, DeadlineTap, TurnTap};
 use crate::commands::words::bold;
 use crate::ids::{BattleId, UserId};
-use crate::rules::schedule::{Cadence, QuietHours, Reminder, Schedule};
+use crate::rules::schedule::{Cadence, Reminder, Schedule};
 use crate::text::listed;
-use crate::war::{MAX_UNATTENDED, Timed, View, Wait};
+use crate::war::{MAX_UNATTENDED, PingLevel, Timed, View, Wait};
 
 fn moment(at: Timestamp) -> String {
     format!("<t:{0}:F> (<t:{0}:R>)", at.as_second())
@@ -129,12 +129,46 @@ pub fn overdue(wait: &Wait) -> String {
     }
 }
 
-pub fn quiet_hours(hours: Option<&QuietHours>) -> Reply {
-    let card = Card::new(Tone::Plain, "Your quiet hours").line(match hours {
-        Some(hours) => format!("No deadline in this war pings you from `{hours}`."),
+/// Each level with its label and what it pings for.
+pub const PING_LEVELS: [(PingLevel, &str, &str); 3] = [
+    (
+        PingLevel::All,
+        "Everything",
+        "New turns, deadlines, and whatever needs you between turns",
+    ),
+    (
+        PingLevel::Turns,
+        "Turns only",
+        "New turns, deadlines and the war's end",
+    ),
+    (
+        PingLevel::Off,
+        "Nothing",
+        "Nothing. Your turn's card still has all the news",
+    ),
+];
+
+/// When and for what a user is pinged.
+pub fn pings(view: View, user: UserId) -> Reply {
+    let deadlines = view.deadlines();
+    let hours = match deadlines.quiet.get(&user) {
+        Some(hours) => format!(
+            "Nothing in this war pings you from `{hours}`. One ping afterwards makes up for it."
+        ),
         None => "You have none in this war. Set them with `/turn quiet hours:22:00-08:00 \
                  zone:Berlin`."
             .to_owned(),
-    });
-    Reply::from(card).private()
+    };
+    let mut card = Card::new(Tone::Plain, "Your quiet hours").line(hours);
+    let mut choices = Vec::new();
+    for (level, label, meaning) in PING_LEVELS {
+        let is_own = level == deadlines.ping_level(user);
+        if is_own {
+            card = card.field("You are pinged for", meaning);
+        }
+        choices.push(Choice::new(label, label).note(meaning).chosen(is_own));
+    }
+    Reply::from(card)
+        .menu(Menu::new("Ping me for", DeadlineTap::Pings, choices))
+        .private()
 }

@@ -6,11 +6,12 @@ pub mod cards;
 use serenity::all::CreateAutocompleteResponse;
 
 use super::complete;
+use super::options::choices;
 use crate::bot::call::{Answered, Call, Context};
 use crate::bot::reply::Reply;
 use crate::rules::schedule::{Cadence, Interval, QuietHours, Reminder, Zone, read_moment};
 use crate::text::{fold, same};
-use crate::war::{DeadlineEdit, Result, Step, Timed, Which, refuse};
+use crate::war::{DeadlineEdit, PingLevel, Result, Step, Timed, Which, refuse};
 
 async fn complete_zone(_: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
     complete::suggest(Zone::completions(typed))
@@ -194,7 +195,13 @@ fn set_paused(step: &mut Step, paused: bool) -> Result<Reply> {
     Ok(cards::paused(step.view()))
 }
 
-/// The hours in which deadlines never ping you
+choices!(PingChoice for PingLevel {
+    All = "all",
+    Turns = "turns",
+    Off = "none",
+});
+
+/// When and for what this war pings you
 #[poise::command(slash_command)]
 pub async fn quiet(
     ctx: Context<'_>,
@@ -202,6 +209,8 @@ pub async fn quiet(
     #[description = "Your time zone, if it is not the war's"]
     #[autocomplete = "complete_zone"]
     zone: Option<String>,
+    #[description = "Ping me for all that needs me, for turns and deadlines only, or for none of it"]
+    pings: Option<PingChoice>,
 ) -> Answered {
     let call = Call::from(ctx);
     let user = call.user;
@@ -220,9 +229,11 @@ pub async fn quiet(
             Some(typed) => Some(QuietHours::parse(&typed, zone)?),
             None => old.cloned().map(|old| old.in_zone(zone)),
         };
-        let reply = cards::quiet_hours(new.as_ref());
         step.set_quiet_hours(user, new);
-        Ok(reply)
+        if let Some(level) = pings {
+            step.set_ping_level(user, level.into());
+        }
+        Ok(cards::pings(step.view(), user))
     })
     .await
 }

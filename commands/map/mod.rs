@@ -123,8 +123,8 @@ async fn show(
                 in_words: text == Some(true),
                 public,
             };
-            let job = MapJob::new(view, look)?;
-            Ok(move || job.reply())
+            let (job, is_in_own_room) = (MapJob::new(view, look)?, view.is_in_own_room());
+            Ok(move || Ok(job.reply()?.open_in_own_room(is_in_own_room)))
         })
         .await
 }

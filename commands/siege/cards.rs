@@ -165,4 +165,5 @@ pub fn status(view: View, only: Option<Hex>) -> Reply {
     reply
         .buttons(buttons)
         .private_if(view.is_fogged() || knows_a_secret || army.is_some() || view.viewer().is_gm)
+        .open_in_own_room(view.is_in_own_room())
 }

@@ -12,7 +12,10 @@ pub fn announce(step: &mut Step, resolved: &Resolved) -> Result<Reply> {
     let channel = step.view().report_channel();
     if channel == step.actor().channel {
         post_battles(step, resolved);
-        return Ok(cards::report::turn(step.view(), resolved));
+        return Ok(Reply {
+            is_retractable: true,
+            ..cards::report::turn(step.view(), resolved)
+        });
     }
     let pointer = Card::new(Tone::Triumph, format!("Turn {} is resolved", resolved.turn))
         .line(format!("Its report is in <#{channel}>."));
@@ -43,10 +46,7 @@ fn announce_end(step: &mut Step) {
 /// A battle that has a player in it gets a thread. One that was overdue is finished in its own.
 fn post_battles(step: &mut Step, resolved: &Resolved) {
     for battle in resolved.overdue.iter().filter(is_played) {
-        let (reply, channel) = (
-            cards::report::battle(step.view(), battle),
-            step.view().channel_of(battle.id),
-        );
+        let (reply, channel) = (battle_post(step, battle), step.view().channel_of(battle.id));
         if let Some(channel) = channel {
             outbox::post(step, channel, &reply);
         }
@@ -70,8 +70,15 @@ pub fn after_step(step: &mut Step, reply: &mut Reply) {
 
 fn open_threads(step: &mut Step, battles: &[FieldReport]) {
     for battle in battles.iter().filter(is_played) {
-        outbox::post_in_new_thread(step, battle.id, &cards::report::battle(step.view(), battle));
+        outbox::post_in_new_thread(step, battle.id, &battle_post(step, battle));
     }
+}
+
+/// A step pings a player once. A battle that is over leaves that to the news of the turn.
+fn battle_post(step: &Step, battle: &FieldReport) -> Reply {
+    let mut reply = cards::report::battle(step.view(), battle);
+    reply.retain_pings(&mut |_| battle.outcome.is_none());
+    reply
 }
 
 fn is_played(battle: &&FieldReport) -> bool {

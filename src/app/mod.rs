@@ -137,7 +137,7 @@ impl App {
             Ok(mut outcome) => {
                 let imported_log = std::mem::take(&mut step.imported_log);
                 let (changes, log) = step.finish(outcome.is_secret(), || outcome.take_log_entry());
-                if held.next_post().is_some() || held.is_turn_complete() {
+                if held.due_errand(Timestamp::now()).is_some() || held.is_turn_complete() {
                     // The timers wait for their turn at the war, and so for the commit.
                     self.wakeups.wake(held.scope());
                 }

@@ -1,9 +1,10 @@
 //! One interaction, whether typed, tapped or filled in, and the way from it to a war and back.
 
+use std::collections::BTreeSet;
 use std::convert::Infallible;
 use std::panic::AssertUnwindSafe;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Instant;
 
 use futures::FutureExt;
@@ -13,8 +14,9 @@ use serenity::all::{
     InteractionId, MessageFlags, ModalInteraction, Permissions,
 };
 
-use super::gateway::DiscordClock;
+use super::gateway::{DiscordClock, ROOM_KEEPING};
 use super::host::metrics;
+use super::outbox::Undrawn;
 use super::reply::hints::shield_names;
 use super::reply::{Card, Reply, Tone, WaitingNote};
 use super::respond::Responder;
@@ -23,7 +25,7 @@ use super::{last_card, outbox};
 use crate::app::{App, Failure, Held, OutputRoom, Played, Worker, within_command};
 use crate::ids::{ChannelId, GuildId, RoleId, UserId};
 use crate::store::{Scope, StoreError};
-use crate::war::{self, Actor, BattleCard, PostedCard, Step, View, War};
+use crate::war::{self, Actor, BattleCard, Bulletin, PostedCard, Room, SentPost, Step, View, War};
 
 pub type Context<'a> = poise::Context<'a, Arc<Data>, Infallible>;
 /// A handler cannot fail: whatever goes wrong is answered.
@@ -73,6 +75,9 @@ pub struct Handlers {
     pub ring: fn(&mut Step) -> war::Result<Reply>,
     /// Runs at the end of every step that is not refused.
     pub after_step: fn(&mut Step, &mut Reply),
+    /// Words a bulletin and its enclosure, from what all its readers may know.
+    pub bulletin: fn(View, &Bulletin, Option<Reply>) -> Undrawn,
+    pub board: fn(View) -> Undrawn,
 }
 
 /// What every call shares.
@@ -96,7 +101,9 @@ impl Data {
             self.app.play(held, &actor, |step| {
                 let mut reply =
                     action(step).map_err(|refusal| shield_names(refusal, step.view()))?;
+                step.check_rooms()?;
                 (self.handlers.after_step)(step, &mut reply);
+                outbox::settle_pings(step, &mut reply);
                 Ok(reply.in_war(war).by_gm(actor.user, step.acted_for))
             })
         };
@@ -126,6 +133,10 @@ pub struct Call {
     name: String,
     /// The war that it has held.
     touched: OnceLock<Scope>,
+    /// If it was made in a war room of that war.
+    room_members: Mutex<Option<BTreeSet<UserId>>>,
+    /// The log entry of its step, if an undo is to mark its answer.
+    retractable_entry: OnceLock<u64>,
     /// Its server has failed posts to tell a GM of.
     has_notices: AtomicBool,
     /// It has told the bot to post in its channel.
@@ -192,6 +203,8 @@ macro_rules! call {
             source: source.and_then(heading),
             name: "tap".to_owned(),
             touched: OnceLock::new(),
+            room_members: Mutex::default(),
+            retractable_entry: OnceLock::new(),
             has_notices: AtomicBool::new(false),
             will_post: AtomicBool::new(false),
             output_room: Mutex::default(),
@@ -307,9 +320,22 @@ impl Call {
     ) -> Result<Held<War>, Failure> {
         let scope = self.scope().await?;
         self.touched.get_or_init(|| scope);
-        self.app
+        let held = self
+            .app
             .hold_war(scope, Some(self.user), |war| is_heavy(self.view(war)))
-            .await
+            .await?;
+        self.note_room(&held);
+        Ok(held)
+    }
+
+    fn note_room(&self, war: &War) {
+        *self.room_members() = war.room_at(self.actor.channel).map(Room::members);
+    }
+
+    fn room_members(&self) -> MutexGuard<'_, Option<BTreeSet<UserId>>> {
+        self.room_members
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 
     /// A redelivery may be refused because of its own first delivery, which another process may be
@@ -331,11 +357,56 @@ impl Call {
     pub async fn step(&self, held: Held<War>, action: Action) -> Result<Reply, Failure> {
         let (data, actor) = (self.data.clone(), self.actor.clone());
         let before = held.post_sources(self.actor.channel);
+        let action = self.minding_permissions(held.scope().guild, action);
         let played = data.step(held, actor, action).await?;
+        self.note_room(played.war());
+        let entry = played.war().counters.last_entry;
         if played.war().post_sources(self.actor.channel) > before {
             self.expect_posts();
         }
-        played.commit(Some(self.id())).await
+        let reply = played.commit(Some(self.id())).await?;
+        if reply.is_retractable {
+            self.retractable_entry.get_or_init(|| entry);
+        }
+        Ok(reply)
+    }
+
+    /// Has a step learn whether the bot may open war rooms, and give a GM the link if it may not.
+    fn minding_permissions(&self, guild: GuildId, action: Action) -> Action {
+        let (home, application) = (self.home, self.responder.application);
+        let may_open_rooms =
+            self.permissions.contains(ROOM_KEEPING) || self.permissions.administrator();
+        Box::new(move |step| {
+            let reply = action(step)?;
+            step.note_permission(home, may_open_rooms);
+            if reply.modal.is_none()
+                && reply.follow_up.is_none()
+                && reply.note.is_none()
+                && step.take_link()
+            {
+                return Ok(reply.followed_by(outbox::link_to_permissions(application, guild)));
+            }
+            Ok(reply)
+        })
+    }
+
+    /// Keeps the id of an answer that an undo is to mark.
+    async fn remember_answer(&self) -> Result<(), Failure> {
+        let (Some(&entry), Some(&message)) = (
+            self.retractable_entry.get(),
+            self.responder.card_message.get(),
+        ) else {
+            return Ok(());
+        };
+        let mut held = self.hold().await?;
+        held.edit().remember_post(SentPost {
+            entry,
+            channel: self.actor.channel,
+            message,
+            is_bulletin: false,
+            opened_thread: None,
+        });
+        Ok(held.commit(None).await?)
     }
 
     /// Has the reply name the permissions that the bot lacks to post in this channel.
@@ -406,6 +477,7 @@ impl Call {
         // The thread comes first, so that a call that waits keeps no copy of the war.
         let worker = self.picture_worker().await?;
         let held = self.app.wars.hold(scope).await?;
+        self.note_room(&held);
         let actor = self.actor.clone();
         let work = move || {
             let view = View::of(&held, &actor);
@@ -508,7 +580,7 @@ impl Call {
                     reply = reply.noted_on_tapped_card();
                 }
                 (card, note) = (reply.battle_card, reply.note.take());
-                Some(reply)
+                Some(reply.confined_to(self.room_members().as_ref()))
             };
             let lost = self.responder.respond(reply).await;
             self.tend_last_card(card, note).await;
@@ -519,7 +591,7 @@ impl Call {
             } else {
                 Ok(())
             };
-            if let Err(error) = afterwards {
+            if let Err(error) = afterwards.and(self.remember_answer().await) {
                 tracing::warn!(%error, "a post or a notice was not stored");
             }
             metrics::note_command(&self.name, started);

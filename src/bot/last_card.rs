@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use backon::{ExponentialBuilder, Retryable};
 use reqwest::Method;
-use serde::de::IgnoredAny;
 
 use super::reply::{Outgoing, Reply, WaitingNote};
 use super::rest::{RestClient, RestError};
@@ -38,7 +37,7 @@ async fn write_line(rest: &RestClient, on: PostedCard, text: &str) {
     let path = format!("channels/{}/messages/{}", on.channel, on.message);
     let line = Outgoing::new(Reply::line_above_cards(text), None);
     let payload = line.edit();
-    let sent = (|| rest.send::<IgnoredAny>(Method::PATCH, &path, &payload))
+    let sent = (|| rest.call(Method::PATCH, &path, &payload))
         .retry(ExponentialBuilder::new().with_min_delay(Duration::from_millis(200)))
         .when(RestError::may_pass)
         .adjust(|error, usual| Some(error.wait(usual?)).filter(|wait| *wait <= LONGEST_WAIT));

@@ -74,7 +74,7 @@ async fn attend(data: Arc<Data>, slots: Arc<Semaphore>, scope: Scope) {
 
 #[derive(PartialEq)]
 enum Due {
-    Post,
+    Errand,
     Ring,
 }
 
@@ -82,9 +82,9 @@ fn next_due(war: &War) -> Option<Due> {
     let now = Timestamp::now();
     if war.is_turn_complete() {
         Some(Due::Ring)
-    } else if war.next_post().is_some_and(|post| post.not_before <= now) {
+    } else if war.due_errand(now).is_some() {
         // Posts come before the clocks, so that a reminder is never sent after its deadline.
-        Some(Due::Post)
+        Some(Due::Errand)
     } else {
         war.next_alarm()
             .filter(|alarm| *alarm <= now)
@@ -103,7 +103,7 @@ async fn work(data: &Arc<Data>, slots: &Semaphore, scope: Scope) -> Result<bool,
     drop(held);
     match due {
         None => return Ok(false),
-        Some(Due::Post) => outbox::send_next(app, &data.rest, scope).await?,
+        Some(Due::Errand) => outbox::run_errand(data, scope).await?,
         Some(Due::Ring) => {
             // One server's wars could otherwise take every slot while they wait for threads.
             drop(slot);

@@ -171,7 +171,10 @@ impl State {
         let interaction = self.interaction(id)?;
         interaction.responses += 1;
         if interaction.callback.is_some() {
-            return Err(ApiError::already_acknowledged());
+            return Err(ApiError::bad_request(
+                40060,
+                "Interaction has already been acknowledged.",
+            ));
         }
         let callback = body["type"].as_u64().unwrap_or(0);
         if !interaction.takes(callback) {

@@ -16,7 +16,8 @@ use super::message::{Message, SentReply};
 use super::print::Printer;
 use super::rest::{self, Fault};
 use super::state::{SharedState, State};
-use super::world::{Channel, guild_id};
+use super::threads::OpenedThread;
+use super::world::{Channel, guild_id, user_id};
 use super::{Error, LocalTable};
 
 /// How long to wait for what must come. It is far more than Discord allows, so that a busy
@@ -186,9 +187,55 @@ impl Loopback {
         })
     }
 
-    /// Each thread that the bot has opened, with the idle minutes after which it is archived.
-    pub fn threads(&self) -> Vec<(Channel, Option<u64>)> {
+    /// The threads that the bot has opened, oldest first.
+    pub fn threads(&self) -> Vec<OpenedThread> {
         self.shared.read(|state| state.threads.clone())
+    }
+
+    pub fn pinned(&self) -> Vec<Message> {
+        self.shared.read(|state| {
+            state
+                .pins
+                .iter()
+                .map(|id| state.messages[id].clone())
+                .collect()
+        })
+    }
+
+    /// The messages of server 1 that a person can read now, oldest first.
+    pub fn seen_by(&self, name: &str) -> Vec<Message> {
+        self.shared.read(|state| {
+            let is_seen =
+                |message: &&Message| state.is_seen(message, user_id(name), Some(guild_id(1)));
+            state.messages.values().filter(is_seen).cloned().collect()
+        })
+    }
+
+    /// Waits until `look` finds something, as it may after any request of the bot.
+    pub async fn until<T>(&self, look: impl FnMut() -> Option<T>) -> Result<T, Error> {
+        self.shared
+            .watch(PATIENCE, look)
+            .await
+            .ok_or(Error::Unanswered)
+    }
+
+    /// As a moderator might.
+    pub fn delete_message(&self, message: &Message) {
+        _ = self.shared.change(|state| state.delete_message(message.id));
+    }
+
+    pub fn delete_thread(&self, thread: &Channel) {
+        self.shared
+            .change(|state| state.threads.retain(|other| other.channel != *thread));
+    }
+
+    /// As a long silence would.
+    pub fn archive_threads(&self) {
+        self.shared.change(|state| {
+            for thread in &mut state.threads {
+                thread.is_archived = true;
+            }
+        });
     }
 
     /// Whether a placeholder stood for this reply at first.

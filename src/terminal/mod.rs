@@ -15,6 +15,7 @@ mod prompt;
 mod rest;
 mod slash;
 mod state;
+mod threads;
 mod world;
 
 pub use gateway::{GatewayFault, HandshakeFault};
@@ -24,6 +25,7 @@ pub use message::{
 };
 pub use play::LocalTable;
 pub use prompt::converse;
+pub use threads::OpenedThread;
 pub use world::{Channel, guild_id, user_id};
 
 /// Why a line got no reply. A refusal by the bot is not one of these: it is an ephemeral reply.

@@ -91,7 +91,8 @@ impl LocalTable {
 
     /// Presses a button as it was on that version of a message, whatever has happened since.
     pub async fn click_on(&self, message: &Message, label: &str) -> Result<SentReply, Error> {
-        let seen = message.is_seen_by(self.seat.user(), self.seat.guild);
+        let is_seen = |state: &State| state.is_seen(message, self.seat.user(), self.seat.guild);
+        let seen = self.loopback.shared.read(is_seen);
         match click(message, label).filter(|_| seen) {
             Some(data) => self.use_component(message.clone(), data).await,
             None => refuse(format!("{} sees no button {label} there", self.seat.name)),
@@ -146,6 +147,9 @@ impl LocalTable {
                 Some(_) => return refuse("the bot is not in this server"),
                 None => state.world.direct_channel(&seat.name),
             };
+            if !state.may_read(&channel, seat.user()) {
+                return refuse(format!("{} is not in that private thread", seat.name));
+            }
             let data = Resolver::new(state, &seat, &self.files)
                 .command(line, kind == InteractionKind::Autocomplete)?;
             Ok((data, channel))
@@ -161,14 +165,20 @@ impl LocalTable {
             .await
     }
 
-    /// The messages that this person can see, newest first.
+    /// The messages that this person can see, newest first. Those of a private thread come last,
+    /// unless the person is typing there.
     pub(super) fn seen<'a>(&self, state: &'a State) -> impl Iterator<Item = &'a Message> + use<'a> {
         let (user, guild) = (self.seat.user(), self.seat.guild);
-        state
+        let seen = state
             .messages
             .values()
             .rev()
-            .filter(move |message| message.is_seen_by(user, guild))
+            .filter(|message| state.is_seen(message, user, guild));
+        seen.sorted_by_key(|message| {
+            message.channel.is_private()
+                && message.viewer.is_none()
+                && !message.channel.path.eq_ignore_ascii_case(&self.channel)
+        })
     }
 
     async fn latest<T>(

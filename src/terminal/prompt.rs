@@ -16,7 +16,7 @@ use tokio::runtime::Handle;
 use super::message::{Component, SentFile, SentReply};
 use super::print::Printer;
 use super::state::State;
-use super::{LocalTable, Loopback};
+use super::{LocalTable, Loopback, OpenedThread};
 
 const WELCOME: &str = "\
 This is Tercio's table: the bot's own commands, with no Discord account. You are the GM.
@@ -29,6 +29,7 @@ select LABEL, LABEL        entries of the newest menu that has them
 submit "Label=value" ...   fills in the open form; \n starts a new line
 as NAME                    who acts; add manage, admin, dm, guild=N or role=NAME
 in CHANNEL[/THREAD]        where they type
+pins, threads              the pinned messages; the threads, and who is in each private one
 attach PATH                lets a file option name that file
 wait SECONDS               lets deadlines pass
 # comment, help, quit"#;
@@ -95,20 +96,60 @@ impl Screen {
             let news = &state.history[self.shown.swap(state.history.len(), Ordering::SeqCst)..];
             let mut text = String::new();
             for message in news {
-                if state.posts.contains(message) {
-                    text += &format!("(posted in {})\n", message.channel.path);
+                let post = state.posts.iter().find(|post| post.id == message.id);
+                let place = &message.channel.path;
+                if message.edited && state.pins.contains(&message.id) {
+                    text += &format!("(the pinned message in {place} was edited; pins shows it)\n");
+                    continue;
+                }
+                if post == Some(message) {
+                    let privacy = if message.channel.is_private() {
+                        ", a private thread"
+                    } else {
+                        ""
+                    };
+                    text += &format!("(posted in {place}{privacy})\n");
                 }
                 text += &printer.message(message);
-                text.extend(message.files.iter().map(|file| self.save(file)));
+                // A post's picture must not take the place of one that was just asked for.
+                let prefix = post.map_or(String::new(), |post| format!("{}-", post.id));
+                text.extend(message.files.iter().map(|file| self.save(file, &prefix)));
             }
             text
         })
     }
 
-    fn save(&self, file: &SentFile) -> String {
-        let path = self
-            .files_dir
-            .join(Path::new(&file.name).file_name().unwrap_or_default());
+    fn pins(&self) -> String {
+        let messages = self.loopback.pinned();
+        let files = messages.iter().flat_map(|message| &message.files);
+        let saved = files.map(|file| self.save(file, "pinned-")).join("");
+        self.loopback.print(&SentReply {
+            messages,
+            ..SentReply::default()
+        }) + &saved
+    }
+
+    fn threads(&self) -> String {
+        let line = |state: &State, thread: &OpenedThread| {
+            let mut members = thread
+                .members
+                .iter()
+                .map(|user| state.world.mention("@", *user));
+            if thread.channel.is_private() {
+                format!("{} (private: {})\n", thread.channel.path, members.join(" "))
+            } else {
+                format!("{}\n", thread.channel.path)
+            }
+        };
+        self.loopback.shared.read(|state| {
+            let active = state.threads.iter().filter(|thread| !thread.is_archived);
+            active.map(|thread| line(state, thread)).collect()
+        })
+    }
+
+    fn save(&self, file: &SentFile, prefix: &str) -> String {
+        let name = Path::new(&file.name).file_name().unwrap_or_default();
+        let path = self.files_dir.join(format!("{prefix}{}", name.display()));
         match std::fs::write(&path, &file.bytes) {
             Ok(()) => format!("(saved as {})\n", path.display()),
             Err(error) => format!("(not saved as {}: {error})\n", path.display()),
@@ -192,6 +233,8 @@ impl Prompt {
         let note = match line.trim() {
             "quit" | "exit" => return Ok(ControlFlow::Break(())),
             "help" => format!("{HELP}\n"),
+            "pins" => self.screen.pins(),
+            "threads" => self.screen.threads(),
             line => match self.runtime.block_on(self.table.play(line)) {
                 Ok(reply) if line.starts_with('?') => suggestions(&reply),
                 Ok(reply) => form(&reply),

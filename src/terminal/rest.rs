@@ -14,7 +14,9 @@ use serde_json::{Value, json};
 use super::message::read;
 use super::slash::Node;
 use super::state::{MessageDraft, SharedState, State};
-use super::world::{APPLICATION, bot_json, guild_json, hashed_id, merged, user_id, user_json};
+use super::world::{
+    APPLICATION, bot_json, guild_json, hashed_id, is_private_thread, merged, user_id, user_json,
+};
 use super::{gateway, limits};
 
 /// Shaped like a bot token, whose first part is the application's id in base 64.
@@ -57,16 +59,14 @@ impl ApiError {
         }
     }
 
-    pub fn already_acknowledged() -> Self {
-        let message = "Interaction has already been acknowledged.".to_owned();
+    pub fn bad_request(code: i64, message: &str) -> Self {
         Self {
             status: StatusCode::BAD_REQUEST,
-            code: 40060,
-            message,
+            ..Self::unknown(code, message)
         }
     }
 
-    fn of(status: StatusCode) -> Self {
+    pub fn of(status: StatusCode) -> Self {
         let code = match status {
             StatusCode::FORBIDDEN => 50013,
             StatusCode::NOT_FOUND => 10003,
@@ -266,6 +266,14 @@ impl State {
                 let edited = self.write(self.message(id.parse().ok())?, draft)?;
                 Ok(self.message_json(&edited))
             }
+            ("DELETE", ["channels", _, "messages", id]) => self.delete_message(id.parse()?),
+            (method @ ("PUT" | "DELETE"), ["channels", _, "messages", "pins", id]) => {
+                self.set_pinned(id.parse()?, method == "PUT")
+            }
+            (method @ ("PUT" | "DELETE"), ["channels", id, "thread-members", user]) => {
+                self.set_member(id.parse()?, user.parse()?, method == "PUT")
+            }
+            ("PATCH", ["channels", id]) => self.change_thread(id.parse()?, &draft.body),
             ("POST", ["channels", id, "messages"]) => self.post(id.parse()?, draft),
             ("POST", ["channels", id, .., "threads"]) => self.open_thread(id.parse()?, &draft.body),
             _ => Err(ApiError::invalid("the table has no such route".to_owned())),
@@ -301,6 +309,9 @@ impl State {
     }
 
     fn post(&mut self, channel: u64, draft: MessageDraft) -> Result<Value, ApiError> {
+        if is_private_thread(channel) {
+            self.thread(channel)?;
+        }
         let channel = self.world.channel_by_id(channel);
         if channel
             .guild
@@ -324,35 +335,5 @@ impl State {
         self.nonces.extend(nonce.map(|nonce| (nonce, message.id)));
         self.posts.push(message.clone());
         Ok(self.message_json(&message))
-    }
-
-    fn active_threads(&self) -> Value {
-        let threads: Value = self
-            .threads
-            .iter()
-            .map(|(thread, _)| thread.json())
-            .collect();
-        // The bot is a member of each, and a membership has its thread's id.
-        json!({"members": threads, "threads": threads})
-    }
-
-    fn open_thread(&mut self, parent: u64, body: &Value) -> Result<Value, ApiError> {
-        let parent = self.world.channel_by_id(parent);
-        let name = body["name"]
-            .as_str()
-            .filter(|name| (1..=100).contains(&name.chars().count()));
-        match (name, parent.guild, parent.parent) {
-            (Some(name), Some(guild), None) => {
-                let thread = self
-                    .world
-                    .channel(&format!("{}/{name}", parent.path), guild);
-                self.threads
-                    .push((thread.clone(), body["auto_archive_duration"].as_u64()));
-                Ok(thread.json())
-            }
-            _ => Err(ApiError::invalid(
-                "a thread needs a short name and a text channel".to_owned(),
-            )),
-        }
     }
 }

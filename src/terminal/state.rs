@@ -1,6 +1,6 @@
 //! What the loopback Discord remembers, and how a message is written.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
@@ -17,11 +17,16 @@ use super::limits;
 use super::message::{Embed, Message, SentFile, SentRow, read};
 use super::rest::{ApiError, Fault};
 use super::slash::Node;
+use super::threads::OpenedThread;
 use super::world::{APPLICATION, Channel, LONG_AGO, World, bot_json, merged};
 
 const DISCORD_EPOCH_MS: i64 = 1_420_070_400_000;
 const EPHEMERAL: u64 = 1 << 6;
 const LOADING: u64 = 1 << 7;
+
+static MENTION: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new("<(@&?)!?([0-9]+)>|@everyone|@here").expect("the pattern is valid")
+});
 
 /// The state, and a way to wait for it to change.
 #[derive(Debug)]
@@ -54,10 +59,19 @@ impl SharedState {
         patience: Duration,
         mut look: impl FnMut(&State) -> Option<T>,
     ) -> Option<T> {
+        self.watch(patience, || self.read(&mut look)).await
+    }
+
+    /// [`Self::until`], for a `look` that reads the state by itself.
+    pub async fn watch<T>(
+        &self,
+        patience: Duration,
+        mut look: impl FnMut() -> Option<T>,
+    ) -> Option<T> {
         let mut changes = self.changed.subscribe();
         let watch = async {
             loop {
-                if let Some(found) = self.read(&mut look) {
+                if let Some(found) = look() {
                     return Some(found);
                 }
                 changes.changed().await.ok()?;
@@ -88,8 +102,9 @@ pub struct State {
     pub posts: Vec<Message>,
     pub nonces: HashMap<String, u64>,
     pub files: HashMap<u64, SentFile>,
-    /// Each thread that the bot has opened, with the idle minutes after which it is archived.
-    pub threads: Vec<(Channel, Option<u64>)>,
+    pub threads: Vec<OpenedThread>,
+    /// The ids of the pinned messages.
+    pub pins: BTreeSet<u64>,
     pub faults: Vec<Fault>,
     /// The permissions that the bot is said to lack.
     pub withheld: u64,
@@ -213,6 +228,9 @@ impl State {
             ..message
         };
         limits::message(&message).map_err(ApiError::invalid)?;
+        let mentions = MENTION.captures_iter(&message.content);
+        let mentioned = mentions.filter_map(|found| found.get(2)?.as_str().parse().ok());
+        self.note_message(&message, mentioned);
         self.messages.insert(message.id, message.clone());
         self.history.push(message.clone());
         Ok(message)
@@ -220,9 +238,6 @@ impl State {
 
     /// Assumes the worst: with no `allowed_mentions`, every mention pings.
     fn pings(&self, content: &str, allowed: Option<AllowedMentions>) -> Vec<String> {
-        static MENTION: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new("<(@&?)!?([0-9]+)>|@everyone|@here").expect("the pattern is valid")
-        });
         let allows = |kind: &str, id: &str| {
             allowed.as_ref().is_none_or(|allowed| {
                 let mut listed = allowed.users.iter().chain(&allowed.roles);
@@ -259,7 +274,7 @@ impl State {
         let envelope = json!({
             "id": message.id.to_string(), "channel_id": message.channel.id.to_string(), "type": 0,
             "author": bot_json(), "application_id": APPLICATION.to_string(), "flags": flags,
-            "attachments": files, "timestamp": LONG_AGO, "tts": false, "pinned": false,
+            "attachments": files, "timestamp": LONG_AGO, "tts": false, "pinned": self.pins.contains(&message.id),
             "mention_everyone": false, "mentions": [], "mention_roles": [],
         });
         merged(envelope, message.wire.clone())

@@ -3,6 +3,7 @@
 //! Each springs up when first named. Its id follows from its name, so a data folder can be reused.
 
 use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
 
 use serde_json::{Value, json};
 
@@ -13,11 +14,12 @@ pub const ADMINISTRATOR: u64 = 1 << 3;
 pub const MANAGE_GUILD: u64 = 1 << 5;
 /// View, send, embed, attach, read history, use commands, create threads and send in them.
 pub const EVERYDAY: u64 =
-    1 << 10 | 1 << 11 | 1 << 14 | 1 << 15 | 1 << 16 | 1 << 31 | 1 << 35 | 1 << 38;
+    1 << 10 | 1 << 11 | 1 << 14 | 1 << 15 | 1 << 16 | 1 << 31 | 1 << 35 | 1 << 36 | 1 << 38;
 
 const FIRST_GUILD: u64 = 200_000_000_000;
 const SPELLED_IDS: u64 = 100_000_000_000_000_000;
 const HASHED_IDS: u64 = 3 * SPELLED_IDS;
+const PRIVATE_THREAD_IDS: Range<u64> = 5 * SPELLED_IDS..6 * SPELLED_IDS;
 const LONGEST_SPELLED: usize = 11;
 
 /// The id of the server that `guild=N` names. Consecutive servers land on consecutive shards.
@@ -52,6 +54,11 @@ pub fn hashed_id(key: &str) -> u64 {
         (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
     });
     HASHED_IDS + (hash >> 8)
+}
+
+/// The id tells, so that one from an earlier run is never taken for a channel that all can read.
+pub fn is_private_thread(id: u64) -> bool {
+    PRIVATE_THREAD_IDS.contains(&id)
 }
 
 /// The fields of both objects.
@@ -120,6 +127,10 @@ pub struct Channel {
 }
 
 impl Channel {
+    pub fn is_private(&self) -> bool {
+        is_private_thread(self.id)
+    }
+
     fn name(&self) -> &str {
         self.path
             .split_once('/')
@@ -140,9 +151,10 @@ impl Channel {
             return text;
         };
         let metadata = json!({"archived": false, "locked": false, "auto_archive_duration": 1440});
+        let kind = if self.is_private() { 12 } else { 11 };
         merged(
             text,
-            json!({"type": 11, "parent_id": parent.to_string(), "thread_metadata": metadata}),
+            json!({"type": kind, "parent_id": parent.to_string(), "thread_metadata": metadata}),
         )
     }
 }
@@ -177,6 +189,14 @@ impl World {
 
     pub fn channel(&mut self, path: &str, guild: u64) -> Channel {
         let path = path.trim_start_matches('#');
+        let named = self.channels.values().filter(|known| {
+            known.is_private()
+                && known.guild == Some(guild)
+                && known.path.eq_ignore_ascii_case(path)
+        });
+        if let Some(newest) = named.max_by_key(|known| known.id) {
+            return newest.clone();
+        }
         let parent = path
             .split_once('/')
             .map(|(parent, _)| self.channel(parent, guild).id);
@@ -185,6 +205,19 @@ impl World {
             path: path.to_owned(),
             guild: Some(guild),
             parent,
+            recipient: None,
+        })
+    }
+
+    /// `serial` is a snowflake, whose time makes the id new.
+    pub fn private_thread(&mut self, parent: &Channel, path: String, serial: u64) -> Channel {
+        let millisecond = PRIVATE_THREAD_IDS.start + (serial >> 22 << 10);
+        let id = (millisecond..).find(|id| !self.channels.contains_key(id));
+        self.keep(Channel {
+            id: id.unwrap_or(millisecond),
+            path,
+            guild: parent.guild,
+            parent: Some(parent.id),
             recipient: None,
         })
     }

@@ -113,6 +113,7 @@ impl Step<'_> {
         self.muster();
         self.tell_of_changes();
         self.keep_time();
+        let for_all = self.alert_of_changes();
         self.war.note_bygones();
         let mut changes = self.war.take_changes();
         changes.extend(self.take_blob_changes());
@@ -120,7 +121,8 @@ impl Step<'_> {
         let mut log = rewritten.map(|entry| entry.record()).collect_vec();
         let is_game = |change: &&RecordChange| change.keeping != Keeping::Aside;
         let game = || changes.iter().filter(is_game);
-        if game().next().is_some() || !log.is_empty() {
+        let is_logged = game().next().is_some() || !log.is_empty();
+        if is_logged {
             let subjects = game().filter(|change| change.keeping == Keeping::Subject);
             self.subjects.extend(
                 subjects.filter_map(|change| change.key.split_once('/')?.1.parse::<Subject>().ok()),
@@ -140,19 +142,21 @@ impl Step<'_> {
                 text,
                 secret,
                 told: self.revealed || self.dice.drawn() > 0,
-                subjects: self.subjects.into_iter().collect(),
+                subjects: self.subjects.iter().copied().collect(),
                 changed: changed(before.iter().map(|(key, _)| *key)),
                 undone: false,
-                notices: self.notices,
+                notices: std::mem::take(&mut self.notices),
             };
             log.push(LogRecord {
                 before_images: (!before.is_empty()).then(|| record::encode(&before)),
                 ..entry.record()
             });
-            for counted in self.war.take_changes() {
-                changes.retain(|change| change.key != counted.key);
-                changes.push(counted);
-            }
+        }
+        let entry = is_logged.then_some(self.war.counters.last_entry);
+        self.set_errands(&changes, entry, for_all);
+        for bookkeeping in self.war.take_changes() {
+            changes.retain(|change| change.key != bookkeeping.key);
+            changes.push(bookkeeping);
         }
         (changes, log)
     }

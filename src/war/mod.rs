@@ -3,7 +3,6 @@
 //! Every action is a method of [`Step`]. It returns what happened as data, or a [`Refusal`], after
 //! which the war is rolled back. Whatever is shown to anyone is read through a [`View`].
 
-mod alerts;
 mod archive;
 mod battles;
 mod campaign;
@@ -29,7 +28,6 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use alerts::{Addressee, Alert};
 pub use archive::{ExportWriter, Forgetting, Import, ImportedLog, MAX_EXPORT_BYTES, Packed};
 pub use battles::challenge::{Challenge, Started, Terms};
 pub use battles::joining::{Joined, Newcomer};
@@ -52,7 +50,11 @@ pub use campaign::{
 };
 pub use deadlines::{Clock, DeadlineEdit, Deadlines, MAX_UNATTENDED, Rung, Timed, Wait};
 pub use log::LogEntry;
-pub use outbox::{BattleCard, Obstacle, PostedCard, QueuedMessage, Undelivered};
+pub use outbox::{
+    Addressee, Alert, BattleCard, BoardAnswer, BoardTask, Bulletin, Errand, HeldPing, Obstacle,
+    Occasion, PINGS_IN_MESSAGE, PingLevel, PostKind, PostedCard, QueuedMessage, Retry, Room,
+    RoomAnswer, RoomKeeping, RoomTask, SentPost, Undelivered, WarBoard,
+};
 pub use pieces::armies::{Identity, MAX_PIECES, NewArmy};
 pub use pieces::brigades::BrigadeEdit;
 pub use pieces::edit::ArmyEdit;
@@ -71,7 +73,7 @@ pub use undo::{MAX_UNDO, Undo, UndoSearch, UndoTarget};
 pub use view::{Piece, PieceKind, View, Viewer, Which};
 
 use crate::draw::map::Overlay;
-use crate::ids::{BattleId, PieceId, RequestId, UserId};
+use crate::ids::{BattleId, MessageId, PieceId, RequestId, RoomId, UserId};
 use crate::rules::army::Army;
 use crate::rules::book::Rulebook;
 use crate::rules::campaign::Campaign;
@@ -118,6 +120,11 @@ pub struct War {
     pub hidden_log: Single<Vec<Range<u64>>>,
     pub counters: Single<Counters>,
     pub outbox: Table<QueuedMessage, u64>,
+    pub sent_posts: Table<SentPost, MessageId>,
+    pub held_pings: Table<HeldPing, UserId>,
+    pub rooms: Table<Room, RoomId>,
+    pub room_keeping: Single<RoomKeeping>,
+    pub war_board: Single<WarBoard>,
     pub deadlines: Single<Deadlines>,
     pub clocks: Table<Clock, BattleId>,
     /// By turn.
@@ -161,6 +168,11 @@ impl Tables for War {
             counters,
             drafts,
             outbox,
+            sent_posts,
+            held_pings,
+            rooms,
+            room_keeping,
+            war_board,
             proposal,
             pictures,
             has_unchecked_sides: _,
@@ -211,6 +223,11 @@ impl Tables for War {
             ("counters", Aside, &mut counters.table),
             ("draft", Aside, drafts),
             ("post", Aside, outbox),
+            ("sent", Aside, sent_posts),
+            ("ping", Aside, held_pings),
+            ("room", Aside, rooms),
+            ("keeping", Aside, &mut room_keeping.table),
+            ("board", Aside, &mut war_board.table),
             ("proposal", Aside, &mut proposal.table),
         ]
     }
@@ -228,8 +245,11 @@ impl Tables for War {
         if self.is_turn_complete() {
             return Some(0);
         }
-        let post = self.next_post().map(|post| post.not_before);
-        let wake = post.into_iter().chain(self.next_alarm()).min()?;
+        let wake = self
+            .next_errand()
+            .into_iter()
+            .chain(self.next_alarm())
+            .min()?;
         Some(wake.as_second() + i64::from(wake.subsec_nanosecond() > 0))
     }
 }

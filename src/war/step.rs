@@ -39,6 +39,8 @@ impl Actor {
 pub struct Step<'a> {
     pub(super) war: &'a mut War,
     pub(super) actor: Viewer,
+    /// The actor with their roles.
+    pub(super) caller: Actor,
     /// A piece that the actor has given away in this step.
     pub(super) given: Option<PieceId>,
     /// Counted, as a player cannot undo a roll.
@@ -58,6 +60,10 @@ pub struct Step<'a> {
     pub further_battles: Vec<FieldReport>,
     /// Whom it is to tell that something awaits them.
     pub alerts: Vec<Alert>,
+    /// Those whom it has pinged, or will when their quiet hours end.
+    pub(super) pinged: BTreeSet<UserId>,
+    /// The nonces of its posts.
+    pub(super) posted: Vec<u64>,
     /// It is in the middle of resolving a turn.
     pub(super) is_resolving: bool,
     /// It has resolved a turn or undone one, which every player hears of.
@@ -90,6 +96,9 @@ impl<'a> Step<'a> {
             ended_war_afield: false,
             further_battles: Vec::new(),
             alerts: Vec::new(),
+            pinged: BTreeSet::new(),
+            posted: Vec::new(),
+            caller: actor.clone(),
             is_resolving: false,
             played_turn: false,
             is_import: false,

@@ -146,6 +146,7 @@ impl Step<'_> {
         }
         for mut entry in entries {
             self.subjects.extend(&entry.subjects);
+            self.retract_posts(entry.number);
             entry.undone = true;
             self.rewritten.push(entry);
         }

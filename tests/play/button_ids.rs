@@ -23,6 +23,7 @@ const ADDED_SINCE: &[&str] = &[
     r#"[0,{"Battle":{"Deal":[7,2,{"Stance":"charge"}]}}]"#,
     r#"[0,{"Battle":{"Deal":[7,2,{"Stance":"hold"}]}}]"#,
     r#"[0,{"Orders":{"Deal":[3,2,{"Stance":"fire"}]}}]"#,
+    r#"[0,{"Deadline":"Pings"}]"#,
 ];
 
 fn ids() -> impl Iterator<Item = &'static str> {

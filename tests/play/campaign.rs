@@ -119,7 +119,8 @@ async fn a_battle_opens_in_a_thread_or_is_fought_by_plans_as_the_gm_chooses() {
         game.play(&format!("as gm\n/campaign settings battles:{battles}\n/campaign deploy army:Royal Army at:Kaltingen\n/turn advance")).await;
         let post = game.discord.post_with(words).await.unwrap();
         assert!(format!("{:?}", post.channel).contains("Battle of Kaltingen"));
-        assert_eq!(post.pings.len(), 2);
+        // A battle that is over leaves the ping to the news of the turn.
+        assert_eq!(post.pings.len(), if battles == "players" { 2 } else { 0 });
         if battles == "players" {
             game.says("as ann\n/turn ready", "In battle").await;
             assert_says(

@@ -33,11 +33,18 @@ async fn assert_turn(game: &mut Game, turn: u32) {
 async fn a_deadline_reminds_those_who_owe_and_then_resolves_the_turn() {
     let mut game = campaign().await;
     game.play("as ann\n/turn order do:forage").await;
-    let pinged = game.discord.pings().len();
     game.play("as gm\n/turn deadline in:3s remind:1h grace:2s")
         .await;
     game.discord.post_with("Turn 1 report").await.unwrap();
-    assert_eq!(game.discord.pings()[pinged..], ["@bob", "@bob"]);
+    let reminders = game
+        .discord
+        .posts()
+        .into_iter()
+        .filter(|post| !post.channel.is_private());
+    assert_eq!(
+        reminders.flat_map(|post| post.pings).collect::<Vec<_>>(),
+        ["@bob", "@bob"]
+    );
     assert_eq!(
         (posts_with(&game, "are due"), posts_with(&game, "last call")),
         (1, 1)

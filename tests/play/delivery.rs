@@ -183,7 +183,15 @@ async fn a_thread_whose_answer_is_lost_is_opened_once_and_for_a_week() {
     game.play("/campaign deploy army:Royal Army at:Kaltingen\n/turn advance")
         .await;
     let opening = game.discord.post_with("battle is joined").await.unwrap();
-    assert_eq!(game.discord.threads(), [(opening.channel, Some(10_080))]);
+    let mut threads = game.discord.threads();
+    threads.retain(|thread| !thread.channel.is_private());
+    let [only] = &threads[..] else {
+        panic!("{threads:?}")
+    };
+    assert_eq!(
+        (&only.channel, only.idle_minutes),
+        (&opening.channel, Some(10_080))
+    );
 }
 
 #[tokio::test]

@@ -1,6 +1,6 @@
 //! Who speaks for a faction: joining, leaving, pacts, the GM's armies, and when a turn is complete.
 
-use tercio::terminal::user_id;
+use tercio::terminal::{Message, user_id};
 
 use crate::game::{Game, assert_says};
 
@@ -250,7 +250,9 @@ async fn the_turn_resolves_whatever_made_it_complete() {
         .await;
         game.says("/turn show", "Turn 1:").await;
         game.play(last).await;
-        game.discord.post_with("Turn 1 report").await.expect(last);
+        let is_report = |message: &Message| message.text().contains("Turn 1 report");
+        let report = || game.discord.messages().into_iter().find(is_report);
+        game.discord.until(report).await.expect(last);
     }
 }
 

@@ -1,7 +1,7 @@
 //! Fog: a marker is planted in each secret, and an enemy calls up all that he can.
 
 use itertools::Itertools;
-use tercio::terminal::{SentReply, user_id};
+use tercio::terminal::SentReply;
 
 use crate::game::{CHECK_TROOPS, Game, PLAIN, assert_says};
 use crate::schema;
@@ -85,16 +85,19 @@ async fn pry(game: &mut Game) -> String {
 
 /// All that has been shown to Bob or to the channel, with the names of its threads and its files.
 fn seen_by_bob(game: &Game) -> String {
-    let messages = game.discord.messages().into_iter();
-    let seen =
-        messages.filter(|message| message.viewer.is_none_or(|viewer| viewer == user_id("bob")));
+    let seen = game.discord.seen_by("bob").into_iter();
     let texts = seen.map(|message| {
         let files = message
             .files
             .iter()
             .filter_map(|file| std::str::from_utf8(&file.bytes).ok())
             .join("\n");
-        format!("{:?}\n{}\n{files}", message.channel, message.text())
+        let alt_texts = message.files.iter().map(|file| &file.alt_text).join("\n");
+        format!(
+            "{:?}\n{}\n{files}\n{alt_texts}",
+            message.channel,
+            message.text()
+        )
     });
     texts.into_iter().join("\n")
 }
@@ -173,6 +176,45 @@ async fn no_secret_reaches_an_enemy_until_the_war_ends() {
         &game.play("as bob\n/army show army:Zqxarmy").await,
         "Zqxgeneral",
     );
+}
+
+#[tokio::test]
+async fn no_room_board_or_ping_tells_a_secret_to_an_enemy_or_to_one_who_has_gone_over() {
+    let mut game = planted().await;
+    let secrets = "as ann
+        in general/War room: The Crown
+        /army show
+        /army list
+        /map show
+        /turn order do:other target:Zqxplot
+        as gm
+        /turn rule ruling:Zqxruling
+        /turn order army:Zqxreserve do:rest
+        /turn advance
+        in general";
+    game.room_with("The Crown", &["ann", "gm"]).await;
+    game.play(secrets).await;
+    game.board_with("**Turn 2**").await;
+    assert_no_marker(&seen_by_bob(&game));
+
+    game.play("/campaign join player:@bob faction:The Crown")
+        .await;
+    game.room_with("The Crown", &["ann", "bob", "gm"]).await;
+    assert!(
+        seen_by_bob(&game).contains("Zqxarmy"),
+        "a member reads the room"
+    );
+
+    // The bot dies before it has put Bob out.
+    game.discord.fail_next(2, 500, "DELETE .*/thread-members");
+    game.play("/campaign join player:@bob army:Blue Brigade")
+        .await;
+    game.discord.faults_spent(1).await;
+    game.crash().await;
+    game.play(secrets).await;
+    game.room_with("The Crown", &["ann", "gm"]).await;
+    game.board_with("**Turn 3**").await;
+    assert_no_marker(&seen_by_bob(&game));
 }
 
 #[tokio::test]

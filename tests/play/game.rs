@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::OnceLock;
 
 use tempfile::TempDir;
-use tercio::terminal::{LocalTable, Loopback, SentReply};
+use tercio::terminal::{LocalTable, Loopback, Message, OpenedThread, SentReply, user_id};
 
 /// The options of an army whose commander adds nothing.
 pub const PLAIN: &str = "funds:20000 int:0 wis:0 cha:0 renown:3 speciality:none";
@@ -162,6 +162,35 @@ impl Game {
             reply.text()
         );
         reply
+    }
+
+    /// The pinned board, once it holds `words`. It is written last, so every post has then been sent.
+    pub async fn board_with(&self, words: &str) -> Message {
+        let found = || {
+            self.discord
+                .pinned()
+                .into_iter()
+                .find(|board| board.text().contains(words))
+        };
+        let board = self.discord.until(found).await;
+        board.unwrap_or_else(|_| {
+            panic!(
+                "no board has \"{words}\": {:?}",
+                self.discord.pinned().first().map(Message::text)
+            )
+        })
+    }
+
+    /// A faction's newest war room, once these are its only members.
+    pub async fn room_with(&self, faction: &str, members: &[&str]) -> OpenedThread {
+        let members = members.iter().map(|name| user_id(name)).collect();
+        let found = || {
+            let mut threads = self.discord.threads().into_iter();
+            let room = threads.rfind(|thread| thread.name == format!("War room: {faction}"));
+            room.filter(|room| room.members == members)
+        };
+        let room = self.discord.until(found).await;
+        room.unwrap_or_else(|_| panic!("{faction} lacks {members:?}: {:?}", self.discord.threads()))
     }
 
     /// Ann's Swedes and Bob's Imperials, both the army of the published check.

@@ -4,12 +4,27 @@ use serde::Deserialize;
 use serenity::all::{ApplicationId, Permissions};
 
 /// What posting reports and opening battle threads takes. Commands themselves need nothing.
-pub const PERMISSIONS: Permissions = Permissions::VIEW_CHANNEL
+pub const POSTING: Permissions = Permissions::VIEW_CHANNEL
     .union(Permissions::SEND_MESSAGES)
     .union(Permissions::EMBED_LINKS)
     .union(Permissions::ATTACH_FILES)
     .union(Permissions::CREATE_PUBLIC_THREADS)
     .union(Permissions::SEND_MESSAGES_IN_THREADS);
+/// What opening a war room and posting in it takes.
+pub const ROOM_KEEPING: Permissions = Permissions::VIEW_CHANNEL
+    .union(Permissions::CREATE_PRIVATE_THREADS)
+    .union(Permissions::SEND_MESSAGES_IN_THREADS);
+const PERMISSIONS: Permissions = POSTING.union(ROOM_KEEPING);
+/// serenity has no name for this permission, and drops it from those that it reads.
+const PIN_MESSAGES: u64 = 1 << 51;
+
+/// Adds the bot to a server with all that it needs, or grants it what it lacks there.
+pub fn invite_link(application: ApplicationId) -> String {
+    let permissions = PERMISSIONS.bits() | PIN_MESSAGES;
+    format!(
+        "https://discord.com/oauth2/authorize?client_id={application}&scope=bot+applications.commands&permissions={permissions}"
+    )
+}
 
 /// Only the fields that are needed, so that no other can make the answer unreadable.
 #[derive(Deserialize)]
@@ -50,10 +65,7 @@ impl Application {
     }
 
     pub fn invite_link(&self) -> String {
-        let (id, permissions) = (self.id, PERMISSIONS.bits());
-        format!(
-            "https://discord.com/oauth2/authorize?client_id={id}&scope=bot+applications.commands&permissions={permissions}"
-        )
+        invite_link(self.id)
     }
 
     /// Whether no command could reach the bot until some of [`Self::steps`] are taken.
@@ -66,7 +78,7 @@ impl Application {
         let add_app = format!(
             "Installation: set Install Link to Discord Provided Link. Under Default Install \
              Settings, give Guild Install the scopes applications.commands and bot, and the \
-             permissions {}. Until then only the invite link adds the bot with all that it needs.",
+             permissions {}, Pin Messages. Until then only the invite link adds the bot with all that it needs.",
             PERMISSIONS.get_permission_names().join(", ")
         );
         let steps = [

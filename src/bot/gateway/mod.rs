@@ -16,7 +16,7 @@ use serenity::all::UserId;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 
-pub use application::{Application, PERMISSIONS};
+pub use application::{Application, POSTING, ROOM_KEEPING, invite_link};
 pub use clock::DiscordClock;
 
 use self::dispatch::Dispatcher;

@@ -1,18 +1,19 @@
 //! Telling people that the bot cannot post: before it has to, and after it has failed.
 
-use serenity::all::Permissions;
+use serenity::all::{ApplicationId, Permissions};
 
 use crate::app::Failure;
 use crate::bot::call::Call;
-use crate::bot::gateway::PERMISSIONS;
+use crate::bot::gateway::{POSTING, invite_link};
 use crate::bot::reply::{Card, Reply, Tone, escape};
+use crate::ids::GuildId;
 use crate::store::Scope;
 use crate::text::listed;
 use crate::war::{Obstacle, Undelivered};
 
 /// Adds a card if the bot lacks what it takes to post in the caller's channel.
 pub fn name_lacking_permissions(call: &Call, reply: Reply) -> Reply {
-    let mut lacking = PERMISSIONS - call.permissions;
+    let mut lacking = POSTING - call.permissions;
     if call.actor.channel != call.home {
         lacking -= Permissions::SEND_MESSAGES | Permissions::CREATE_PUBLIC_THREADS;
     }
@@ -25,6 +26,21 @@ pub fn name_lacking_permissions(call: &Call, reply: Reply) -> Reply {
         listed(lacking.get_permission_names())
     );
     reply.card(Card::new(Tone::Battle, "The bot needs a permission").line(advice))
+}
+
+/// For a GM in a server that has not let the bot open war rooms or pin the board.
+pub fn link_to_permissions(application: ApplicationId, guild: GuildId) -> Reply {
+    let link = format!("{}&guild_id={guild}", invite_link(application));
+    let card = Card::new(Tone::Plain, "War rooms and a pinned board")
+        .line(
+            "With **Create Private Threads** the bot gives each faction a war room, and with \
+             **Pin Messages** it pins the war board. Until then the war goes on with private cards.",
+        )
+        .line(format!(
+            "[Grant them]({link}), which takes Manage Server. If this channel denies them, allow \
+             them there too."
+        ));
+    Reply::from(card).private()
 }
 
 /// Tells the caller of the posts that failed in the wars that they are a GM of, once. It is kept by

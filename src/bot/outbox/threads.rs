@@ -1,4 +1,4 @@
-//! Opening a battle's thread, once.
+//! Opening a battle's thread or a war room, once.
 
 use reqwest::Method;
 use serde::Deserialize;
@@ -9,7 +9,7 @@ use crate::bot::reply::shorten;
 use crate::bot::rest::{Payload, RestClient, RestResult};
 use crate::ids::{ChannelId, GuildId};
 
-const MAX_NAME: usize = 100;
+pub const MAX_THREAD_NAME: usize = 100;
 
 /// What is wanted of a channel or a thread.
 #[derive(Deserialize)]
@@ -20,6 +20,7 @@ struct ChannelFacts {
     name: Option<String>,
     parent_id: Option<GenericId>,
     message_count: Option<u32>,
+    member_count: Option<u32>,
 }
 
 #[derive(Deserialize)]
@@ -38,14 +39,23 @@ pub struct NewThread {
     pub guild: GuildId,
     pub parent: ChannelId,
     pub name: String,
-    /// If Discord has been asked for it before: the channels that belong to other battles.
+    pub is_private: bool,
+    /// If Discord has been asked for it before: the channels that belong to other battles or rooms.
     pub taken: Option<Vec<ChannelId>>,
 }
 
 impl NewThread {
+    fn kind(&self) -> ChannelType {
+        if self.is_private {
+            ChannelType::PrivateThread
+        } else {
+            ChannelType::PublicThread
+        }
+    }
+
     /// Only a plain text channel gets threads. A war that is played in a thread has none.
     pub async fn open(&self, rest: &RestClient) -> RestResult<Option<ChannelId>> {
-        let (name, parent) = (shorten(&self.name, MAX_NAME), self.parent);
+        let (name, parent) = (shorten(&self.name, MAX_THREAD_NAME), self.parent);
         if let Some(opened) = self.opened_before(rest, &name).await? {
             return Ok(Some(opened));
         }
@@ -54,11 +64,16 @@ impl NewThread {
             return Ok(None);
         }
         // Commands fail in an archived thread, and a round may take days.
-        let thread = Payload::json(&json!({
+        let mut thread = json!({
             "name": name,
-            "type": ChannelType::PublicThread,
+            "type": self.kind(),
             "auto_archive_duration": AutoArchiveDuration::OneWeek,
-        }));
+        });
+        if self.is_private {
+            // Otherwise any member could bring in an outsider by mentioning them.
+            thread["invitable"] = false.into();
+        }
+        let thread = Payload::json(&thread);
         let path = format!("channels/{parent}/threads");
         let opened: ChannelFacts = rest.send(Method::POST, &path, &thread).await?;
         Ok(Some(ChannelId(opened.id.get())))
@@ -74,7 +89,9 @@ impl NewThread {
         let alike = threads.iter().filter(|thread| {
             thread.parent_id.map(GenericId::get) == Some(self.parent.0)
                 && thread.name.as_deref() == Some(name)
+                && thread.kind == self.kind()
                 && thread.message_count.unwrap_or(0) == 0
+                && (!self.is_private || thread.member_count.unwrap_or(1) <= 1)
                 && members.iter().any(|joined| joined.id == thread.id)
         });
         let ids = alike.map(|thread| ChannelId(thread.id.get()));

@@ -1,13 +1,14 @@
 //! Naming users: whom a reply notifies, and how every name comes to show as a name.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 
 use super::Reply;
 use super::fit::{CONTENT, length};
 use crate::ids::UserId;
+use crate::war::PINGS_IN_MESSAGE;
 
-/// A mention takes up to 24 of a message's 2,000 characters.
-const PINGS_IN_MESSAGE: usize = 50;
 /// The most that `allowed_mentions` takes.
 const MOST_ALLOWED: usize = 100;
 /// Begins the line that names the users of a message's cards.
@@ -43,6 +44,36 @@ impl Reply {
         self
     }
 
+    /// Asks `may_ping` of each user whom it, or a message that follows it, would notify in public.
+    pub fn retain_pings(&mut self, may_ping: &mut dyn FnMut(UserId) -> bool) {
+        if !self.private {
+            self.pings.retain(|user| may_ping(*user));
+            self.further_pings.retain_mut(|further| {
+                further.retain_pings(may_ping);
+                !further.pings.is_empty()
+            });
+        }
+        if let Some(next) = &mut self.follow_up {
+            next.retain_pings(may_ping);
+        }
+    }
+
+    /// For a war room with these members. A mention in a private thread can add its user to the
+    /// thread, so the content of a public message there mentions nobody else.
+    pub fn confined_to(mut self, members: Option<&BTreeSet<UserId>>) -> Self {
+        let confine = |next: Self| next.confined_to(members);
+        self.further_pings = self.further_pings.into_iter().map(confine).collect();
+        self.follow_up = self.follow_up.map(|next| Box::new(confine(*next)));
+        if let Some(members) = members.filter(|_| !self.private) {
+            let outsiders = mentioned(&self.content).filter(|user| !members.contains(user));
+            for user in outsiders.collect_vec() {
+                self.content = self.content.replace(&mention(user), "(another player)");
+            }
+            self.room_members = Some(members.clone());
+        }
+        self
+    }
+
     /// A phone shows a mention in an embed as a number unless it already knows the user, and it
     /// learns of those in the content. So the content names them too, and notifies nobody more.
     pub(super) fn introduce_users(&mut self, known: Option<UserId>) {
@@ -55,7 +86,12 @@ impl Reply {
         });
         let strangers = texts
             .flat_map(mentioned)
-            .filter(|user| known != Some(*user) && !named.contains(user));
+            .filter(|user| known != Some(*user) && !named.contains(user))
+            .filter(|user| {
+                self.room_members
+                    .as_ref()
+                    .is_none_or(|members| members.contains(user))
+            });
         let gap = if self.content.is_empty() { "" } else { "\n" };
         let mut lead = format!("{gap}{INTRODUCTION}");
         for user in strangers.unique() {

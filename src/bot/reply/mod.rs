@@ -8,6 +8,8 @@ mod mentions;
 mod stored;
 mod wire;
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -183,6 +185,12 @@ pub struct Reply {
     /// As an edit, it leaves all but the message's content as it is.
     #[serde(skip)]
     pub keeps_cards: bool,
+    /// In a war room, the only users whom its content may mention.
+    #[serde(skip)]
+    pub room_members: Option<BTreeSet<UserId>>,
+    /// As an answer, it is marked if its step is undone, as posts are.
+    #[serde(skip)]
+    pub is_retractable: bool,
 }
 
 impl From<Card> for Reply {
@@ -271,6 +279,14 @@ impl Reply {
     pub fn private_if(self, private: bool) -> Self {
         Self {
             private: self.private || private,
+            ..self
+        }
+    }
+
+    /// For a card that holds only what the viewer's faction knows: in its war room, all there see it.
+    pub fn open_in_own_room(self, is_in_own_room: bool) -> Self {
+        Self {
+            private: self.private && !is_in_own_room,
             ..self
         }
     }

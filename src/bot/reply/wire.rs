@@ -167,7 +167,7 @@ impl Outgoing {
         let mut payload = Payload::json(json);
         let files = self.files.iter().map(|file| (&*file.name, &*file.bytes));
         payload.files.extend(files);
-        payload.asks_for_id = self.battle_card.is_some();
+        payload.asks_for_id = self.battle_card.is_some() || self.is_retractable;
         payload
     }
 

@@ -35,7 +35,7 @@ pub struct Responder {
     pub source_is_private: Option<bool>,
     /// A menu there shows a pick, which cannot be made again until the message is edited.
     pub holds_pick: bool,
-    /// The message that a battle's card went into.
+    /// The message that a battle's card or a turn's report went into.
     pub card_message: OnceLock<MessageId>,
 }
 

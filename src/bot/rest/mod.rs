@@ -13,7 +13,7 @@ use backon::{ExponentialBuilder, Retryable};
 use reqwest::header::{self, HeaderMap, HeaderValue};
 use reqwest::multipart::{Form, Part};
 use reqwest::{Client, Method, RequestBuilder, StatusCode};
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use serenity::all::{Http, HttpBuilder};
 use tokio::sync::SetOnce;
@@ -99,7 +99,8 @@ impl Payload<'_> {
 
     fn fill(&self, request: RequestBuilder) -> reqwest::Result<RequestBuilder> {
         if self.json.is_empty() {
-            return Ok(request);
+            // Discord wants a length on a PUT, even if it has no body.
+            return Ok(request.header(header::CONTENT_LENGTH, 0));
         }
         if self.files.is_empty() {
             let request = request.header(header::CONTENT_TYPE, "application/json");
@@ -184,8 +185,14 @@ impl RestClient {
             _ = self.rejected.set(());
             return Err(RestError::TokenRejected);
         }
-        serde_json::from_slice(answer.body()?)
+        let body = Some(answer.body()?).filter(|body| !body.is_empty());
+        serde_json::from_slice(body.unwrap_or(b"null"))
             .map_err(|error| RestError::Unsure(format!("an unreadable answer: {error}")))
+    }
+
+    /// [`Self::send`], for a request whose answer holds nothing that is wanted.
+    pub async fn call(&self, method: Method, path: &str, payload: &Payload<'_>) -> RestResult {
+        self.send(method, path, payload).await.map(|IgnoredAny| ())
     }
 
     /// [`Self::send`], tried for half a minute, as a machine that has just booted may have no

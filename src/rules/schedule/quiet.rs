@@ -39,7 +39,7 @@ impl QuietHours {
     }
 
     /// The quiet spell that `instant` falls in.
-    pub(super) fn spell_at(&self, instant: Timestamp) -> Option<Range<Timestamp>> {
+    pub fn spell_at(&self, instant: Timestamp) -> Option<Range<Timestamp>> {
         let overnight = i64::from(self.until < self.from).days();
         let spell_from = |date: Date| {
             let end = date.saturating_add(overnight).to_datetime(self.until);

@@ -7,7 +7,7 @@ use super::json::edited;
 use crate::ids::UserId;
 use crate::store::{LogRecord, record};
 use crate::war::upgrade::upgraded;
-use crate::war::{LogEntry, Settings};
+use crate::war::{LogEntry, Room, Settings};
 
 /// Stands where a record must name somebody. It is nobody's id.
 const FORGOTTEN: u64 = 1;
@@ -30,6 +30,10 @@ impl Forgetting {
         let json =
             if key.contains(&self.id) || (key.starts_with("request/") && json.contains(&self.id)) {
                 None
+            } else if key.starts_with("room/") && json.contains(&self.id) {
+                let mut room: Room = record::decode(json).ok()?;
+                room.show_out(self.user);
+                Some(record::encode(&room))
             } else if key == "settings/0" {
                 Some(self.settings(&upgraded(key, json).unwrap_or(json.into()))?)
             } else {

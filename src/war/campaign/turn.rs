@@ -219,6 +219,7 @@ impl Step<'_> {
         else {
             return;
         };
+        self.drop_held_ping(user);
         match self.war.looks.get(&user).copied().unwrap_or_default() {
             [_, last] if last == turn => {}
             [_, last] => self.war.looks.insert(user, [last, turn]),

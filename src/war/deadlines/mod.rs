@@ -11,7 +11,7 @@ use itertools::Itertools;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Fought, Resolved, Result, Step, View, War, refuse};
+use super::{Fought, PingLevel, Resolved, Result, Step, View, War, refuse};
 use crate::ids::{BattleId, ChannelId, UserId};
 use crate::ranges::{COUNT, MAX_ROWS, items, range, require, valid_keys, values};
 use crate::rules::schedule::{
@@ -34,6 +34,10 @@ pub struct Deadlines {
     pub paused: bool,
     #[garde(custom(items(0..=MAX_ROWS)), custom(valid_keys), custom(values(lasting)))]
     pub quiet: BTreeMap<UserId, QuietHours>,
+    /// Of those who have turned their pings down.
+    #[serde(skip_serializing_if = "crate::rules::is_default")]
+    #[garde(custom(items(0..=MAX_ROWS)), custom(valid_keys))]
+    ping_levels: BTreeMap<UserId, PingLevel>,
     /// The turn deadlines that each player has let pass since they last did anything.
     #[garde(custom(valid_keys), custom(values(range(COUNT))))]
     pub missed: BTreeMap<UserId, u32>,
@@ -54,6 +58,10 @@ impl Deadlines {
         self.missed
             .get(&user)
             .is_some_and(|missed| *missed >= MISSES_TO_BE_AWAY)
+    }
+
+    pub fn ping_level(&self, user: UserId) -> PingLevel {
+        self.ping_levels.get(&user).copied().unwrap_or_default()
     }
 
     pub fn schedule(&self, of: Timed) -> &Schedule {
@@ -348,15 +356,24 @@ impl Step<'_> {
     }
 
     /// Takes the deadlines of an imported war, unless this one has its own. An undo leaves them,
-    /// so over a running campaign they come paused.
+    /// so over a running campaign they come paused. A player's wishes about pings always come along.
     pub(super) fn adopt_deadlines(&mut self, theirs: &Deadlines) {
         if theirs.repeat() && !self.war.deadlines.repeat() {
             *self.war.deadlines.edit() = Deadlines {
                 paused: theirs.paused || self.war.has_turns(),
                 missed: BTreeMap::new(),
                 unattended: 0,
+                quiet: self.war.deadlines.quiet.clone(),
+                ping_levels: self.war.deadlines.ping_levels.clone(),
                 ..theirs.clone()
             };
+        }
+        let own = self.war.deadlines.edit();
+        for (user, level) in &theirs.ping_levels {
+            own.ping_levels.entry(*user).or_insert(*level);
+        }
+        for (user, hours) in &theirs.quiet {
+            own.quiet.entry(*user).or_insert_with(|| hours.clone());
         }
     }
 
@@ -372,5 +389,13 @@ impl Step<'_> {
         let quiet = &mut self.war.deadlines.edit().quiet;
         quiet.remove(&user);
         quiet.extend(hours.map(|hours| (user, hours)));
+        self.reschedule_held_ping(user);
+    }
+
+    pub fn set_ping_level(&mut self, user: UserId, level: PingLevel) {
+        let levels = &mut self.war.deadlines.edit().ping_levels;
+        levels.insert(user, level);
+        levels.retain(|_, level| *level != PingLevel::All);
+        self.reschedule_held_ping(user);
     }
 }

@@ -20,7 +20,7 @@ pub(in crate::war) enum Gate {
 }
 
 /// Why the turn does not resolve by itself.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Holdup {
     Players,
     Ruling,

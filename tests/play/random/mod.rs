@@ -9,7 +9,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
-use tercio::terminal::{Error, SentReply};
+use tercio::terminal::{Error, Message, SentReply};
 use tercio::war::War;
 
 use self::promises::{Act, Ledger, State};
@@ -185,7 +185,8 @@ impl Trial {
     async fn play_war(&mut self) -> usize {
         let mut state = self.start_war().await;
         let (mut ledger, mut last) = (Ledger::new(&state), None);
-        let mut read = self.game.discord.messages().len();
+        let newest = |messages: &[Message]| messages.last().map(|message| message.id);
+        let mut read = newest(&self.game.discord.messages());
         for step in 1..=STEPS_IN_WAR {
             let tap = last.take().and_then(|last| self.next_tap(last));
             let (who, line) = tap.unwrap_or_else(|| self.next_command(&state.war));
@@ -204,6 +205,7 @@ impl Trial {
                     line: &line,
                     shown: reply.messages,
                     suggested: String::new(),
+                    threads: self.game.discord.threads(),
                 });
                 continue;
             }
@@ -211,8 +213,9 @@ impl Trial {
                 return step;
             };
             let messages = self.game.discord.messages();
-            let shown = messages[read..]
+            let shown = messages
                 .iter()
+                .filter(|message| Some(message.id) > read)
                 .chain(&reply.messages)
                 .cloned()
                 .collect();
@@ -221,9 +224,10 @@ impl Trial {
                 line: &line,
                 shown,
                 suggested: reply.suggestions().join("\n"),
+                threads: self.game.discord.threads(),
             };
             ledger.check(&state, &act, &after);
-            (state, read, last) = (after, messages.len(), Some((who, reply)));
+            (state, read, last) = (after, newest(&messages), Some((who, reply)));
         }
         STEPS_IN_WAR
     }

@@ -8,7 +8,7 @@ use tercio::ids::{FactionId, PieceId, UserId};
 use tercio::rules::army::Army;
 use tercio::rules::campaign::{ArmyEvent, Dispatch};
 use tercio::table::Tables;
-use tercio::terminal::{Message, user_id};
+use tercio::terminal::{Message, OpenedThread, user_id};
 use tercio::war::{LogEntry, News, War};
 
 use super::MEMBERS;
@@ -35,6 +35,7 @@ pub struct Act<'a> {
     pub line: &'a str,
     pub shown: Vec<Message>,
     pub suggested: String,
+    pub threads: Vec<OpenedThread>,
 }
 
 impl State {
@@ -274,7 +275,13 @@ impl Ledger {
             let seen = act
                 .shown
                 .iter()
-                .filter(|message| message.viewer.is_none_or(|viewer| viewer == user.0));
+                .filter(|message| message.viewer.is_none_or(|viewer| viewer == user.0))
+                .filter(|message| {
+                    let is_in = |thread: &OpenedThread| {
+                        thread.channel == message.channel && thread.members.contains(&user.0)
+                    };
+                    !message.channel.is_private() || act.threads.iter().any(is_in)
+                });
             let own = (act.who == name).then(|| act.suggested.clone());
             let text = seen.map(Message::text).chain(own).join("\n");
             for word in text.split(|letter: char| !letter.is_alphanumeric()) {

@@ -1,4 +1,11 @@
-//! Posts that wait to be sent. Each is committed with its cause, and kept until Discord has it.
+//! What a war has yet to do in Discord: its posts, its war rooms and its board. Each errand is
+//! committed with its cause, and kept until Discord has done it.
+
+mod alerts;
+mod board;
+mod pings;
+mod retraction;
+mod rooms;
 
 use std::time::Duration;
 
@@ -6,8 +13,15 @@ use itertools::Itertools;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+pub use alerts::{Addressee, Alert, Bulletin, Occasion, PINGS_IN_MESSAGE};
+pub use board::{BoardAnswer, BoardTask, WarBoard};
+pub use pings::{HeldPing, PingLevel};
+pub use retraction::SentPost;
+pub use rooms::{Room, RoomAnswer, RoomKeeping, RoomTask};
+
 use super::{Step, War};
-use crate::ids::{BattleId, ChannelId, MessageId};
+use crate::ids::{BattleId, ChannelId, MessageId, RoomId};
+use crate::table::{RecordChange, kind_of};
 
 /// Beyond this many, the oldest posts are dropped. The log still holds what they told.
 const MAX_POSTS: usize = 500;
@@ -26,13 +40,132 @@ pub struct QueuedMessage {
     pub message: serde_json::Value,
     /// Lets Discord tell a second try from a second post.
     pub nonce: u64,
+    #[serde(flatten)]
+    pub retry: Retry,
+    #[serde(default)]
+    pub kind: PostKind,
+    /// The log entry of the step that made it.
+    #[serde(default)]
+    entry: Option<u64>,
+    #[serde(default)]
+    is_undone: bool,
+    /// The name of the thread that was opened for it.
+    #[serde(default)]
+    opened_thread: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PostKind {
+    #[default]
+    Message,
+    /// The post's message, if it has one, is the bulletin's enclosure.
+    Bulletin(Bulletin),
+    Retraction(SentPost),
+}
+
+/// When a request may next be made.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Retry {
     pub failures: u32,
     pub not_before: Timestamp,
 }
 
+/// One thing for the timers to do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Errand {
+    Room(RoomId, RoomTask),
+    /// The one that [`War::next_post`] gives.
+    Post,
+    ReleasePings,
+    Board(BoardTask),
+}
+
 impl Step<'_> {
     pub fn queue_post(&mut self, post: QueuedMessage) {
+        self.posted.push(post.nonce);
         self.war.queue_post(post);
+    }
+
+    /// Sets the errands that follow from a step's `changes`. `entry` is the step's in the log.
+    pub(super) fn set_errands(
+        &mut self,
+        changes: &[RecordChange],
+        entry: Option<u64>,
+        for_all: Option<Occasion>,
+    ) {
+        let has_changed = |kind: &str| changes.iter().any(|change| kind_of(&change.key) == kind);
+        self.keep_rooms(has_changed, entry.is_some());
+        self.keep_board(has_changed, entry.is_some());
+        if self.war.settings.is_campaign() {
+            self.queue_bulletins(for_all);
+        }
+        self.hold_pings(entry);
+        for nonce in std::mem::take(&mut self.posted) {
+            if let Some(post) = self.war.queued_post(nonce) {
+                post.entry = entry;
+            }
+        }
+    }
+}
+
+impl War {
+    /// Every errand with the time from which it is due, the most pressing first. Whoever has left
+    /// a faction is put out of its room before anything else is sent.
+    fn errands(&self) -> impl Iterator<Item = (Timestamp, Errand)> {
+        let rooms = self.room_tasks();
+        let rooms = rooms.map(|(due, id, task)| (due, Errand::Room(id, task)));
+        let removals = rooms
+            .clone()
+            .filter(|(_, errand)| matches!(errand, Errand::Room(_, RoomTask::Remove(_))));
+        let is_ready = |post: &&QueuedMessage| {
+            !self
+                .room_for(post)
+                .is_some_and(|id| self.is_room_unready(id))
+        };
+        let post = self.next_post().filter(is_ready);
+        let board = self.board_task().map(Errand::Board);
+        removals
+            .chain(post.map(|post| (post.retry.not_before, Errand::Post)))
+            .chain(rooms)
+            .chain(self.next_held_ping().map(|due| (due, Errand::ReleasePings)))
+            .chain(board.map(|errand| (self.war_board.retry.not_before, errand)))
+    }
+
+    pub fn due_errand(&self, now: Timestamp) -> Option<Errand> {
+        let mut errands = self.errands();
+        errands.find_map(|(due, errand)| (due <= now).then_some(errand))
+    }
+
+    pub(super) fn next_errand(&self) -> Option<Timestamp> {
+        self.errands().map(|(due, _)| due).min()
+    }
+
+    /// The war room that a post is meant for.
+    pub fn room_for(&self, post: &QueuedMessage) -> Option<RoomId> {
+        match &post.kind {
+            PostKind::Message => self.room_id_at(post.channel),
+            PostKind::Bulletin(bulletin) => bulletin.room,
+            PostKind::Retraction(_) => None,
+        }
+    }
+
+    /// For a post that its room cannot take. A room that is gone is opened again for it. Otherwise
+    /// only a bulletin's pings go on, to the war's channel.
+    pub fn divert_post(&mut self, nonce: u64, room: RoomId, is_room_gone: bool) {
+        if let Some(room) = self.rooms.get_mut(&room).filter(|_| is_room_gone) {
+            room.abandon_thread();
+        }
+        let Some(post) = self.queued_post(nonce) else {
+            return;
+        };
+        post.retry.not_before = Timestamp::UNIX_EPOCH;
+        match &mut post.kind {
+            PostKind::Bulletin(bulletin)
+                if is_room_gone && bulletin.occasion != Occasion::RoomOpened => {}
+            PostKind::Bulletin(bulletin) if !bulletin.pings.is_empty() => bulletin.room = None,
+            _ => self.finish_post(nonce),
+        }
     }
 }
 
@@ -47,8 +180,8 @@ impl War {
     /// A war's posts go out in the order in which they were made, but past any that are stuck.
     pub fn next_post(&self) -> Option<&QueuedMessage> {
         let posts = self.outbox.values();
-        let open = posts.take_while_inclusive(|post| post.failures >= STUCK);
-        open.min_by_key(|post| post.not_before)
+        let open = posts.take_while_inclusive(|post| post.retry.failures >= STUCK);
+        open.min_by_key(|post| post.retry.not_before)
     }
 
     pub fn waiting_posts(&self) -> usize {
@@ -69,17 +202,19 @@ impl War {
         self.outbox.remove(&finished);
         let keys = self.outbox.iter().map(|(key, _)| *key);
         for key in keys.take_while(|key| *key < finished).collect_vec() {
-            self.outbox[key].not_before = Timestamp::UNIX_EPOCH;
+            self.outbox[key].retry.not_before = Timestamp::UNIX_EPOCH;
         }
     }
 
     /// Moves a post and its battle into their new thread. Without one, both stay put.
-    pub fn settle_thread(&mut self, nonce: u64, thread: Option<ChannelId>) {
+    pub fn settle_thread(&mut self, nonce: u64, thread: Option<(ChannelId, String)>) {
         let Some(post) = self.queued_post(nonce) else {
             return;
         };
-        post.channel = thread.unwrap_or(post.channel);
-        post.not_before = Timestamp::UNIX_EPOCH;
+        if let Some((thread, name)) = thread {
+            (post.channel, post.opened_thread) = (thread, Some(name));
+        }
+        post.retry.not_before = Timestamp::UNIX_EPOCH;
         let (channel, battle) = (post.channel, post.thread_for.take());
         if let Some(battle) = battle.and_then(|id| self.battles.get_mut(&id)) {
             battle.channel = channel;
@@ -107,7 +242,8 @@ impl War {
             .filter(|(_, post)| post.channel == channel);
         for key in stranded.map(|(key, _)| *key).collect_vec() {
             let post = &mut self.outbox[key];
-            (post.channel, post.not_before) = (home, Timestamp::UNIX_EPOCH);
+            (post.channel, post.retry.not_before) = (home, Timestamp::UNIX_EPOCH);
+            post.opened_thread = None;
         }
     }
 
@@ -127,6 +263,31 @@ impl War {
 }
 
 impl QueuedMessage {
+    pub fn new(channel: ChannelId, message: serde_json::Value) -> Self {
+        Self {
+            channel,
+            thread_for: None,
+            thread_asked: false,
+            message,
+            nonce: rand::random(),
+            retry: Retry::default(),
+            kind: PostKind::Message,
+            entry: None,
+            is_undone: false,
+            opened_thread: None,
+        }
+    }
+
+    /// A post that is to open a thread for its battle under `channel`.
+    pub fn in_new_thread(self, battle: BattleId) -> Self {
+        Self {
+            thread_for: Some(battle),
+            ..self
+        }
+    }
+}
+
+impl Retry {
     pub fn put_off(&mut self, now: Timestamp, wait: Duration) {
         self.not_before = now.checked_add(wait).unwrap_or(now);
     }
@@ -184,22 +345,17 @@ mod tests {
         let mut war = War::default();
         for nonce in 1..=3 {
             war.queue_post(QueuedMessage {
-                channel: ChannelId(1),
-                thread_for: None,
-                thread_asked: false,
-                message: serde_json::Value::Null,
                 nonce,
-                failures: 0,
-                not_before: Timestamp::UNIX_EPOCH,
+                ..QueuedMessage::new(ChannelId(1), serde_json::Value::Null)
             });
         }
         let (mut now, mut through) = (Timestamp::now(), Vec::new());
         for _ in 0..100 {
             let Some(post) = war.next_post() else { break };
             let nonce = post.nonce;
-            now = now.max(post.not_before);
+            now = now.max(post.retry.not_before);
             if fails(nonce) {
-                war.queued_post(nonce).unwrap().fail(now);
+                war.queued_post(nonce).unwrap().retry.fail(now);
             } else {
                 through.push(nonce);
                 war.finish_post(nonce);

@@ -1,0 +1,173 @@
+//! What a campaign posts by itself to keep its players told: pings, the war rooms' news and the board.
+
+use itertools::Itertools;
+
+use super::map::cards::MapJob;
+use super::taps::{Look, TurnTap};
+use super::words::{bold, some};
+use super::{deadline, map, narration, outcome};
+use crate::bot::outbox::{Illustration, Undrawn};
+use crate::bot::reply::{Button, Card, Reply, Tone, escape, mention};
+use crate::text::clip;
+use crate::war::{Bulletin, Holdup, Occasion, Station, View};
+
+/// The most of a room's post. Each player's own card has all that concerns them.
+const ARMIES: usize = 8;
+const DISPATCHES: usize = 5;
+const LINES: usize = 10;
+/// What fits beside a message's pings, even if every character needs an escape.
+const WORDS: usize = 300;
+const AWAITED: usize = 20;
+
+/// Puts the viewer's map on the message's first card.
+fn own_map(view: View) -> Option<Illustration> {
+    let job = MapJob::new(view, Look::default()).ok()?;
+    Some(Box::new(move |mut reply| {
+        let drawn = job.reply()?;
+        if let (Some(card), Some(map)) = (reply.cards.first_mut(), drawn.cards.first()) {
+            card.image.clone_from(&map.image);
+        }
+        reply.files.extend(drawn.files);
+        Ok(reply)
+    }))
+}
+
+fn my_turn() -> Button {
+    Button::primary("My turn", TurnTap::Show)
+}
+
+fn headline(view: View, occasion: Occasion) -> String {
+    let orders_due = || match deadline::cards::due(view, None) {
+        Some(due) => format!(" Deadline: {due}"),
+        None => String::new(),
+    };
+    match occasion {
+        Occasion::RoomOpened => String::new(),
+        Occasion::TurnOpened(turn) => format!("Turn {turn} is open.{}", orders_due()),
+        Occasion::TurnReopened(turn) => {
+            format!("A GM's undo has opened turn {turn} again.{}", orders_due())
+        }
+        Occasion::WarEnded => "The war is over.".to_owned(),
+        Occasion::Word => "Something awaits you.".to_owned(),
+        Occasion::GmAwaited => "Something waits for a GM.".to_owned(),
+    }
+}
+
+/// `view` is the faction's for a bulletin in its room, and otherwise the public one.
+pub fn bulletin(view: View, bulletin: &Bulletin, enclosure: Option<Reply>) -> Undrawn {
+    let mut words = headline(view, bulletin.occasion);
+    let mut post = Undrawn::from(Reply::default());
+    if bulletin.room.is_some() && !bulletin.is_overflow {
+        let lines = some(bulletin.lines.iter().map(|line| escape(line)), LINES);
+        match (bulletin.occasion, &bulletin.lines[..]) {
+            (Occasion::RoomOpened, _) => post.reply = welcome().into(),
+            (Occasion::TurnOpened(turn), _) => {
+                post.reply = dispatches(view, turn, &lines).into();
+                post.illustration = own_map(view).filter(|_| turn == view.turn());
+            }
+            (Occasion::Word, [only]) => {
+                words = escape(&clip(only, WORDS));
+                post.reply = enclosure.unwrap_or_default();
+            }
+            (_, []) => {}
+            _ => post.reply = Card::new(Tone::Army, "").line(lines).into(),
+        }
+    }
+    let reply = &mut post.reply;
+    let mentions = bulletin
+        .pings
+        .iter()
+        .map(|user| mention(*user) + " ")
+        .join("");
+    reply.content = format!("{mentions}{words}\n{}", reply.content)
+        .trim()
+        .to_owned();
+    reply.pings.clone_from(&bulletin.pings);
+    reply.private = false;
+    if reply.rows.is_empty() && view.settings().is_campaign() {
+        let is_on_map = matches!(
+            bulletin.occasion,
+            Occasion::RoomOpened | Occasion::TurnOpened(_)
+        );
+        let way_in = match bulletin.occasion {
+            Occasion::GmAwaited => Button::primary("GM's desk", TurnTap::Desk),
+            _ => my_turn(),
+        };
+        let map = map::cards::button(view).filter(|_| is_on_map);
+        post.reply = post.reply.buttons([way_in].into_iter().chain(map));
+    }
+    post
+}
+
+fn welcome() -> Card {
+    Card::new(Tone::Army, "Your war room")
+        .line("Only your faction, the GMs and the server's moderators can read this thread.")
+        .line("Each turn brings your side's dispatches and its map.")
+        .line("`/map show`, `/army show`, `/army list` and `/siege status` answer here for all of you.")
+        .line("-# `/turn quiet` sets when and for what you are pinged.")
+}
+
+/// What befell the faction's armies in the week before `turn`, those with players first.
+fn dispatches(view: View, turn: u32, news: &str) -> Card {
+    let week = turn.saturating_sub(1);
+    let own = view
+        .stations()
+        .filter(|station| Some(station.faction) == view.faction());
+    let told = |station: Station| {
+        let lines = view.dispatches_of_week(station, week);
+        let lines = lines.map(|line| format!("- {}", escape(&narration::dispatch(line))));
+        let lines = some(lines, DISPATCHES);
+        (!lines.is_empty()).then(|| format!("{}\n{lines}", bold(&station.army.name)))
+    };
+    let own = own.sorted_by_key(|station| station.army.player.is_none());
+    let told = some(own.filter_map(told), ARMIES);
+    let is_quiet = told.is_empty() && news.is_empty();
+    Card::new(Tone::Army, format!("Dispatches of turn {week}"))
+        .line(news)
+        .line(told)
+        .line(if is_quiet {
+            "Your armies have nothing to report."
+        } else {
+            ""
+        })
+}
+
+/// The war board. What changes within a turn is in its content, which is edited by itself.
+pub fn board(view: View) -> Undrawn {
+    let name = escape(view.settings().campaign.as_deref().unwrap_or_default());
+    let reply = if view.has_turns() {
+        let card = Card::new(Tone::Plain, format!("War board: {name}"))
+            .field("Places held", outcome::standings(view))
+            .field("Victory", outcome::victory(view));
+        let buttons = [my_turn(), Button::new("Join", TurnTap::Enlist)];
+        Reply {
+            content: state_of_turn(view),
+            ..Reply::from(card).buttons(buttons.into_iter().chain(map::cards::button(view)))
+        }
+    } else {
+        Reply {
+            content: bold(view.settings().campaign.as_deref().unwrap_or_default()),
+            ..outcome::ending(view).into()
+        }
+    };
+    Undrawn {
+        reply,
+        illustration: own_map(view),
+    }
+}
+
+fn state_of_turn(view: View) -> String {
+    let awaited = view.awaited().into_iter().map(mention);
+    let whom = match view.holdup() {
+        Some(Holdup::Ruling) => "a GM's ruling".to_owned(),
+        Some(Holdup::Rivals) => "a player on a hostile side, or a GM".to_owned(),
+        _ if awaited.len() == 0 => "players to join, or a GM".to_owned(),
+        _ => some(awaited, AWAITED).replace('\n', " "),
+    };
+    let deadline = deadline::cards::due(view, None);
+    format!(
+        "**Turn {}** waits for {whom}\nDeadline: {}",
+        view.turn(),
+        deadline.as_deref().unwrap_or("none")
+    )
+}
