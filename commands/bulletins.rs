@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::map::cards::MapJob;
-use super::taps::{Look, TurnTap};
+use super::taps::{CampaignTap, Look, TurnTap};
 use super::words::{bold, some};
 use super::{deadline, map, narration, outcome};
 use crate::bot::outbox::{Illustration, Undrawn};
@@ -139,7 +139,7 @@ pub fn board(view: View) -> Undrawn {
         let card = Card::new(Tone::Plain, format!("War board: {name}"))
             .field("Places held", outcome::standings(view))
             .field("Victory", outcome::victory(view));
-        let buttons = [my_turn(), Button::new("Join", TurnTap::Enlist)];
+        let buttons = [my_turn(), Button::new("Join", CampaignTap::JoinWar)];
         Reply {
             content: state_of_turn(view),
             ..Reply::from(card).buttons(buttons.into_iter().chain(map::cards::button(view)))

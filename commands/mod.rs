@@ -23,6 +23,7 @@ mod notices;
 mod options;
 mod orders;
 mod outcome;
+mod party;
 mod privacy;
 mod siege;
 pub mod taps;
@@ -56,6 +57,7 @@ pub fn all() -> Vec<Command> {
         log::undo(),
         map::map(),
         orders::orders(),
+        party::party(),
         siege::siege(),
         turn::turn(),
     ];

@@ -24,6 +24,9 @@ pub fn notice(notice: &Notice) -> String {
     match &notice.news {
         News::Given => format!("{name} is now yours to command."),
         News::Taken => format!("A GM has taken {name} from your command."),
+        News::Returned => {
+            format!("The bot commanded {name} while you were away. It is yours again.")
+        }
         News::Removed => format!("A GM has removed {name} from the war."),
         News::Edited(differences) => format!("A GM changed {name}:{}", changes(differences)),
         News::Undone(differences) => format!("A GM's undo changed {name}:{}", changes(differences)),

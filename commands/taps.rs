@@ -4,11 +4,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::bot::reply::ControlId;
-use crate::ids::{BattleId, FactionId, PieceId, RequestId, Subject};
+use crate::ids::{BattleId, FactionId, PieceId, RequestId, Subject, UserId};
 use crate::rules::book::Stance;
 use crate::rules::campaign::{Relation, Verb};
-use crate::rules::field::Side;
+use crate::rules::field::{Losses, Side};
 use crate::rules::map::Hex;
+use crate::rules::mass::Deed;
 use crate::rules::orders::Order;
 
 /// Each subject has its own enum of taps. The names of the variants are in messages that players
@@ -33,6 +34,7 @@ taps! {
     Archive(ArchiveTap),
     Army(ArmyTap),
     Battle(BattleTap),
+    Brigade(BrigadeTap),
     Campaign(CampaignTap),
     Deadline(DeadlineTap),
     Dice(DiceTap),
@@ -42,8 +44,10 @@ taps! {
     Map(MapTap),
     Mass(MassTap),
     Orders(OrdersTap),
+    Party(PartyTap),
     Privacy(PrivacyTap),
     Pact(PactTap),
+    Table(TableTap),
     Turn(TurnTap),
 }
 
@@ -101,6 +105,32 @@ pub enum BattleTap {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum BrigadeTap {
+    Show(PieceId),
+    /// A pick names a battalion and its new disorder. The number tells a card's menus apart.
+    Disorder(PieceId, usize),
+    /// A pick is the successes of real dice, when so many rounds were over.
+    Rolled(PieceId, u32),
+}
+
+/// For a battle on a real table. A side is the winner, and none is a draw.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum TableTap {
+    Won(BattleId, Option<Side>),
+    Report(BattleId, Option<Side>, Losses),
+    Confirm(BattleId, Option<Side>, Losses),
+    Dispute(BattleId),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum PartyTap {
+    Arrive,
+    Disband,
+    /// With the deeds that waited against the army, so that a second tap finds more.
+    Deed(PieceId, Deed, usize),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum CampaignTap {
     Join,
     Claim,
@@ -109,6 +139,13 @@ pub enum CampaignTap {
     TurnAway(RequestId),
     /// The GM's menu of requests.
     LetInPicked,
+    /// Picks the side and the army for whoever taps it.
+    JoinWar,
+    /// Ends a newcomer's probation, or with `false` has it last until then.
+    Vouch(UserId, bool),
+    Honour,
+    /// Strikes the deleted war that is picked off the roll of honour.
+    StrikeOff,
 }
 
 /// Each `u32` is a checksum of a faction's name, and `None` is a new faction.
@@ -157,6 +194,7 @@ pub enum HelpTap {
     Welcome,
     Command,
     Rules,
+    CampaignRules,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -180,6 +218,8 @@ pub enum MassTap {
     /// A battle, its runs of rounds when the button was drawn, and the rounds to fight.
     Fight(BattleId, u32, u32),
     Forces(usize),
+    /// Ends the melee of a field battle's wader, with every enemy slain or none.
+    Melee(BattleId, usize, bool),
 }
 
 /// How a tap shares out the dice.

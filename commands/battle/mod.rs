@@ -4,6 +4,7 @@ mod buttons;
 pub mod cards;
 pub mod forecast;
 pub mod mass;
+mod table;
 
 use serenity::all::User;
 

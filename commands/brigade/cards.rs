@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use crate::bot::reply::{Button, Card, Reply, Tone, escape};
-use crate::commands::taps::OrdersTap;
+use crate::bot::reply::{Button, Card, Choice, Menu, Reply, Tone, escape};
+use crate::commands::taps::{BrigadeTap, OrdersTap};
 use crate::commands::words::{battalion, facts, player, when};
 use crate::ids::PieceId;
-use crate::rules::orders::Brigade;
+use crate::rules::orders::{Brigade, MAX_DISORDER};
 use crate::text::{counted, listed};
 use crate::war::{Result, View};
 
@@ -46,6 +46,44 @@ pub fn show(view: View, id: PieceId, news: &str) -> Result<Reply> {
         .stat("Command", format!("{command}{aides}, at {target}+"))
         .field("Battalions", battalions.join("\n"));
     let roll = OrdersTap::Roll(id, brigade.next_roll());
-    let reply = Reply::from(card).private_if(view.is_fogged());
-    Ok(reply.buttons([Button::primary("Roll command dice", roll)]))
+    let reply = Reply::from(card)
+        .private_if(view.is_fogged())
+        .buttons([Button::primary("Roll command dice", roll)])
+        .menu(real_dice(brigade, target));
+    Ok(disorder_menus(brigade).fold(reply, Reply::menu))
+}
+
+/// The likeliest counts of successes that a menu has room for. `/orders roll` takes any.
+fn real_dice(brigade: &Brigade, target: u32) -> Menu {
+    let (dice, room) = (brigade.command_dice(), Menu::MOST as u32);
+    let least = (dice * (7 - target) / 6).saturating_sub(room / 2);
+    let counts = least.min((dice + 1).saturating_sub(room))..=dice;
+    let choices = counts.map(|count| Choice::new(counted(count, "success", "successes"), count));
+    let tap = BrigadeTap::Rolled(brigade.id, brigade.next_roll());
+    Menu::new("I rolled real dice", tap, choices)
+}
+
+/// A pick sets what its card would come to, so the same pick twice does no more.
+fn disorder_menus(brigade: &Brigade) -> impl Iterator<Item = Menu> {
+    let choices = |verb: &str, by: i32| {
+        let each = brigade.battalions.iter().enumerate();
+        let each = each.filter_map(|(place, unit)| {
+            let points =
+                (unit.disorder.checked_add_signed(by)).filter(|new| *new <= MAX_DISORDER)?;
+            let choice = Choice::new(format!("{verb} {}", unit.name), format!("{place} {points}"));
+            Some(choice.note(format!("Disorder {} → {points}", unit.disorder)))
+        });
+        each.collect_vec()
+    };
+    let more = choices("Disorder", 1);
+    let more = more
+        .chunks(Menu::MOST)
+        .map(|part| ("Add disorder", part.to_vec()));
+    let menus = more.chain([("Remove disorder", choices("Steady", -1))]);
+    let (id, menus) = (brigade.id, menus.collect_vec());
+    (0..)
+        .zip(menus)
+        .map(move |(number, (placeholder, choices))| {
+            Menu::new(placeholder, BrigadeTap::Disorder(id, number), choices)
+        })
 }

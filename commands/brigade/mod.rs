@@ -1,5 +1,6 @@
 //! `/brigade`: command dice for a game with miniatures.
 
+mod buttons;
 pub mod cards;
 
 use serenity::all::User;

@@ -1,7 +1,7 @@
 //! What the buttons, menus and forms of `/campaign` do.
 
-use super::house_rules;
 use super::membership::{self, sign_up};
+use super::{honour, house_rules};
 use crate::bot::call::{Answered, Call};
 use crate::commands::options::picked_id;
 use crate::commands::taps::CampaignTap;
@@ -10,7 +10,18 @@ use crate::war::refuse;
 impl CampaignTap {
     pub async fn run(self, call: &Call) -> Answered {
         let (picked, user) = (call.picked(), call.user);
+        match self {
+            Self::Honour => return call.answer(honour::show(call)).await,
+            Self::StrikeOff => return call.answer(honour::strike_off(call)).await,
+            _ => {}
+        }
         call.act(move |step| match self {
+            Self::Honour | Self::StrikeOff => unreachable!("the roll of honour is the server's"),
+            Self::JoinWar => membership::join_war(step, user),
+            Self::Vouch(newcomer, lets_in) => {
+                step.vouch(newcomer, lets_in)?;
+                Ok(membership::cards::vouched(step.view(), newcomer, lets_in))
+            }
             Self::AdoptRules(id) => house_rules::adopt(step, id),
             Self::LetIn(id) => membership::let_in(step, id),
             Self::LetInPicked => membership::let_in(step, picked_id(&picked)?),

@@ -34,7 +34,8 @@ pub fn with_ways_to_join(view: View, reply: Reply) -> Reply {
         .then(|| Button::new("Raise one for the GM", ArmyTap::RaiseUnplayed));
     if view.has_turns() {
         let own = [
-            Button::primary("Take an army", TurnTap::Enlist),
+            Button::primary("Join", CampaignTap::JoinWar),
+            Button::new("Take an army", TurnTap::Enlist),
             Button::new("My turn", TurnTap::Show),
         ];
         return reply.buttons(
@@ -57,7 +58,7 @@ pub fn with_ways_to_join(view: View, reply: Reply) -> Reply {
 pub fn started(view: View, about: Option<&str>) -> Reply {
     let about = about.map_or_else(String::new, |text| escape(text.trim()) + "\n\n");
     let next = if view.armies().next().is_some() {
-        "Tap **Take an army** to join. Armies that nobody takes fight on their own. A GM sets \
+        "Tap **Join**, or choose with **Take an army**. Armies that nobody takes fight on their own. A GM sets \
              the pace with `/turn deadline`."
     } else {
         "Add a map with `/map generate`, or name places with `/campaign place`. Then raise its \
@@ -113,11 +114,12 @@ pub fn status(view: View, news: &str) -> Reply {
         )
         .field("Factions", factions.join("\n"))
         .field("Battles", battles.join("\n"));
-    match view.conclusion() {
+    let reply = match view.conclusion() {
         Some(_) => Reply::from(card).card(outcome::ending(view)),
         None if view.has_turns() => with_ways_to_join(view, course(view, card).into()),
         None => with_ways_to_join(view, card.into()),
-    }
+    };
+    reply.buttons([Button::new("Roll of honour", CampaignTap::Honour)])
 }
 
 fn course(view: View, card: Card) -> Card {
@@ -178,7 +180,7 @@ pub fn settings(view: View, news: &str) -> Reply {
             if settings.by_invitation {
                 "By a GM"
             } else if settings.fog {
-                "Let in by their faction, after turn 1"
+                "After turn 1, on probation until let in"
             } else {
                 "Welcome"
             },
@@ -188,6 +190,7 @@ pub fn settings(view: View, news: &str) -> Reply {
         .stat(
             "Battles",
             match (settings.is_campaign(), settings.battles_by_plan) {
+                _ if settings.battles_on_table => "On a real table",
                 (false, _) => "",
                 (_, true) => "By standing plans",
                 (_, false) => "Fought by the players",

@@ -5,6 +5,7 @@ mod buttons;
 pub mod cards;
 pub mod chronicle;
 pub mod factions;
+mod honour;
 pub mod house_rules;
 pub mod membership;
 pub mod pact;
@@ -68,12 +69,14 @@ choices! {
     }
 }
 
-#[derive(poise::ChoiceParameter)]
+#[derive(Clone, Copy, poise::ChoiceParameter)]
 enum BattlesChoice {
     #[name = "players"]
     Players,
     #[name = "plans"]
     Plans,
+    #[name = "table"]
+    Table,
 }
 
 /// This war's settings. A GM can change them
@@ -99,8 +102,7 @@ async fn settings(
     descending_ac: Option<bool>,
     #[description = "War Rolls also use d14, d16, d24 and d30"] long_chain: Option<bool>,
     #[description = "Hide each faction's armies and orders from the others"] fog: Option<bool>,
-    #[description = "Players fight a campaign's battles in threads, or standing plans fight them \
-                     at once"]
+    #[description = "Players fight battles in threads or on a real table, or standing plans fight them at once"]
     battles: Option<BattlesChoice>,
     #[description = "Only a GM can sign up a new player"] by_invitation: Option<bool>,
 ) -> Answered {
@@ -120,6 +122,7 @@ async fn settings(
                 fog,
                 by_invitation,
                 battles_by_plan: battles.map(|choice| matches!(choice, BattlesChoice::Plans)),
+                battles_on_table: battles.map(|choice| matches!(choice, BattlesChoice::Table)),
             };
             if edit == SettingsEdit::default() {
                 return Ok(cards::settings(step.view(), "").private());

@@ -10,9 +10,11 @@ impl HelpTap {
             let reply = match self {
                 Self::Welcome => welcome(call.guild.is_some()),
                 Self::Command => describe(&call.picked()),
-                Self::Rules => look_up(call, call.values.first().map(String::as_str))
-                    .await?
-                    .private(),
+                Self::Rules | Self::CampaignRules => {
+                    look_up(call, call.values.first().map(String::as_str))
+                        .await?
+                        .private()
+                }
             };
             Ok(reply.replacing())
         })

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::bot::reply::{Button, Card, Choice, ControlId, Menu, Reply, Tone, escape};
 use crate::commands::brigade;
-use crate::commands::taps::{BattleTap, Deal, OrdersTap};
+use crate::commands::taps::{BattleTap, BrigadeTap, Deal, OrdersTap};
 use crate::commands::words::{battalion, bold, d6_faces};
 use crate::ids::PieceId;
 use crate::rules::book::{Effect, Stance};
@@ -27,11 +27,15 @@ pub fn successes(orders: &Orders) -> String {
     } else {
         format!(", its share of {}", roll.hits)
     };
-    format!(
-        "{own}{shared} on {} at {}+\n{}",
-        dice(roll.count),
-        roll.target,
+    let faces = if roll.faces.is_empty() && roll.count > 0 {
+        "Rolled with real dice".to_owned()
+    } else {
         d6_faces(&roll.faces, roll.target)
+    };
+    format!(
+        "{own}{shared} on {} at {}+\n{faces}",
+        dice(roll.count),
+        roll.target
     )
 }
 
@@ -174,12 +178,10 @@ pub fn given(view: View, given: &Given) -> Reply {
             "Next round",
             BattleTap::Round(battle, roster.rounds),
         )]),
-        (None, Ok(own)) => {
-            Reply::from(card.line(brigade::cards::turn(view, own))).buttons([Button::new(
-                "Roll next round",
-                OrdersTap::Roll(own.id, own.next_roll()),
-            )])
-        }
+        (None, Ok(own)) => Reply::from(card.line(brigade::cards::turn(view, own))).buttons([
+            Button::new("Roll next round", OrdersTap::Roll(own.id, own.next_roll())),
+            Button::new("Disorder, real dice", BrigadeTap::Show(own.id)),
+        ]),
         (None, Err(_)) => {
             Reply::from(card).buttons([Button::primary("Fight", BattleTap::Opponents(roster.id))])
         }

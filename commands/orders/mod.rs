@@ -27,10 +27,13 @@ async fn roll(
     #[description = "Which army or brigade"]
     #[autocomplete = "complete::ordered"]
     force: Option<String>,
+    #[description = "For a brigade: the successes that real dice gave"]
+    #[max = 1000]
+    successes: Option<u32>,
 ) -> Answered {
     Call::from(ctx)
-        .act(|step| {
-            let roster = step.roll_orders(force)?;
+        .act(move |step| {
+            let roster = step.take_roll(force, successes)?;
             Ok(cards::rolled(step.view(), &roster))
         })
         .await
@@ -169,7 +172,7 @@ impl Deal {
     }
 }
 
-fn require_round(roster: &Roster, rounds: u32) -> Result<()> {
+pub fn require_round(roster: &Roster, rounds: u32) -> Result<()> {
     if roster.rounds == rounds {
         Ok(())
     } else {

@@ -141,6 +141,7 @@ impl App {
                 "The war has changed since that question. Use /campaign delete again.",
             ));
         }
+        let honours = held.as_deref().and_then(War::honours);
         let _withdrawn = match &mut held {
             Some(held) => {
                 // An edit that is never committed has the next holder load the war afresh.
@@ -159,6 +160,9 @@ impl App {
         };
         self.store.replace(off_thread(emptied).await?).await?;
         server.edit().wars.remove(&scope.war);
+        if let Some(honours) = honours {
+            server.edit().keep_honours(honours);
+        }
         server.commit(None).await?;
         Ok(war)
     }

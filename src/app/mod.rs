@@ -6,6 +6,7 @@ mod catch_up;
 pub mod dumps;
 mod failure;
 mod founding;
+mod honour;
 mod last_cards;
 mod log;
 pub mod metrics;
@@ -133,6 +134,7 @@ impl App {
     ) -> Result<Played<T>, Failure> {
         let (mut dice, was_due) = (self.dice(), held.wake_at());
         let mut step = Step::new(held.edit(), actor, &mut dice, Timestamp::now());
+        step.welcome_back();
         match action(&mut step) {
             Ok(mut outcome) => {
                 let imported_log = std::mem::take(&mut step.imported_log);

@@ -30,7 +30,9 @@ use serde::{Deserialize, Serialize};
 
 pub use archive::{ExportWriter, Forgetting, Import, ImportedLog, MAX_EXPORT_BYTES, Packed};
 pub use battles::challenge::{Challenge, Started, Terms};
+pub use battles::characters::{Feats, FieldWade};
 pub use battles::joining::{Joined, Newcomer};
+pub use battles::table::{Claim, Reported};
 
 pub use battles::mass::{
     Arrival, Done, FIGHTERS, Hardship, Homecoming, MassMatchup, MassReport, MassTerms,
@@ -40,6 +42,7 @@ pub use battles::orders::{Advice, Commanded, Given, ORDERED, Roster, StanceAdvic
 pub use battles::report::{FieldArmy, FieldReport};
 pub use battles::rounds::{Ending, Fought, Progress};
 pub use battles::{Battle, BattleMember, Fight, PastFight};
+pub use campaign::party::{KnownParty, Neighbour, Preparation, Way};
 pub use campaign::{
     Annal, CampaignInfo, Chronicle, Defences, Garrison, KnownPlace, MAX_WORDS, Overture, Parleyed,
     PlaceEdit, PublicBoard, Resolved, Ruling, SealedOrder, Station, TypedOrder, UnsealedPost,
@@ -59,10 +62,12 @@ pub use pieces::armies::{Identity, MAX_PIECES, NewArmy};
 pub use pieces::brigades::BrigadeEdit;
 pub use pieces::edit::ArmyEdit;
 pub use pieces::forces::{ChangedForce, ForceEdit};
+pub use players::attendance::Entrance;
 pub use players::membership::{FreeArmy, JoinRequest, Joining, NewMember};
 pub use players::notices::{ArmyDifference, News, Notice};
 pub use players::rights::Holdup;
 pub use refusal::{MAX_NAME, Refusal, Result, name, refuse};
+pub use server::honour::{HonourRoll, Honours, Laureate, Laurel};
 pub use server::macros::{Macro, Macros, Personal, no_such_macro};
 pub use server::secret::SecretRoll;
 pub use server::{DEFAULT_WAR, Server, WarListing};
@@ -102,6 +107,8 @@ pub struct War {
     pub battles: Table<Battle, BattleId>,
     pub past_fights: Table<PastFight, BattleId>,
     pub last_cards: Table<PostedCard, BattleId>,
+    /// The victories and defeats that count for the roll of honour, oldest first.
+    pub laurels: Table<Laurel, u32>,
 
     /// The names of armies and forces that are no more, by which `/log` still finds them.
     pub bygones: Table<String, PieceId>,
@@ -151,6 +158,7 @@ impl Tables for War {
             hidden_log,
             past_fights,
             last_cards,
+            laurels,
             house_rules,
             settings,
             map,
@@ -187,6 +195,7 @@ impl Tables for War {
             clashes,
             foraged,
             careers,
+            party,
         } = campaign;
         vec![
             ("army", Subject, armies),
@@ -209,6 +218,8 @@ impl Tables for War {
             ("clash", Game, clashes),
             ("foraged", Game, foraged),
             ("career", Game, careers),
+            ("party", Game, &mut party.table),
+            ("laurel", Game, laurels),
             ("notice", Game, notices),
             ("request", Aside, requests),
             ("gazette", Game, &mut campaign_info.table),

@@ -99,3 +99,39 @@ async fn a_list_changes_only_the_battalions_that_it_reaches() {
         ])
     );
 }
+
+#[tokio::test]
+async fn disorder_is_a_tap_and_successes_can_come_from_real_dice() {
+    let mut game = Game::start().await;
+    game.play("as ann\n/brigade create name:Blue command:9 battalions:Foot, Horse")
+        .await;
+    let card = game
+        .play("select Disorder Horse\nselect Disorder Horse\nselect Steady Horse")
+        .await;
+    assert_eq!(
+        card.field("Battalions"),
+        Some("`1` Foot: line\n`2` Horse: line, disorder 1")
+    );
+    game.refused("as bob\nselect Disorder Foot", "not yours")
+        .await;
+    game.refused("as ann\n/orders roll successes:10", "rolls 9 dice")
+        .await;
+    game.says(
+        "select 7 successes",
+        "7 successes on 9 dice at 4+\nRolled with real dice",
+    )
+    .await;
+    game.says("/orders assign dice:3", "4 successes stay unspent")
+        .await;
+    game.says("/orders roll successes:0", "0 successes").await;
+    game.refused(
+        "/army create name:Swedes\n/orders roll force:Swedes successes:9",
+        "Only a brigade",
+    )
+    .await;
+    game.says(
+        "/brigade create name:Host command:100 battalions:40 disorder:1",
+        "Battalion 40",
+    )
+    .await;
+}

@@ -102,6 +102,7 @@ pub const CASES: &[Case] = cases! {
         Player: ["/battle start attacker:Militia defender:Orcs\n/battle wade character:Ulf luck:1 attention:high side:attacker table:true player:@ann"]
             "/battle rejoin character:Ulf",
         Gm: [FIELD] "/battle deed deed:leader side:attacker",
+        Gm: [FIELD] "/battle wade character:Ulf luck:9 side:attacker",
         Gm: [WAR_ROLL] "/battle advantage side:attacker name:Catapult",
         Gm: [SWARM] "/battle condition side:attacker name:Hunger",
         Gm: [WAR_ROLL] "/battle multiply by:10",
@@ -159,6 +160,10 @@ pub const CASES: &[Case] = cases! {
         Gm: "/turn deadline every:2 days",
         Gm: ["/turn deadline every:2 days"] "/turn pause",
         Anyone: "/turn quiet hours:22:00-08:00",
+        Gm: "/party create name:The Rats at:Bergmond",
+        Gm: ["/party create name:The Rats at:Bergmond"] "/party move to:Valmont",
+        Gm: ["/party create name:The Rats at:Bergmond"] "/party show",
+        Gm: "/battle deed deed:sleep army:Blue Brigade",
         Anyone: "/map show",
         Gm: "/map edit hex:E5 terrain:marsh",
     }

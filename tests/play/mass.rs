@@ -331,7 +331,7 @@ async fn a_deed_is_a_named_modifier_in_a_field_battle() {
     game.refused("/battle deed deed:leader side:attacker", "already counts")
         .await;
     game.refused(
-        "/battle wade character:Ulf luck:9 side:attacker",
+        "/battle join character:Ulf side:attacker",
         "is a field battle",
     )
     .await;

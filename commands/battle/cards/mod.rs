@@ -4,7 +4,7 @@ pub mod field;
 
 use itertools::Itertools;
 
-use super::mass;
+use super::{mass, table};
 use crate::app::Failure;
 use crate::bot::reply::{Button, Card, Choice, Menu, Reply, Tone, escape};
 use crate::commands::deadline;
@@ -33,11 +33,11 @@ pub fn status(view: View, battle: &Battle) -> Result<Reply> {
             &MassReport::of(battle)?,
             &waiting_for(view, battle, true),
         )),
-        Fight::Field(_) => Ok(field::status(
-            view,
-            &view.field_report(battle)?,
-            waiting_for(view, battle, true),
-        )),
+        Fight::Field(_) => {
+            let waiting = waiting_for(view, battle, true);
+            let status = field::status(view, &view.field_report(battle)?, waiting);
+            Ok(table::with_claim(view, battle, status))
+        }
     }
 }
 
@@ -188,6 +188,9 @@ pub fn opponents(view: View, attacker: PieceId) -> Result<Reply> {
 }
 
 fn waiting_for(view: View, battle: &Battle, with_players: bool) -> String {
+    if view.waits_for_table(battle) {
+        return table::waiting(view, battle);
+    }
     let mut awaited = view
         .awaited_in(battle)
         .into_iter()

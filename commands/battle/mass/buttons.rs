@@ -1,5 +1,6 @@
 //! The buttons under a mass fight.
 
+use super::cards::characters;
 use crate::bot::call::{Answered, Call};
 use crate::commands::battle::next_round;
 use crate::commands::force;
@@ -13,6 +14,13 @@ impl MassTap {
                 return call
                     .look(move |view| Ok(force::cards::list(view, page).replacing()))
                     .await;
+            }
+            Self::Melee(id, wader, is_won) => {
+                let end = move |step: &mut Step| {
+                    let wade = step.leave_melee(id, wader, [None, is_won.then_some(0)])?;
+                    Ok(characters::wade(step.view(), &wade))
+                };
+                return call.act(end).await;
             }
             Self::Fight(id, runs, rounds) => (id, runs, rounds),
         };

@@ -12,7 +12,7 @@ use crate::commands::options::{choices, person};
 use crate::rules::field::Side;
 use crate::rules::mass::{Attention, Blow, Checks, Deed, MassFight, RuleSet};
 use crate::text::clip;
-use crate::war::{Done, Hardship, MassReport, NewCharacter, Result, Setup, Step, Which, refuse};
+use crate::war::{Hardship, MassReport, NewCharacter, Result, Setup, Step, Which, refuse};
 
 choices! {
     pub RuleSetChoice for RuleSet {
@@ -97,8 +97,20 @@ async fn groups(ctx: Context<'_>, typed: &str) -> Suggestions {
 }
 
 async fn waders(ctx: Context<'_>, typed: &str) -> Suggestions {
-    from_fight(ctx, typed, |fight| {
-        fight.melees.iter().map(|melee| &*melee.character).collect()
+    complete::among(ctx, typed, |view| {
+        let Ok(battle) = view.battle(Which::Only) else {
+            return Vec::new();
+        };
+        let melees = battle
+            .fight
+            .mass()
+            .into_iter()
+            .flat_map(|fight| &fight.melees);
+        let on_field = view.melees_in(battle.id).into_iter().map(|(_, name)| name);
+        melees
+            .map(|melee| &*melee.character)
+            .chain(on_field)
+            .collect()
     })
     .await
 }
@@ -144,7 +156,7 @@ pub async fn quick(
     .await
 }
 
-/// A character wades into a War Roll, and draws enemies and allies into a melee
+/// A character wades into a War Roll or a field battle, and draws enemies and allies into a melee
 #[poise::command(slash_command)]
 pub async fn wade(
     ctx: Context<'_>,
@@ -175,20 +187,28 @@ pub async fn wade(
         attention,
         at_table: table.unwrap_or(false),
     };
-    rule(ctx, move |step| {
-        let new = NewCharacter {
-            name: character,
-            side: side.map(Side::from),
-            stats,
-            initiative: None,
-            player: person(player.as_ref())?,
-        };
-        step.wade(battle, new, checks)
-    })
-    .await
+    Call::from(ctx)
+        .act(move |step| {
+            let new = NewCharacter {
+                name: character,
+                side: side.map(Side::from),
+                stats,
+                initiative: None,
+                player: person(player.as_ref())?,
+            };
+            let battle = step.view().battle(battle)?;
+            let id = battle.id;
+            if battle.fight.mass().is_some() {
+                let report = step.wade(id, new, checks)?;
+                return Ok(cards::report(step.view(), &report));
+            }
+            let wade = step.wade_into_field(id, new, checks)?;
+            Ok(cards::characters::wade(step.view(), &wade))
+        })
+        .await
 }
 
-/// End a character's melee, and send its survivors back to the War Roll
+/// End a character's melee, and send its survivors back to the battle
 #[poise::command(slash_command)]
 pub async fn rejoin(
     ctx: Context<'_>,
@@ -201,10 +221,19 @@ pub async fn rejoin(
     #[autocomplete = "complete::battle"]
     battle: Option<String>,
 ) -> Answered {
-    rule(ctx, move |step| {
-        step.rejoin(battle, character.as_deref(), [allies, enemies])
-    })
-    .await
+    Call::from(ctx)
+        .act(move |step| {
+            let battle = step.view().battle(battle)?;
+            let (id, character) = (battle.id, character.as_deref());
+            if battle.fight.mass().is_some() {
+                let report = step.rejoin(id, character, [allies, enemies])?;
+                return Ok(cards::report(step.view(), &report));
+            }
+            let wader = step.wader_named(id, character)?;
+            let wade = step.leave_melee(id, wader, [allies, enemies])?;
+            Ok(cards::characters::wade(step.view(), &wade))
+        })
+        .await
 }
 
 /// GM: the characters scout, wreck machines, ruin sleep or remove the leader
@@ -219,15 +248,26 @@ pub async fn deed(
     #[description = "Which battle"]
     #[autocomplete = "complete::battle"]
     battle: Option<String>,
+    #[description = "The army that they did it against. Outside a battle, it waits for that army's next"]
+    #[autocomplete = "complete::army"]
+    army: Option<String>,
 ) -> Answered {
     let (deed, side) = (deed.into(), side.map(Side::from));
     Call::from(ctx)
-        .act(
-            move |step| match step.deed(battle, deed, side, machine.as_deref())? {
-                Done::Mass(report) => Ok(cards::report(step.view(), &report)),
-                Done::Field(modifiers) => Ok(cards::field_deed(step.view(), &modifiers)),
-            },
-        )
+        .act(move |step| {
+            let done = match army {
+                Some(_) if side.is_some() || machine.is_some() || battle.is_some() => {
+                    return refuse("The army says whom the deed is against. Leave out side, machine and battle.");
+                }
+                Some(army) => step.deed_against(army, deed)?,
+                None if battle.is_none() && step.view().battles().next().is_none() => {
+                    step.actor().require_gm("rule that a deed is done")?;
+                    return refuse("There is no battle. Name the army that the deed is against, and it waits for that army's next.");
+                }
+                None => step.deed(battle, deed, side, machine.as_deref())?,
+            };
+            cards::characters::deed(step.view(), deed, &done)
+        })
         .await
 }
 

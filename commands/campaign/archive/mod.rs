@@ -150,7 +150,7 @@ pub async fn delete(ctx: Context<'_>) -> Answered {
         let (title, stage) = (title(war.as_ref()), war.map(|war| war.stage));
         let question = Card::new(Tone::Battle, format!("Delete {title}?")).line(
             "Its armies, battles, map and log go for good: `/undo` cannot bring them back. \
-             `/campaign export` gives you a copy first.",
+             `/campaign export` gives you a copy first. Only its part of the roll of honour stays.",
         );
         Ok(Reply::confirm(question, "Delete", ArchiveTap::Delete(stage)).in_war(scope.war))
     })

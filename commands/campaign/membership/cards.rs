@@ -7,6 +7,9 @@ use crate::commands::campaign::cards::title;
 use crate::commands::taps::{ArmyTap, CampaignTap, TurnTap};
 use crate::commands::words::{bold, player};
 use crate::ids::UserId;
+use crate::rules::army::Army;
+use crate::rules::campaign::Probation;
+use crate::text::counted;
 use crate::war::{JoinRequest, View};
 
 pub fn joined(view: View, user: UserId, faction: Option<&str>, army: Option<&str>) -> Reply {
@@ -26,6 +29,61 @@ pub fn joined(view: View, user: UserId, faction: Option<&str>, army: Option<&str
         .has_turns()
         .then(|| Button::new("My turn", TurnTap::Show));
     Reply::from(card).buttons(raise.into_iter().chain(take).chain(turn))
+}
+
+/// For a player who has just been given an army by Join.
+pub fn first_steps(view: View, army: &Army) -> String {
+    let side = bold(army.faction.as_deref().unwrap_or_default());
+    let welcome = format!("You fight for {side}. Pick an order below, and tap **Ready**.");
+    [welcome, probation(view)].join("\n").trim_end().to_owned()
+}
+
+/// What the viewer's probation means, if they are on one.
+pub fn probation(view: View) -> String {
+    let or_else = match view.probation() {
+        None => return String::new(),
+        Some(Probation::UntilLetIn) => String::new(),
+        Some(Probation::Turns(left)) => {
+            format!(
+                ", or you have played {}",
+                counted(left, "more turn", "more turns")
+            )
+        }
+    };
+    format!(
+        "-# You see only what your own army sees, until your side or a GM lets you in{or_else}."
+    )
+}
+
+/// What the channel learns of a player who has tapped Join. `view` is that player's.
+pub fn landed(view: View, user: UserId, faction: Option<&str>) -> Reply {
+    let Reply { mut cards, .. } = joined(view.public(), user, faction, None);
+    let card = cards.remove(0);
+    let Some(Probation::Turns(turns)) = view.probation() else {
+        return card.into();
+    };
+    let terms = format!(
+        "-# They see their side's secrets once a GM or a player of that side lets them in, or \
+         after playing {}.",
+        counted(turns, "turn", "turns")
+    );
+    Reply::from(card.line(terms)).buttons([
+        Button::primary("Let in", CampaignTap::Vouch(user, true)),
+        Button::new("Not unless let in", CampaignTap::Vouch(user, false)),
+    ])
+}
+
+pub fn vouched(view: View, user: UserId, is_let_in: bool) -> Reply {
+    let (host, guest) = (player(view.viewer().user), player(Some(user)));
+    let card = Card::new(Tone::Army, title(view.settings()));
+    if is_let_in {
+        let line = format!("{host} has let {guest} in. They now see all that their side knows.");
+        return Reply::from(card.line(line)).replacing();
+    }
+    let line = format!("{host} keeps {guest} on probation, until somebody lets them in.");
+    Reply::from(card.line(line))
+        .buttons([Button::primary("Let in", CampaignTap::Vouch(user, true))])
+        .replacing()
 }
 
 /// A public card, so under fog it names no army.

@@ -11,7 +11,7 @@ use crate::commands::options::person;
 use crate::commands::taps::TurnTap;
 use crate::commands::{campaign, complete, turn};
 use crate::ids::{PieceId, RequestId, UserId};
-use crate::war::{Joining, NewMember, Result, Step, refuse};
+use crate::war::{Entrance, Joining, NewMember, Result, Step, refuse};
 
 /// Join a faction, or take over an army that has no player
 #[poise::command(slash_command)]
@@ -58,7 +58,30 @@ pub fn sign_up(
     faction: Option<&str>,
     army: Option<PieceId>,
 ) -> Result<Reply> {
-    let member = match step.join(user, faction, army)? {
+    let joining = step.join(user, faction, army)?;
+    answer(step, joining)
+}
+
+/// Join: the player's turn card, and for the channel, the side that they have landed on.
+pub fn join_war(step: &mut Step, user: UserId) -> Result<Reply> {
+    let was_member = step.view().settings().members.contains_key(&user);
+    let id = match step.join_war()? {
+        Entrance::Fielded(id) => id,
+        Entrance::Asked(joining) => return answer(step, joining),
+        Entrance::Unchanged => return turn::cards::own(step.view()),
+    };
+    let view = step.view();
+    let army = view.army(id)?;
+    let taken = cards::joined(view, user, army.faction.as_deref(), Some(&army.name)).cards;
+    let reply = turn::cards::army(view, id, &cards::first_steps(view, army))?.logging(taken);
+    if was_member {
+        return Ok(reply);
+    }
+    Ok(reply.followed_by(cards::landed(view, user, army.faction.as_deref())))
+}
+
+fn answer(step: &mut Step, joining: Joining) -> Result<Reply> {
+    let member = match joining {
         Joining::Joined(member) => member,
         Joining::Asked {
             request,
@@ -71,6 +94,7 @@ pub fn sign_up(
         }
     };
     let (view, faction) = (step.view(), member.faction.as_deref());
+    let (user, army) = (member.user, member.army);
     let (news, channel) = (welcome(step, &member), view.report_channel());
     let Some(id) = army.filter(|_| view.is_fogged()) else {
         return Ok(news);

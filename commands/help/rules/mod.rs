@@ -4,6 +4,7 @@ mod campaign;
 mod entries;
 mod field;
 pub mod mass;
+mod party;
 mod terrain;
 
 pub use entries::{battle_effects, effects, soldier_line};
@@ -54,7 +55,7 @@ const TOPICS: &[RulesTopic] = &[
 
 /// Every topic. A rule set adds its own list here.
 pub fn topics() -> impl Iterator<Item = &'static RulesTopic> + Clone {
-    [TOPICS, mass::TOPICS, campaign::TOPICS]
+    [TOPICS, mass::TOPICS, campaign::TOPICS, party::TOPICS]
         .into_iter()
         .flatten()
 }
@@ -160,7 +161,7 @@ fn card(rules: &Rulebook, typed: &str) -> Option<Card> {
     if let Some((_, entry)) = entries.iter().find_map(|rows| find(rows, typed)) {
         return row(&entry.name, entry.retired, entry_text(rules, entry));
     }
-    let mut index = INDEX.iter().chain(campaign::INDEX);
+    let mut index = INDEX.iter().chain(campaign::INDEX).chain(party::INDEX);
     let (title, _) = index.find(|(_, words)| words.iter().any(|word| same(word, typed)))?;
     titled(rules, title)
 }
@@ -186,8 +187,20 @@ pub fn look_up(rules: &Rulebook, topic: Option<&str>) -> Result<Reply> {
              says whether it is published or ours.",
         ),
     };
-    let choices = topics().map(|(title, _)| Choice::new(*title, title));
-    Ok(Reply::from(shown).menu(Menu::new("Topics", HelpTap::Rules, choices)))
+    // One menu has no room for them all.
+    let choices = || topics().map(|(title, _)| Choice::new(*title, title));
+    let first = TOPICS.len() + mass::TOPICS.len();
+    Ok(Reply::from(shown)
+        .menu(Menu::new(
+            "Armies and battles",
+            HelpTap::Rules,
+            choices().take(first),
+        ))
+        .menu(Menu::new(
+            "Campaigns",
+            HelpTap::CampaignRules,
+            choices().skip(first),
+        )))
 }
 
 fn topic_card<'a>(rules: &'a Rulebook, mut typed: &'a str) -> Result<Card> {

@@ -118,6 +118,12 @@ fn signs(scene: &Scene) -> Vec<LegendEntry> {
         shows_any(&overlay.battles),
     );
     add("siege", 0.42, symbols::siege(), shows_any(&overlay.sieges));
+    add(
+        "the party",
+        0.75,
+        super::party::sign(),
+        scene.party().is_some(),
+    );
     let has_fog = scene.hexes().any(|hex| scene.is_hidden(hex));
     add("unseen", 0.44, tile(FOG), has_fog);
     if let Some((_, army)) = scene.armies().find(|(_, army)| army.remembered) {

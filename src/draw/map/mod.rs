@@ -7,6 +7,7 @@ mod forces;
 mod ground;
 mod legend;
 mod lettering;
+mod party;
 #[cfg(test)]
 mod tests;
 mod words;
@@ -17,6 +18,8 @@ use std::ops::Range;
 use garde::Validate;
 use itertools::iproduct;
 use serde::{Deserialize, Serialize};
+
+pub use party::PartyToken;
 
 use super::sheet::{self, PAPER, Point, Sheet};
 use super::symbols::{self, Livery};
@@ -47,6 +50,8 @@ pub struct Overlay {
     pub sieges: BTreeSet<Hex>,
     /// The hexes in sight, or `None` where there is no fog.
     pub sight: Option<BTreeSet<Hex>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub party: Option<PartyToken>,
     #[serde(default, skip_serializing_if = "crate::rules::is_default")]
     pub palette: Palette,
 }
@@ -129,7 +134,8 @@ impl<'a> Scene<'a> {
         let frame = self.frame();
         let mut land = Sheet::default();
         ground::draw(self, &mut land);
-        let taken = forces::draw(self, &frame, &mut land);
+        let mut taken = forces::draw(self, &frame, &mut land);
+        taken.extend(party::draw(self, &frame, &mut land));
         lettering::draw(self, &frame, taken, &mut land);
 
         let mut page = Sheet::default();

@@ -33,6 +33,7 @@ fn army(name: &str, faction: usize, at: &str) -> Marker {
 
 fn war() -> Overlay {
     Overlay {
+        party: None,
         title: "Turn 3".into(),
         factions: vec!["The States".into(), "Spain".into()],
         holders: [(hex("A1"), 0), (hex("E1"), 1)].into(),

@@ -31,6 +31,10 @@ impl Scene<'_> {
             .armies()
             .map(|(number, army)| self.army_line(number, army));
         let mut sections = vec![("Armies".to_owned(), armies.collect_vec())];
+        sections.insert(
+            0,
+            ("The party".to_owned(), Vec::from_iter(self.party_line())),
+        );
         let places = self.places();
         let is_crowded = in_brief && places.clone().count() > MOST_PLACES;
         let places = places.filter(|place| !is_crowded || place.kind == PlaceKind::Major);

@@ -104,6 +104,7 @@ impl Army {
         self.treasury = (self.treasury + junior.treasury).min(MAX_GOLD);
         self.stipend = (self.stipend + junior.stipend).min(MAX_GOLD);
         self.unpaid |= junior.unpaid;
+        self.deeds.extend(&junior.deeds);
         self.spare_units.extend(junior.spare_units.iter().cloned());
         for (key, paid) in &junior.prices_paid {
             let own = self.prices_paid.entry(key.clone()).or_default();

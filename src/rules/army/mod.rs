@@ -27,7 +27,7 @@ pub use roster::{ArmyError, Enlisted, Rested};
 pub use troops::{Troop, TroopKind, parse_assets, parse_speciality, parse_troops};
 
 use super::book::{Effect, Entry, Rows, Rulebook, Soldier, Stance, Stat};
-use super::field::StandingPlan;
+use super::field::{StandingPlan, WaitingDeed};
 use crate::ids::{PieceId, UserId};
 use crate::ranges::{GOLD, HEALTH, MAX_LABEL, MAX_LIST, SHIFT, items, line, range, values};
 use crate::rules::orders::MAX_DISORDER;
@@ -117,6 +117,10 @@ pub struct Army {
     /// By key, what was paid for the troops that it had when the prices changed, oldest first.
     #[serde(skip_serializing_if = "crate::rules::is_default")]
     pub prices_paid: BTreeMap<String, Vec<u32>>,
+    /// What characters have done against the army since its last battle. Only a GM knows.
+    #[serde(skip_serializing_if = "crate::rules::is_default")]
+    #[garde(dive, custom(items(0..=MAX_LIST)))]
+    pub deeds: Vec<WaitingDeed>,
 }
 
 fn few_specialists(counts: &BTreeMap<String, u32>, _: &()) -> garde::Result {

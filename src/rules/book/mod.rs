@@ -21,6 +21,7 @@ pub(crate) use house::{explain, line_of, span_of, untangle};
 
 use crate::dice::Formula;
 use crate::rules::campaign::CampaignRules;
+use crate::rules::field::{TableNumbers, WadingNumbers};
 use crate::rules::map::MapRules;
 use crate::rules::mass::MassRules;
 
@@ -62,6 +63,8 @@ impl Rulebook {
     pub fn validate(&self) -> Result<(), Problem> {
         check::armies(self)?;
         check::battle(&self.battle, &self.specialities)?;
+        self.battle.table.validate()?;
+        self.battle.wading.validate()?;
         self.mass.validate()?;
         self.map.validate()?;
         self.campaign.validate(self)?;
@@ -123,6 +126,8 @@ pub struct BattleNumbers {
     pub plunder_percent: u32,
     /// By the key of a speciality.
     pub temperaments: Rows<Stance>,
+    pub table: TableNumbers,
+    pub wading: WadingNumbers,
 }
 
 #[cfg(test)]

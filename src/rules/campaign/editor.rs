@@ -5,7 +5,7 @@ use super::{
     PublicEvent, Report,
 };
 use crate::dice::Dice;
-use crate::ids::{FactionId, PieceId};
+use crate::ids::{FactionId, PieceId, UserId};
 use crate::rules::army::Army;
 use crate::rules::book::Rulebook;
 use crate::rules::map::{Hex, Map};
@@ -87,7 +87,8 @@ impl BoardEditor<'_> {
         let board = self.board();
         let readers = board
             .posts()
-            .filter(|(id, post)| post.faction == faction && board.army(*id).player.is_some());
+            .filter(|(id, post)| post.faction == faction && board.army(*id).player.is_some())
+            .filter(|(id, _)| board.is_trusted(*id));
         let dispatch = Dispatch {
             week: self.campaign.turn(),
             event: ArmyEvent::Faction(event.clone().into()),
@@ -124,10 +125,15 @@ impl BoardEditor<'_> {
         diary.drain(..diary.len().saturating_sub(DIARY_LINES));
     }
 
+    /// The army's player, whether they are present or away.
+    fn player_behind(&self, army: &Army) -> Option<UserId> {
+        (army.player).or_else(|| self.campaign.absent_player_of(army.id))
+    }
+
     /// Ends an army, and tells only its faction.
     pub(super) fn fall(&mut self, id: PieceId, how: Downfall) {
         let (army, faction) = (&self.armies[id], self.campaign.posts[id].faction);
-        let (fallen, player) = (self.board().army_ref(id), army.player);
+        let (fallen, player) = (self.board().army_ref(id), self.player_behind(army));
         let epitaph = ArmyEvent::Fell(fallen.clone(), how.clone());
         let lost = Adjustment {
             supplies: -i64::from(army.supplies),
@@ -138,9 +144,11 @@ impl BoardEditor<'_> {
         self.campaign.note_loss(self.rules, &self.armies[id]);
         self.depart(id, None);
         self.tell_faction(faction, FactionEvent::Fell(fallen, how));
-        if let Some(player) =
-            player.filter(|_| self.armies.values().all(|other| other.player != player))
-        {
+        if let Some(player) = player.filter(|_| {
+            self.armies
+                .values()
+                .all(|other| self.player_behind(other) != player)
+        }) {
             let beaten = Beaten {
                 faction,
                 week: self.campaign.turn(),

@@ -26,6 +26,7 @@ impl Board<'_> {
             Verb::Loot,
         ];
         let enemies = self.known_enemies(post.faction);
+        let enemies = enemies.filter(|(other, _)| self.is_told_of(id, *other));
         let enemies = enemies.k_smallest_by_key(ENEMIES, |(other, seen)| {
             (!seen.in_sight, distance(seen.at), *other)
         });

@@ -4,6 +4,7 @@
 //! depends on when an order was given.
 
 mod adjustment;
+mod attendance;
 mod board;
 mod captain;
 mod career;
@@ -24,6 +25,7 @@ mod objective;
 mod order;
 mod outcome;
 mod parley;
+mod party;
 mod references;
 mod sally;
 mod setup;
@@ -42,6 +44,7 @@ use garde::Validate;
 use serde::{Deserialize, Serialize};
 
 pub use adjustment::Adjustment;
+pub use attendance::Probation;
 pub use board::Board;
 pub use career::{Career, Entitlement};
 pub use clash::{Clash, ClashKind};
@@ -57,6 +60,7 @@ pub use march::Itinerary;
 pub use numbers::CampaignRules;
 pub use objective::Mission;
 pub use order::{Goal, OrderError, TurnOrder, Verb};
+pub use party::{Clarity, Hook, HookKind, Locality, MAX_PARTY, Party, Rumour, Scar, Talk, Travel};
 pub use references::{
     ArmyRef, BattleRef, FactionRef, Location, NamedId, OrderSummary, OrderTarget, PactTerms,
     PlaceRef,
@@ -102,6 +106,7 @@ pub struct Campaign {
     pub foraged: Table<u32, Hex>,
     /// By player.
     pub careers: Table<Career, UserId>,
+    pub party: Single<Option<Party>>,
 }
 
 /// What holds for the whole war.
@@ -129,6 +134,13 @@ pub struct Course {
     /// The players who have lost their last army.
     #[garde(custom(valid_keys), custom(values(valid)))]
     pub beaten: BTreeMap<UserId, Beaten>,
+    #[serde(skip_serializing_if = "is_default")]
+    #[garde(custom(valid_keys), custom(values(valid)))]
+    pub probation: BTreeMap<UserId, Probation>,
+    /// The players who have drifted away, each with the armies that the bot commands for them.
+    #[serde(skip_serializing_if = "is_default")]
+    #[garde(custom(valid_keys), custom(values(items(0..=MAX_LIST))))]
+    pub absent: BTreeMap<UserId, Vec<PieceId>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]

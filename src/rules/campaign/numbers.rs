@@ -35,6 +35,8 @@ tables! {
         upkeep: UpkeepNumbers,
         objectives: ObjectiveNumbers,
         victory: VictoryNumbers,
+        players: PlayerNumbers,
+        party: PartyNumbers,
         captains: CaptainNumbers,
         events: IndexMap<String, MonthlyEvent>,
     }
@@ -95,6 +97,14 @@ tables! {
         major_levy: u32,
     }
     ObjectiveNumbers { morale: i32, range: u32, patience_weeks: u32 }
+        PlayerNumbers { probation_turns: u32, absence_turns: u32 }
+    PartyNumbers {
+        points: u32,
+        sight: u32,
+        near_hexes: u32,
+        rumour_hexes: u32,
+        deed_weeks: u32,
+    }
     VictoryNumbers {
         return_weeks: u32,
         comeback_weeks: u32,
@@ -157,6 +167,8 @@ impl CampaignRules {
             forage_below_weeks, watch_hexes, retire_below_percent, rest_until_percent => 0..=100;
             attack_up_to_percent, flee_above_percent, storm_at_percent => 0..=1_000;
         );
+        ranges!("campaign.players", self.players; probation_turns, absence_turns => 1..=1_000;);
+        ranges!("campaign.party", self.party; points, near_hexes, rumour_hexes, deed_weeks => 1..=100; sight => 0..=10;);
         self.orders.validate()?;
         self.upkeep.validate()?;
         let Strongholds { minor, fort, major } = &self.places;

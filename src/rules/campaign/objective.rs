@@ -95,6 +95,7 @@ impl Board<'_> {
             Target::EnemyArmy => {
                 let enemies = self.known_enemies(post.faction);
                 enemies
+                    .filter(|(other, _)| self.is_told_of(id, *other))
                     .map(|(other, seen)| (Goal::Army(other), seen.at))
                     .collect()
             }
@@ -103,6 +104,7 @@ impl Board<'_> {
                     .posts()
                     .filter(|(other, theirs)| *other != id && theirs.faction == post.faction);
                 friends
+                    .filter(|(other, _)| self.is_told_of(id, *other))
                     .map(|(other, theirs)| (Goal::Army(other), theirs.at))
                     .collect()
             }

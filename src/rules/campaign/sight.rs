@@ -179,10 +179,14 @@ impl<'a> Board<'a> {
         let places = self
             .places()
             .filter(|(_, place)| self.is_home(faction, place));
+        let places = places.map(|(hex, _)| (hex, self.rules.campaign.sight.hexes));
+        self.sight_of(armies.chain(places))
+    }
+
+    /// What is seen from these hexes, each with its range.
+    pub fn sight_of(self, lookouts: impl IntoIterator<Item = (Hex, u32)>) -> Sight {
         let mut sight = Sight::default();
-        for (hex, range) in
-            armies.chain(places.map(|(hex, _)| (hex, self.rules.campaign.sight.hexes)))
-        {
+        for (hex, range) in lookouts {
             match self.map {
                 Some(_) => {
                     for hex in hex.within(range) {
@@ -308,6 +312,7 @@ impl BoardEditor<'_> {
 
     /// An army that has gone out of sight was last seen in `last_week`.
     pub(super) fn survey_since(&mut self, last_week: u32) {
+        self.settle_party();
         for (army, shared) in self.board().look_round(&self.faction_ids(), last_week) {
             self.campaign.put_sightings(army, shared);
         }

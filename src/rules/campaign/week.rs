@@ -142,6 +142,7 @@ impl BoardEditor<'_> {
     pub fn end_week(&mut self) {
         self.review_objectives();
         self.end_truces();
+        self.move_party();
         self.lift_sieges();
         let (week, weeks) = (
             self.campaign.turn(),

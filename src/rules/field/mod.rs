@@ -5,6 +5,7 @@ mod advised;
 mod aftermath;
 #[cfg(test)]
 mod balance;
+mod characters;
 mod combatant;
 mod deal;
 mod engine;
@@ -16,6 +17,7 @@ mod line;
 mod phases;
 mod plan;
 mod stance;
+mod table;
 #[cfg(test)]
 mod tests;
 
@@ -24,11 +26,13 @@ use serde::{Deserialize, Serialize};
 
 pub use advised::{ByStances, Mix};
 pub use aftermath::{Consequences, NoRenown};
+pub use characters::{MAX_WADERS, Wader, WadingNumbers, WaitingDeed};
 pub use combatant::Tally;
 pub use events::{FieldEvent, MishapRoll, ShockDice};
 pub use forecast::{FORECAST_BATTLES, Forecast};
 pub use ground::{Ground, GroundKind};
 pub use plan::{Plan, Reaper, StandingPlan, army_allotments};
+pub use table::{Losses, TableNumbers, TableResult};
 
 use self::combatant::Combatant;
 use self::engine::Engine;
@@ -119,6 +123,12 @@ pub struct Modifier {
     pub amount: i32,
 }
 
+impl Modifier {
+    fn is_like(&self, other: &Self) -> bool {
+        crate::text::same(&self.name, &other.name) && self.stat == other.stat
+    }
+}
+
 /// One army's part in a battle.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
 pub struct Part {
@@ -147,6 +157,15 @@ pub struct Part {
     pub fate: Option<Fate>,
 }
 
+impl Part {
+    /// In place of any of that name and stat. An amount of 0 only removes that.
+    pub fn put_modifier(&mut self, modifier: Modifier) {
+        self.modifiers.retain(|old| !old.is_like(&modifier));
+        self.modifiers
+            .extend((modifier.amount != 0).then_some(modifier));
+    }
+}
+
 /// Every method takes `armies` in the order of `parts`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
 pub struct FieldBattle {
@@ -164,6 +183,9 @@ pub struct FieldBattle {
     #[serde(default)]
     #[garde(dive, custom(items(0..=MAX_LIST)))]
     pub past: Vec<PastRound>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[garde(dive, custom(items(0..=MAX_WADERS)))]
+    pub waders: Vec<Wader>,
     #[garde(skip)]
     pub outcome: Option<Outcome>,
 }
@@ -181,6 +203,7 @@ impl FieldBattle {
             ground,
             parts: Vec::new(),
             past: Vec::new(),
+            waders: Vec::new(),
             outcome: None,
         };
         for (army, side) in armies {

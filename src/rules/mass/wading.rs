@@ -5,9 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use super::fight::pick;
 use super::round::MassEngine;
-use super::{Character, Group, MassError, MassEvent, MassFight, MassRules, in_range};
+use super::{
+    Character, Force, Group, MassError, MassEvent, MassFight, MassRules, RuleSet, Source, Stats,
+    in_range,
+};
 use crate::dice::Dice;
-use crate::ids::UserId;
+use crate::ids::{PieceId, UserId};
 use crate::ranges::{COUNT, MAX_LABEL, line, range};
 use crate::rules::field::Side;
 
@@ -26,6 +29,43 @@ pub struct Checks {
     pub charisma: Option<i32>,
     pub attention: Attention,
     pub at_table: bool,
+}
+
+impl Checks {
+    /// Returns the allies and the enemies who come, of the `most` that each side has.
+    pub fn roll(
+        self,
+        numbers: &MassRules,
+        most: [u32; 2],
+        dice: &mut dyn Dice,
+        events: &mut Vec<MassEvent>,
+    ) -> [u32; 2] {
+        let attention = match self.attention {
+            Attention::Low => numbers.attention.low,
+            Attention::Some => numbers.attention.some,
+            Attention::High => numbers.attention.high,
+        };
+        let coming = |wanted: i32, most: u32| wanted.max(0).unsigned_abs().min(most);
+        let (face, luck) = (dice.die(20), self.luck);
+        let enemies = coming(face as i32 + attention - luck, most[1]);
+        events.push(MassEvent::Luck {
+            face,
+            attention,
+            luck,
+            enemies,
+        });
+        let Some(charisma) = self.charisma else {
+            return [0, enemies];
+        };
+        let face = dice.die(20);
+        let allies = coming(1 + charisma - face as i32, most[0]);
+        events.push(MassEvent::Charisma {
+            face,
+            charisma,
+            allies,
+        });
+        [allies, enemies]
+    }
 }
 
 /// The fight of a character who has waded in, apart from the War Roll.
@@ -53,40 +93,18 @@ impl MassFight {
         dice: &mut dyn Dice,
     ) -> Result<Vec<MassEvent>, MassError> {
         self.require_war_roll("Wading in")?;
-        let (name, side, luck) = (character.name.clone(), character.side, checks.luck);
+        let (name, side) = (character.name.clone(), character.side);
         if self.position(&name).is_some() {
             return Err(MassError::AlreadyIn(name));
         }
-        let attention = match checks.attention {
-            Attention::Low => numbers.attention.low,
-            Attention::Some => numbers.attention.some,
-            Attention::High => numbers.attention.high,
-        };
         let player = character.player;
         let hostile = self.largest(|group| group.side != side);
         let may_follow = |group: &Group| player.is_none() || [None, player].contains(&group.player);
         let friendly = self.largest(|group| group.side == side && may_follow(group));
-        let face = dice.die(20);
-        let enemies = self.on_hand(hostile, face as i32 + attention - luck);
-        let mut events = vec![
-            MassEvent::Waded(name.clone()),
-            MassEvent::Luck {
-                face,
-                attention,
-                luck,
-                enemies,
-            },
-        ];
-        let mut allies = 0;
-        if let Some(charisma) = checks.charisma {
-            let face = dice.die(20);
-            allies = self.on_hand(friendly, 1 + charisma - face as i32);
-            events.push(MassEvent::Charisma {
-                face,
-                charisma,
-                allies,
-            });
-        }
+        let members = |group: Option<usize>| group.map_or(0, |index| self.groups[index].members());
+        let mut events = vec![MassEvent::Waded(name.clone())];
+        let most = [friendly, hostile].map(members);
+        let [allies, enemies] = checks.roll(numbers, most, dice, &mut events);
         if enemies == 0 {
             return Ok(events);
         }
@@ -106,9 +124,24 @@ impl MassFight {
         Ok(events)
     }
 
-    fn on_hand(&self, group: Option<usize>, wanted: i32) -> u32 {
-        let members = group.map_or(0, |index| self.groups[index].members());
-        members.min(wanted.max(0).unsigned_abs())
+    /// The melee of a character in a field battle, as a Swarm War between common soldiers.
+    pub fn of_soldiers(
+        character: Character,
+        [allies, enemies]: [u32; 2],
+        numbers: &MassRules,
+        dice: &mut dyn Dice,
+    ) -> Result<Self, MassError> {
+        let (mut fight, side) = (Self::new(RuleSet::Swarm.into()), character.side);
+        for (count, side, role) in [(allies, side, "allies"), (enemies, side.enemy(), "foes")] {
+            if count > 0 {
+                let name = format!("{}'s {role}", character.name);
+                let force = Force::new(name, Some(count), Stats::default(), numbers)?;
+                let source = Source::Force(PieceId::default());
+                fight.add(Group::muster(&force, source, side, numbers, RuleSet::Swarm))?;
+            }
+        }
+        fight.join(character, numbers, dice)?;
+        Ok(fight)
     }
 
     fn draw_off(

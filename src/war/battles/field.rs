@@ -106,7 +106,10 @@ impl Step<'_> {
         let sides = armies
             .iter()
             .map(|(army, side)| (&self.war.armies[*army], *side));
-        let field = FieldBattle::new(sides, self.war.settings.command_target, ground);
+        let mut field = FieldBattle::new(sides, self.war.settings.command_target, ground);
+        for part in 0..armies.len() {
+            self.count_waiting_deeds(&mut field, part);
+        }
         let rules = self.rules();
         self.on_field(
             Battle::new(id, name, channel, Fight::Field(super::SealedBattle(field))),
@@ -115,7 +118,7 @@ impl Step<'_> {
     }
 
     /// Runs one of the rules' steps on a field battle, and keeps all that it changed.
-    fn on_field(
+    pub(super) fn on_field(
         &mut self,
         mut battle: Battle,
         act: impl FnOnce(&mut FieldBattle, &mut [Army], &mut Self) -> Vec<FieldEvent>,
@@ -135,6 +138,7 @@ impl Step<'_> {
             Some(outcome) => self.close_battle(&battle, outcome.winner()),
             None => self.keep_battle(&battle),
         }
+        self.award_laurels(&field, &armies, &events);
         let sequel = field
             .outcome
             .map(|_| self.leave_field(&battle, &field, &events));
@@ -202,6 +206,8 @@ impl Step<'_> {
         self.enter_battle(id);
         if let Some(field) = battle.fight.field_mut() {
             field.add(&self.war.armies[id], side);
+            let last = field.parts.len() - 1;
+            self.count_waiting_deeds(field, last);
         }
         let rules = self.rules();
         Ok(self.on_field(battle, |field, armies, step| {
@@ -267,10 +273,8 @@ impl Step<'_> {
         };
         let (id, battle, part) = self.standing_part(army)?;
         if let Some(field) = self.war.battles[battle].fight.field_mut() {
-            let modifiers = &mut field.parts[part].modifiers;
-            modifiers.retain(|old| !(same(&old.name, &modifier.name) && old.stat == modifier.stat));
-            modifiers.extend((modifier.amount != 0).then(|| modifier.clone()));
-            if modifiers.len() > MAX_MODIFIERS {
+            field.parts[part].put_modifier(modifier.clone());
+            if modifier.amount != 0 && field.parts[part].modifiers.len() > MAX_MODIFIERS {
                 return refuse(format!(
                     "An army can have {MAX_MODIFIERS} modifiers. An amount of 0 removes one."
                 ));

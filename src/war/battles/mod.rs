@@ -1,6 +1,7 @@
 //! Battles under any rules: what a war keeps of one, while it lasts and afterwards.
 
 pub(super) mod challenge;
+pub(super) mod characters;
 pub(super) mod field;
 pub(super) mod joining;
 
@@ -8,6 +9,7 @@ pub(super) mod mass;
 pub(super) mod orders;
 pub(super) mod report;
 pub(super) mod rounds;
+pub(super) mod table;
 
 use std::collections::BTreeSet;
 
@@ -121,6 +123,9 @@ pub struct Battle {
     /// The side that has offered to end the battle this round.
     #[garde(skip)]
     pub offer: Option<Side>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[garde(skip)]
+    pub claim: Option<table::Claim>,
 }
 
 impl Battle {
@@ -133,6 +138,7 @@ impl Battle {
             ready: BTreeSet::new(),
             waiting_since: None,
             offer: None,
+            claim: None,
         }
     }
 }

@@ -263,8 +263,24 @@ impl<'a> View<'a> {
 
 impl Step<'_> {
     pub fn roll_orders(&mut self, which: impl Into<Which>) -> Result<Roster> {
+        self.take_roll(which, None)
+    }
+
+    /// Rolls, unless a brigade's player has rolled real dice and counted their `successes`.
+    pub fn take_roll(&mut self, which: impl Into<Which>, successes: Option<u32>) -> Result<Roster> {
         let id = self.command(which, ORDERED)?;
         let roster = self.view().roster(id)?;
+        if successes.is_some() && roster.kind != PieceKind::Brigade {
+            return refuse(
+                "Only a brigade takes successes from real dice. The bot rolls for an army.",
+            );
+        }
+        if successes > Some(roster.command) {
+            return refuse(format!(
+                "{} rolls {} dice, so it has no more successes than that.",
+                roster.name, roster.command
+            ));
+        }
         if roster.open_roll().is_some() {
             return refuse(format!(
                 "{} has already rolled this round. Share out its dice with /orders assign.",
@@ -280,7 +296,16 @@ impl Step<'_> {
             } else {
                 self.require_unchallenged(id)?;
             }
-            let roll = Pool::roll(roster.command, roster.target, &mut self.dice);
+            let (count, target) = (roster.command, roster.target);
+            let roll = match successes {
+                Some(hits) => Pool {
+                    count,
+                    target,
+                    hits,
+                    faces: Vec::new(),
+                },
+                None => Pool::roll(count, target, &mut self.dice),
+            };
             self.keep_orders(&roster, roll.into());
         }
         self.view().roster(id)

@@ -31,6 +31,10 @@ pub struct FieldReport {
     pub ground: Ground,
     pub past: Vec<PastRound>,
     pub outcome: Option<Outcome>,
+    /// It waits for a result from a real table, or has just had one.
+    pub on_table: bool,
+    /// The modifiers that characters have brought about, each with its part.
+    pub feats: Vec<(usize, Modifier)>,
     /// In the order of the battle's parts.
     pub armies: Vec<FieldArmy>,
     /// Under fog, a change in Supplies is only its sign: plunder is a share of what the loser had.
@@ -144,6 +148,10 @@ impl View<'_> {
                 ..Army::default()
             },
         });
+        let feats = field.parts.iter().enumerate().flat_map(|(index, part)| {
+            let feats = part.modifiers.iter().filter(|one| field.is_feat(one));
+            feats.map(move |feat| (index, feat.clone()))
+        });
         FieldReport {
             id: battle.id,
             name: battle.name.clone(),
@@ -152,6 +160,10 @@ impl View<'_> {
             ground: field.ground,
             past: field.past.clone(),
             outcome: field.outcome,
+            on_table: self.settings().battles_on_table
+                && field.rounds == 0
+                && field.outcome.is_none(),
+            feats: feats.collect(),
             armies: seen.collect(),
             events,
             sequel: Box::default(),

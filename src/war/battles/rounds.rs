@@ -49,6 +49,7 @@ impl<'a> View<'a> {
     pub fn holdouts(self, battle: &Battle) -> impl Iterator<Item = Piece<'a>> {
         let has_plan = move |id| {
             battle.fight.field().is_some()
+                && !self.waits_for_table(battle)
                 && self
                     .war
                     .armies
@@ -145,6 +146,12 @@ impl Step<'_> {
             .waiting_since
             .filter(|_| was_ready && !awaited.is_empty())
         {
+            if view.waits_for_table(battle) {
+                return refuse(
+                    "You have asked for dice. The other side or a GM must agree, or else the \
+                     battle is fought on the table.",
+                );
+            }
             let left = PATIENCE - self.now.duration_since(since);
             if !left.is_positive() {
                 return Ok(Progress::Fought(self.fight(id, 1)));

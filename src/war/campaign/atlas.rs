@@ -54,9 +54,12 @@ impl<'a> View<'a> {
         });
         let hexes = self.map().into_iter().flat_map(Map::hexes);
         // The channel at large has no sight at all, and a map that is all fog would say nothing.
-        let sight = self.sight().filter(|_| self.faction.is_some());
-        Overlay {
+        let sight = self
+            .sight()
+            .filter(|_| self.faction.is_some() || self.probation().is_some());
+        self.with_party(Overlay {
             title: self.map_title(),
+            party: None,
             factions: self.factions().map(|(_, name)| name.to_owned()).collect(),
             holders: self
                 .places()
@@ -71,7 +74,7 @@ impl<'a> View<'a> {
                 .collect(),
             sight: sight.map(|sight| hexes.filter(|hex| sight.contains(*hex)).collect()),
             palette: self.palette(),
-        }
+        })
     }
 
     /// The colours of the war's terrain and factions.

@@ -35,7 +35,13 @@ impl War {
             .chain(self.settings.members.values())
     }
 
+    /// The faction whose knowledge a user shares, which a player on probation does not.
     pub(in crate::war) fn faction_of(&self, user: UserId) -> Option<FactionId> {
+        self.side_of(user)
+            .filter(|_| !self.board().is_on_probation(user))
+    }
+
+    pub(in crate::war) fn side_of(&self, user: UserId) -> Option<FactionId> {
         self.campaign
             .faction_named(self.settings.members.get(&user)?)
     }
@@ -71,7 +77,8 @@ impl<'a> View<'a> {
             .campaign
             .posts
             .get(&army.id)
-            .map(|post| post.faction);
+            .map(|post| post.faction)
+            .filter(|_| self.viewer.is_gm || self.probation().is_none());
         Ok(Self {
             faction,
             viewer: Viewer {
@@ -172,10 +179,15 @@ impl<'a> View<'a> {
 
     /// The hexes in sight, or `None` where the viewer sees them all.
     pub fn sight(self) -> Option<Sight> {
-        (!self.sees_everything()).then(|| {
-            self.faction
-                .map(|faction| self.war.board().sight(faction))
-                .unwrap_or_default()
+        let board = self.war.board();
+        (!self.sees_everything()).then(|| match self.faction {
+            Some(faction) => board.sight(faction),
+            None => {
+                let lookouts = self.lookouts().into_iter();
+                board.sight_of(
+                    lookouts.map(|id| (board.post(id).at, board.sight_range(board.army(id)))),
+                )
+            }
         })
     }
 
@@ -213,10 +225,12 @@ impl<'a> View<'a> {
 
     /// The other armies, as the viewer's faction sees or remembers them.
     pub fn sightings(self) -> impl Iterator<Item = (PieceId, &'a Sighting)> + Clone {
-        let known = self
-            .faction
-            .into_iter()
-            .flat_map(move |faction| self.war.board().sightings(faction));
+        let (board, lookouts) = (self.war.board(), self.lookouts());
+        let side = (self.faction).or(lookouts.first().map(|id| board.post(*id).faction));
+        let known = side.into_iter().flat_map(move |side| board.sightings(side));
+        let known = known.filter(move |(id, _)| {
+            self.faction.is_some() || lookouts.iter().any(|own| board.is_told_of(*own, *id))
+        });
         known.filter(move |(id, _)| {
             !self.sees_everything() && self.war.piece(*id).is_none_or(|piece| !self.sees(piece))
         })

@@ -9,6 +9,7 @@ mod known;
 mod levies;
 mod namesakes;
 mod pacts;
+pub(super) mod party;
 mod resolving;
 mod scenario;
 mod staging;

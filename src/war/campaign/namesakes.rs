@@ -14,10 +14,12 @@ impl<'a> View<'a> {
     /// which the viewer's side has sighted it counts.
     pub(in crate::war) fn is_name_taken(self, name: &str, own: Option<PieceId>) -> bool {
         let posts = &self.war.campaign.posts;
-        let open = self
-            .war
-            .pieces()
-            .filter(|piece| posts.get(&piece.id).is_none() || self.sees(*piece));
+        // A player on probation does not see their comrades, but cannot have their names.
+        let side = self.viewer.user.and_then(|user| self.war.side_of(user));
+        let open = self.war.pieces().filter(|piece| {
+            let post = posts.get(&piece.id);
+            post.is_none_or(|post| Some(post.faction) == side) || self.sees(*piece)
+        });
         let sighted = self.sightings().map(|(id, seen)| (id, seen.name.as_str()));
         let mut known = open.map(|piece| (piece.id, piece.name)).chain(sighted);
         known.any(|(id, known)| Some(id) != own && same(known, name))

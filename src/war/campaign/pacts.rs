@@ -134,6 +134,9 @@ impl Step<'_> {
         if overture.from.is_some() && overture.from != view.faction {
             self.actor.require_gm("speak for another faction")?;
         }
+        if !decrees && view.probation().is_some() {
+            return refuse("A player on probation has no vote. Your side or a GM can let you in.");
+        }
         if !decrees && !is_speaker {
             return refuse(
                 "A faction is spoken for by its players with armies. Take one with /campaign join.",

@@ -56,6 +56,7 @@ impl Step<'_> {
         if !in_thread && self.actor.is_gm {
             self.report_here()?;
         }
+        self.note_missed_turn();
         self.advance_turn()
     }
 
@@ -71,6 +72,7 @@ impl Step<'_> {
             return Ok(None);
         }
         self.war.campaign_info.edit().self_paced = self.war.is_self_paced();
+        self.note_missed_turn();
         self.resolve_turn().map(Some)
     }
 
@@ -102,6 +104,7 @@ impl Step<'_> {
             });
         }
         if self.war.has_turns() {
+            self.take_attendance();
             self.record_orders();
             self.play_week(&mut resolved);
         } else {

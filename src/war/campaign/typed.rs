@@ -131,6 +131,7 @@ impl<'a> View<'a> {
             .sightings(faction)
             .map(|(id, seen)| (id, seen.name.as_str(), seen.at));
         seen.chain(friends.map(move |(id, post)| (id, board.army(id).name.as_str(), post.at)))
+            .filter(move |(id, ..)| board.is_told_of(army, *id))
     }
 
     /// What an order of this kind could name, the nearest first.

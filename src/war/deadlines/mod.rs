@@ -186,7 +186,9 @@ impl<'a> View<'a> {
             channel: self.campaign_info().channel,
             owing: self.war.debtors(),
         });
-        let played = self.battles().filter(|one| self.is_run_by_players(one));
+        let played = self
+            .battles()
+            .filter(|one| self.is_run_by_players(one) && !self.waits_for_table(one));
         let awaited = |battle| self.awaited_in(battle).into_iter().filter_map(|one| one.1);
         let rounds = played.map(|battle| Wait {
             battle: Some(battle.id),

@@ -210,7 +210,17 @@ impl Step<'_> {
             Addressee::User(user) => vec![user],
             Addressee::Faction(faction) => self.view().players_of(faction),
             Addressee::Gms => self.war.known_gms().collect(),
-            Addressee::Everyone => self.war.settings.members.keys().copied().collect(),
+            // One who has drifted away was told so once, and is then left in peace.
+            Addressee::Everyone => {
+                let (members, absent) = (
+                    self.war.settings.members.keys(),
+                    &self.war.campaign.course.absent,
+                );
+                members
+                    .copied()
+                    .filter(|user| !absent.contains_key(user))
+                    .collect()
+            }
         };
         let mut by_room = BTreeMap::<_, Vec<_>>::new();
         for user in users {

@@ -408,6 +408,7 @@ impl Step<'_> {
             origin: None,
             plan: None,
             rolled_enemy: false,
+            deeds: Vec::new(),
             ..army.clone()
         };
         let members = &self.war.settings.members;

@@ -197,6 +197,15 @@ impl Step<'_> {
         Ok(id)
     }
 
+    pub fn set_disorder(&mut self, id: PieceId, battalion: usize, points: u32) -> Result<()> {
+        let id = self.command(id, &[PieceKind::Brigade])?;
+        match self.war.brigades[id].battalions.get_mut(battalion) {
+            Some(battalion) => battalion.disorder = points.min(MAX_DISORDER),
+            None => return refuse("That battalion is gone. /brigade show has the rest."),
+        }
+        Ok(())
+    }
+
     pub fn disband_brigade(&mut self, which: impl Into<Which>) -> Result<Brigade> {
         let id = self.command(which, &[PieceKind::Brigade])?;
         let brigade = self.war.brigades[id].clone();

@@ -234,6 +234,7 @@ impl Step<'_> {
             self.change_command(id, Some(user));
         }
         self.war.requests.retain(|request| request.user != user);
+        self.end_probation(user);
         // Under fog a faction's secrets come with joining it.
         self.revealed = self.war.settings.fog;
         self.muster();
@@ -256,6 +257,7 @@ impl Step<'_> {
             return Ok(());
         }
         self.war.require_room_for(faction)?;
+        self.forget_attendance(user);
         let settings = self.war.settings.edit();
         settings.members.insert(user, faction.to_owned());
         settings.former_members.remove(&user);
@@ -302,6 +304,7 @@ impl Step<'_> {
             });
         }
         self.release(user, |_| true);
+        self.forget_attendance(user);
         let pieces = self.war.pieces().filter(|piece| piece.player == Some(user));
         for id in pieces.map(|piece| piece.id).collect_vec() {
             if let Some(brigade) = self.war.brigades.get_mut(&id) {
@@ -321,8 +324,11 @@ impl Step<'_> {
 }
 
 impl war::War {
-    fn is_free(&self, army: &Army) -> bool {
-        army.player.is_none() && !army.is_destroyed() && !self.is_garrison(army.id)
+    pub(super) fn is_free(&self, army: &Army) -> bool {
+        army.player.is_none()
+            && self.campaign.absent_player_of(army.id).is_none()
+            && !army.is_destroyed()
+            && !self.is_garrison(army.id)
     }
 
     pub(in crate::war) fn require_room_for(&self, faction: &str) -> Result<()> {

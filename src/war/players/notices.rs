@@ -37,6 +37,8 @@ pub enum News {
     Given,
     /// The player no longer does.
     Taken,
+    /// The player is back, and has it again from the bot.
+    Returned,
     /// A GM disbanded the army, merged it into another or undid its raising.
     Removed,
     Edited(#[garde(dive, custom(items(0..=MAX_LIST)))] Vec<ArmyDifference>),
@@ -115,7 +117,7 @@ impl<'a> View<'a> {
 
 impl Step<'_> {
     /// Puts a notice on its player's card, and in this step's entry of the log.
-    fn notify(&mut self, notice: Notice) {
+    pub(super) fn notify(&mut self, notice: Notice) {
         if let Some(player) = notice.player {
             let kept = self.war.notices.edit(player);
             kept.push(notice.clone());

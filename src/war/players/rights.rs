@@ -33,10 +33,10 @@ pub enum Holdup {
 impl War {
     /// The players who command an army of the faction.
     pub(in crate::war) fn speakers(&self, faction: FactionId) -> Vec<UserId> {
-        self.players_where(|_, post| post.faction == faction)
+        self.players_where(|id, post| post.faction == faction && self.board().is_trusted(id))
     }
 
-    fn gate_of_war(&self, user: UserId) -> Gate {
+    pub(super) fn gate_of_war(&self, user: UserId) -> Gate {
         let settings = &self.settings;
         if settings.members.contains_key(&user) {
             Gate::Open
@@ -66,6 +66,9 @@ impl War {
             career.is_some_and(|career| career.armies > 0 && career.given_up > career.lost);
         if army.is_some() && has_shed_one && self.has_turns() {
             return Gate::Gm;
+        }
+        if self.board().is_on_probation(request.user) {
+            return Gate::Faction;
         }
         self.gate_of_war(request.user)
     }
@@ -102,11 +105,12 @@ impl War {
             let Entitlement::Comeback { turn, .. } = self.entitlement(*player) else {
                 return None;
             };
-            Some((*player, self.faction_of(*player)?, turn))
+            Some((*player, self.side_of(*player)?, turn))
         })
     }
 
-    /// The players who are not ready, and those whose faction is lost unless they come back.
+    /// The players who are not ready or have a battle on the table, and those whose faction is lost
+    /// unless they come back.
     pub(in crate::war) fn awaited(&self) -> Vec<UserId> {
         let is_fielded = |faction| {
             self.board()
@@ -116,7 +120,7 @@ impl War {
         let returning = self
             .comebacks()
             .filter(|(_, faction, from)| *from <= self.campaign.turn() && !is_fielded(*faction));
-        let mut awaited = self.players_where(|_, post| !post.ready);
+        let mut awaited = self.players_where(|id, post| !post.ready || self.is_on_table(id));
         awaited.extend(returning.map(|(player, ..)| player));
         awaited
     }
@@ -233,8 +237,8 @@ impl Step<'_> {
     pub(in crate::war) fn check_raising(&self, player: UserId) -> Result<Entitlement> {
         if self.view().must_ask_to_join() {
             return refuse(
-                "A newcomer is let into this war first. Ask with /campaign join faction:, and \
-                 then raise your army.",
+                "A newcomer is let into this war first. Ask with /campaign join faction:, or tap \
+                 Join under /campaign status for an army at once.",
             );
         }
         self.check_allowance(player)?;

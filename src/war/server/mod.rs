@@ -1,5 +1,6 @@
 //! What a server keeps outside its wars: which channel plays which, its macros and its secret rolls.
 
+pub(super) mod honour;
 pub(super) mod macros;
 pub(super) mod secret;
 
@@ -8,7 +9,7 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Macros, Refusal, Result, SecretRoll, Undelivered, refuse};
+use super::{Honours, Macros, Refusal, Result, SecretRoll, Undelivered, refuse};
 use crate::ids::ChannelId;
 use crate::table::{Keeping, Listed, Single, Table, Tables};
 use crate::text::{clip, pick, same, suggestion};
@@ -27,6 +28,8 @@ pub struct WarListing {
 pub struct Server {
     pub wars: Table<WarListing, u32>,
     pub macros: Macros,
+    /// Of the wars that were deleted, oldest first.
+    pub honours: Table<Honours, u32>,
     /// By the interaction that rolled each.
     pub(super) secret_rolls: Table<SecretRoll, u64>,
     /// Since when the bot has been neither in the server nor used there.
@@ -40,6 +43,7 @@ impl Tables for Server {
         let Self {
             wars,
             macros,
+            honours,
             secret_rolls,
             absent_since,
             undelivered,
@@ -47,6 +51,7 @@ impl Tables for Server {
         vec![
             (Self::WARS, Keeping::Aside, wars),
             ("macro", Keeping::Aside, macros),
+            ("honours", Keeping::Aside, honours),
             ("secret", Keeping::Aside, secret_rolls),
             ("absent", Keeping::Aside, &mut absent_since.table),
             ("undelivered", Keeping::Aside, undelivered),

@@ -27,6 +27,9 @@ pub struct Settings {
     pub fog: bool,
     /// A campaign's battles are fought at once, by standing plans.
     pub battles_by_plan: bool,
+    /// Players fight their field battles with miniatures or any other game, and report the result.
+    #[serde(skip_serializing_if = "crate::rules::is_default")]
+    pub battles_on_table: bool,
     /// With none listed, an army may name any.
     #[garde(custom(items(0..=MAX_LIST)), inner(custom(line(MAX_NAME))))]
     pub factions: Vec<String>,
@@ -61,6 +64,7 @@ impl Default for Settings {
             campaign: None,
             fog: false,
             battles_by_plan: false,
+            battles_on_table: false,
             factions: Vec::new(),
             members: BTreeMap::new(),
             former_members: BTreeSet::new(),
@@ -113,6 +117,7 @@ pub struct SettingsEdit {
     pub fog: Option<bool>,
     pub by_invitation: Option<bool>,
     pub battles_by_plan: Option<bool>,
+    pub battles_on_table: Option<bool>,
 }
 
 impl Step<'_> {
@@ -168,6 +173,7 @@ impl Step<'_> {
         settings.long_chain = edit.long_chain.unwrap_or(settings.long_chain);
         settings.fog = edit.fog.unwrap_or(settings.fog);
         settings.battles_by_plan = edit.battles_by_plan.unwrap_or(settings.battles_by_plan);
+        settings.battles_on_table = edit.battles_on_table.unwrap_or(settings.battles_on_table);
         self.survey();
         Ok(())
     }

@@ -20,14 +20,18 @@ impl FieldNarrator<'_> {
     pub(super) fn end(&self, outcome: Outcome, rounds: &[RoundFacts]) -> Card {
         let tone = outcome.winner().map_or(Tone::Plain, |_| Tone::Triumph);
         let mut card = self.told(Card::new(tone, self.verdict(outcome)), rounds);
-        if rounds.is_empty() {
+        if self.report.on_table {
+            card = card.line("It was fought on the table.");
+        } else if rounds.is_empty() {
             card =
                 card.line(self.prologue(Topic::Truce, outcome.winner().unwrap_or(Side::Attacker)));
         }
-        card = card.field(
-            "Turning point",
-            self.turning_point(outcome.winner()).unwrap_or_default(),
-        );
+        card = card
+            .field(
+                "Turning point",
+                self.turning_point(outcome.winner()).unwrap_or_default(),
+            )
+            .field("The characters", self.feats());
         for side in Side::BOTH {
             let only = self.report.armies_of(side).exactly_one().ok();
             let fate = only.and_then(|army| army.fate).map_or("", fate_word);

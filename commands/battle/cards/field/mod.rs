@@ -13,6 +13,7 @@ use itertools::Itertools;
 
 use self::round::RoundFacts;
 use crate::bot::reply::{Button, Card, Reply, escape, length, shorten};
+use crate::commands::battle::table;
 use crate::commands::orders::cards::stance_buttons;
 use crate::commands::outcome;
 use crate::commands::taps::{ArmyTap, BattleTap, Deal, TurnTap};
@@ -178,6 +179,9 @@ impl<'a> FieldNarrator<'a> {
             Some(entry) => Button::new("Dice", BattleTap::Dice(id, entry, None)),
             None => Button::new("Line-up", BattleTap::LineUp(id)),
         };
+        if self.report.outcome.is_none() && self.report.on_table {
+            return table::with_buttons(view, id, reply);
+        }
         if self.report.outcome.is_none() {
             return reply
                 .buttons(stance_buttons(|deal| BattleTap::Deal(id, rounds, deal)))
@@ -241,6 +245,16 @@ impl<'a> FieldNarrator<'a> {
             (Err(_), Side::Attacker) => "Attackers".to_owned(),
             (Err(_), Side::Defender) => "Defenders".to_owned(),
         }
+    }
+
+    /// What characters have done, as `Sleep ruined: Swedes, Morale -2`.
+    fn feats(&self) -> String {
+        let feats = self.report.feats.iter().filter(|_| self.room.lists_armies);
+        let lines = feats.map(|(part, feat)| {
+            let (name, army) = (self.short(&feat.name), self.name(*part));
+            format!("{name}: {army}, {} {:+}", feat.stat, feat.amount)
+        });
+        crate::commands::words::some(lines, 3)
     }
 
     /// The sum of `value` over a side's armies.

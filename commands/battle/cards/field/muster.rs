@@ -6,6 +6,7 @@ use super::round::{RoundFacts, stance_word};
 use super::story::Topic;
 use super::{FieldNarrator, fate_word};
 use crate::bot::reply::{Card, Tone, escape};
+use crate::commands::battle::table;
 use crate::commands::help::rules::battle_effects;
 use crate::commands::words::{self, bar};
 use crate::rules::book::{Arm, Soldier};
@@ -68,7 +69,7 @@ impl FieldNarrator<'_> {
             None if self.report.rounds == 0 => self.prologue(Topic::Opening, Side::Attacker),
             None => format!("{} marched onto the field.", self.bold(armies - 1)),
         };
-        let next = (armies > 2).then(|| {
+        let next = (armies > 2 && !self.report.on_table).then(|| {
             format!(
                 "{armies} armies are on the field. Round {} is next.",
                 self.report.rounds + 1
@@ -85,8 +86,10 @@ impl FieldNarrator<'_> {
             .map(|event| self.incident(event));
         let card = Card::new(Tone::Battle, escape(&self.battle_name()))
             .line(lead + &small_print(rolls))
-            .line(next.unwrap_or_default());
+            .line(next.unwrap_or_default())
+            .line(words::when(self.report.on_table, table::INSTRUCTIONS));
         self.with_sides(card, &[])
+            .field("The characters", self.feats())
     }
 
     /// Adds a field for each side as it stands after `rounds`, and the ground.

@@ -1,5 +1,6 @@
 //! The cards of quick mass combat: what has just happened, how the sides stand, and what is next.
 
+pub mod characters;
 mod events;
 
 mod sides;
@@ -11,8 +12,8 @@ use self::sides::line_up;
 use crate::bot::reply::{Button, Card, Reply, Tone, escape, mention};
 use crate::commands::taps::MassTap;
 use crate::commands::words::{bold, facts, when};
-use crate::ids::{BattleId, PieceId, UserId};
-use crate::rules::field::{Modifier, Side};
+use crate::ids::{BattleId, UserId};
+use crate::rules::field::Side;
 use crate::rules::mass::{Damage, Group, MassEvent, MassFight, MassForecast, Remarks, RuleSet};
 use crate::text::{counted, listed, thousands};
 use crate::war::{Arrival, FIGHTERS, MassMatchup, MassReport, MassTerms, Terms, Unheeded, View};
@@ -286,20 +287,6 @@ fn named(name: &str, player: Option<UserId>) -> String {
         || bold(name),
         |player| format!("{} ({})", bold(name), mention(player)),
     )
-}
-
-pub fn field_deed(view: View, modifiers: &[(PieceId, Modifier)]) -> Reply {
-    let line = |(army, modifier): &(PieceId, Modifier)| {
-        let name = bold(&view.army(*army).ok()?.name);
-        let (stat, amount) = (modifier.stat, modifier.amount);
-        Some(format!("{name}: {stat} {amount:+} for this battle."))
-    };
-    let title = modifiers
-        .first()
-        .map_or("A deed", |(_, modifier)| &modifier.name);
-    Card::new(Tone::Battle, title)
-        .line(modifiers.iter().filter_map(line).join("\n"))
-        .into()
 }
 
 /// What a forecast has left out or filled in.

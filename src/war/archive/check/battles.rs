@@ -42,6 +42,10 @@ fn field(fight: &FieldBattle, war: &War) -> Checked {
         let stands = parts.any(|part| part.side == side && part.fate.is_none());
         require(stands, "each side", "needs an army on the field")?;
     }
+    for wader in &fight.waders {
+        let has_foe = fight.position(wader.foe).is_some();
+        require(has_foe, "foe", "is no army of the battle")?;
+    }
     for part in &fight.parts {
         orders(part.orders.as_ref(), army_at(war, part.army)?.units.len())?;
     }

@@ -29,6 +29,16 @@ pub(super) fn all(war: &War) -> Found {
     each("foraged", &campaign.foraged, |hex, week| {
         on_map(war, *hex).and_then(|()| past_week(war, *week))
     })?;
+    each("party", &campaign.party.table, |_, given| {
+        given.iter().try_for_each(|party| {
+            let goal = party
+                .travel
+                .and_then(|travel| war.board().destination(travel));
+            goal.into_iter()
+                .chain([party.at])
+                .try_for_each(|hex| on_map(war, hex))
+        })
+    })?;
     each("diary", &campaign.diaries, |_, diary| {
         at_most("its length", diary.len(), MAX_LIST)
     })?;

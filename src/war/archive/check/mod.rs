@@ -45,6 +45,8 @@ pub fn war(war: &War) -> Found {
     in_range("place", &war.campaign.places)?;
     in_range("clash", &war.campaign.clashes)?;
     in_range("career", &war.campaign.careers)?;
+    in_range("party", &war.campaign.party.table)?;
+    in_range("laurel", &war.laurels)?;
     in_range("notice", &war.notices)?;
     in_range("gazette", &war.campaign_info.table)?;
     in_range("annal", &war.annals)?;

@@ -52,9 +52,12 @@ impl View<'_> {
 }
 
 impl Step<'_> {
-    fn character(&mut self, battle: &Battle, new: NewCharacter) -> Result<(Character, Arrival)> {
+    pub(in crate::war) fn character(
+        &mut self,
+        battle: &Battle,
+        new: NewCharacter,
+    ) -> Result<(Character, Arrival)> {
         let view = self.view();
-        fight_of(battle)?;
         let side = view.characters_side(battle, new.side)?;
         view.require_character_rights(battle, side, "bring a character in")?;
         // Whatever the stats begin with is a weapon or a stat, as the name has been given.
@@ -93,6 +96,7 @@ impl Step<'_> {
         new: NewCharacter,
     ) -> Result<MassReport> {
         let battle = self.view().battle(battle)?.clone();
+        fight_of(&battle)?;
         let (character, arrival) = self.character(&battle, new)?;
         let arrivals = vec![arrival];
         let report = self.on_fight(battle, |fight, numbers, dice| {

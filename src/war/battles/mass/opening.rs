@@ -344,8 +344,22 @@ impl Step<'_> {
             piece.is_some_and(|piece| arrivals.iter().any(|one| one.name == piece.name))
         };
         let new = sources.filter(is_new).collect_vec();
+        let mut deeds = Vec::new();
+        for member in battle.fight.members() {
+            let waiting = self.take_waiting_deeds(member.id).into_iter();
+            deeds.extend(waiting.map(|deed| (deed, member.side.enemy())));
+        }
         let report = self.on_fight(battle, |fight, numbers, dice| {
-            Ok(fight.roll_initiative(numbers, dice))
+            let mut events = fight.roll_initiative(numbers, dice);
+            for (deed, side) in deeds {
+                // A deed finds nothing to change where, say, the army has no machine to wreck.
+                events.extend(
+                    fight
+                        .deed(deed, side, None, numbers, dice)
+                        .unwrap_or_default(),
+                );
+            }
+            Ok(events)
         })?;
         let groups = report.fight.groups.iter();
         let acted_for = self.act_for(groups.filter(|group| new.contains(&group.source)));

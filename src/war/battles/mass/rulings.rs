@@ -2,15 +2,17 @@
 
 use super::{MassReport, Unheeded, fight_of};
 use crate::ids::{BattleId, PieceId};
-use crate::rules::field::{Modifier, Side};
+use crate::rules::field::{Side, WaitingDeed};
 use crate::rules::mass::{Deed, Group, MassError, MassEvent, RuleSet, SideCondition};
-use crate::war::{Battle, Result, Step, Which, name, refuse};
+use crate::war::{Battle, Feats, Result, Step, Which, name, refuse};
 
 /// What a deed came to.
 pub enum Done {
     Mass(MassReport),
     /// The modifier that each army now has.
-    Field(Vec<(PieceId, Modifier)>),
+    Field(Feats),
+    /// For this army's next battle.
+    Waiting(PieceId, WaitingDeed),
 }
 
 /// The options of `/battle condition`, as typed.
@@ -50,28 +52,23 @@ impl Step<'_> {
                 "A machine is named only for deed:wreck in a War Roll. Leave it out here.",
             );
         }
-        let Some(field) = battle.fight.field() else {
+        let rules = self.rules();
+        let Some(field) = self.war.battles[battle.id].fight.field_mut() else {
             let report = self.on_fight(battle, |fight, numbers, dice| {
                 fight.deed(deed, side, machine, numbers, dice)
             });
             return report.map(Done::Mass);
         };
-        let mut modifiers = Vec::new();
-        for part in &field.parts {
-            if part.side != deed.falls_on(side) || part.fate.is_some() {
-                continue;
+        let mut feats = Vec::new();
+        for part in 0..field.parts.len() {
+            if field.parts[part].side != side {
+                feats.extend(field.count_deed(&rules, part, deed));
             }
-            let mut new = deed.modifier(&self.war.rules().mass);
-            let mut held = part.modifiers.iter();
-            if let Some(old) = held.find(|old| old.name == new.name && old.stat == new.stat) {
-                if !deed.can_repeat() {
-                    return Err(MassError::AlreadyDone(new.name).into());
-                }
-                new.amount = (new.amount + old.amount).clamp(-100, 100);
-            }
-            modifiers.push(self.set_modifier(part.army, new)?);
         }
-        Ok(Done::Field(modifiers))
+        if feats.is_empty() {
+            return Err(MassError::AlreadyDone(deed.name().to_owned()).into());
+        }
+        Ok(Done::Field(feats))
     }
 
     pub fn set_advantage(

@@ -13,6 +13,7 @@ mod ground;
 mod lapses;
 mod marches;
 mod orders;
+mod party;
 mod pay;
 mod sieges;
 mod small_enemies;
