@@ -8,8 +8,9 @@ use super::words::{bold, some};
 use super::{deadline, map, narration, outcome};
 use crate::bot::outbox::{Illustration, Undrawn};
 use crate::bot::reply::{Button, Card, Reply, Tone, escape, mention};
+use crate::rules::campaign::{ArmyEvent, Dispatch};
 use crate::text::clip;
-use crate::war::{Bulletin, Holdup, Occasion, Station, View};
+use crate::war::{Bulletin, Holdup, Occasion, View};
 
 /// The most of a room's post. Each player's own card has all that concerns them.
 const ARMIES: usize = 8;
@@ -107,29 +108,38 @@ fn welcome() -> Card {
         .line("-# `/turn quiet` sets when and for what you are pinged.")
 }
 
-/// What befell the faction's armies in the week before `turn`, those with players first.
+/// What befell the faction in the week before `turn`, and then each army, those with players first.
 fn dispatches(view: View, turn: u32, news: &str) -> Card {
     let week = turn.saturating_sub(1);
     let own = view
         .stations()
         .filter(|station| Some(station.faction) == view.faction());
-    let told = |station: Station| {
-        let lines = view.dispatches_of_week(station, week);
-        let lines = lines.map(|line| format!("- {}", escape(&narration::dispatch(line))));
-        let lines = some(lines, DISPATCHES);
-        (!lines.is_empty()).then(|| format!("{}\n{lines}", bold(&station.army.name)))
-    };
-    let own = own.sorted_by_key(|station| station.army.player.is_none());
-    let told = some(own.filter_map(told), ARMIES);
-    let is_quiet = told.is_empty() && news.is_empty();
-    Card::new(Tone::Army, format!("Dispatches of turn {week}"))
+    let item = |line: &Dispatch| format!("- {}", escape(&narration::dispatch(line)));
+    let (mut of_faction, mut of_armies) = (Vec::new(), Vec::new());
+    for station in own.sorted_by_key(|station| station.army.player.is_none()) {
+        let mut lines = Vec::new();
+        for dispatch in view.dispatches_of_week(station, week) {
+            match dispatch.event {
+                // Routine would crowd out the news.
+                ArmyEvent::Rations | ArmyEvent::Paid { .. } => {}
+                // It stands in the diary of each army.
+                ArmyEvent::Faction(_) => of_faction.push(item(dispatch)),
+                _ => lines.push(item(dispatch)),
+            }
+        }
+        if !lines.is_empty() {
+            let lines = some(lines.into_iter(), DISPATCHES);
+            of_armies.push(format!("{}\n{lines}", bold(&station.army.name)));
+        }
+    }
+    let card = Card::new(Tone::Army, format!("Dispatches of turn {week}"))
         .line(news)
-        .line(told)
-        .line(if is_quiet {
-            "Your armies have nothing to report."
-        } else {
-            ""
-        })
+        .line(some(of_faction.into_iter().unique(), DISPATCHES))
+        .line(some(of_armies.into_iter(), ARMIES));
+    if card.text.is_empty() {
+        return card.line("Your armies have nothing to report.");
+    }
+    card
 }
 
 /// The war board. What changes within a turn is in its content, which is edited by itself.

@@ -7,6 +7,7 @@ use super::workers::off_thread;
 use super::{App, Failure, Founding, Held, read_picture};
 use crate::ids::{ChannelId, GuildId, UserId};
 use crate::store::{PAGE_ENTRIES, Scope, Snapshot, StoreError};
+use crate::table::Tables;
 use crate::war::{Actor, DEFAULT_WAR, ExportWriter, Import, Packed, Settings, Viewer, War};
 
 /// The largest war takes a few hundred megabytes until it is stored, so imports take turns.
@@ -151,12 +152,17 @@ impl App {
             None => Some(self.wars.withdraw(scope).await),
         };
         let loaded = self.store.load(scope).await?;
-        let emptied = move || Snapshot {
-            scope,
-            revision: loaded.revision + 1,
-            wake_at: None,
-            records: War::remains(&loaded.records),
-            log: Vec::new(),
+        let emptied = move || {
+            let records = War::remains(&loaded.records);
+            Snapshot {
+                scope,
+                revision: loaded.revision + 1,
+                wake_at: War::from_records(&records)
+                    .ok()
+                    .and_then(|war| war.wake_at()),
+                records,
+                log: Vec::new(),
+            }
         };
         self.store.replace(off_thread(emptied).await?).await?;
         server.edit().wars.remove(&scope.war);

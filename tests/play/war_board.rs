@@ -69,3 +69,12 @@ async fn the_board_of_a_war_that_is_over_names_the_victor_and_is_unpinned() {
     assert!(last.text().contains("The war is over") && last.components().next().is_none());
     assert_eq!(game.discord.pinned(), []);
 }
+
+#[tokio::test]
+async fn a_deleted_war_takes_its_board_with_it() {
+    let mut game = Game::sample().await;
+    game.board_with("War board").await;
+    game.play("/campaign delete\nclick Delete").await;
+    let is_gone = || (boards(&game) == 0).then_some(());
+    game.discord.until(is_gone).await.unwrap();
+}

@@ -23,7 +23,9 @@ pub use imported_log::ImportedLog;
 
 use super::pictures::KEPT_PICTURES;
 use super::upgrade::upgraded;
-use super::{Counters, Deadlines, LogEntry, Refusal, Result, Settings, Step, War, refuse};
+use super::{
+    Counters, Deadlines, LogEntry, Refusal, Result, Settings, Step, War, WarBoard, refuse,
+};
 use crate::draw::picture::Picture;
 use crate::store::{StoreError, record};
 use crate::table::{Keeping, Records, Tables, kind_of};
@@ -69,16 +71,20 @@ impl War {
     }
 
     /// What a deleted war leaves of its `records`: a count of its ids, so that its old buttons
-    /// never mean something new.
+    /// never mean something new, and a post that takes down its board.
     pub fn remains(records: &[(String, String)]) -> Vec<(String, String)> {
         const KEY: &str = "counters/0";
-        let stored = records.iter().find(|(key, _)| key == KEY);
-        let old: Option<Counters> = stored.and_then(|(_, json)| record::decode(json).ok());
+        let stored = |wanted: &str| records.iter().find(|(key, _)| key == wanted);
+        let old: Option<Counters> = stored(KEY).and_then(|(_, json)| record::decode(json).ok());
         let counters = Counters {
             last_id: old.unwrap_or_default().last_id + 1,
             last_entry: 0,
         };
-        vec![(KEY.to_owned(), record::encode(&counters))]
+        let board = stored("board/0").and_then(|(_, json)| record::decode(json).ok());
+        let removal = board.and_then(WarBoard::into_removal);
+        let mut remains = vec![(KEY.to_owned(), record::encode(&counters))];
+        remains.extend(removal.map(|post| ("post/1".to_owned(), record::encode(&post))));
+        remains
     }
 
     /// Begins a file of at most `limit` bytes, to which the log is then added.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::Retry;
+use super::{QueuedMessage, Retry, SentPost};
 use crate::ids::{ChannelId, MessageId};
 use crate::war::{Step, War};
 
@@ -62,6 +62,19 @@ impl WarBoard {
     /// What Discord has refused is asked for again.
     pub(super) fn try_again(&mut self) {
         (self.is_refused, self.is_pin_refused) = (false, false);
+    }
+
+    /// The post that deletes it, for a war that is itself deleted.
+    pub(in crate::war) fn into_removal(self) -> Option<QueuedMessage> {
+        let (channel, message) = self.message?;
+        let sent = SentPost {
+            entry: 0,
+            channel,
+            message,
+            is_bulletin: true,
+            opened_thread: None,
+        };
+        Some(sent.into_retraction())
     }
 
     fn forget_message(&mut self) {

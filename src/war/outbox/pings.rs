@@ -81,6 +81,12 @@ impl Step<'_> {
 
     pub(super) fn hold_pings(&mut self, entry: Option<u64>) {
         let (war, now) = (&mut *self.war, self.now);
+        // A timer is in no channel, and has pinged in its post.
+        let post = self
+            .posted
+            .first()
+            .and_then(|nonce| war.queued_post(*nonce));
+        let channel = post.map_or(self.actor.channel, |post| post.channel);
         let quiet = self
             .pinged
             .iter()
@@ -89,7 +95,7 @@ impl Step<'_> {
         for (user, until) in quiet.collect_vec() {
             let held = HeldPing {
                 until,
-                channel: self.actor.channel,
+                channel,
                 entry,
             };
             war.held_pings.insert(user, held);

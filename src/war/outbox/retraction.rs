@@ -23,6 +23,16 @@ pub struct SentPost {
     pub opened_thread: Option<String>,
 }
 
+impl SentPost {
+    pub(super) fn into_retraction(self) -> QueuedMessage {
+        let blank = QueuedMessage::new(self.channel, serde_json::Value::Null);
+        QueuedMessage {
+            kind: PostKind::Retraction(self),
+            ..blank
+        }
+    }
+}
+
 impl War {
     pub fn remember_post(&mut self, sent: SentPost) {
         self.sent_posts.insert(sent.message, sent);
@@ -60,11 +70,7 @@ impl War {
     }
 
     fn queue_retraction(&mut self, sent: SentPost) {
-        let blank = QueuedMessage::new(sent.channel, serde_json::Value::Null);
-        self.queue_post(QueuedMessage {
-            kind: PostKind::Retraction(sent),
-            ..blank
-        });
+        self.queue_post(sent.into_retraction());
     }
 }
 

@@ -441,3 +441,28 @@ impl Step<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_silent_room_is_woken_before_it_is_archived_and_not_for_ever() {
+        let (mut war, mut now, id) = (War::default(), Timestamp::now(), RoomId(1));
+        let settings = war.settings.edit();
+        settings.campaign = Some("Vale".to_owned());
+        settings.members.insert(UserId(7), "Spain".to_owned());
+        war.seat_everyone();
+        war.settle_room(id, RoomTask::Open, RoomAnswer::Opened(ChannelId(9)), now);
+        war.settle_room(id, RoomTask::Add(UserId(7)), RoomAnswer::Done, now);
+        let mut idle_times = Vec::new();
+        while let Some((due, _, task)) = war.room_tasks().min_by_key(|(due, ..)| *due) {
+            assert_eq!(task, RoomTask::Wake);
+            assert!(due.duration_since(now).as_hours() < 72);
+            now = due;
+            war.settle_room(id, task, RoomAnswer::Done, now);
+            idle_times.push(war.rooms[id].idles_sooner);
+        }
+        assert_eq!(idle_times, [true, false].repeat(15));
+    }
+}

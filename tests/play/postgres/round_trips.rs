@@ -2,6 +2,8 @@
 
 use std::sync::atomic::Ordering::SeqCst;
 
+use serenity::all::Permissions;
+
 use super::relay::{Line, Relay};
 use super::{TestDatabase, game_on};
 use crate::game::Game;
@@ -20,12 +22,17 @@ async fn a_change_takes_two_round_trips_and_a_look_takes_one() {
     let relay = Relay::start(&database, Line::default()).await;
     let mut game = game_on(&relay.url).await;
     let mut other = game_on(&database.url()).await;
+    // The timers' work on the board and the war rooms would be counted too.
+    for discord in [&game.discord, &other.discord] {
+        discord.withhold(Permissions::CREATE_PRIVATE_THREADS.bits());
+        discord.fail_next(99, 403, "POST /channels");
+    }
     for (guild, channel, options) in [(1, "general", ""), (2, "war", "faction:Spain")] {
         let seat = format!("as gm manage guild={guild}\nin {channel}");
         game.table.script(&seat).await.unwrap();
         other
             .play(&format!(
-                "{seat}\nin war\n/campaign start name:Flanders\n{seat}"
+                "{seat}\nin war\n/campaign start name:Flanders\nwait 0.5\n{seat}"
             ))
             .await;
         let raise = |name: &str| format!("/army create name:{name} {options}");
