@@ -70,6 +70,8 @@ pub enum ArmyTap {
     /// With the Cost that the card showed, so that a second tap finds it changed.
     Recruit(PieceId, u32),
     Dismiss(PieceId, u32),
+    /// With the Supplies that the card showed.
+    Buy(PieceId, u32),
     Assets(PieceId),
     Details(PieceId),
     Describe(PieceId),

@@ -1,6 +1,6 @@
 //! What the buttons, menus and forms of `/army` do.
 
-use super::{cards, change, choose, enlist, raise, send_home};
+use super::{cards, change, choose, enlist, market, raise, send_home};
 use crate::bot::call::{Answered, Call};
 use crate::bot::reply::{Card, Reply, Tone, escape};
 use crate::commands::options::picked_id;
@@ -39,6 +39,12 @@ impl ArmyTap {
             }
             Self::Dismiss(id, cost) => {
                 build(step, id, cost, |step| send_home(step, id.into(), &picked))
+            }
+            Self::Buy(id, supplies) if step.view().commanded_army(id)?.supplies != supplies => {
+                outdated(step, id)
+            }
+            Self::Buy(id, _) => {
+                Ok(market::buy(step, id.into(), Some(picked_id(&picked)?))?.replacing())
             }
             Self::Assets(id) if values.is_empty() => {
                 Ok(choose(step, id.into(), "none")?.replacing())
@@ -79,8 +85,12 @@ fn build(
 ) -> Result<Reply> {
     let view = step.view();
     if view.commanded_army(id)?.cost(view.rules()) != cost {
-        let news = "The army had changed, so that tap did nothing. This is how it stands.";
-        return Ok(cards::show(view, id, news)?.replacing());
+        return outdated(step, id);
     }
     Ok(change(step)?.replacing())
+}
+
+fn outdated(step: &Step, id: PieceId) -> Result<Reply> {
+    let news = "The army had changed, so that tap did nothing. This is how it stands.";
+    Ok(cards::show(step.view(), id, news)?.replacing())
 }

@@ -2,6 +2,7 @@
 
 mod buttons;
 pub mod cards;
+mod market;
 
 use serenity::all::User;
 
@@ -20,8 +21,19 @@ use crate::war::{ArmyEdit, Identity, NewArmy, PieceKind, Result, Step, TypedOrde
 #[poise::command(
     slash_command,
     subcommands(
-        "create", "show", "list", "recruit", "dismiss", "assets", "rest", "give", "split", "merge",
-        "edit", "disband"
+        "create",
+        "show",
+        "list",
+        "recruit",
+        "dismiss",
+        "assets",
+        "rest",
+        "give",
+        "split",
+        "merge",
+        "market::send",
+        "edit",
+        "disband"
     )
 )]
 pub async fn army(_: Context<'_>) -> Answered {
@@ -127,11 +139,11 @@ async fn list(ctx: Context<'_>) -> Answered {
         .await
 }
 
-/// Buy soldiers and specialists from the treasury
+/// Buy soldiers, specialists or Supplies from the treasury
 #[poise::command(slash_command)]
 async fn recruit(
     ctx: Context<'_>,
-    #[description = "Such as: 2 light infantry, 3 tercios, line officers"]
+    #[description = "Such as: 2 light infantry, 3 tercios, line officers. Or: 10 supplies"]
     #[autocomplete = "complete::troops"]
     troops: String,
     #[description = "Which army"]
@@ -144,6 +156,9 @@ async fn recruit(
 }
 
 fn enlist(step: &mut Step, army: Which, troops: &str) -> Result<Reply> {
+    if let Some(count) = market::supplies_asked(step.view(), troops) {
+        return market::buy(step, army, count);
+    }
     let (id, enlisted) = step.recruit(army, troops)?;
     cards::recruited(step.view(), id, &enlisted)
 }
@@ -374,7 +389,8 @@ async fn edit(
     #[description = "GM: the speciality, or none"]
     #[autocomplete = "complete::speciality"]
     speciality: Option<String>,
-    #[description = "GM: such as raid a minor settlement"] objective: Option<String>,
+    #[description = "GM: raid a minor settlement, besiege Breda, your own words, or none"]
+    objective: Option<String>,
     #[description = "GM: a number for each unit, or one for all"] disorder: Option<String>,
 ) -> Answered {
     let stats = [

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::factions;
 use crate::bot::reply::{Button, Card, Choice, Menu, Reply, Tone, escape, mention};
 use crate::commands::taps::{ArmyTap, CampaignTap, TurnTap};
+use crate::commands::words::when;
 use crate::commands::{deadline, narration, outcome};
 use crate::rules::army::Scale;
 use crate::text::{counted, lowered};
@@ -184,6 +185,16 @@ pub fn settings(view: View, news: &str) -> Reply {
             } else {
                 "Welcome"
             },
+        )
+        .stat(
+            "Opponent",
+            when(settings.is_campaign(), view.opponent().to_string()),
+        )
+        .stat(
+            "Start date",
+            view.date(1)
+                .map(|date| date.to_string())
+                .unwrap_or_default(),
         )
         .stat("Command dice", format!("{}+", settings.command_target))
         .stat("Fog", if settings.fog { "On" } else { "Off" })

@@ -22,6 +22,7 @@ use crate::bot::call::{Answered, Call, Context};
 use crate::bot::reply::{Card, Tone, escape};
 use crate::ids::{RoleId, UserId};
 use crate::rules::army::Scale;
+use crate::rules::campaign::Opponent;
 use crate::store::Scope;
 use crate::text::same;
 use crate::war::{DEFAULT_WAR, SettingsEdit, Step, View, refuse};
@@ -69,6 +70,13 @@ choices! {
     }
 }
 
+choices! {
+    OpponentChoice for Opponent {
+        Gentle = "gentle",
+        Hard = "hard",
+    }
+}
+
 #[derive(Clone, Copy, poise::ChoiceParameter)]
 enum BattlesChoice {
     #[name = "players"]
@@ -102,6 +110,11 @@ async fn settings(
     descending_ac: Option<bool>,
     #[description = "War Rolls also use d14, d16, d24 and d30"] long_chain: Option<bool>,
     #[description = "Hide each faction's armies and orders from the others"] fog: Option<bool>,
+    #[description = "The date of turn 1, such as 1631-09-01, which brings seasons; or none"]
+    start_date: Option<String>,
+    #[description = "How well the armies without a player are led"] opponent: Option<
+        OpponentChoice,
+    >,
     #[description = "Players fight battles in threads or on a real table, or standing plans fight them at once"]
     battles: Option<BattlesChoice>,
     #[description = "Only a GM can sign up a new player"] by_invitation: Option<bool>,
@@ -120,6 +133,8 @@ async fn settings(
                 descending_ac,
                 long_chain,
                 fog,
+                start_date,
+                opponent: opponent.map(Opponent::from),
                 by_invitation,
                 battles_by_plan: battles.map(|choice| matches!(choice, BattlesChoice::Plans)),
                 battles_on_table: battles.map(|choice| matches!(choice, BattlesChoice::Table)),

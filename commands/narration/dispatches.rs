@@ -47,6 +47,7 @@ pub fn army_event(event: &ArmyEvent) -> String {
         MarchedToward(to, goal) => format!("Marched to {to}, on the way to {goal}"),
         MarchedBehind(to, leader) => format!("Marched to {to}, following {leader}"),
         WaitedFor(friend) => format!("Waited for {friend}"),
+        HaltedShortOf(enemy) => format!("Halted short of {enemy}"),
         TargetMovedOff => "The army that it marches on has moved off, and it will follow".into(),
 
         Fought(battle, Verdict::Won) => format!("Won the {battle}"),
@@ -61,14 +62,16 @@ pub fn army_event(event: &ArmyEvent) -> String {
             throw,
             picked_over,
             terrain,
+            winter,
             shared,
         } => {
+            let season = only_if(*winter, " in winter");
             let land = only_if(*picked_over, " on land picked over");
             let terrain = terrain.map_or_else(String::new, |(terrain, percent)| {
                 format!(" ({} yields {percent}%)", terrain.name())
             });
             format!(
-                "Foraged{land}, {}{terrain}{}",
+                "Foraged{season}{land}, {}{terrain}{}",
                 working(throw),
                 only_if(*shared, ", shared")
             )
@@ -96,6 +99,9 @@ pub fn army_event(event: &ArmyEvent) -> String {
             format!("Rested in quarters, {}{company}", working(throw))
         }
         Recruited { units } => format!("Recruited {}", counted(*units, "unit", "units")),
+        Dismissed(troops) => format!("Dismissed {troops}, for want of pay"),
+        BoughtSupplies => "Bought Supplies".into(),
+        Received(from) => format!("Received wagons from {from}"),
         LayInAmbush => "Lay in ambush, and nobody came".into(),
         Harassed(enemy, [own, theirs]) => format!("Harassed {enemy}, with hits {own} to {theirs}"),
         WasHarassed(enemy, [own, theirs]) => {

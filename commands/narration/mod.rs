@@ -14,8 +14,8 @@ pub use dispatches::{adjustment, army_event, dispatch};
 
 use crate::rules::army::{Aim, Objective, Target};
 use crate::rules::campaign::{
-    ArmyRef, Capture, Downfall, FactionRef, Location, Mission, OrderSummary, OrderTarget,
-    PactTerms, PublicEvent, Verb, Victory, WarEnd,
+    ArmyRef, Capture, Contact, Downfall, FactionRef, Location, Manner, Mission, OrderSummary,
+    OrderTarget, PactTerms, PublicEvent, Verb, Victory, WarEnd,
 };
 use crate::rules::map::Hex;
 use crate::text::{counted, listed};
@@ -73,7 +73,25 @@ pub fn pact(terms: &PactTerms) -> String {
 }
 
 /// `Besiege Breda (C7)`
-pub fn order(OrderSummary(verb, target): &OrderSummary) -> String {
+pub fn order(OrderSummary(verb, target, how): &OrderSummary) -> String {
+    [deed(*verb, target)]
+        .into_iter()
+        .chain(manner(how))
+        .join(", ")
+}
+
+/// `by way of Mill (B1)`, `in company with Royal Army`, `halting short of any enemy`
+pub fn manner(Manner { via, with, contact }: &Manner) -> Vec<String> {
+    let parts = [
+        (!via.is_empty()).then(|| format!("by way of {}", listed(via))),
+        with.as_ref()
+            .map(|friend| format!("in company with {friend}")),
+        (*contact == Contact::Halt).then(|| "halting short of any enemy".to_owned()),
+    ];
+    parts.into_iter().flatten().collect()
+}
+
+fn deed(verb: Verb, target: &OrderTarget) -> String {
     let named = match target {
         OrderTarget::At(location) | OrderTarget::Walls(location) => location.to_string(),
         OrderTarget::Army(army) => army.to_string(),
@@ -88,7 +106,7 @@ pub fn order(OrderSummary(verb, target): &OrderSummary) -> String {
     match verb {
         Verb::March if matches!(target, OrderTarget::At(_)) => format!("March to {named}"),
         Verb::March => format!("March on {named}"),
-        Verb::Forage | Verb::Rest => format!("{verb} {whereabouts}"),
+        Verb::Forage | Verb::Rest | Verb::Hold => format!("{verb} {whereabouts}"),
         Verb::Ambush => format!("Lie in ambush {whereabouts}"),
         Verb::Fortify if matches!(target, OrderTarget::Walls(_)) => format!("Fortify {named}"),
         Verb::Fortify => format!("Dig in {whereabouts}"),
@@ -112,7 +130,11 @@ pub fn sealed_order(sealed: &SealedOrder) -> String {
 }
 
 /// `Besiege Breda`, or before a target is picked, `Besiege a major settlement`
-pub fn objective(Objective { aim, target, name }: &Objective) -> String {
+pub fn objective(objective: &Objective) -> String {
+    let (aim, target, name) = match objective {
+        Objective::Deed { aim, target, name } => (aim, target, name),
+        Objective::Written(words) => return words.clone(),
+    };
     let kind = target.to_string().to_lowercase();
     match (name, target) {
         (Some(name), _) => format!("{aim} {name}"),

@@ -1,7 +1,8 @@
 //! What the buttons, menus and forms of `/turn` do.
 
 use super::{
-    cards, get_ready, give_ruling, look, may_complete_turn, read_ruling, rehearse, resolve, seal,
+    cards, get_ready, give_ruling, look, may_complete_turn, read_order, read_ruling, rehearse,
+    resolve, seal,
 };
 use crate::bot::call::{Answered, Call};
 use crate::bot::reply::Reply;
@@ -9,7 +10,7 @@ use crate::commands::options::picked_id;
 use crate::commands::taps::TurnTap;
 use crate::ids::PieceId;
 use crate::rules::campaign::TurnOrder;
-use crate::war::{Refusal, Result, Step, TypedOrder, Which};
+use crate::war::{Refusal, Result, Step, Which};
 
 impl TurnTap {
     pub async fn run(self, call: &Call) -> Answered {
@@ -51,15 +52,7 @@ impl TurnTap {
             ),
             Self::Here(id, _, verb) => give(step, id, TurnOrder::here(verb)),
             Self::Write(id, turn) => step.view().posted(id).map(|_| cards::order_form(id, turn)),
-            Self::Written(id, _) => seal(
-                step,
-                id.into(),
-                &TypedOrder {
-                    what: picked,
-                    target: values.get(1).cloned(),
-                    name: None,
-                },
-            ),
+            Self::Written(id, _) => seal(step, id.into(), &read_order(values)?),
             Self::Ready(id, _, ready) => {
                 let is_own = step.actor().plays(step.view().posted(id)?.0.into());
                 return get_ready(step, if is_own { Which::Only } else { id.into() }, ready);

@@ -10,11 +10,12 @@ use serenity::all::CreateAutocompleteResponse as Suggestions;
 use self::announce::announce;
 use strum::VariantArray;
 
+use super::options::choices;
 use super::{complete, deadline, log, narration, words};
 
 use crate::bot::call::{Answered, Call, Context};
 use crate::bot::reply::{Card, Reply, Tone, escape};
-use crate::rules::campaign::{Adjustment, Verb};
+use crate::rules::campaign::{Adjustment, Contact, Verb};
 use crate::text::{clip, fold};
 use crate::war::{Refusal, Result, Ruling, Step, TypedOrder, View, Which};
 
@@ -85,12 +86,30 @@ async fn complete_target(ctx: Context<'_>, typed: &str) -> Suggestions {
     .await
 }
 
+async fn complete_friend(ctx: Context<'_>, typed: &str) -> Suggestions {
+    let army = complete::sibling(ctx, "army");
+    complete::from_view(ctx, typed, move |view, typed| {
+        let friends = view
+            .posted(army)
+            .map(|(army, _)| view.friends(army.id))
+            .unwrap_or_default();
+        complete::matching(typed, friends.iter().map(|(_, name)| name.as_ref()))
+    })
+    .await
+}
+
+choices! {
+    ContactChoice for Contact {
+        Fight = "fight",
+        Halt = "halt",
+    }
+}
+
 /// Seal an army's order for this turn. It can be changed until the turn resolves
 #[poise::command(slash_command)]
 async fn order(
     ctx: Context<'_>,
-    #[description = "march, forage, rest, fortify, ambush, harass, besiege, parley, loot, split, \
-                     merge, other, cancel"]
+    #[description = "march, hold, forage, rest, fortify, ambush, harass, besiege, loot, split, merge, other, cancel…"]
     #[rename = "do"]
     #[autocomplete = "complete_verb"]
     what: String,
@@ -101,9 +120,26 @@ async fn order(
     #[autocomplete = "complete_target"]
     target: Option<String>,
     #[description = "For a split, the detachment's name"] name: Option<String>,
+    #[description = "Places or hexes to pass on the way, with commas"]
+    #[autocomplete = "complete::place"]
+    via: Option<String>,
+    #[description = "A friendly army to march with, at the slower one's pace"]
+    #[autocomplete = "complete_friend"]
+    with: Option<String>,
+    #[description = "Fight an enemy that stands in the way, or halt short of it"] contact: Option<
+        ContactChoice,
+    >,
 ) -> Answered {
+    let typed = TypedOrder {
+        what,
+        target,
+        name,
+        via,
+        with,
+        contact: contact.map(Contact::from),
+    };
     Call::from(ctx)
-        .act(|step| seal(step, army.into(), &TypedOrder { what, target, name }))
+        .act(move |step| seal(step, army.into(), &typed))
         .await
 }
 
@@ -227,6 +263,30 @@ fn give_ruling(step: &mut Step, army: Which, ruling: &Ruling) -> Result<Reply> {
     );
     Ok(cards::desk(step.view(), &format!("{news}\n-# {told}\n"))?
         .logging(vec![Card::new(Tone::Plain, title).line(news)]))
+}
+
+/// An order from the inputs of its form.
+fn read_order(values: &[String]) -> Result<TypedOrder> {
+    let input = |place: usize| values.get(place).cloned();
+    let contact = match fold(&input(4).unwrap_or_default()).as_str() {
+        "" => None,
+        "fight" => Some(Contact::Fight),
+        "halt" => Some(Contact::Halt),
+        typed => {
+            return Err(Refusal(format!(
+                "On contact an army can fight or halt, not \"{}\".",
+                clip(typed, 30)
+            )));
+        }
+    };
+    Ok(TypedOrder {
+        what: input(0).unwrap_or_default(),
+        target: input(1),
+        name: None,
+        via: input(2),
+        with: input(3),
+        contact,
+    })
 }
 
 /// A ruling from the inputs of its form.

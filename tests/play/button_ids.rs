@@ -11,6 +11,8 @@ const OF_THE_FIRST_RELEASE: &str = include_str!("../fixtures/v1/button-ids.txt")
 const ADDED_SINCE: &[&str] = &[
     r#"[0,{"Battle":{"Dice":[7,31,null]}}]"#,
     r#"[0,{"Battle":{"LineUp":7}}]"#,
+    r#"[0,{"Army":{"Buy":[3,12]}}]"#,
+    r#"[0,{"Turn":{"Here":[3,2,"hold"]}}]"#,
     r#"[0,{"Campaign":{"LetIn":11}}]"#,
     r#"[0,{"Campaign":{"TurnAway":11}}]"#,
     r#"[0,{"Campaign":"LetInPicked"}]"#,

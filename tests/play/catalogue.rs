@@ -70,6 +70,7 @@ pub const CASES: &[Case] = cases! {
         Player: "/army give army:Swedes player:@bob",
         Player: "/army split army:Swedes troops:tercios",
         Player: ["/army split army:Swedes troops:tercios name:Wing"] "/army merge army:Swedes with:Wing",
+        Player: "/army send army:Swedes to:Imperials gold:100",
         Player: "/army edit army:Swedes commander:Horn",
         Gm: "/army edit army:Swedes shock:30",
         Player: "/army disband army:Swedes",

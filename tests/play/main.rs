@@ -19,6 +19,7 @@ mod fixtures;
 mod fog;
 mod game;
 mod gateway;
+mod generalship;
 mod gm;
 mod honour;
 mod hosting;

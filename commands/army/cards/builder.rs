@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::bot::reply::{Button, Card, Choice, Input, Menu, Modal, Reply, escape};
+use crate::commands::army::market;
 use crate::commands::help::rules::{effects, soldier_line};
 use crate::commands::taps::{ArmyTap, BattleTap, OrdersTap, TurnTap};
 use crate::commands::words::gp;
@@ -74,6 +75,7 @@ pub(super) fn builder(view: View, army: &Army, card: Card) -> Reply {
     let choose = format!("Assets (Renown {renown})");
     reply
         .menu(Menu::new(recruit, ArmyTap::Recruit(id, cost), recruits))
+        .menu(market::menu(view, army))
         .menu(Menu::new("Dismiss", ArmyTap::Dismiss(id, cost), leavers))
         .menu(Menu::new(choose, ArmyTap::Assets(id), assets).several())
         .buttons(buttons)

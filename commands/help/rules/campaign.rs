@@ -6,6 +6,7 @@ use super::{OURS, RulesTopic, dice};
 use crate::bot::reply::{Card, escape};
 use crate::commands::words::{gp, when};
 use crate::rules::book::Rulebook;
+use crate::rules::campaign::MAX_STOPS;
 use crate::text::counted;
 
 pub const TOPICS: &[RulesTopic] = &[
@@ -15,6 +16,8 @@ pub const TOPICS: &[RulesTopic] = &[
     ("Turn orders", orders),
     ("Sieges", sieges),
     ("Upkeep", upkeep),
+    ("Seasons", seasons),
+    ("Opponent", opponent),
     ("Fog", fog),
     ("Events and victory", victory),
 ];
@@ -25,7 +28,10 @@ pub const INDEX: &[(&str, &[&str])] = &[
         "Campaign",
         &["turn", "turns", "alliance", "truce", "faction", "pact"],
     ),
-    ("Marching", &["map", "movement", "hex", "road"]),
+    (
+        "Marching",
+        &["map", "movement", "hex", "road", "via", "contact"],
+    ),
     (
         "Turn orders",
         &[
@@ -40,9 +46,12 @@ pub const INDEX: &[(&str, &[&str])] = &[
     (
         "Upkeep",
         &[
-            "hunger", "disease", "pay", "stipend", "supply", "unpaid", "levy", "levies",
+            "hunger", "disease", "pay", "stipend", "supply", "unpaid", "levy", "levies", "market",
+            "send",
         ],
     ),
+    ("Seasons", &["winter", "date", "season"]),
+    ("Opponent", &["gentle", "hard", "captain", "bot"]),
     ("Fog", &["sight", "fog of war"]),
     ("Events and victory", &["objective", "objectives"]),
 ];
@@ -51,7 +60,7 @@ fn campaign(_: &Rulebook, card: Card) -> Card {
     card.line(
         "A turn is a week, and four are a month. Every army has one sealed order a turn, and all \
          are resolved together. An army without one keeps its standing order, or rests. One \
-         without a player pursues its objective.",
+         without a player follows its faction's plan.",
     )
     .field(
         "The week",
@@ -104,6 +113,17 @@ fn marching(rules: &Rulebook, card: Card) -> Card {
         "An army that marches on a friend takes the same road, and never gets ahead. It rests \
          while the friend stands still.",
     )
+    .field("By way of", format!("A march passes up to {MAX_STOPS} named stops, in order, without halting at them."))
+    .field(
+        "In company",
+        "An army waits until its companion is bound for the same hex, and enters the road that they \
+         share only with it. When each names the other, or one player has both, they keep the slower one's pace.",
+    )
+    .field(
+        "Contact",
+        "An army that is told to halt stops one hex short of an enemy in its way, and keeps its \
+         order. It does not see an ambush, and the enemy may still attack it.",
+    )
     .footer(OURS)
 }
 
@@ -132,8 +152,8 @@ fn orders(rules: &Rulebook, card: Card) -> Card {
             dice(&rules.raising.rest_health)
         ),
     )
-    .field(
-        "Fortify",
+    .field("Hold", "As Rest, until it gets another order. It binds an army without a player too.")
+    .field("Fortify",
         format!(
             "A friendly place's walls +{}, up to {}%, and the army shelters behind them. In the \
              open, enemy Shock rolls lose {} dice until it moves. The parts of a split army \
@@ -282,7 +302,60 @@ fn upkeep(rules: &Rulebook, card: Card) -> Card {
             numbers.major_levy
         ),
     )
+    .field(
+        "Markets",
+        format!(
+            "Such a settlement also sells Supplies at {} each, until an army has food for {} weeks. \
+             Gold can be sent to any army on your side or in sight, and Supplies to one in the same hex.",
+            gp(numbers.supply_gp),
+            numbers.market_weeks
+        ),
+    )
     .footer("The numbers are ours: house rules of Tercio.")
+}
+
+fn seasons(rules: &Rulebook, card: Card) -> Card {
+    let winter = &rules.campaign.winter;
+    card.line("A war has seasons once a GM gives it a start date. A turn's season is that of its first day.")
+        .field(
+            "Winter",
+            format!(
+                "From December to February foraging yields {}%, armies have {} fewer points, and disease strikes as in a marsh.",
+                winter.forage_percent, winter.lost_points
+            ),
+        )
+        .footer(OURS)
+}
+
+fn opponent(rules: &Rulebook, card: Card) -> Card {
+    let numbers = &rules.campaign.opponent;
+    let mut card = card.line(
+        "Armies without a player act as one faction. They know only what it sees, have no bonus, and \
+         recruit as players do. A GM's order or objective comes before their plan.",
+    );
+    for (name, skill) in [("Hard", &numbers.hard), ("Gentle", &numbers.gentle)] {
+        let text = format!(
+            "Gathers up to {}, attacks at a chance of {}%, and spends {}% of its stipend on pay.{}",
+            counted(skill.most_together, "army", "armies"),
+            skill.attack_chance,
+            skill.spend_percent,
+            when(
+                skill.objective_first,
+                " Each army puts its own objective first."
+            )
+        );
+        card = card.field(name, text);
+    }
+    card.field(
+        "Pacts",
+        format!(
+            "A faction without players answers an offer when the turn resolves. It takes a truce of up \
+             to {} weeks if it is the weaker or has a greater enemy, but not from a rival who leads on \
+             places when those decide the war. It allies only against an enemy who holds more places than it does.",
+            numbers.longest_truce
+        ),
+    )
+    .footer(OURS)
 }
 
 fn fog(rules: &Rulebook, card: Card) -> Card {

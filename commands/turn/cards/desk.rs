@@ -22,6 +22,7 @@ pub fn desk(view: View, news: &str) -> Result<Reply> {
     let armies = view
         .stations()
         .sorted_by_key(|station| station.army.player.is_none());
+    let intents = view.intents();
     let line = |station: Station| {
         let army = station.army;
         let state = match station.post {
@@ -31,7 +32,7 @@ pub fn desk(view: View, news: &str) -> Result<Reply> {
         };
         let intent = station
             .post
-            .map(|post| narration::order(&post.summary(&post.intent())));
+            .map(|post| narration::order(&post.summary(&intents[&army.id])));
         format!(
             "{} {} · {}{state}\n-# {}",
             bold(&army.name),

@@ -159,17 +159,13 @@ pub fn army(view: View, which: impl Into<Which>, news: &str) -> Result<Reply> {
         post: Some(post),
     };
     let battle = view.battle_of(id);
-    let objective =
-        own.objective
+    let objective = own.objective.as_ref().map(|objective| {
+        let deed = post
+            .mission
             .as_ref()
-            .zip(post.mission.as_ref())
-            .map(|(objective, mission)| {
-                format!(
-                    "{}\n-# {}.",
-                    escape(&narration::objective(objective)),
-                    narration::mission(mission)
-                )
-            });
+            .map_or_else(|| "A GM says when it is met".to_owned(), narration::mission);
+        format!("{}\n-# {deed}.", escape(&narration::objective(objective)))
+    });
     let siege = board
         .place(post.at)
         .filter(|place| place.siege.is_some())

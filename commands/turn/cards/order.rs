@@ -9,11 +9,13 @@ use crate::commands::siege;
 use crate::commands::taps::TurnTap;
 use crate::commands::words::bold;
 use crate::ids::PieceId;
-use crate::rules::campaign::{Goal, Itinerary, TurnOrder, Verb};
+use crate::rules::campaign::{Contact, Goal, Itinerary, TurnOrder, Verb};
 use crate::text::counted;
 use crate::war::{Station, UnsealedPost, View};
 
 const ROUTE_HEXES: usize = 12;
+/// Discord's limit for the value of a choice.
+const LONGEST_VALUE: usize = 100;
 
 fn arrival(view: View, itinerary: &Itinerary) -> Option<String> {
     match itinerary.halts.len() as u32 {
@@ -27,6 +29,9 @@ fn arrival(view: View, itinerary: &Itinerary) -> Option<String> {
 fn gist(view: View, post: UnsealedPost, order: &TurnOrder) -> String {
     let numbers = &view.rules().campaign.orders;
     match order.verb {
+        Verb::March if order.contact == Contact::Halt => {
+            "Stops a hex short of any enemy that it sees".into()
+        }
         Verb::March if order.army().is_some() => {
             "Follows it, and fights any enemy that it meets".into()
         }
@@ -39,6 +44,7 @@ fn gist(view: View, post: UnsealedPost, order: &TurnOrder) -> String {
             "Health +{} in a friendly settlement",
             view.rules().raising.rest_health
         ),
+        Verb::Hold => "Stays and rests until it gets another order".into(),
         Verb::Fortify if post.has_walls_for(order) => {
             format!("Walls +{}, and shelters behind them", numbers.fortify_walls)
         }
@@ -122,12 +128,49 @@ pub(super) fn order_text(view: View, station: Station, post: UnsealedPost) -> St
             .map(|arrival| format!("{arrival}{then}{}.", halt.unwrap_or_default())),
     );
     lines.push(format!("-# {}.", escape(&gist(view, post, order))));
+    lines.extend(company(view, station, order));
     lines.join("\n")
+}
+
+/// What it takes for the friend that an order names to come along.
+fn company(view: View, station: Station, order: &TurnOrder) -> Option<String> {
+    let friend = view
+        .army(order.with.filter(|friend| order.army() != Some(*friend))?)
+        .ok()?;
+    let theirs = view.station(friend)?;
+    let their_order = theirs.post.and_then(UnsealedPost::order);
+    let is_comrade = theirs.faction == station.faction;
+    let terms = match their_order {
+        Some(theirs) if theirs.goal == order.goal && theirs.with == Some(station.army.id) => {
+            "has the same order"
+        }
+        Some(theirs) if theirs.goal == order.goal => {
+            "is bound there too, and keeps its own pace unless its order names this army"
+        }
+        None if is_comrade && friend.player.is_none() => {
+            "will come along, unless it is besieged or hungry"
+        }
+        _ => "must be ordered there too, or this army waits for it",
+    };
+    Some(format!("-# {} {terms}.", escape(&friend.name)))
+}
+
+/// What a variation changes about the order that stands.
+fn variation_label(post: UnsealedPost, order: &TurnOrder) -> String {
+    let manner = |order: &TurnOrder| narration::manner(&post.summary(order).2);
+    let standing = post.order().map(manner).unwrap_or_default();
+    let new = manner(order)
+        .into_iter()
+        .find(|part| !standing.contains(part));
+    format!(
+        "…{}",
+        new.as_deref().unwrap_or("fighting any enemy in the way")
+    )
 }
 
 pub(super) fn order_menu(view: View, id: PieceId, post: UnsealedPost) -> Menu {
     let board = view.board();
-    let choice = |order: TurnOrder| {
+    let choice = |(label, order): (String, TurnOrder)| {
         let arrival = arrival(view, &post.itinerary(&order)?);
         let place = match order.goal {
             Some(Goal::Hex(hex)) => board.place(hex),
@@ -138,18 +181,31 @@ pub(super) fn order_menu(view: View, id: PieceId, post: UnsealedPost) -> Menu {
             || gist(view, post, &order),
             |arrival| [arrival].into_iter().chain(holder).join(" · "),
         );
-        Some(
-            Choice::new(
-                narration::order(&post.summary(&order)),
-                serde_json::to_string(&order).ok()?,
-            )
-            .note(note),
-        )
+        let value = serde_json::to_string(&order)
+            .ok()
+            .filter(|value| value.len() <= LONGEST_VALUE)?;
+        Some(Choice::new(label, value).note(note))
     };
+    let variations = post
+        .variations()
+        .into_iter()
+        .map(|order| (variation_label(post, &order), order));
+    let others = post
+        .menu(Menu::MOST)
+        .into_iter()
+        .map(|order| (narration::order(&post.summary(&order)), order));
+    let choices = variations
+        .chain(others)
+        .filter_map(choice)
+        .unique_by(|choice| choice.value.clone());
     Menu::new(
-        "Give an order",
+        if post.route.is_empty() {
+            "Give an order"
+        } else {
+            "Give an order, or say how to march"
+        },
         TurnTap::Order(id, view.turn()),
-        post.menu(Menu::MOST).into_iter().filter_map(choice),
+        choices,
     )
 }
 
@@ -157,6 +213,9 @@ pub fn order_form(id: PieceId, turn: u32) -> Reply {
     let inputs = vec![
         input("Order: march, split, other, cancel…", true),
         input("Target: place, hex, army, troops or words", false),
+        input("By way of: places or hexes, with commas", false),
+        input("In company with: a friendly army", false),
+        input("On meeting an enemy: fight or halt", false),
     ];
     Modal {
         title: format!("Order for turn {turn}"),

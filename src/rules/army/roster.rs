@@ -54,8 +54,8 @@ pub enum ArmyError {
     #[error("The army has too little Health to be divided like that.")]
     TooWeakToSplit,
     #[error(
-        "An objective is Fortify, Raid, Destroy, Reinforce, Besiege or Reach, then a major \
-         settlement, minor settlement, strategic location, enemy army, region or friendly army."
+        "An objective is one line of up to {} characters, such as: raid a minor settlement.",
+        crate::ranges::MAX_LABEL
     )]
     BadObjective,
 }
@@ -97,7 +97,7 @@ impl Army {
     }
 
     /// How many more of a kind the limits allow.
-    pub(super) fn room_for(&self, kind: TroopKind) -> u32 {
+    pub fn room_for(&self, kind: TroopKind) -> u32 {
         match kind {
             TroopKind::Soldier => MAX_UNITS.saturating_sub(self.units.len() as u32),
             TroopKind::Specialist => {

@@ -79,6 +79,15 @@ impl<'a> Board<'a> {
         }
     }
 
+    /// Whether `other` is in the field, and on the side of the army `id`.
+    pub(super) fn is_friend(self, id: PieceId, other: PieceId) -> bool {
+        let theirs = self.campaign.posts.get(&other);
+        theirs.is_some_and(|theirs| {
+            self.campaign
+                .are_friends(self.post(id).faction, theirs.faction)
+        })
+    }
+
     /// Held by this faction or an ally.
     pub fn is_home(self, faction: FactionId, place: &Holding) -> bool {
         place

@@ -53,19 +53,11 @@ impl BoardEditor<'_> {
             )
             .boons(boons, self.dice);
         let is_picked_over = self.campaign.foraged.get(&hex).is_some();
-        let found = percent_of(
-            throw.total.max(0) as u32,
-            if is_picked_over {
-                numbers.foraged_percent
-            } else {
-                100
-            },
-        );
+        let found = self.board().forage_yield(hex, throw.total.max(0) as u32);
         let yield_percent = self
             .board()
             .land(hex)
             .map_or(100, |land| land.forage_percent);
-        let found = percent_of(found, yield_percent);
         let terrain = self
             .map
             .filter(|_| yield_percent != 100)
@@ -74,6 +66,7 @@ impl BoardEditor<'_> {
             terrain: terrain.map(|terrain| (terrain, yield_percent)),
             throw: throw.into(),
             picked_over: is_picked_over,
+            winter: self.board().winter(self.campaign.turn()).is_some(),
             shared: foragers.len() > 1,
         };
         let mut shares = Apportion::new(found, appetites.iter().sum());
@@ -184,7 +177,7 @@ impl BoardEditor<'_> {
                     self.tell(id, ArmyEvent::Rested(self.board().location(at)));
                 }
             }
-            self.refit(id);
+
             self.achieve(id, Feat::Watch);
         }
     }

@@ -108,6 +108,7 @@ pub enum ArmyEvent {
     MarchedToward(#[garde(dive)] Location, #[garde(dive)] Location),
     MarchedBehind(#[garde(dive)] Location, #[garde(dive)] ArmyRef),
     WaitedFor(#[garde(dive)] ArmyRef),
+    HaltedShortOf(#[garde(dive)] ArmyRef),
     TargetMovedOff,
 
     // Battles
@@ -129,6 +130,9 @@ pub enum ArmyEvent {
         #[serde(default, skip_serializing_if = "is_default")]
         #[garde(skip)]
         terrain: Option<(Terrain, u32)>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        #[garde(skip)]
+        winter: bool,
         #[serde(default, skip_serializing_if = "is_default")]
         #[garde(skip)]
         shared: bool,
@@ -168,6 +172,10 @@ pub enum ArmyEvent {
         #[garde(custom(range(COUNT)))]
         units: u32,
     },
+    /// The army could not have met its Cost.
+    Dismissed(#[garde(custom(text(MAX_SENTENCE)))] String),
+    BoughtSupplies,
+    Received(#[garde(dive)] ArmyRef),
     LayInAmbush,
     /// The army's own hits come first, here and in `WasHarassed`.
     Harassed(

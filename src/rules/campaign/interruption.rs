@@ -47,15 +47,16 @@ impl BoardEditor<'_> {
         let has_arrived = self.campaign.posts[id].route.is_empty();
         let is_left = match order.verb {
             _ if !has_arrived => true,
-            Verb::March | Verb::Other => false,
+            Verb::March | Verb::Hold | Verb::Other => false,
             // The battle is what these orders were for.
             Verb::Sally | Verb::Ambush if fights => false,
             Verb::Merge => true,
             _ => spent == 0 || order.invests(),
         };
         if is_left {
-            let order = order.clone();
-            self.campaign.posts[id].interrupted = Some(Interruption { order, spent });
+            let (mut order, post) = (order.clone(), &mut self.campaign.posts[id]);
+            order.via.retain(|stop| post.route.contains(stop));
+            post.interrupted = Some(Interruption { order, spent });
         }
     }
 

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use num_rational::Ratio;
 
 use super::week::TurnOrders;
-use super::{ArmyEvent, Board, BoardEditor, OrderError, TurnOrder, Verb};
+use super::{ArmyEvent, Board, BoardEditor, Contact, OrderError, TurnOrder, Verb};
 use crate::ids::PieceId;
 use crate::rules::book::{Effect, Stat};
 use crate::rules::map::{Hex, Pace};
@@ -18,7 +18,7 @@ pub(super) type Hour = Ratio<u32>;
 pub(super) type Spent = BTreeMap<PieceId, u32>;
 
 /// By army, the hexes that it is to enter this week and when.
-type Timetable = BTreeMap<PieceId, Vec<(Hex, Hour)>>;
+pub(super) type Timetable = BTreeMap<PieceId, Vec<(Hex, Hour)>>;
 
 /// When each army that moved entered the hex where it now stands.
 pub(super) type Arrivals = BTreeMap<PieceId, Hour>;
@@ -42,6 +42,10 @@ struct Stride {
 impl<'a> Board<'a> {
     /// What an army can spend on entering hexes in a week.
     pub fn march_points(self, id: PieceId) -> u32 {
+        self.march_points_in(id, self.turn())
+    }
+
+    fn march_points_in(self, id: PieceId, turn: u32) -> u32 {
         let (army, numbers) = (self.army(id), &self.rules.campaign.march);
         let units = (army.units.len() as i32).max(1);
         let modifiers: i32 = army
@@ -53,7 +57,8 @@ impl<'a> Board<'a> {
         let points =
             numbers.points + (numbers.per_mobility * modifiers).div_euclid(units) + bonuses
                 - units / numbers.units_per_point;
-        points.max(1) as u32
+        let lost = self.winter(turn).map_or(0, |winter| winter.lost_points);
+        (points - lost).max(1) as u32
     }
 
     fn pace(self, id: PieceId) -> Pace<'a> {
@@ -69,33 +74,45 @@ impl<'a> Board<'a> {
         let post = self.post(id);
         let goal = self.scene(post, order).unwrap_or(post.at);
         let is_harassing = order.verb == Verb::Harass;
-        if goal == post.at || (is_harassing && self.distance(post.at, goal) == 1) {
+        let is_there = goal == post.at || (is_harassing && self.distance(post.at, goal) == 1);
+        if is_there && order.via.is_empty() {
             return Ok(Vec::new());
         }
         let Some(map) = self.map else {
             return Ok(vec![goal]);
         };
-        let is_kept = post.route.last() == Some(&goal) && post.route[0].distance(post.at) == 1;
-        let mut route = if is_kept {
-            post.route.clone()
-        } else if let Some(found) = map.route(post.at, goal, self.pace(id)) {
-            found.hexes
+        let stops = post
+            .order
+            .as_ref()
+            .map_or(&[][..], |standing| &standing.via);
+        let is_kept = post.route.last() == Some(&goal)
+            && post.route[0].distance(post.at) == 1
+            && stops == order.via;
+        let mut route = Vec::new();
+        if is_kept {
+            route.clone_from(&post.route);
         } else {
-            return Err(OrderError(format!(
-                "Open water bars the way to {}. Name a target on this shore.",
-                self.location(goal)
-            )));
-        };
-        route.truncate(route.len() - usize::from(is_harassing));
+            let stages = [&post.at].into_iter().chain(&order.via).chain([&goal]);
+            for (from, to) in stages.tuple_windows() {
+                let stage = map.route(*from, *to, self.pace(id)).ok_or_else(|| {
+                    OrderError(format!(
+                        "Open water bars the way to {}. Name a target on this shore.",
+                        self.location(*to)
+                    ))
+                })?;
+                route.extend(stage.hexes);
+            }
+        }
+        route.truncate(route.len().saturating_sub(is_harassing.into()));
         Ok(route)
     }
 
     /// The hour at which an army enters each hex of `route` that it reaches in a week.
-    fn hours(self, id: PieceId, route: &[Hex], already: u32) -> Vec<Hour> {
+    fn hours(self, id: PieceId, turn: u32, route: &[Hex], already: u32) -> Vec<Hour> {
         let Some(map) = self.map.filter(|_| !route.is_empty()) else {
             return route.iter().map(|_| Hour::from(1)).collect();
         };
-        let (points, pace) = (self.march_points(id), self.pace(id));
+        let (points, pace) = (self.march_points_in(id, turn), self.pace(id));
         let spent = route.iter().scan(already, |spent, hex| {
             *spent = spent.saturating_add(map.cost(*hex, pace)?);
             Some(*spent)
@@ -111,7 +128,18 @@ impl<'a> Board<'a> {
     pub fn itinerary(self, id: PieceId, order: &TurnOrder) -> Result<Itinerary, OrderError> {
         let route = self.route(id, order)?;
         let (mut halts, mut rest) = (Vec::new(), route.as_slice());
-        while let Some(last) = self.hours(id, rest, 0).len().checked_sub(1) {
+        // A player may know how fast a friend is, but not what an ally has ordered.
+        let company = [id]
+            .into_iter()
+            .chain(order.with.filter(|friend| self.is_friend(id, *friend)));
+        for turn in self.turn().. {
+            let reach = company
+                .clone()
+                .map(|army| self.hours(army, turn, rest, 0).len())
+                .min();
+            let Some(last) = reach.and_then(|hexes| hexes.checked_sub(1)) else {
+                break;
+            };
             halts.push(rest[last]);
             rest = &rest[last + 1..];
         }
@@ -120,12 +148,7 @@ impl<'a> Board<'a> {
 
     /// The friend whom an order has an army follow.
     pub(super) fn leader(self, id: PieceId, order: &TurnOrder) -> Option<PieceId> {
-        order.army().filter(|other| {
-            self.campaign.posts.get(other).is_some_and(|theirs| {
-                self.campaign
-                    .are_friends(self.post(id).faction, theirs.faction)
-            })
-        })
+        order.army().filter(|other| self.is_friend(id, *other))
     }
 
     /// Whether two armies in one hex must stop and fight.
@@ -164,6 +187,11 @@ impl BoardEditor<'_> {
                 .iter()
                 .filter(|stride| !halted.contains(&stride.army))
                 .collect_vec();
+            for (id, enemy) in self.halting_short(orders, &moving, &camps) {
+                self.tell(id, ArmyEvent::HaltedShortOf(self.board().army_ref(enemy)));
+                moving.retain(|stride| stride.army != id);
+                halted.insert(id);
+            }
             let crossed = self.crossed(&moving);
             moving.retain(|stride| !crossed.contains(&stride.army));
             halted.extend(crossed);
@@ -176,6 +204,14 @@ impl BoardEditor<'_> {
                 let post = &mut self.campaign.posts[stride.army];
                 post.move_to(stride.to);
                 post.route.remove(0);
+                if let Some(order) = post.order.as_mut().filter(|_| !post.ordered) {
+                    let passed = order
+                        .via
+                        .iter()
+                        .take_while(|stop| **stop == stride.to)
+                        .count();
+                    order.via.drain(..passed);
+                }
                 arrivals.insert(stride.army, stride.hour);
             }
             for stride in moving {
@@ -202,9 +238,11 @@ impl BoardEditor<'_> {
     /// Every step of the week, earliest first.
     fn strides(&mut self, orders: &TurnOrders, spent: &Spent) -> Vec<Stride> {
         let mut timetable = Timetable::new();
+        self.share_roads(orders);
         for id in orders.keys() {
             self.schedule(*id, orders, spent, &mut timetable);
         }
+        self.keep_company(orders, &mut timetable);
         let mut strides = Vec::new();
         for (army, steps) in timetable {
             let mut from = self.campaign.posts[army].at;
@@ -252,7 +290,12 @@ impl BoardEditor<'_> {
         if route.is_empty() || board.is_shut_in(id) {
             return;
         }
-        let hours = board.hours(id, route, spent.get(&id).copied().unwrap_or(0));
+        let hours = board.hours(
+            id,
+            board.turn(),
+            route,
+            spent.get(&id).copied().unwrap_or(0),
+        );
         let keep_behind = |(hex, hour): (Hex, Hour)| {
             let Some(leader) = leader.filter(|leader| board.post(*leader).route.contains(&hex))
             else {
@@ -309,6 +352,47 @@ impl BoardEditor<'_> {
                 .are_friends(board.post(id).faction, board.post(other).faction)
                 && board.army(id).outranks(board.army(other))
         })
+    }
+
+    /// The armies that were told to halt on contact, or whose companion was, and that would now
+    /// enter a hex with an enemy in plain sight. Each is given with that enemy.
+    fn halting_short(
+        &self,
+        orders: &TurnOrders,
+        moving: &[&Stride],
+        camps: &BTreeMap<Hex, Vec<PieceId>>,
+    ) -> Vec<(PieceId, PieceId)> {
+        let board = self.board();
+        let halts = |id: PieceId| {
+            orders
+                .get(&id)
+                .is_some_and(|order| order.contact == Contact::Halt)
+        };
+        let wary = moving
+            .iter()
+            .filter(|stride| halts(stride.army) || orders[&stride.army].with.is_some_and(halts));
+        let blocked = |stride: &&Stride| {
+            let entering = moving
+                .iter()
+                .filter(|other| other.to == stride.to)
+                .map(|other| other.army);
+            let mut ahead = camps
+                .get(&stride.to)
+                .into_iter()
+                .flatten()
+                .copied()
+                .chain(entering);
+            let enemy = ahead.find(|other| {
+                let theirs = board.post(*other);
+                let is_behind_walls = theirs.at == stride.to && board.is_sheltered(theirs);
+                self.campaign
+                    .are_hostile(board.post(stride.army).faction, theirs.faction)
+                    && !theirs.hidden
+                    && !is_behind_walls
+            })?;
+            Some((stride.army, enemy))
+        };
+        wary.filter_map(blocked).collect()
     }
 
     /// Of two enemies about to change places, the slower is caught before it sets out.

@@ -6,9 +6,9 @@
 mod adjustment;
 mod attendance;
 mod board;
-mod captain;
 mod career;
 mod clash;
+mod company;
 mod conquest;
 mod country;
 mod detachment;
@@ -18,16 +18,19 @@ mod events;
 mod interruption;
 mod levy;
 mod march;
+mod market;
 mod menu;
 mod monthly;
 mod numbers;
 mod objective;
+mod opponent;
 mod order;
 mod outcome;
 mod parley;
 mod party;
 mod references;
 mod sally;
+mod season;
 mod setup;
 mod siege;
 mod sight;
@@ -59,13 +62,15 @@ pub use levy::Levied;
 pub use march::Itinerary;
 pub use numbers::CampaignRules;
 pub use objective::Mission;
-pub use order::{Goal, OrderError, TurnOrder, Verb};
+pub use opponent::Opponent;
+pub use order::{Contact, Goal, MAX_STOPS, OrderError, TurnOrder, Verb};
 pub use party::{Clarity, Hook, HookKind, Locality, MAX_PARTY, Party, Rumour, Scar, Talk, Travel};
 pub use references::{
-    ArmyRef, BattleRef, FactionRef, Location, NamedId, OrderSummary, OrderTarget, PactTerms,
-    PlaceRef,
+    ArmyRef, BattleRef, FactionRef, Location, Manner, NamedId, OrderSummary, OrderTarget,
+    PactTerms, PlaceRef,
 };
 pub use sally::Sortie;
+pub use season::{Season, TurnDate, YEARS, read_start_date};
 pub use siege::Siege;
 pub use sight::{SharedSighting, Sight, Sighting};
 pub use throw::{Addend, Throw};
@@ -117,6 +122,13 @@ pub struct Course {
     pub weeks_played: u32,
     #[garde(dive)]
     pub victory: Victory,
+    /// The first day of turn 1.
+    #[serde(skip_serializing_if = "is_default")]
+    #[garde(skip)]
+    pub start_date: Option<jiff::civil::Date>,
+    #[serde(skip_serializing_if = "is_default")]
+    #[garde(skip)]
+    pub opponent: Opponent,
     #[garde(dive)]
     pub conclusion: Option<Conclusion>,
     /// Rival factions have had armies in the field, so one side can be the last standing.

@@ -37,7 +37,9 @@ tables! {
         victory: VictoryNumbers,
         players: PlayerNumbers,
         party: PartyNumbers,
+        winter: WinterNumbers,
         captains: CaptainNumbers,
+        opponent: OpponentNumbers,
         events: IndexMap<String, MonthlyEvent>,
     }
     MarchNumbers {
@@ -95,7 +97,10 @@ tables! {
         unpaid_health_percent: u32,
         minor_levy: u32,
         major_levy: u32,
+        supply_gp: u32,
+        market_weeks: u32,
     }
+    WinterNumbers { forage_percent: u32, lost_points: i32 }
     ObjectiveNumbers { morale: i32, range: u32, patience_weeks: u32 }
         PlayerNumbers { probation_turns: u32, absence_turns: u32 }
     PartyNumbers {
@@ -118,6 +123,47 @@ tables! {
         attack_up_to_percent: u32,
         flee_above_percent: u32,
         storm_at_percent: u32,
+    }
+    OpponentNumbers {
+        forecast_battles: u32,
+        forecast_health: u32,
+        route_searches: u32,
+        memory_weeks: u32,
+        support_hexes: u32,
+        threat_hexes: u32,
+        deficit_months: u32,
+        most_supply_cost: u32,
+        longest_truce: u32,
+        worth: TaskWorth,
+        recruits: RecruitWorth,
+        gentle: Skill,
+        hard: Skill,
+    }
+    /// What a faction without players thinks that a task is worth.
+    TaskWorth {
+        place: u32,
+        per_levy: u32,
+        from_enemy: u32,
+        for_victory: u32,
+        objective: u32,
+        battle: u32,
+        guard_percent: u32,
+        further_army_percent: u32,
+        under_way_percent: u32,
+    }
+    /// What a point of each is worth in a recruit.
+    RecruitWorth { shock: u32, skirmish: u32, health: u32, leadership: u32, morale: u32 }
+    /// What sets one opponent apart from the other.
+    Skill {
+        attack_chance: u32,
+        storm_chance: u32,
+        flee_chance: u32,
+        most_together: u32,
+        most_lead: u32,
+        hunts: bool,
+        spend_percent: u32,
+        supply_weeks: u32,
+        objective_first: bool,
     }
     MonthlyEvent {
         weight: u32,
@@ -169,6 +215,8 @@ impl CampaignRules {
         );
         ranges!("campaign.players", self.players; probation_turns, absence_turns => 1..=1_000;);
         ranges!("campaign.party", self.party; points, near_hexes, rumour_hexes, deed_weeks => 1..=100; sight => 0..=10;);
+        ranges!("campaign.winter", self.winter; forage_percent, lost_points => 0..=100;);
+        self.opponent.validate()?;
         self.orders.validate()?;
         self.upkeep.validate()?;
         let Strongholds { minor, fort, major } = &self.places;
@@ -212,6 +260,8 @@ impl UpkeepNumbers {
             disease_die => 1..=100;
             least_stipend => 0..=MAX_GOLD.into();
             minor_levy, major_levy => 0..=1_000;
+            supply_gp => 1..=10_000;
+            market_weeks => 0..=100;
         );
         formula_within(
             "campaign.upkeep.hunger_health",
@@ -223,6 +273,30 @@ impl UpkeepNumbers {
             &self.disease_health,
             0..=1_000,
         )
+    }
+}
+
+impl OpponentNumbers {
+    fn validate(&self) -> Result<(), Problem> {
+        ranges!("campaign.opponent", self;
+            forecast_battles, deficit_months => 1..=100;
+            forecast_health => 0..=10_000;
+            route_searches, memory_weeks, most_supply_cost, longest_truce => 0..=1_000;
+            support_hexes, threat_hexes => 0..=6;
+        );
+        ranges!("campaign.opponent.worth", self.worth;
+            place, per_levy, from_enemy, for_victory, objective, battle => 0..=1_000;
+            guard_percent, further_army_percent, under_way_percent => 0..=1_000;
+        );
+        ranges!("campaign.opponent.recruits", self.recruits; shock, skirmish, health, leadership, morale => 0..=100;);
+        for (name, skill) in [("gentle", &self.gentle), ("hard", &self.hard)] {
+            ranges!(format!("campaign.opponent.{name}"), skill;
+                attack_chance, storm_chance, flee_chance, spend_percent, supply_weeks => 0..=100;
+                most_together => 1..=6;
+                most_lead => 0..=1_000;
+            );
+        }
+        Ok(())
     }
 }
 

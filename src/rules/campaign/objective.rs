@@ -28,6 +28,10 @@ pub struct Mission {
     #[serde(default, skip_serializing_if = "crate::rules::is_default")]
     #[garde(skip)]
     pub met: bool,
+    /// A GM set the objective, so an army without a player puts it before its faction's plan.
+    #[serde(default, skip_serializing_if = "crate::rules::is_default")]
+    #[garde(skip)]
+    pub assigned: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -54,6 +58,17 @@ impl Feat {
 }
 
 impl Mission {
+    fn new((aim, target): (Aim, Target), since: u32) -> Self {
+        Self {
+            aim,
+            target,
+            goal: None,
+            since,
+            met: false,
+            assigned: false,
+        }
+    }
+
     pub(super) fn is_for_conquest(&self) -> bool {
         matches!(self.aim, Aim::Destroy | Aim::Besiege)
     }
@@ -126,12 +141,12 @@ impl Board<'_> {
     }
 
     /// Whether a mission's target is gone or already won, or has been sought for too long.
-    fn is_void(self, id: PieceId, mission: &Mission) -> bool {
+    pub fn is_void(self, id: PieceId, mission: &Mission) -> bool {
         let faction = self.post(id).faction;
         let is_stale = self.turn() > mission.since + self.rules.campaign.objectives.patience_weeks;
         match mission.goal {
             None => is_stale,
-            Some(_) if is_stale && self.army(id).player.is_none() => true,
+            Some(_) if is_stale && !mission.assigned && self.army(id).player.is_none() => true,
             Some(Goal::Army(other)) => self.knowledge(faction, other).is_none(),
             Some(Goal::Hex(hex)) => self
                 .place(hex)
@@ -167,17 +182,19 @@ impl BoardEditor<'_> {
             self.armies[id].objective.clone(),
             self.campaign.posts[id].mission.clone(),
         );
-        let Some(objective) = objective else {
-            let rolled = Objective::roll(self.dice);
-            return self.set_mission(id, &rolled, self.campaign.turn());
+        let Some((deed, objective)) = objective.and_then(|it| Some((it.deed()?, it))) else {
+            if mission.is_some() {
+                self.campaign.posts[id].mission = None;
+            }
+            return;
         };
-        match mission
-            .filter(|mission| (mission.aim, mission.target) == (objective.aim, objective.target))
-        {
-            None => self.set_mission(id, &objective, self.campaign.turn()),
+        let turn = self.campaign.turn();
+        match mission.filter(|mission| (mission.aim, mission.target) == deed) {
+            None => self.pick_target(id, Mission::new(deed, turn)),
             Some(mission) if mission.met || self.board().is_void(id, &mission) => {
-                let rolled = Objective::roll(self.dice);
-                self.set_mission(id, &rolled, self.campaign.turn());
+                self.armies[id].objective = Some(Objective::roll(self.dice));
+                self.campaign.posts[id].mission = None;
+                self.review_objective(id);
                 if mission.met {
                     let reward = Adjustment::morale(self.rules.campaign.objectives.morale.into());
                     self.befall(id, ArmyEvent::ObjectiveMet(objective), reward);
@@ -185,23 +202,27 @@ impl BoardEditor<'_> {
                     self.tell(id, ArmyEvent::ObjectiveGivenUp(objective));
                 }
             }
-            Some(Mission {
-                goal: None, since, ..
-            }) => self.set_mission(id, &objective, since),
+            Some(mission) if mission.goal.is_none() => self.pick_target(id, mission),
             Some(_) => {}
         }
     }
 
-    fn set_mission(&mut self, id: PieceId, objective: &Objective, since: u32) {
-        let mut mission = Mission {
-            aim: objective.aim,
-            target: objective.target,
-            goal: None,
-            since,
-            met: false,
+    /// Gives an army a GM's objective. Without a `goal`, its target is picked as a rolled one's is.
+    pub fn assign_objective(&mut self, id: PieceId, deed: (Aim, Target), goal: Option<Goal>) {
+        let mission = Mission {
+            goal,
+            assigned: true,
+            ..Mission::new(deed, self.campaign.turn())
         };
+        match goal {
+            Some(_) => self.set_mission(id, mission),
+            None => self.pick_target(id, mission),
+        }
+    }
+
+    fn pick_target(&mut self, id: PieceId, mut mission: Mission) {
         let board = self.board();
-        let (at, faction) = (board.post(id).at, board.post(id).faction);
+        let at = board.post(id).at;
         let candidates = board
             .candidates(id, &mission)
             .into_iter()
@@ -218,9 +239,16 @@ impl BoardEditor<'_> {
             .filter(|(distance, _)| *distance <= reach)
             .collect_vec();
         mission.goal = (!near.is_empty()).then(|| near[self.dice.pick(near.len())].1);
-        self.armies[id].objective = Some(Objective {
-            name: self.board().target_name(faction, &mission),
-            ..*objective
+        self.set_mission(id, mission);
+    }
+
+    fn set_mission(&mut self, id: PieceId, mission: Mission) {
+        self.armies[id].objective = Some(Objective::Deed {
+            aim: mission.aim,
+            target: mission.target,
+            name: self
+                .board()
+                .target_name(self.campaign.posts[id].faction, &mission),
         });
         self.campaign.posts[id].mission = Some(mission);
     }

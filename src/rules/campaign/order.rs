@@ -6,7 +6,7 @@ use strum::{Display, VariantArray};
 
 use super::{Board, Holding, MAX_ARMIES, Post, Sighting};
 use crate::ids::{FactionId, PieceId};
-use crate::ranges::{MAX_LABEL, MAX_SENTENCE, line, text};
+use crate::ranges::{MAX_LABEL, MAX_SENTENCE, items, line, text};
 use crate::rules::army::parse_troops;
 use crate::rules::is_default;
 use crate::rules::map::Hex;
@@ -29,6 +29,7 @@ pub enum Verb {
     March,
     Forage,
     Rest,
+    Hold,
     Fortify,
     Ambush,
     Harass,
@@ -50,6 +51,17 @@ pub enum Goal {
     Army(PieceId),
 }
 
+/// What an army does about an enemy that it sees in its way.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Contact {
+    #[default]
+    Fight,
+    Halt,
+}
+
+pub const MAX_STOPS: usize = 5;
+
 /// An army first marches to a distant goal, and carries out the order from the week after it arrives.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
 pub struct TurnOrder {
@@ -67,6 +79,17 @@ pub struct TurnOrder {
     #[serde(default, skip_serializing_if = "is_default")]
     #[garde(inner(custom(line(MAX_LABEL / 2))))]
     pub name: Option<String>,
+    /// The stops that the army has yet to pass on its way.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[garde(custom(items(0..=MAX_STOPS)))]
+    pub via: Vec<Hex>,
+    /// The friend in whose company the army marches.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[garde(skip)]
+    pub with: Option<PieceId>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[garde(skip)]
+    pub contact: Contact,
 }
 
 impl TurnOrder {
@@ -76,6 +99,9 @@ impl TurnOrder {
             goal,
             words: String::new(),
             name: None,
+            via: Vec::new(),
+            with: None,
+            contact: Contact::Fight,
         }
     }
 
@@ -89,6 +115,19 @@ impl TurnOrder {
 
     pub fn on(verb: Verb, army: PieceId) -> Self {
         Self::new(verb, Some(Goal::Army(army)))
+    }
+
+    /// Whether the order says anything of how to march.
+    pub fn has_manner(&self) -> bool {
+        !self.via.is_empty() || self.with.is_some() || self.contact == Contact::Halt
+    }
+
+    /// The same order, for a friend who is to keep company with the army that has this one.
+    pub fn alongside(&self, army: PieceId) -> Self {
+        Self {
+            with: Some(army),
+            ..self.clone()
+        }
     }
 
     /// Whether the order lays siege to a place.
@@ -144,7 +183,8 @@ impl<'a> Board<'a> {
         let hex = self
             .scene(post, order)
             .ok_or_else(|| OrderError("Your scouts have lost all trace of that army.".into()))?;
-        let is_here = hex == post.at;
+        self.check_manner(id, order)?;
+        let is_here = hex == post.at && order.via.is_empty();
         match (order.verb, order.army()) {
             (_, Some(other)) if other == id => {
                 refuse("An army cannot be its own target. Name another.")
@@ -158,7 +198,7 @@ impl<'a> Board<'a> {
                     self.location(hex).whereabouts()
                 )
             }),
-            (Verb::March, Some(_)) | (Verb::Rest | Verb::Fortify, None) => Ok(()),
+            (Verb::March, Some(_)) | (Verb::Rest | Verb::Hold | Verb::Fortify, None) => Ok(()),
             (Verb::Harass, Some(enemy)) => self.check_enemy(post, order.verb, enemy).map(drop),
             (Verb::Parley, Some(enemy)) => self.check_envoy(post, enemy),
             (Verb::Merge, Some(other)) => self.check_merge(id, other),
@@ -188,6 +228,35 @@ impl<'a> Board<'a> {
                 "Say in the target what the army tries, for the GM to rule on.".into()
             }),
         }
+    }
+
+    fn check_manner(self, id: PieceId, order: &TurnOrder) -> OrderResult {
+        if !order.has_manner() {
+            return Ok(());
+        }
+        require(self.map.is_some(), || {
+            "This war has no map, so every march takes one week and meets nobody. Leave out via, \
+             with and contact."
+                .into()
+        })?;
+        let is_envoy = order.verb == Verb::Parley && order.army().is_some();
+        require(order.goal.is_some() && !is_envoy, || {
+            "Via, with and contact say how an army marches, and this order takes it nowhere. Name \
+             a place to go to, or leave them out."
+                .into()
+        })?;
+        require(order.via.len() <= MAX_STOPS, || {
+            format!("A march can have {MAX_STOPS} stops on its way. Name fewer.")
+        })?;
+        require(
+            order
+                .with
+                .is_none_or(|friend| friend != id && self.is_friend(id, friend)),
+            || {
+                "The army that it is to march with is not in the field on your side. Name another."
+                    .into()
+            },
+        )
     }
 
     /// Whether the order is carried out in a walled place of the army's own side.

@@ -6,9 +6,10 @@ use std::fmt;
 use garde::Validate;
 use serde::{Deserialize, Serialize};
 
-use super::{Board, Pact, Relation, TurnOrder, Verb};
+use super::{Board, Contact, MAX_STOPS, Pact, Relation, TurnOrder, Verb};
 use crate::ids::{BattleId, FactionId, PieceId};
-use crate::ranges::{MAX_LABEL, MAX_SENTENCE, line, text};
+use crate::ranges::{MAX_LABEL, MAX_SENTENCE, items, line, text};
+use crate::rules::is_default;
 use crate::rules::map::Hex;
 
 /// An id, and the name that went with it. It displays as the name.
@@ -74,7 +75,24 @@ pub struct PactTerms {
 
 /// An order, with its target as the army's own side knew it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
-pub struct OrderSummary(#[garde(skip)] pub Verb, #[garde(dive)] pub OrderTarget);
+pub struct OrderSummary(
+    #[garde(skip)] pub Verb,
+    #[garde(dive)] pub OrderTarget,
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[garde(dive)]
+    pub Manner,
+);
+
+/// How an order has its army march.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Validate)]
+pub struct Manner {
+    #[garde(dive, custom(items(0..=MAX_STOPS)))]
+    pub via: Vec<Location>,
+    #[garde(dive)]
+    pub with: Option<ArmyRef>,
+    #[garde(skip)]
+    pub contact: Contact,
+}
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
 #[serde(rename_all = "snake_case")]
@@ -142,6 +160,17 @@ impl Board<'_> {
             (Verb::Fortify, None) if self.has_walls_for(post, order) => OrderTarget::Walls(scene()),
             (_, None) => OrderTarget::At(scene()),
         };
-        OrderSummary(order.verb, target)
+        let friend = |friend| {
+            Some(NamedId(
+                friend,
+                self.knowledge(post.faction, friend)?.0.to_owned(),
+            ))
+        };
+        let manner = Manner {
+            via: order.via.iter().map(|stop| self.location(*stop)).collect(),
+            with: order.with.and_then(friend),
+            contact: order.contact,
+        };
+        OrderSummary(order.verb, target, manner)
     }
 }

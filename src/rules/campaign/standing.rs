@@ -17,8 +17,17 @@ impl BoardEditor<'_> {
     /// Cancels the order of the week that is being played. One that was sealed for the next week,
     /// during a battle, is left alone.
     pub(super) fn end_weeks_order(&mut self, id: PieceId, cause: Lapse) {
-        if self.campaign.posts[id].ordered {
-            self.campaign.posts[id].route.clear();
+        let post = &mut self.campaign.posts[id];
+        let holds = post
+            .order
+            .as_ref()
+            .is_some_and(|order| order.verb == Verb::Hold);
+        if post.ordered {
+            post.route.clear();
+        } else if holds {
+            // Only another order ends a hold, so an army that is driven off holds its new ground.
+            post.route.clear();
+            post.order = Some(TurnOrder::here(Verb::Hold));
         } else {
             self.cancel_order(id, cause);
         }
@@ -75,6 +84,7 @@ impl BoardEditor<'_> {
     /// Leaves an army what stands of its order for next week. An army without a player goes back to its
     /// captain once the order is done.
     pub(super) fn renew_order(&mut self, id: PieceId, is_done: bool) {
+        self.end_march(id);
         let (board, post) = (self.board(), self.board().post(id));
         let Some(order) = post
             .order
@@ -85,7 +95,7 @@ impl BoardEditor<'_> {
         };
         let has_player = board.army(id).player.is_some();
         let stands = match (order.verb, order.army()) {
-            (Verb::Other | Verb::Merge, _) => true,
+            (Verb::Other | Verb::Merge | Verb::Hold, _) => true,
             (Verb::March, None) => false,
             (Verb::March, Some(_)) if board.leader(id, order).is_some() => has_player || !is_done,
             (Verb::March, Some(enemy)) if is_done => return self.renew_pursuit(id, enemy),
@@ -108,6 +118,19 @@ impl BoardEditor<'_> {
         };
         if !stands {
             self.campaign.posts[id].order = None;
+        }
+    }
+
+    /// An army that has come to its hex has no more use for what its order said of the way.
+    fn end_march(&mut self, id: PieceId) {
+        let post = &self.campaign.posts[id];
+        let has_arrived = !post.ordered && post.route.is_empty();
+        if let Some(order) = post
+            .order
+            .as_ref()
+            .filter(|order| has_arrived && order.has_manner() && order.army().is_none())
+        {
+            self.campaign.posts[id].order = Some(TurnOrder::new(order.verb, order.goal));
         }
     }
 

@@ -38,7 +38,7 @@ impl Board<'_> {
             Verb::Forage => &[Task::Forage],
             Verb::Loot => &[Task::Loot],
             Verb::Fortify => &[Task::Fortify],
-            Verb::Rest => &[Task::Rest],
+            Verb::Rest | Verb::Hold => &[Task::Rest],
             Verb::Ambush => &[Task::Ambush],
             Verb::Besiege => &[Task::Bombard],
             Verb::Sap => &[Task::Bombard, Task::SpringMine],

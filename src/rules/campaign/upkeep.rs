@@ -49,6 +49,7 @@ fn disease(
 
 impl BoardEditor<'_> {
     pub(super) fn upkeep(&mut self) {
+        let is_winter = self.board().winter(self.campaign.turn()).is_some();
         for id in self.ids() {
             let is_hungry = !self.campaign.posts[id].upkeep_due && self.feed(id);
             let hex = self.campaign.posts[id].at;
@@ -57,7 +58,7 @@ impl BoardEditor<'_> {
             if let Some((event, change)) = disease(
                 self.rules,
                 &self.armies[id],
-                is_hungry || in_siege || is_unhealthy,
+                is_hungry || is_winter || in_siege || is_unhealthy,
                 self.dice,
             ) {
                 self.befall(id, event, change);

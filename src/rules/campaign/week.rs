@@ -161,6 +161,7 @@ impl BoardEditor<'_> {
     /// Every army's order: the one that it was given, its captain's, or to rest.
     fn open_orders(&mut self) -> TurnOrders {
         let mut orders = TurnOrders::new();
+        self.spend_gold();
         for (id, intent) in self.board().intents() {
             let post = &mut self.campaign.posts[id];
             // From here on, an order that is marked as this turn's was given for the next week.

@@ -1,11 +1,13 @@
 //! The parts of the board that a card may read. Only a [`View`] makes these, and they hold or
 //! answer nothing that its viewer may not know.
 
+use std::collections::BTreeMap;
 use std::ops::Deref;
 
 use crate::ids::{FactionId, PieceId};
 use crate::rules::campaign::{
-    Board, Holding, Itinerary, Location, OrderSummary, Pact, PactTerms, Post, TurnOrder, Victory,
+    Board, Holding, Itinerary, Location, Opponent, OrderSummary, Pact, PactTerms, Post, TurnDate,
+    TurnOrder, Victory,
 };
 use crate::rules::map::{Hex, PlaceKind};
 use crate::war::View;
@@ -109,6 +111,23 @@ pub struct ParleyTerms {
 }
 
 impl View<'_> {
+    /// `None` in a war without a start date.
+    pub fn date(self, turn: u32) -> Option<TurnDate> {
+        self.war.board().date(turn)
+    }
+
+    pub fn opponent(self) -> Opponent {
+        self.course().opponent
+    }
+
+    /// What each army whose orders the viewer may read will try this week.
+    pub fn intents(self) -> BTreeMap<PieceId, TurnOrder> {
+        let unsealed = self.stations().filter(|station| station.post.is_some());
+        self.war
+            .board()
+            .intents_of(unsealed.map(|station| station.army.id))
+    }
+
     /// `None` for a place that is out of the viewer's sight.
     pub fn defences(self, hex: Hex) -> Option<Defences> {
         let board = self.war.board();
@@ -185,6 +204,10 @@ impl<'a> UnsealedPost<'a> {
 
     pub fn menu(self, room: usize) -> Vec<TurnOrder> {
         self.board.menu(self.army, room)
+    }
+
+    pub fn variations(self) -> Vec<TurnOrder> {
+        self.board.variations(self.army)
     }
 
     pub fn can_take(self, order: &TurnOrder) -> bool {

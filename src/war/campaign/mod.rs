@@ -7,7 +7,9 @@ mod faction_edit;
 mod fog;
 mod known;
 mod levies;
+mod market;
 mod namesakes;
+mod objectives;
 mod pacts;
 pub(super) mod party;
 mod resolving;
@@ -36,7 +38,7 @@ pub use typed::{MAX_WORDS, TypedOrder};
 use super::{PieceKind, Result, Step, War, refuse};
 use crate::ids::{ChannelId, PieceId};
 use crate::ranges::{MAX_ROWS, items};
-use crate::rules::army::Army;
+use crate::rules::army::{Army, Objective};
 use crate::rules::campaign::{Board, BoardEditor, Post, Report};
 use crate::text::same;
 
@@ -157,11 +159,7 @@ impl Step<'_> {
         if !self.war.settings.is_campaign() {
             return;
         }
-        let aim = |army: &Army| {
-            army.objective
-                .as_ref()
-                .map(|objective| (objective.aim, objective.target))
-        };
+        let aim = |army: &Army| army.objective.as_ref().and_then(Objective::deed);
         let looks = |army: &Army| {
             (
                 army.name.clone(),

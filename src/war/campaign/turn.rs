@@ -119,7 +119,7 @@ impl<'a> View<'a> {
 impl Step<'_> {
     /// An army on the board that the actor may act for. An army takes orders in a battle too, so
     /// that an enemy who stalls there cannot cost the army its week.
-    fn command_posted(&mut self, which: impl Into<Which>) -> Result<PieceId> {
+    pub(super) fn command_posted(&mut self, which: impl Into<Which>) -> Result<PieceId> {
         let id = self.view().posted(which)?.0.id;
         self.command(id, &[PieceKind::Army])
     }
@@ -141,12 +141,40 @@ impl Step<'_> {
             self.war.campaign.posts[id].drop_order();
             return Ok(id);
         };
+        let is_own = |friend: &PieceId| {
+            let theirs = self.war.armies.get(friend).map(|army| army.player);
+            theirs == Some(self.war.armies[id].player) && order.army() != Some(*friend)
+        };
+        let companion = order
+            .with
+            .filter(is_own)
+            .map(|friend| (friend, order.alongside(id)));
+        self.seal_order(id, order)?;
+        // One order sends off two armies of one player. What the second cannot do there, it escorts.
+        if let Some((friend, same)) = companion {
+            self.command_posted(friend)?;
+            let escort = TurnOrder {
+                verb: Verb::March,
+                ..same.clone()
+            };
+            let board = self.war.board();
+            if let Some(order) = [same, escort]
+                .into_iter()
+                .find(|order| board.check(friend, order).is_ok())
+            {
+                self.seal_order(friend, order)?;
+            }
+        }
+        Ok(id)
+    }
+
+    fn seal_order(&mut self, id: PieceId, order: TurnOrder) -> Result<()> {
         let board = self.war.board();
         board.check(id, &order)?;
         let route = board.itinerary(id, &order)?.route;
         let post = &mut self.war.campaign.posts[id];
         (post.order, post.route, post.ordered) = (Some(order), route, true);
-        Ok(id)
+        Ok(())
     }
 
     /// Seals, or withdraws, a sally by the garrison of a besieged place.

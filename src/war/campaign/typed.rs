@@ -7,7 +7,7 @@ use itertools::Itertools;
 use strum::VariantArray;
 
 use crate::ids::PieceId;
-use crate::rules::campaign::{Goal, TurnOrder, Verb};
+use crate::rules::campaign::{Contact, Goal, TurnOrder, Verb};
 use crate::rules::map::Hex;
 use crate::text::{clip, fold, pick, same, suggestion};
 use crate::war::refusal::line;
@@ -19,7 +19,7 @@ const SYNONYMS: [(&str, Verb); 14] = [
     ("move", Verb::March),
     ("go", Verb::March),
     ("attack", Verb::March),
-    ("hold", Verb::Rest),
+    ("stay", Verb::Hold),
     ("wait", Verb::Rest),
     ("entrench", Verb::Fortify),
     ("dig", Verb::Fortify),
@@ -39,6 +39,10 @@ pub struct TypedOrder {
     pub target: Option<String>,
     /// A detachment's.
     pub name: Option<String>,
+    /// Places or hexes, with commas.
+    pub via: Option<String>,
+    pub with: Option<String>,
+    pub contact: Option<Contact>,
 }
 
 impl TypedOrder {
@@ -48,7 +52,7 @@ impl TypedOrder {
         Self {
             what: verb.to_string(),
             target,
-            name: None,
+            ..Self::default()
         }
     }
 
@@ -78,6 +82,13 @@ impl TypedOrder {
     }
 }
 
+fn filled(option: &Option<String>) -> Option<&str> {
+    option
+        .as_deref()
+        .map(str::trim)
+        .filter(|typed| !typed.is_empty())
+}
+
 impl<'a> View<'a> {
     /// `None` withdraws the army's order.
     pub fn read_order(self, army: PieceId, typed: &TypedOrder) -> Result<Option<TurnOrder>> {
@@ -85,12 +96,15 @@ impl<'a> View<'a> {
             return Ok(None);
         }
         let (verb, rest) = typed.verb()?;
-        let target = typed
-            .target
-            .as_deref()
-            .map(str::trim)
-            .filter(|target| !target.is_empty());
+        let target = filled(&typed.target);
         let mut order = TurnOrder::here(verb);
+        if let Some(list) = filled(&typed.via) {
+            order.via = self.stops(army, list)?;
+        }
+        order.with = filled(&typed.with)
+            .map(|name| self.companion(army, name))
+            .transpose()?;
+        order.contact = typed.contact.unwrap_or_default();
         if matches!(verb, Verb::Split | Verb::Other) {
             let words = target.or(Some(rest).filter(|rest| !rest.is_empty()));
             order.words = words
@@ -117,11 +131,59 @@ impl<'a> View<'a> {
         order.goal = target
             .map(|target| self.goal(army, verb, target))
             .transpose()?;
+        if verb == Verb::March {
+            order.goal = order.goal.or(order.with.map(Goal::Army));
+        }
         Ok(Some(order))
     }
 
+    fn stops(self, army: PieceId, list: &str) -> Result<Vec<Hex>> {
+        // A place may have a comma in its name.
+        let mut stops: Vec<Hex> = match self.war.campaign.place_named(list) {
+            Some(hex) => vec![hex],
+            None => {
+                let names = list
+                    .split([',', ';', '>', '→'])
+                    .map(str::trim)
+                    .filter(|name| !name.is_empty());
+                names.map(|name| self.hex(name)).try_collect()?
+            }
+        };
+        stops.dedup();
+        if stops.first() == Some(&self.war.board().post(army).at) {
+            stops.remove(0);
+        }
+        Ok(stops)
+    }
+
+    /// The other armies of an army's side, the nearest first.
+    pub fn friends(self, army: PieceId) -> Vec<(PieceId, Cow<'a, str>)> {
+        let board = self.war.board();
+        let post = board.post(army);
+        let friends = self
+            .known_armies(army)
+            .filter(|(id, ..)| board.sighting(post.faction, *id).is_none());
+        let nearest = friends.sorted_by_key(|(.., hex)| board.distance(post.at, *hex));
+        self.tell_apart(nearest.map(|(id, name, _)| (id, name)))
+    }
+
+    fn companion(self, army: PieceId, typed: &str) -> Result<PieceId> {
+        let friends = self.friends(army);
+        let names = friends.iter().map(|(id, name)| (*id, name.as_ref()));
+        pick(typed, names.clone())?.ok_or_else(|| {
+            Refusal(format!(
+                "No other army of your side is called \"{}\".{} Name one of your faction or of an ally.",
+                clip(typed, 60),
+                suggestion(typed, names.map(|(_, name)| name))
+            ))
+        })
+    }
+
     /// The armies that an army's side knows of, apart from itself.
-    fn known_armies(self, army: PieceId) -> impl Iterator<Item = (PieceId, &'a str, Hex)> + Clone {
+    pub(super) fn known_armies(
+        self,
+        army: PieceId,
+    ) -> impl Iterator<Item = (PieceId, &'a str, Hex)> + Clone {
         let board = self.war.board();
         let faction = board.post(army).faction;
         let friends = board.posts().filter(move |(id, post)| {

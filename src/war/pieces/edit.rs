@@ -1,6 +1,6 @@
 //! Setting an army's values by hand.
 
-use crate::rules::army::{Army, Objective, parse_speciality};
+use crate::rules::army::{Army, parse_speciality};
 use crate::rules::book::{Rulebook, Stat};
 use crate::rules::orders::parse_counts;
 use crate::war::{Identity, PieceKind, Result, Step, Which, refuse};
@@ -55,14 +55,18 @@ impl Step<'_> {
             edit.commander(self.war.rules(), &mut army)?;
             edit.numbers(self.war.rules(), &mut army)?;
         }
-        if army == before {
-            return refuse("That changes nothing. Give a new value for at least one option.");
-        }
+
         let changes_sides = army.faction != before.faction;
         if changes_sides {
             self.check_faction(&army)?;
         }
         self.war.armies.insert(id, army);
+        if let Some(typed) = &edit.objective {
+            self.write_objective(id, typed)?;
+        }
+        if self.war.armies[id] == before {
+            return refuse("That changes nothing. Give a new value for at least one option.");
+        }
         if changes_sides {
             self.enrol_player_of(id)?;
         }
@@ -82,9 +86,7 @@ impl ArmyEdit {
         }
         commander.renown = self.renown.unwrap_or(commander.renown);
         army.shift_renown(rules, 0);
-        if let Some(typed) = &self.objective {
-            army.objective = Some(Objective::parse(typed)?);
-        }
+
         Ok(())
     }
 

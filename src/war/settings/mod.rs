@@ -12,6 +12,7 @@ use super::{MAX_NAME, Refusal, Result, Step, name, refuse};
 use crate::ids::{RoleId, UserId};
 use crate::ranges::{MAX_LIST, items, line, range, valid_keys, values};
 use crate::rules::army::Scale;
+use crate::rules::campaign::{Opponent, read_start_date};
 use crate::text::{clip, equal, listed, name_key, pick, same};
 
 pub(super) const MAX_FACTIONS: usize = 20;
@@ -116,6 +117,9 @@ pub struct SettingsEdit {
     pub long_chain: Option<bool>,
     pub fog: Option<bool>,
     pub by_invitation: Option<bool>,
+    /// As typed, or `none`.
+    pub start_date: Option<String>,
+    pub opponent: Option<Opponent>,
     pub battles_by_plan: Option<bool>,
     pub battles_on_table: Option<bool>,
 }
@@ -150,6 +154,7 @@ impl Step<'_> {
         if let Some(list) = &edit.factions {
             self.set_factions(list)?;
         }
+        self.set_course(edit)?;
         if edit.fog == Some(true) && !self.war.settings.is_campaign() {
             return refuse("Fog needs a campaign. Start one with /campaign start.");
         }
@@ -175,6 +180,32 @@ impl Step<'_> {
         settings.battles_by_plan = edit.battles_by_plan.unwrap_or(settings.battles_by_plan);
         settings.battles_on_table = edit.battles_on_table.unwrap_or(settings.battles_on_table);
         self.survey();
+        Ok(())
+    }
+
+    /// The settings that the campaign's own rules read.
+    fn set_course(&mut self, edit: &SettingsEdit) -> Result<()> {
+        if (edit.start_date.is_some() || edit.opponent.is_some())
+            && !self.war.settings.is_campaign()
+        {
+            return refuse(
+                "A start date and an opponent need a campaign. Start one with /campaign start.",
+            );
+        }
+        if let Some(typed) = &edit.start_date {
+            let date = read_start_date(typed);
+            if date.is_none() && !same(typed, "none") {
+                return refuse(format!(
+                    "\"{}\" is not a date that I can read. Write the year, month and day, such as \
+                     1631-09-01, or none.",
+                    clip(typed, 60)
+                ));
+            }
+            self.war.campaign.course.edit().start_date = date;
+        }
+        if let Some(opponent) = edit.opponent {
+            self.war.campaign.course.edit().opponent = opponent;
+        }
         Ok(())
     }
 

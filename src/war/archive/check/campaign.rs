@@ -5,7 +5,7 @@ use super::{Checked, Found, at_most, each, in_file, require};
 use crate::ids::{BattleId, FactionId};
 use crate::ranges::MAX_LIST;
 use crate::rules::book::within;
-use crate::rules::campaign::{Clash, Course, Goal, Holding, Post, SharedSighting, Victory};
+use crate::rules::campaign::{Clash, Course, Goal, Holding, Post, SharedSighting, Victory, YEARS};
 use crate::rules::map::Hex;
 use crate::war::War;
 
@@ -90,6 +90,10 @@ fn sightings(all: &[SharedSighting], war: &War) -> Checked {
 }
 
 fn course(course: &Course, war: &War) -> Checked {
+    let is_dated = course
+        .start_date
+        .is_none_or(|date| YEARS.contains(&date.year()));
+    require(is_dated, "its start date", "is out of range")?;
     if let Victory::Hold(places) = &course.victory {
         places.iter().try_for_each(|hex| place_at(war, *hex))?;
     }
@@ -115,6 +119,12 @@ fn station(post: &Post, war: &War) -> Checked {
         let is_dry = way.all(|hex| map.is_land(*hex));
         require(is_dry, "its hex and route", "must be on land")?;
     }
+    let orders = post
+        .order
+        .iter()
+        .chain(post.interrupted.iter().map(|left| &left.order));
+    let mut stops = orders.flat_map(|order| &order.via);
+    stops.try_for_each(|hex| on_map(war, *hex))?;
     let ordered = post.order.iter().filter_map(|order| order.goal);
     for goal in ordered.chain(post.mission.iter().filter_map(|mission| mission.goal)) {
         // An army that is sought may be long gone.

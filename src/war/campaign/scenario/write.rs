@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::{ArmySetup, FactionSetup, NO_VICTORY, PlaceSetup, Scenario};
 use crate::ids::{FactionId, PieceId};
 use crate::rules::army::MAX_GOLD;
+use crate::rules::army::Objective;
 use crate::rules::book::Rulebook;
 use crate::rules::campaign::{Board, Holding, Relation, Victory};
 use crate::rules::map::Hex;
@@ -173,7 +174,10 @@ fn army_setup(board: Board, id: PieceId) -> Option<ArmySetup> {
     let objective = army.objective.as_ref();
     Some(ArmySetup {
         name: army.name.clone(),
-        objective: objective.map(|it| format!("{} {}", it.aim, it.target).to_lowercase()),
+        objective: objective.map(|objective| match objective {
+            Objective::Deed { aim, target, .. } => format!("{aim} {target}").to_lowercase(),
+            Objective::Written(words) => words.clone(),
+        }),
         at: Some(site(board, board.post(id).at)),
         funds: Some(funds),
         stipend: Some(army.stipend.min(MAX_GOLD)).filter(|stipend| *stipend != usual_stipend),

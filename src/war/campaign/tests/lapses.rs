@@ -62,7 +62,11 @@ fn an_assault_that_a_sally_forestalls_is_told_so_and_stands() {
     trial.order(blue, "sally");
     trial.week();
     trial.win(red);
-    let assault = OrderSummary(Verb::Assault, OrderTarget::At(Location::Place(eastburg())));
+    let assault = OrderSummary(
+        Verb::Assault,
+        OrderTarget::At(Location::Place(eastburg())),
+        Default::default(),
+    );
     let lost = ArmyEvent::OrderNotCarriedOut(assault.into(), Lapse::WeekLostToBattle);
     assert!(trial.diary(red).contains(&lost));
     assert_eq!(trial.post(red).order, Some(TurnOrder::here(Verb::Assault)));

@@ -9,12 +9,15 @@ macro_rules! assert_told {
 }
 
 mod entries;
+mod generalship;
 mod ground;
 mod lapses;
 mod marches;
+mod opponent;
 mod orders;
 mod party;
 mod pay;
+mod scripts;
 mod sieges;
 mod small_enemies;
 mod victory;

@@ -80,13 +80,22 @@ fn an_army_without_a_player_gets_what_is_left_of_the_levy() {
     trial.week();
     let unplayed = trial.raise_with("Red", "Westburg", "light infantry");
     trial.war.armies[unplayed].player = None;
+    let recruits = |trial: &Trial| {
+        trial
+            .army(unplayed)
+            .troops()
+            .iter()
+            .map(|troop| troop.count)
+            .sum::<u32>()
+            - 1
+    };
     recruit(&mut trial, red, "2 light infantry").unwrap();
     trial.week();
-    assert_eq!(trial.army(unplayed).units.len(), 2);
+    assert_eq!(recruits(&trial), 1);
     trial.war.armies[unplayed].unpaid = true;
     trial.order(unplayed, "rest");
     trial.week();
-    assert_eq!(trial.army(unplayed).units.len(), 2);
+    assert_eq!(recruits(&trial), 1);
 }
 
 #[test]

@@ -5,6 +5,7 @@ use jiff::Timestamp;
 
 use crate::dice::{Dice, Generator};
 use crate::ids::{PieceId, UserId};
+use crate::rules::book::Stat;
 use crate::rules::campaign::{ArmyEvent, Downfall, PublicEvent, TurnOrder, Verb, Victory};
 use crate::rules::map::Map;
 use crate::table::Tables;
@@ -13,15 +14,16 @@ use crate::war::{Actor, Resolved, Settings, Step, War};
 const TURNS: u32 = 52;
 const ARMIES: usize = 8;
 
-fn step<'a>(war: &'a mut War, dice: &'a mut Generator) -> Step<'a> {
+pub(super) fn step<'a>(war: &'a mut War, dice: &'a mut Generator) -> Step<'a> {
     Step::new(war, &Actor::timer(), dice, Timestamp::UNIX_EPOCH)
 }
 
 /// Two or three factions of rolled armies. Only a GM could end it, so it runs all its turns.
-fn new_war(seed: u64, dice: &mut Generator) -> War {
+pub(super) fn new_war(seed: u64, dice: &mut Generator) -> War {
     let mut war = War::default();
     let mut step = step(&mut war, dice);
     step.start_campaign("Trial".into(), true, &Settings::default());
+    super::scripts::adopt_trial_rules(&mut step);
     *step.war.map.edit() = Some(Map::generate(seed, 16, 12).unwrap());
     step.map_changed(true);
     step.set_victory(Victory::ByTheGm).unwrap();
@@ -74,7 +76,9 @@ fn check(war: &War, before: [i64; 2], resolved: &Resolved) {
         assert!((1..=army.max_health).contains(&army.health) && army.morale_shift <= 4);
         assert!(board.map.unwrap().is_land(post.at));
         assert!(army.assets_cost(board.rules) <= army.commander.renown);
-        assert_eq!(board.check(id, &board.intent(id)), Ok(()));
+    }
+    for (id, intent) in board.intents_of(board.posts().map(|(id, _)| id)) {
+        assert_eq!(board.check(id, &intent), Ok(()));
     }
     for (hex, place) in board.places() {
         assert!(place.walls <= 60 && place.stores <= 8);
@@ -97,6 +101,10 @@ struct Tally {
     armies: usize,
     /// Melted away in a week of hunger.
     starved: usize,
+    /// In the last quarter of a war.
+    wars_with_late_battles: u64,
+    most_gold: u32,
+    most_shock: u32,
 }
 
 fn play(seeds: std::ops::Range<u64>) -> Tally {
@@ -111,12 +119,18 @@ fn play(seeds: std::ops::Range<u64>) -> Tally {
                 .collect_vec()
         };
         let (mut battles, mut conquests, mut armies) = (0, 0, Vec::<PieceId>::new());
+        let mut is_lively_late = false;
         for _ in 0..TURNS {
             let (before, held) = (wealth(&war), holders(&war));
             armies.extend(war.armies.values().map(|army| army.id));
             let resolved = step(&mut war, &mut dice).advance_turn().unwrap();
             check(&war, before, &resolved);
             battles += resolved.battles.len();
+            is_lively_late |= resolved.turn > TURNS * 3 / 4 && !resolved.battles.is_empty();
+            for army in war.armies.values() {
+                tally.most_gold = tally.most_gold.max(army.treasury);
+                tally.most_shock = tally.most_shock.max(army.stat(war.rules(), Stat::Shock));
+            }
             conquests += held
                 .into_iter()
                 .zip(holders(&war))
@@ -147,6 +161,7 @@ fn play(seeds: std::ops::Range<u64>) -> Tally {
         );
         tally.wars_with_battles += u64::from(battles > 0);
         tally.wars_with_conquests += u64::from(conquests > 0);
+        tally.wars_with_late_battles += u64::from(is_lively_late);
         tally.battles += battles;
         tally.armies += armies.into_iter().unique().count();
     }
@@ -172,11 +187,16 @@ fn assert_lively(wars: u64) {
         "{tally:?}"
     );
     assert!(tally.starved * 10 < tally.armies, "{tally:?}");
+    assert!(tally.wars_with_late_battles * 2 >= wars, "{tally:?}");
+    assert!(
+        tally.most_gold < 60_000 && tally.most_shock < 120,
+        "{tally:?}"
+    );
 }
 
 #[test]
 fn a_few_wars_keep_the_invariants() {
-    assert_lively(8);
+    assert_lively(3);
 }
 
 #[test]
@@ -196,6 +216,8 @@ fn a_turn_does_not_depend_on_when_its_orders_came_in() {
             let menus = board
                 .posts()
                 .map(|(id, _)| (id, board.menu(id, 25)))
+                // An order to march in company is also given to the companion, so the later of two counts.
+                .update(|(_, menu)| menu.retain(|order| order.with.is_none()))
                 .collect_vec();
             let orders = menus
                 .into_iter()

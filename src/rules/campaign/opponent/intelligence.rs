@@ -1,0 +1,132 @@
+//! What a faction knows when it plans: its own armies, its sightings, and the places in its sight.
+
+use std::collections::{BTreeMap, HashMap};
+
+use itertools::Itertools;
+
+use crate::ids::{FactionId, PieceId};
+use crate::rules::campaign::{Board, Holding, Sight, TurnOrder};
+use crate::rules::map::Hex;
+
+/// The enemies that were last seen in one hex.
+pub struct Camp {
+    pub at: Hex,
+    /// Of each army, as roughly as it was seen.
+    pub healths: Vec<u32>,
+    /// One of the armies, if any is still in sight there.
+    pub in_sight: Option<PieceId>,
+    pub dug_in: bool,
+    pub is_behind_walls: bool,
+}
+
+/// What it takes to have a place.
+#[derive(Clone, Copy)]
+pub struct Defence {
+    pub walls: u32,
+    pub has_garrison: bool,
+}
+
+pub struct Intelligence<'a> {
+    pub board: Board<'a>,
+    pub faction: FactionId,
+    pub camps: BTreeMap<Hex, Camp>,
+    /// The faction's armies, by hex.
+    pub comrades: HashMap<Hex, Vec<PieceId>>,
+    /// By army: the order that would have it keep the company which a comrade has asked for.
+    pub invitations: HashMap<PieceId, TurnOrder>,
+    sight: Sight,
+}
+
+impl<'a> Intelligence<'a> {
+    pub fn gather(board: Board<'a>, faction: FactionId) -> Self {
+        let (mut comrades, mut invitations) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
+        for (id, post) in board.posts().filter(|(_, post)| post.faction == faction) {
+            comrades.entry(post.at).or_default().push(id);
+            if let Some(order) = &post.order
+                && let Some(friend) = order.with.filter(|friend| order.army() != Some(*friend))
+            {
+                invitations
+                    .entry(friend)
+                    .or_insert_with(|| order.alongside(id));
+            }
+        }
+        let numbers = &board.rules.campaign;
+        let mut camps = BTreeMap::new();
+        for (id, seen) in board.known_enemies(faction) {
+            if seen.last_seen(board.turn()) + numbers.opponent.memory_weeks < board.turn() {
+                continue;
+            }
+            let camp = camps.entry(seen.at).or_insert(Camp {
+                at: seen.at,
+                healths: Vec::new(),
+                in_sight: None,
+                dug_in: true,
+                is_behind_walls: board.home_walls(seen.faction, seen.at).is_some(),
+            });
+            // An army that is too small to round up to anything still has some Health.
+            camp.healths
+                .push(seen.health.max(numbers.sight.rough_health.div_ceil(3)));
+            camp.in_sight = camp.in_sight.or(seen.in_sight.then_some(id));
+            camp.dug_in &= seen.dug_in;
+            camp.is_behind_walls &= seen.dug_in;
+        }
+        Self {
+            board,
+            faction,
+            camps,
+            comrades,
+            invitations,
+            sight: board.sight(faction),
+        }
+    }
+
+    /// Without a map, battles are for the GM to open, so no enemy is near.
+    pub fn camps_within(&self, hex: Hex, hexes: u32) -> impl Iterator<Item = &Camp> {
+        let hexes = self.board.map.map(|_| hex.within(hexes.min(MOST_HEXES)));
+        hexes
+            .into_iter()
+            .flatten()
+            .filter_map(|hex| self.camps.get(&hex))
+    }
+
+    /// Whether the faction leads by as many places as its opponent setting lets it.
+    pub fn is_content(&self) -> bool {
+        let board = self.board;
+        let held = board
+            .places()
+            .filter_map(|(_, place)| place.holder)
+            .counts();
+        let rivals = held
+            .iter()
+            .filter(|(other, _)| board.campaign.are_hostile(self.faction, **other));
+        let most = rivals.map(|(_, places)| *places).max().unwrap_or(0);
+        held.get(&self.faction)
+            .is_some_and(|own| *own >= most + board.skill().most_lead as usize)
+    }
+
+    /// A place out of sight is taken to be as the rules describe its kind.
+    pub fn defence(&self, hex: Hex, place: &Holding) -> Defence {
+        if !self.board.fog || self.sight.contains(hex) {
+            return Defence {
+                walls: place.walls,
+                has_garrison: place.garrison.is_some(),
+            };
+        }
+        let kind = self.board.rules.campaign.stronghold(place.kind);
+        Defence {
+            walls: kind.map_or(0, |kind| kind.walls),
+            has_garrison: kind.is_some_and(|kind| kind.garrisoned_percent > 0),
+        }
+    }
+}
+
+/// Bounds the work of a look round, whatever the house rules say.
+const MOST_HEXES: u32 = 8;
+
+/// The Health of each army in these camps.
+pub fn healths<'c>(camps: impl IntoIterator<Item = &'c Camp>) -> Vec<u32> {
+    camps
+        .into_iter()
+        .flat_map(|camp| camp.healths.iter().copied())
+        .collect()
+}

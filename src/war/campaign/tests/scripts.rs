@@ -1,0 +1,310 @@
+//! Three scripted players against the opponent, in the sample war.
+//!
+//! `TERCIO_TRIAL_RULES` names a file of house rules to try, and `TERCIO_TRIAL_WARS` how many wars to play.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+use jiff::Timestamp;
+
+use crate::dice::Generator;
+use crate::ids::{FactionId, PieceId, UserId};
+use crate::rules::book::Stat;
+use crate::rules::campaign::{Board, Opponent, TurnOrder, Verb};
+use crate::rules::map::Hex;
+use crate::table::Tables;
+use crate::war::{Actor, ReadyWar, ScenarioFile, Settings, Step, War};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Script {
+    /// Each army makes for the nearest place that no comrade has chosen, and storms it.
+    Rush,
+    /// The same, but it batters the walls down before it storms.
+    PatientRush,
+    /// The same, but it storms once its Shock outweighs the walls, and goes home to rest when worn.
+    PrudentRush,
+    /// The three armies march in company.
+    Stack,
+    /// The three armies merge into one.
+    Merged,
+    /// Each army sends off two detachments, and all rush.
+    Detachments,
+    /// Each army mans the walls where it starts.
+    SitStill,
+}
+
+const SCRIPTS: [Script; 7] = [
+    Script::Rush,
+    Script::PatientRush,
+    Script::PrudentRush,
+    Script::Stack,
+    Script::Merged,
+    Script::Detachments,
+    Script::SitStill,
+];
+
+struct Game {
+    war: War,
+    dice: Generator,
+    faction: FactionId,
+}
+
+/// Has a new war play by the house rules that are on trial, if there are any.
+pub(super) fn adopt_trial_rules(step: &mut Step) {
+    if let Ok(path) = std::env::var("TERCIO_TRIAL_RULES") {
+        let (request, _) = step
+            .propose_rules(&std::fs::read_to_string(path).unwrap())
+            .unwrap();
+        step.adopt_rules(request).unwrap();
+    }
+}
+
+impl Game {
+    /// The players take each faction in turn.
+    fn new(seed: u64, opponent: Opponent) -> Self {
+        let (mut war, mut dice) = (War::default(), Generator::seeded(seed));
+        let mut step = Step::new(&mut war, &Actor::timer(), &mut dice, Timestamp::UNIX_EPOCH);
+        step.start_campaign("Sample".into(), true, &Settings::default());
+        adopt_trial_rules(&mut step);
+        step.stage_scenario(&ScenarioFile::read(ReadyWar::Sample.text()).unwrap())
+            .unwrap();
+        war.settings.edit().battles_by_plan = true;
+        war.campaign.course.edit().opponent = opponent;
+        let faction = *war.campaign.factions.keys().nth(seed as usize % 2).unwrap();
+        let mut game = Self { war, dice, faction };
+        for id in game.armies() {
+            game.war.armies[id].player = Some(UserId(id.0.into()));
+            for troops in ["heavy infantry", "light infantry"] {
+                while game.step().recruit(id, troops).is_ok() {}
+            }
+        }
+        game
+    }
+
+    fn step(&mut self) -> Step<'_> {
+        Step::new(
+            &mut self.war,
+            &Actor::timer(),
+            &mut self.dice,
+            Timestamp::UNIX_EPOCH,
+        )
+    }
+
+    fn armies(&self) -> Vec<PieceId> {
+        let posts = self.war.board().posts();
+        posts
+            .filter(|(_, post)| post.faction == self.faction)
+            .map(|(id, _)| id)
+            .collect()
+    }
+
+    fn give_orders(&mut self, script: Script) {
+        // An army that an event has raised is left to its captain.
+        let mut armies = self.armies();
+        armies.retain(|id| self.war.armies[*id].player.is_some());
+        let mut chosen = Vec::new();
+        for id in armies.iter().copied() {
+            let board = self.war.board();
+            let (army, first) = (board.army(id), armies[0]);
+            let is_hungry =
+                army.weeks_of_supply(board.rules) == Some(0) && !board.is_quartered(board.post(id));
+            let detachment = |words: &str| TurnOrder {
+                words: words.into(),
+                ..TurnOrder::here(Verb::Split)
+            };
+            let wishes = match script {
+                Script::SitStill => vec![TurnOrder::here(Verb::Fortify)],
+                _ if is_hungry => vec![TurnOrder::here(Verb::Forage)],
+                Script::PrudentRush if army.health * 2 < army.max_health => {
+                    let quarters = board
+                        .places()
+                        .filter(|(_, place)| board.is_quarters(self.faction, place));
+                    let nearest = quarters
+                        .map(|(hex, _)| hex)
+                        .min_by_key(|hex| hex.distance(board.post(id).at));
+                    nearest
+                        .map(|hex| TurnOrder::at(Verb::Rest, hex))
+                        .into_iter()
+                        .collect()
+                }
+                Script::Detachments if board.turn() <= 2 && army.origin.is_none() => {
+                    vec![
+                        detachment("2 heavy infantry"),
+                        detachment("3 light infantry"),
+                        detachment("2 light infantry"),
+                    ]
+                }
+                Script::Merged if armies.len() > 1 => {
+                    vec![TurnOrder::on(
+                        Verb::Merge,
+                        if id == first { armies[1] } else { first },
+                    )]
+                }
+                Script::Stack => {
+                    let next = armies
+                        .iter()
+                        .copied()
+                        .cycle()
+                        .skip_while(|other| *other != id)
+                        .nth(1);
+                    let goal = nearest_prize(board, first, &[]);
+                    let with = next.filter(|next| *next != id);
+                    let orders = goal
+                        .map(|hex| attack(board, id, hex, script))
+                        .unwrap_or_default();
+                    orders
+                        .into_iter()
+                        .map(|order| TurnOrder { with, ..order })
+                        .collect()
+                }
+                _ => {
+                    let goal = nearest_prize(board, id, &chosen).or(nearest_prize(board, id, &[]));
+                    chosen.extend(goal);
+                    goal.map(|hex| attack(board, id, hex, script))
+                        .unwrap_or_default()
+                }
+            };
+            let order = wishes
+                .into_iter()
+                .find(|order| board.check(id, order).is_ok());
+            self.step().give_order(id, order).unwrap();
+        }
+    }
+
+    /// Returns whether the players won.
+    fn play(mut self, script: Script) -> bool {
+        let is_told = std::env::var_os("TERCIO_TRIAL_TRACE").is_some();
+        while !self.war.campaign.is_over() {
+            self.give_orders(script);
+            if is_told {
+                let board = self.war.board();
+                println!(
+                    "T{} {:?}",
+                    board.turn(),
+                    board
+                        .places()
+                        .map(|(hex, place)| format!("{hex}:{}", place.holder.map_or(0, |it| it.0)))
+                        .join(" ")
+                );
+                for (id, order) in board.intents_of(board.posts().map(|(id, _)| id)) {
+                    let (army, post) = (board.army(id), board.post(id));
+                    println!(
+                        "  {}{} #{} {} h{}/{} s{} g{} c{} p{} {} {:?} {:?}",
+                        if post.faction == self.faction {
+                            "P"
+                        } else {
+                            "BOT"
+                        },
+                        post.faction.0,
+                        id.0,
+                        post.at,
+                        army.health,
+                        army.max_health,
+                        army.supplies,
+                        army.treasury,
+                        army.cost(board.rules),
+                        board.march_points(id),
+                        order.verb,
+                        order
+                            .goal
+                            .and_then(|goal| board.locate(post.faction, goal))
+                            .map(|hex| hex.to_string()),
+                        order.with
+                    );
+                }
+            }
+            let resolved = self.step().advance_turn().unwrap();
+            if is_told {
+                for event in &resolved.report.public {
+                    if let crate::rules::campaign::PublicEvent::Battle { sides, winner, .. } = event
+                    {
+                        println!(
+                            "  battle {:?} {winner:?}",
+                            sides
+                                .each_ref()
+                                .map(|side| side.iter().map(|army| army.0.0).collect_vec())
+                        );
+                    }
+                }
+            }
+            self.war.take_changes();
+        }
+        self.war
+            .campaign
+            .course
+            .conclusion
+            .as_ref()
+            .unwrap()
+            .winners
+            == [self.faction]
+    }
+}
+
+fn nearest_prize(board: Board, id: PieceId, except: &[Hex]) -> Option<Hex> {
+    let post = board.post(id);
+    let prizes = board
+        .places()
+        .filter(|(hex, place)| board.is_prize(post.faction, place) && !except.contains(hex));
+    prizes
+        .map(|(hex, _)| hex)
+        .min_by_key(|hex| hex.distance(post.at))
+}
+
+/// The orders that would take a place, the best first.
+fn attack(board: Board, id: PieceId, hex: Hex, script: Script) -> Vec<TurnOrder> {
+    let walls = board.campaign.places[hex].walls;
+    let waits = match script {
+        Script::PatientRush => walls > 0,
+        Script::PrudentRush | Script::Detachments => {
+            walls + 5 > board.army(id).stat(board.rules, Stat::Shock)
+        }
+        _ => false,
+    };
+    let storms = board.post(id).at == hex && !waits;
+    let verbs = [Verb::Assault, Verb::Besiege, Verb::March]
+        .into_iter()
+        .skip(usize::from(!storms));
+    verbs.map(|verb| TurnOrder::at(verb, hex)).collect_vec()
+}
+
+/// In percent.
+fn players_win(script: Script, opponent: Opponent, seeds: Range<u64>) -> u64 {
+    let wars = seeds.end - seeds.start;
+    let won = seeds
+        .filter(|seed| Game::new(*seed, opponent).play(script))
+        .count() as u64;
+    println!("{script:?} against {opponent}: won {won} of {wars}");
+    100 * won / wars
+}
+
+fn all_seeds() -> Range<u64> {
+    0..std::env::var("TERCIO_TRIAL_WARS").map_or(200, |wars| wars.parse().unwrap())
+}
+
+#[test]
+fn a_rush_mostly_loses_to_hard_and_beats_gentle() {
+    assert!(players_win(Script::Rush, Opponent::Hard, 0..6) < 50);
+    assert!(players_win(Script::Rush, Opponent::Gentle, 0..6) > 50);
+}
+
+#[test]
+#[ignore = "plays 200 wars"]
+fn a_rush_beats_gentle_in_over_seven_wars_of_ten() {
+    let rates = [Script::Rush, Script::PatientRush, Script::PrudentRush]
+        .map(|script| players_win(script, Opponent::Gentle, all_seeds()));
+    assert!(rates.iter().all(|rate| *rate > 70), "{rates:?}");
+}
+
+#[test]
+#[ignore = "plays 1,200 wars"]
+fn no_simple_script_beats_hard_in_four_wars_of_ten() {
+    let only = std::env::var("TERCIO_TRIAL_SCRIPT").ok();
+    let scripts = SCRIPTS.into_iter().filter(|script| {
+        only.as_ref()
+            .is_none_or(|only| only.split(',').contains(&format!("{script:?}").as_str()))
+    });
+    let rates = scripts
+        .map(|script| players_win(script, Opponent::Hard, all_seeds()))
+        .collect_vec();
+    assert!(rates.iter().all(|rate| *rate < 40), "{rates:?}");
+}
