@@ -67,7 +67,14 @@ fn rumours<'a>(rumours: impl Iterator<Item = &'a Rumour>) -> String {
 }
 
 /// An army near the party, and what it is about.
-fn neighbour(view: View, Neighbour { station, hexes }: &Neighbour) -> String {
+fn neighbour(
+    view: View,
+    Neighbour {
+        station,
+        hexes,
+        intent,
+    }: &Neighbour,
+) -> String {
     let distance = match hexes {
         0 => "here".to_owned(),
         _ if view.map().is_none() => String::new(),
@@ -75,7 +82,7 @@ fn neighbour(view: View, Neighbour { station, hexes }: &Neighbour) -> String {
     };
     let intent = match (view.battle_of(station.army.id), station.post) {
         (Some(battle), _) => format!("Fighting the {}", battle.name),
-        (None, Some(post)) => narration::order(&post.summary(&post.intent())),
+        (None, Some(post)) => narration::order(&post.summary(intent)),
         (None, None) => String::new(),
     };
     let deeds = view.waiting_deeds(station.army.id).into_iter();
@@ -90,7 +97,6 @@ fn neighbour(view: View, Neighbour { station, hexes }: &Neighbour) -> String {
 }
 
 fn for_gm(view: View, card: Card, known: &KnownParty, prepared: &Preparation) -> Reply {
-    // Only those that are listed are asked for their plans.
     let near = prepared.near.iter().take(ARMIES_LISTED);
     let more = prepared.near.len().saturating_sub(ARMIES_LISTED);
     let near = near

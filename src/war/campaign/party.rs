@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::draw::map::{Marker, Overlay, PartyToken};
 use crate::ids::{PieceId, UserId};
 use crate::rules::campaign::{
-    Goal, Hook, Locality, MAX_PARTY, Party, PublicEvent, Rumour, Sighting, Travel,
+    Goal, Hook, Locality, MAX_PARTY, Party, PublicEvent, Rumour, Sighting, Travel, TurnOrder,
 };
 use crate::rules::map::Hex;
 use crate::text::pick;
@@ -35,6 +35,8 @@ pub struct KnownParty<'a> {
 pub struct Neighbour<'a> {
     pub station: Station<'a>,
     pub hexes: u32,
+    /// What it will try this week.
+    pub intent: TurnOrder,
 }
 
 /// What only a GM knows of the party's surroundings.
@@ -59,8 +61,18 @@ impl<'a> View<'a> {
                     station.at == party.at && !self.war.campaign.posts[station.army.id].mustering
                 })
         };
-        let is_known =
-            |party: &&Party| self.sees_everything() || self.is_in_party(party) || meets(party);
+        // Fog or none, it would give away an ambush that it lies in.
+        let is_hidden = |party: &Party| match party.travel {
+            Some(Travel::With(id)) => (self.war.armies.get(&id)).is_some_and(|army| {
+                self.war.campaign.posts[id].hidden && self.station(army).is_none()
+            }),
+            _ => false,
+        };
+        let is_known = |party: &&Party| {
+            self.viewer.is_gm
+                || self.is_in_party(party)
+                || (!is_hidden(party) && (!self.is_fogged() || meets(party)))
+        };
         let party = self.war.campaign.party.as_ref().filter(is_known);
         party.ok_or_else(|| {
             Refusal(
@@ -124,11 +136,17 @@ impl<'a> View<'a> {
     pub fn preparation(self) -> Option<Preparation<'a>> {
         let party = self.party().ok().filter(|_| self.viewer.is_gm)?;
         let board = self.war.board();
-        let near = self.stations().map(|station| Neighbour {
-            station,
-            hexes: board.distance(party.at, station.at),
+        let hexes = |station: &Station| board.distance(party.at, station.at);
+        let most = self.rules().campaign.party.near_hexes;
+        let near = self.stations().filter(|station| hexes(station) <= most);
+        let mut intents = self.intents();
+        let near = near.filter_map(|station| {
+            Some(Neighbour {
+                station,
+                hexes: hexes(&station),
+                intent: intents.remove(&station.army.id)?,
+            })
         });
-        let near = near.filter(|army| army.hexes <= self.rules().campaign.party.near_hexes);
         Some(Preparation {
             near: near.sorted_by_key(|army| army.hexes).collect(),
             rumours: board.rumours_of_armies(party),
@@ -264,7 +282,7 @@ impl Step<'_> {
         let party = self.view().party()?.clone();
         let to = party
             .travel
-            .and_then(|travel| self.war.board().destination(travel));
+            .and_then(|travel| self.war.board().party_destination(travel));
         let at = to.ok_or_else(|| Refusal("The party is not on its way anywhere.".into()))?;
         self.put_party(Some(Party { at, ..party }));
         Ok(())

@@ -44,7 +44,7 @@ pub enum Travel {
 }
 
 impl Board<'_> {
-    pub fn destination(self, travel: Travel) -> Option<Hex> {
+    pub fn party_destination(self, travel: Travel) -> Option<Hex> {
         match travel {
             Travel::To(hex) => Some(hex),
             Travel::Toward(army) | Travel::With(army) => Some(self.campaign.posts.get(&army)?.at),
@@ -53,7 +53,9 @@ impl Board<'_> {
 
     /// The hexes that the party has yet to enter, week by week. `None` where there is no way.
     pub fn party_stages(self, party: &Party) -> Option<Vec<Vec<Hex>>> {
-        let to = party.travel.and_then(|travel| self.destination(travel));
+        let to = party
+            .travel
+            .and_then(|travel| self.party_destination(travel));
         let Some(to) = to.filter(|to| *to != party.at) else {
             return Some(Vec::new());
         };
@@ -97,7 +99,9 @@ impl Board<'_> {
 
     /// The party after its army, its goal or the map may have moved or gone.
     fn settled(self, mut party: Party) -> Party {
-        let to = party.travel.and_then(|travel| self.destination(travel));
+        let to = party
+            .travel
+            .and_then(|travel| self.party_destination(travel));
         if let (Some(Travel::With(_)), Some(to)) = (party.travel, to) {
             party.at = to;
             return party;

@@ -33,7 +33,7 @@ pub(super) fn all(war: &War) -> Found {
         given.iter().try_for_each(|party| {
             let goal = party
                 .travel
-                .and_then(|travel| war.board().destination(travel));
+                .and_then(|travel| war.board().party_destination(travel));
             goal.into_iter()
                 .chain([party.at])
                 .try_for_each(|hex| on_map(war, hex))
