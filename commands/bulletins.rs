@@ -10,7 +10,7 @@ use crate::bot::outbox::{Illustration, Undrawn};
 use crate::bot::reply::{Button, Card, Reply, Tone, escape, mention};
 use crate::rules::campaign::{ArmyEvent, Dispatch};
 use crate::text::clip;
-use crate::war::{Bulletin, Holdup, Occasion, View};
+use crate::war::{Bulletin, BulletinLine, Holdup, Occasion, View};
 
 /// The most of a room's post. Each player's own card has all that concerns them.
 const ARMIES: usize = 8;
@@ -38,17 +38,18 @@ fn my_turn() -> Button {
 }
 
 fn headline(view: View, occasion: Occasion) -> String {
-    let orders_due = || match deadline::cards::due(view, None) {
-        Some(due) => format!(" Deadline: {due}"),
-        None => String::new(),
-    };
+    let due = deadline::cards::due(view, None).filter(|_| !view.deadlines().paused);
+    let due = due.map_or(String::new(), |due| format!(" Deadline: {due}"));
     match occasion {
         Occasion::RoomOpened => String::new(),
-        Occasion::TurnOpened(turn) => format!("Turn {turn} is open.{}", orders_due()),
+        Occasion::TurnOpened(turn) => format!("Turn {turn} is open.{due}"),
         Occasion::TurnReopened(turn) => {
-            format!("A GM's undo has opened turn {turn} again.{}", orders_due())
+            format!("A GM's undo has opened turn {turn} again.{due}")
         }
-        Occasion::WarEnded => "The war is over.".to_owned(),
+        Occasion::WarEnded => format!(
+            "{}. `/campaign chronicle` tells its story.",
+            outcome::ending(view).title
+        ),
         Occasion::Word => "Something awaits you.".to_owned(),
         Occasion::GmAwaited => "Something waits for a GM.".to_owned(),
     }
@@ -56,10 +57,14 @@ fn headline(view: View, occasion: Occasion) -> String {
 
 /// `view` is the faction's for a bulletin in its room, and otherwise the public one.
 pub fn bulletin(view: View, bulletin: &Bulletin, enclosure: Option<Reply>) -> Undrawn {
-    let mut words = headline(view, bulletin.occasion);
+    let (mut words, mut named) = (headline(view, bulletin.occasion), bulletin.pings.clone());
     let mut post = Undrawn::from(Reply::default());
-    if bulletin.room.is_some() && !bulletin.is_overflow {
-        let lines = some(bulletin.lines.iter().map(|line| escape(line)), LINES);
+    if bulletin.room.is_some() && !bulletin.is_ping_only {
+        let addressed = |line: &BulletinLine| match line.player {
+            Some(player) => format!("{}: {}", mention(player), escape(&line.words)),
+            None => escape(&line.words),
+        };
+        let lines = some(bulletin.lines.iter().map(addressed), LINES);
         match (bulletin.occasion, &bulletin.lines[..]) {
             (Occasion::RoomOpened, _) => post.reply = welcome().into(),
             (Occasion::TurnOpened(turn), _) => {
@@ -67,25 +72,30 @@ pub fn bulletin(view: View, bulletin: &Bulletin, enclosure: Option<Reply>) -> Un
                 post.illustration = own_map(view).filter(|_| turn == view.turn());
             }
             (Occasion::Word, [only]) => {
-                words = escape(&clip(only, WORDS));
+                // A player who is not pinged is named all the same.
+                named.extend(
+                    only.player
+                        .filter(|player| !bulletin.pings.contains(player)),
+                );
+                words = escape(&clip(&only.words, WORDS));
                 post.reply = enclosure.unwrap_or_default();
             }
             (_, []) => {}
+            (Occasion::Word, _) => {
+                words = "There is news.".to_owned();
+                post.reply = Card::new(Tone::Army, "").line(lines).into();
+            }
             _ => post.reply = Card::new(Tone::Army, "").line(lines).into(),
         }
     }
     let reply = &mut post.reply;
-    let mentions = bulletin
-        .pings
-        .iter()
-        .map(|user| mention(*user) + " ")
-        .join("");
+    let mentions = named.into_iter().map(|user| mention(user) + " ").join("");
     reply.content = format!("{mentions}{words}\n{}", reply.content)
         .trim()
         .to_owned();
     reply.pings.clone_from(&bulletin.pings);
     reply.private = false;
-    if reply.rows.is_empty() && view.settings().is_campaign() {
+    if reply.rows.is_empty() && view.has_turns() {
         let is_on_map = matches!(
             bulletin.occasion,
             Occasion::RoomOpened | Occasion::TurnOpened(_)
@@ -102,7 +112,7 @@ pub fn bulletin(view: View, bulletin: &Bulletin, enclosure: Option<Reply>) -> Un
 
 fn welcome() -> Card {
     Card::new(Tone::Army, "Your war room")
-        .line("Only your faction, the GMs and the server's moderators can read this thread.")
+        .line("Your faction and the GMs are in this thread. The server's moderators can read it too, and their mention of somebody lets that person in.")
         .line("Each turn brings your side's dispatches and its map.")
         .line("`/map show`, `/army show`, `/army list` and `/siege status` answer here for all of you.")
         .line("-# `/turn quiet` sets when and for what you are pinged.")

@@ -148,6 +148,13 @@ impl<T: Clone> std::ops::Deref for Single<T> {
     }
 }
 
+impl<T: Clone + PartialEq> Single<T> {
+    /// Since the last commit.
+    pub fn has_changed(&self) -> bool {
+        **self != *self.table.committed(&0).unwrap_or(&self.unwritten)
+    }
+}
+
 impl<T: Clone + Default> Single<T> {
     pub fn edit(&mut self) -> &mut T {
         self.table.edit(0)

@@ -584,8 +584,14 @@ impl Call {
             };
             let lost = self.responder.respond(reply).await;
             self.tend_last_card(card, note).await;
+            let is_outsider = self
+                .room_members()
+                .as_ref()
+                .is_some_and(|members| !members.contains(&self.user));
             let afterwards = if !lost.is_empty() && self.guild.is_some() {
                 outbox::post_instead(self, lost).await
+            } else if is_outsider {
+                outbox::expel_outsider(self).await
             } else if self.has_notices.load(Ordering::Relaxed) {
                 outbox::tell_gm(self).await
             } else {

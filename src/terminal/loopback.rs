@@ -224,6 +224,12 @@ impl Loopback {
         _ = self.shared.change(|state| state.delete_message(message.id));
     }
 
+    pub fn set_member(&self, thread: &Channel, name: &str, is_in: bool) {
+        _ = self
+            .shared
+            .change(|state| state.set_member(thread.id, user_id(name), is_in));
+    }
+
     pub fn delete_thread(&self, thread: &Channel) {
         self.shared
             .change(|state| state.threads.retain(|other| other.channel != *thread));

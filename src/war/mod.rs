@@ -54,9 +54,9 @@ pub use campaign::{
 pub use deadlines::{Clock, DeadlineEdit, Deadlines, MAX_UNATTENDED, Rung, Timed, Wait};
 pub use log::LogEntry;
 pub use outbox::{
-    Addressee, Alert, BattleCard, BoardAnswer, BoardTask, Bulletin, Errand, HeldPing, Obstacle,
-    Occasion, PINGS_IN_MESSAGE, PingLevel, PostKind, PostedCard, QueuedMessage, Retry, Room,
-    RoomAnswer, RoomKeeping, RoomTask, SentPost, Undelivered, WarBoard,
+    Addressee, Alert, BattleCard, BoardAnswer, BoardTask, Bulletin, BulletinLine, Errand, HeldPing,
+    Obstacle, Occasion, PINGS_IN_MESSAGE, PingLevel, PostKind, PostedCard, QueuedMessage, Retry,
+    Room, RoomAnswer, RoomKeeping, RoomTask, SentPost, Undelivered, WarBoard,
 };
 pub use pieces::armies::{Identity, MAX_PIECES, NewArmy};
 pub use pieces::brigades::BrigadeEdit;

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use jiff::{SignedDuration, Timestamp};
 use serenity::all::Permissions;
-use tercio::terminal::Message;
+use tercio::terminal::{Message, user_id};
 
 use crate::game::Game;
 
@@ -73,6 +73,14 @@ async fn what_needs_a_player_or_a_gm_between_turns_pings_them() {
     );
     let given = "/army give army:Blue Brigade player:@cat";
     assert_eq!(pinged(&mut game, given).await, ["@bob", "@cat"]);
+    for (name, news) in [("bob", "no longer"), ("cat", "now")] {
+        let line = format!("<@{}>: You {news} command Blue Brigade.", user_id(name));
+        assert!(last_ping(&game).text().contains(&line), "{line}");
+    }
+    assert_eq!(
+        pinged(&mut game, "/campaign leave player:@cat").await,
+        ["@cat"]
+    );
     let request = "/campaign settings by_invitation:true\nas dan\n/campaign join faction:The Crown";
     assert_eq!(pinged(&mut game, request).await, ["@gm"]);
 }
@@ -104,6 +112,7 @@ async fn quiet_hours_hold_a_ping_until_they_end_even_across_a_restart() {
         pinged(&mut game, "as ann\n/turn quiet hours:none").await,
         ["@ann"]
     );
+    assert!(last_ping(&game).content.contains("Turn 3 is open"));
 }
 
 #[tokio::test]

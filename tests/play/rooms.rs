@@ -245,3 +245,29 @@ async fn an_undo_takes_back_a_turns_posts_and_closes_its_threads() {
         .map(|thread| thread.name);
     assert_eq!(closed.collect_vec(), ["Undone: Battle of Kaltingen"]);
 }
+
+#[tokio::test]
+async fn an_intruder_who_acts_is_put_out_and_a_player_without_pings_is_brought_back() {
+    let mut game = Game::sample().await;
+    let room = game.room_with(CROWN, &["ann", "gm"]).await;
+    game.discord.set_member(&room.channel, "bob", true);
+    game.play("as bob\nin general/War room: The Crown\n/army list")
+        .await;
+    game.room_with(CROWN, &["ann", "gm"]).await;
+
+    game.discord.set_member(&room.channel, "ann", false);
+    game.play("in general\nas ann\n/turn quiet pings:none\nas gm\n/turn advance")
+        .await;
+    reads(&game, "ann", "Dispatches of turn 1").await;
+}
+
+#[tokio::test]
+async fn what_concerns_all_sides_is_told_outside_the_room_too() {
+    let mut game = Game::sample().await;
+    game.room_with(CROWN, &["ann", "gm"]).await;
+    game.play("in general/War room: The Crown\n/turn pause\nas ann\n/campaign leave")
+        .await;
+    for words in ["Deadlines are paused", "has left"] {
+        assert_eq!(reads(&game, "bob", words).await.channel.path, "general");
+    }
+}

@@ -145,7 +145,9 @@ pub async fn leave(
     let user = player.map_or(call.user, |user| UserId(user.id.get()));
     call.act(move |step| {
         let faction = step.leave(user)?;
-        Ok(cards::left(step.view(), user, faction.as_deref()))
+        let put_out = step.acted_for;
+        Ok(cards::left(step.view(), user, faction.as_deref())
+            .ping(put_out.as_slice(), "a GM has put you out of the war."))
     })
     .await
 }

@@ -64,19 +64,31 @@ fn queued(channel: ChannelId, reply: &Reply) -> QueuedMessage {
 }
 
 /// Leaves a step's answer only the pings that it may make. An answer in a war room that calls an
-/// outsider goes to the war's channel too, and pings from there.
+/// outsider, or that concerns all sides, goes to the war's channel too, and pings from there.
 pub(super) fn settle_pings(step: &mut Step, answer: &mut Reply) {
-    let mut calls_outsider = false;
-    if let Some(members) = step.room_members() {
-        answer.retain_pings(&mut |user| {
-            calls_outsider |= !members.contains(&user);
-            true
-        });
-    }
-    if calls_outsider {
-        post(step, step.view().report_channel(), answer);
+    if let Some(members) = step.room_members().filter(|_| !answer.private) {
+        let mut called = answer
+            .pings
+            .iter()
+            .chain(answer.further_pings.iter().flat_map(|more| &more.pings));
+        if called.any(|user| !members.contains(user)) || step.concerns_all_sides() {
+            let channel = step.view().report_channel();
+            post(step, channel, answer);
+            answer.content = format!("-# This is posted in <#{channel}> too.");
+            answer.further_pings.clear();
+            answer.rows.clear();
+        }
     }
     answer.retain_pings(&mut |user| step.may_ping(user));
+}
+
+/// Has the caller put out of the war room in which they have acted, unless they belong there.
+pub(super) async fn expel_outsider(call: &Call) -> Result<(), Failure> {
+    let mut held = call.hold().await?;
+    held.edit().expel(call.actor.channel, call.user);
+    held.commit(None).await?;
+    call.app.wakeups.wake(held.scope());
+    Ok(())
 }
 
 /// Posts public messages that could not be given as an answer.

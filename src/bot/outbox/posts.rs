@@ -125,7 +125,9 @@ async fn send(data: &Data, mut held: Held<War>, post: &QueuedMessage) -> Result<
     let message = Outgoing::new(reply.confined_to(members.as_ref()), None);
     let channel = thread.unwrap_or(post.channel);
     let sent = create(&data.rest, channel, &message, post.nonce).await;
-    let is_gone = matches!(&sent, Err(error) if error.code() == Some(UNKNOWN_CHANNEL));
+    // Only a moderator can unlock a thread, so a locked room is replaced as a deleted one is.
+    let code = sent.as_ref().err().and_then(RestError::code);
+    let is_gone = matches!(code, Some(UNKNOWN_CHANNEL | THREAD_IS_LOCKED));
     if let Err(error) | Ok((_, Some(error))) = &sent
         && !(is_gone && room_id.is_some())
     {

@@ -6,7 +6,7 @@ use serde_json::json;
 use serenity::all::AutoArchiveDuration;
 
 use super::threads::NewThread;
-use super::{THREAD_IS_ARCHIVED, UNKNOWN_CHANNEL, claim, try_later};
+use super::{THREAD_IS_ARCHIVED, THREAD_IS_LOCKED, UNKNOWN_CHANNEL, claim, try_later};
 use crate::app::{Failure, Held};
 use crate::bot::call::Data;
 use crate::bot::rest::{Payload, RestClient, RestError, RestResult};
@@ -34,7 +34,7 @@ pub(super) async fn tend(
 
     let answer = match request(&data.rest, &room, task, new_thread).await {
         Err(RestError::Refused { status, code }) => Ok(match (status, code) {
-            (_, UNKNOWN_CHANNEL) => RoomAnswer::Gone,
+            (_, UNKNOWN_CHANNEL | THREAD_IS_LOCKED) => RoomAnswer::Gone,
             (_, THREAD_IS_ARCHIVED) => RoomAnswer::Archived,
             // The user is not in the thread, or not in the server.
             (StatusCode::NOT_FOUND, _) => RoomAnswer::Done,

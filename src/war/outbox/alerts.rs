@@ -35,7 +35,7 @@ pub struct Alert {
     pub enclosure: Option<Value>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Occasion {
     RoomOpened,
@@ -54,10 +54,30 @@ pub struct Bulletin {
     pub occasion: Occasion,
     /// Without one, it goes to the war's channel and shows no more than its occasion.
     pub room: Option<RoomId>,
-    pub lines: Vec<String>,
+    pub lines: Vec<BulletinLine>,
     pub pings: Vec<UserId>,
-    /// It only pings those for whom the bulletin before it had no space.
-    pub is_overflow: bool,
+    /// It pings for an earlier bulletin, which had no space for that or came in quiet hours.
+    pub is_ping_only: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BulletinLine {
+    /// `None` where it is for the whole room.
+    pub player: Option<UserId>,
+    pub words: String,
+}
+
+impl Alert {
+    fn line(&self) -> BulletinLine {
+        let player = match self.to {
+            Addressee::User(user) => Some(user),
+            _ => None,
+        };
+        BulletinLine {
+            player,
+            words: self.words.clone(),
+        }
+    }
 }
 
 impl Bulletin {
@@ -67,22 +87,9 @@ impl Bulletin {
             room,
             lines: Vec::new(),
             pings: Vec::new(),
-            is_overflow: false,
+            is_ping_only: false,
         }
     }
-}
-
-/// `None` for a notice that can wait until its player next looks.
-fn notice_words(notice: &Notice) -> Option<String> {
-    let name = &notice.name;
-    Some(match notice.news {
-        News::Given => format!("{name} is now yours to command."),
-        // Its player may be on another side by now, which must not learn the army's name.
-        News::Taken | News::Removed => "A GM has taken an army from your command.".to_owned(),
-        News::Ruling(_) => format!("A GM has ruled on the order of {name}."),
-        News::Departed(_) => format!("{name} is no more."),
-        _ => return None,
-    })
 }
 
 impl Step<'_> {
@@ -102,7 +109,8 @@ impl Step<'_> {
             return None;
         }
         let told = self.notices.iter();
-        let told = told.filter_map(|notice| Some((notice.player?, notice_words(notice)?)));
+        let told = told
+            .filter_map(|notice| Some((notice.player?, self.words_for(notice.player?, notice)?)));
         for (player, words) in told.collect_vec() {
             self.alert(Addressee::User(player), words);
         }
@@ -122,6 +130,34 @@ impl Step<'_> {
         } else {
             Some(Occasion::TurnReopened(turn))
         }
+    }
+
+    /// `None` for a notice that can wait until its player next looks, and for one who has left.
+    fn words_for(&self, player: UserId, notice: &Notice) -> Option<String> {
+        let (name, settings) = (&notice.name, &self.war.settings);
+        let side = settings.members.get(&player)?;
+        let before = settings
+            .table
+            .committed(&0)
+            .and_then(|old| old.members.get(&player));
+        let you = if self.is_final {
+            "After an undo, you"
+        } else {
+            "You"
+        };
+        Some(match notice.news {
+            News::Given => format!("{you} now command {name}."),
+            News::Taken | News::Removed if before == Some(side) => {
+                format!("{you} no longer command {name}.")
+            }
+            // The room of their new side must not learn the army's name.
+            News::Taken | News::Removed => {
+                format!("{you} now fight for {side}, and have left your old army.")
+            }
+            News::Ruling(_) => format!("A GM has ruled on the order of {name}."),
+            News::Departed(_) => format!("{name} is no more."),
+            _ => return None,
+        })
     }
 
     fn leaves_work_for_a_gm(&self) -> bool {
@@ -163,7 +199,7 @@ impl Step<'_> {
                 users.retain(|user| Some(*user) != self.actor.user);
                 if let (Some(_), Some(enclosure)) = (room, &alert.enclosure) {
                     let bulletin = Bulletin {
-                        lines: vec![alert.words.clone()],
+                        lines: vec![alert.line()],
                         pings: self.admitted(users),
                         ..Bulletin::new(Occasion::Word, room)
                     };
@@ -172,8 +208,8 @@ impl Step<'_> {
                     let blank = || Bulletin::new(occasion, room);
                     let bulletin = by_room.entry(room).or_insert_with(blank);
                     bulletin.pings.extend(self.admitted(users));
-                    if !bulletin.lines.contains(&alert.words) {
-                        bulletin.lines.push(alert.words.clone());
+                    if !bulletin.lines.contains(&alert.line()) {
+                        bulletin.lines.push(alert.line());
                     }
                 }
             }
@@ -256,7 +292,7 @@ impl Bulletin {
         let rest = self.pings.split_off(self.pings.len().min(PINGS_IN_MESSAGE));
         let overflow = rest.chunks(PINGS_IN_MESSAGE).map(|pings| Self {
             pings: pings.to_vec(),
-            is_overflow: true,
+            is_ping_only: true,
             ..Self::new(self.occasion, self.room)
         });
         let overflow = overflow.collect_vec();

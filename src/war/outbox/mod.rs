@@ -13,7 +13,7 @@ use itertools::Itertools;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-pub use alerts::{Addressee, Alert, Bulletin, Occasion, PINGS_IN_MESSAGE};
+pub use alerts::{Addressee, Alert, Bulletin, BulletinLine, Occasion, PINGS_IN_MESSAGE};
 pub use board::{BoardAnswer, BoardTask, WarBoard};
 pub use pings::{HeldPing, PingLevel};
 pub use retraction::SentPost;
@@ -100,7 +100,7 @@ impl Step<'_> {
         if self.war.settings.is_campaign() {
             self.queue_bulletins(for_all);
         }
-        self.hold_pings(entry);
+        self.hold_pings(entry, for_all);
         for nonce in std::mem::take(&mut self.posted) {
             if let Some(post) = self.war.queued_post(nonce) {
                 post.entry = entry;

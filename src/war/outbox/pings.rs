@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use itertools::Itertools;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -29,6 +28,7 @@ pub struct HeldPing {
     channel: ChannelId,
     /// The log entry of the first step that would have pinged them.
     pub(super) entry: Option<u64>,
+    occasion: Occasion,
 }
 
 impl War {
@@ -49,14 +49,15 @@ impl War {
             } else {
                 held.channel
             };
-            let place = (channel, self.room_of(*user));
+            let place = (channel, self.room_of(*user), held.occasion);
             by_place.entry(place).or_default().push(*user);
         }
         self.held_pings.retain(|held| held.until > now);
-        for ((channel, room), pings) in by_place {
+        for ((channel, room, occasion), pings) in by_place {
             let bulletin = Bulletin {
                 pings,
-                ..Bulletin::new(Occasion::Word, room)
+                is_ping_only: true,
+                ..Bulletin::new(occasion, room)
             };
             for post in bulletin.into_posts(channel, serde_json::Value::Null) {
                 self.queue_post(post);
@@ -79,26 +80,30 @@ impl Step<'_> {
         is_wanted && self.pinged.insert(user) && self.war.quiet_until(user, self.now).is_none()
     }
 
-    pub(super) fn hold_pings(&mut self, entry: Option<u64>) {
-        let (war, now) = (&mut *self.war, self.now);
+    pub(super) fn hold_pings(&mut self, entry: Option<u64>, for_all: Option<Occasion>) {
         // A timer is in no channel, and has pinged in its post.
         let post = self
             .posted
             .first()
-            .and_then(|nonce| war.queued_post(*nonce));
+            .and_then(|nonce| self.war.queued_post(*nonce));
         let channel = post.map_or(self.actor.channel, |post| post.channel);
-        let quiet = self
+        for &user in self
             .pinged
             .iter()
-            .filter(|user| Some(**user) != self.actor.user && war.held_pings.get(user).is_none());
-        let quiet = quiet.filter_map(|user| Some((*user, war.quiet_until(*user, now)?)));
-        for (user, until) in quiet.collect_vec() {
-            let held = HeldPing {
+            .filter(|user| Some(**user) != self.actor.user)
+        {
+            let Some(until) = self.war.quiet_until(user, self.now) else {
+                continue;
+            };
+            let first = HeldPing {
                 until,
                 channel,
                 entry,
+                occasion: Occasion::Word,
             };
-            war.held_pings.insert(user, held);
+            let mut held = self.war.held_pings.remove(&user).unwrap_or(first);
+            held.occasion = for_all.unwrap_or(held.occasion);
+            self.war.held_pings.insert(user, held);
         }
     }
 

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Bulletin, Occasion, Retry, STUCK};
+use super::{Bulletin, Occasion, PingLevel, Retry, STUCK};
 use crate::ids::{ChannelId, RoleId, RoomId, UserId};
 use crate::rules::campaign::Dispatch;
 use crate::text::lowered;
@@ -227,6 +227,29 @@ impl War {
         self.rooms.get(&self.room_id_at(channel)?)
     }
 
+    /// Has somebody removed who has acted in a room and is none of its members.
+    pub fn expel(&mut self, thread: ChannelId, user: UserId) {
+        if let Some(id) = self.room_id_at(thread) {
+            self.rooms[id]
+                .readers
+                .entry(user)
+                .or_insert(Admission::Leaving);
+        }
+    }
+
+    /// A ping brings back a player who has left the thread. Those who take no pings are added again.
+    fn readmit_unpinged(&mut self) {
+        for id in self.rooms.keys().copied().collect_vec() {
+            for (user, admission) in &mut self.rooms[id].readers {
+                if *admission == Admission::Inside
+                    && self.deadlines.ping_level(*user) == PingLevel::Off
+                {
+                    *admission = Admission::Joining;
+                }
+            }
+        }
+    }
+
     pub(super) fn known_gms(&self) -> impl Iterator<Item = UserId> {
         let unnamed = self.room_keeping.unnamed_gms.keys();
         self.settings.gms.iter().chain(unnamed).copied().unique()
@@ -260,8 +283,17 @@ impl War {
         match (task, answer) {
             (_, RoomAnswer::Opened(_)) => {
                 let welcome = Bulletin::new(Occasion::RoomOpened, Some(id));
-                let channel = self.campaign_info.channel;
-                for post in welcome.into_posts(channel, serde_json::Value::Null) {
+                let mut posts =
+                    welcome.into_posts(self.campaign_info.channel, serde_json::Value::Null);
+                // Those that have waited for the room follow its welcome.
+                let waiting = self
+                    .outbox
+                    .iter()
+                    .filter(|(_, post)| self.room_for(post) == Some(id));
+                for key in waiting.map(|(key, _)| *key).collect_vec() {
+                    posts.extend(self.outbox.remove(&key));
+                }
+                for post in posts {
                     self.queue_post(post);
                 }
             }
@@ -381,6 +413,15 @@ impl Step<'_> {
         self.war.room_at(self.actor.channel).map(Room::members)
     }
 
+    /// Whether it has changed the members, the deadlines or the course of the war, other than by a turn.
+    pub fn concerns_all_sides(&self) -> bool {
+        let war = &*self.war;
+        !self.played_turn
+            && (war.settings.has_changed()
+                || war.deadlines.has_changed()
+                || war.campaign.course.has_changed())
+    }
+
     /// Takes in whether the bot may open rooms in `channel`, as a command there has shown.
     pub fn note_permission(&mut self, channel: ChannelId, may_open_rooms: bool) {
         let is_barred = self.war.room_keeping.bar == Some(RoomBar::NoPermission);
@@ -436,8 +477,12 @@ impl Step<'_> {
         if has_new_gms || has_new_sides || war.rooms.is_empty() {
             war.seat_everyone();
         }
-        if self.played_turn && war.room_keeping.bar == Some(RoomBar::Refused) {
-            war.room_keeping.edit().bar = None;
+        if self.played_turn {
+            war.readmit_unpinged();
+            war.room_keeping
+                .edit()
+                .bar
+                .take_if(|bar| *bar == RoomBar::Refused);
         }
     }
 }
