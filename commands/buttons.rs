@@ -27,6 +27,7 @@ pub fn run(mut call: Call, custom_id: &str) -> BoxFuture<'static, Answered> {
             Tap::Dice(tap) => Box::pin(tap.run(&call)).await,
             Tap::Faction(tap) => Box::pin(tap.run(&call)).await,
             Tap::Help(tap) => Box::pin(tap.run(&call)).await,
+            Tap::Letter(tap) => Box::pin(tap.run(&call)).await,
             Tap::Log(tap) => Box::pin(tap.run(&call)).await,
             Tap::Map(tap) => Box::pin(tap.run(&call)).await,
             Tap::Mass(tap) => Box::pin(tap.run(&call)).await,

@@ -15,7 +15,9 @@ mod complete;
 mod deadline;
 mod dice;
 mod force;
+mod headline;
 mod help;
+mod letter;
 mod log;
 mod map;
 mod narration;
@@ -53,6 +55,7 @@ pub fn all() -> Vec<Command> {
         brigade::brigade(),
         campaign::campaign(),
         force::force(),
+        letter::letter(),
         log::log(),
         log::undo(),
         map::map(),

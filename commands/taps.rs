@@ -4,13 +4,14 @@
 use serde::{Deserialize, Serialize};
 
 use crate::bot::reply::ControlId;
-use crate::ids::{BattleId, FactionId, PieceId, RequestId, Subject, UserId};
+use crate::ids::{BattleId, FactionId, LetterId, PieceId, RequestId, Subject, UserId};
 use crate::rules::book::Stance;
 use crate::rules::campaign::{Relation, Verb};
 use crate::rules::field::{Losses, Side};
 use crate::rules::map::Hex;
 use crate::rules::mass::Deed;
 use crate::rules::orders::Order;
+use crate::war::Address;
 
 /// Each subject has its own enum of taps. The names of the variants are in messages that players
 /// keep, so they must not change.
@@ -40,6 +41,7 @@ taps! {
     Dice(DiceTap),
     Faction(FactionTap),
     Help(HelpTap),
+    Letter(LetterTap),
     Log(LogTap),
     Map(MapTap),
     Mass(MassTap),
@@ -58,6 +60,7 @@ pub type Stage = (u32, u64);
 pub enum ArchiveTap {
     /// How far the war had come when the GM was asked.
     Delete(Option<Stage>),
+    Chronicle,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -200,6 +203,22 @@ pub enum HelpTap {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum LetterTap {
+    /// A page of the viewer's letters.
+    List(usize),
+    /// The letter that is picked in a menu.
+    Read,
+    /// Whoever is picked in a menu is to get a letter.
+    Pick,
+    Write(Address),
+    Reply(LetterId),
+    /// The form of a letter from the first to the second.
+    Written(Address, Address),
+    /// The form of the GM's word, which without an address is for everyone.
+    Told(Option<Address>),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum LogTap {
     /// A subject, and the entry below which the page starts.
     Page(Option<Subject>, Option<u64>),
@@ -273,6 +292,8 @@ pub enum PactTap {
     Refuse(FactionId),
     /// A motion of the player's own faction toward this one.
     Agree(FactionId, Relation),
+    AcceptSecret([FactionId; 2], Relation),
+    AgreeSecret(FactionId, Relation),
 }
 
 /// Each `u32` beside an army is the turn for which the control was drawn.

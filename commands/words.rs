@@ -15,6 +15,14 @@ pub fn bold(name: &str) -> String {
     format!("**{}**", escape(name))
 }
 
+/// A user's text as a block quote.
+pub fn quote(text: &str) -> String {
+    escape(text)
+        .lines()
+        .map(|line| format!("> {line}"))
+        .join("\n")
+}
+
 /// `text` where it applies, and otherwise nothing, which a card leaves out.
 pub fn when(applies: bool, text: impl Into<String>) -> String {
     if applies { text.into() } else { String::new() }

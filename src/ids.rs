@@ -38,6 +38,7 @@ ids! {
     FactionId(u32);
     /// Something that waits for a yes: a request to join, or a file of house rules.
     RequestId(u32);
+    LetterId(u32);
     /// What a log entry is about: a piece or a battle.
     Subject(u32);
 }

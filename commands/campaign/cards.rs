@@ -127,8 +127,7 @@ fn course(view: View, card: Card) -> Card {
     let board = view.board();
     let mut pacts = view
         .pacts()
-        .iter()
-        .map(|pact| escape(&narration::pact(&board.pact_terms(pact))));
+        .map(|pact| escape(&narration::pact(&board.pact_terms(&pact))));
     card.stat("Turn", view.turn())
         .field(
             "Deadline",
@@ -198,6 +197,14 @@ pub fn settings(view: View, news: &str) -> Reply {
         )
         .stat("Command dice", format!("{}+", settings.command_target))
         .stat("Fog", if settings.fog { "On" } else { "Off" })
+        .stat(
+            "Letters",
+            if settings.couriers {
+                "By courier"
+            } else {
+                "Arrive at once"
+            },
+        )
         .stat(
             "Battles",
             match (settings.is_campaign(), settings.battles_by_plan) {

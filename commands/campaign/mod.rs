@@ -110,6 +110,9 @@ async fn settings(
     descending_ac: Option<bool>,
     #[description = "War Rolls also use d14, d16, d24 and d30"] long_chain: Option<bool>,
     #[description = "Hide each faction's armies and orders from the others"] fog: Option<bool>,
+    #[description = "Letters take time to arrive, and enemies may read them"] couriers: Option<
+        bool,
+    >,
     #[description = "The date of turn 1, such as 1631-09-01, which brings seasons; or none"]
     start_date: Option<String>,
     #[description = "How well the armies without a player are led"] opponent: Option<
@@ -135,6 +138,7 @@ async fn settings(
                 fog,
                 start_date,
                 opponent: opponent.map(Opponent::from),
+                couriers,
                 by_invitation,
                 battles_by_plan: battles.map(|choice| matches!(choice, BattlesChoice::Plans)),
                 battles_on_table: battles.map(|choice| matches!(choice, BattlesChoice::Table)),

@@ -42,7 +42,7 @@ fn welcome(in_server: bool) -> Reply {
             "In a campaign",
             "Battles come when armies meet. `/campaign join` gives you a side and your one army, and \
              `/campaign leave` takes you out. `/turn show` is your card: pick an order from its menu, \
-             then tap **Ready**.",
+             then tap **Ready**. `/letter` writes to another army, a faction or the GM.",
         )
         .field(
             "Dice",

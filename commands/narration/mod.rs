@@ -4,6 +4,7 @@
 
 mod differences;
 mod dispatches;
+pub mod history;
 #[cfg(test)]
 mod tests;
 
@@ -15,36 +16,23 @@ pub use dispatches::{adjustment, army_event, dispatch};
 use crate::rules::army::{Aim, Objective, Target};
 use crate::rules::campaign::{
     ArmyRef, Capture, Contact, Downfall, FactionRef, Location, Manner, Mission, OrderSummary,
-    OrderTarget, PactTerms, PublicEvent, Verb, Victory, WarEnd,
+    OrderTarget, PactTerms, PublicEvent, Relation, Verb, Victory, WarEnd,
 };
+use crate::rules::field::Side;
 use crate::rules::map::Hex;
-use crate::text::{counted, listed};
+use crate::text::{counted, listed, thousands};
 use crate::war::SealedOrder;
 
 pub fn public_event(event: &PublicEvent) -> String {
     match event {
-        PublicEvent::Battle {
-            battle,
-            sides,
-            winner,
-            rounds,
-        } => {
-            let rounds = counted(*rounds, "round", "rounds");
-            let names = sides.each_ref().map(listed);
-            match winner {
-                Some(side) => {
-                    let (winners, losers) = (&names[side.index()], &names[side.enemy().index()]);
-                    format!("{battle}: {winners} beat {losers} in {rounds}.")
-                }
-                None => format!(
-                    "{battle}: {} and {} drew after {rounds}.",
-                    names[0], names[1]
-                ),
-            }
-        }
+        PublicEvent::Battle { battle, .. } => format!("{battle}: {}", verdict(event)),
         PublicEvent::Fell(army, how) => format!("{}.", downfall(army, how)),
         PublicEvent::Besieged(place, by) => format!("{place} is besieged by {by}."),
         PublicEvent::Breached(place) => format!("The walls of {place} are breached."),
+        PublicEvent::Mined(place) => format!("A mine is sprung under {place}."),
+        PublicEvent::Countermined(place) => format!("{place} springs a mine under its besiegers."),
+        PublicEvent::Defiant(place) => format!("{place} refuses to open its gates."),
+        PublicEvent::News { words, .. } => words.clone(),
         PublicEvent::SiegeLifted(place) => format!("The siege of {place} is lifted."),
         PublicEvent::Captured(place, by, how) => match how {
             Capture::Occupied => format!("{place} falls to {by}."),
@@ -54,6 +42,55 @@ pub fn public_event(event: &PublicEvent) -> String {
         PublicEvent::Pact(terms) => pact(terms),
         PublicEvent::Monthly(text) | PublicEvent::Text(text) => text.clone(),
     }
+}
+
+/// `Host beat Guard in 2 rounds. It cost the victors 300 soldiers, and the losers 1,100.`
+pub fn verdict(battle: &PublicEvent) -> String {
+    let PublicEvent::Battle {
+        sides,
+        winner,
+        rounds,
+        losses,
+        ..
+    } = battle
+    else {
+        return String::new();
+    };
+    let first = winner.unwrap_or(Side::Attacker);
+    let order = [first.index(), first.enemy().index()];
+    let [these, those] = order.map(|side| listed(&sides[side]));
+    let (result, link) = match winner {
+        Some(_) => (format!("{these} beat {those}"), "in"),
+        None => (format!("{these} and {those} drew"), "after"),
+    };
+    let length = match rounds {
+        0 => String::new(),
+        _ => format!(" {link} {}", counted(*rounds, "round", "rounds")),
+    };
+    let toll = match losses.map(|losses| order.map(|side| losses[side])) {
+        None | Some([0, 0]) => String::new(),
+        Some([0, theirs]) if winner.is_some() => {
+            format!(
+                " The losers lost {} soldiers, and the victors none.",
+                thousands(theirs)
+            )
+        }
+        Some([own, theirs]) if winner.is_some() => {
+            format!(
+                " It cost the victors {} soldiers, and the losers {}.",
+                thousands(own),
+                thousands(theirs)
+            )
+        }
+        Some([own, theirs]) => {
+            format!(
+                " It cost the attackers {} soldiers, and the defenders {}.",
+                thousands(own),
+                thousands(theirs)
+            )
+        }
+    };
+    format!("{result}{length}.{toll}")
 }
 
 fn downfall(army: &ArmyRef, how: &Downfall) -> String {
@@ -69,7 +106,11 @@ fn downfall(army: &ArmyRef, how: &Downfall) -> String {
 /// `The Crown and the League are allies.`
 pub fn pact(terms: &PactTerms) -> String {
     let [first, second] = &terms.between;
-    format!("{first} and {second} {}.", terms.stance)
+    match (terms.stance, terms.secret) {
+        (stance, false) => format!("{first} and {second} {stance}."),
+        (Relation::War, true) => format!("The secret pact of {first} and {second} is at an end."),
+        (stance, true) => format!("In secret, {first} and {second} {stance}."),
+    }
 }
 
 /// `Besiege Breda (C7)`

@@ -14,7 +14,12 @@ pub async fn privacy(ctx: Context<'_>) -> Answered {
     let card = Card::new(Tone::Plain, "Your data")
         .line(
             "The bot keeps your Discord id beside what you command and do in a war, with your \
-             saved rolls and your settings. It never reads your messages.",
+             letters, saved rolls and your settings. It never reads your messages.",
+        )
+        .field(
+            "Letters",
+            "A war's GMs can read all its letters. When it ends, its chronicle shows those that were \
+             not to or from a GM.",
         )
         .field(
             "For how long",
@@ -45,8 +50,8 @@ fn ask(reach: Reach) -> Reply {
         ),
     };
     let question = Card::new(Tone::Battle, title).line(what).line(
-        "What you command stays in its war without a player, under the name you gave it. This \
-         cannot be undone.",
+        "The letters that you wrote there are deleted. What you command stays in its war without \
+         a player, under the name you gave it. This cannot be undone.",
     );
     Reply::confirm(question, "Remove", PrivacyTap::Remove(reach)).replacing()
 }

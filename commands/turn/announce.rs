@@ -4,7 +4,7 @@ use super::cards;
 use crate::bot::outbox;
 use crate::bot::reply::{Card, Reply, Tone};
 use crate::commands::battle::cards::field::told_in_full;
-use crate::commands::outcome;
+use crate::commands::{letter, outcome};
 use crate::war::{FieldReport, Resolved, Result, Step};
 
 /// The report as the answer, or where the caller is elsewhere, as a post in the war's channel.
@@ -63,6 +63,7 @@ pub fn after_step(step: &mut Step, reply: &mut Reply) {
         logged.extend(told_in_full(step.view(), battle));
     }
     open_threads(step, &battles);
+    letter::show_to_factions(step);
     if step.ended_war_afield {
         announce_end(step);
     }

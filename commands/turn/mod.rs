@@ -11,7 +11,7 @@ use self::announce::announce;
 use strum::VariantArray;
 
 use super::options::choices;
-use super::{complete, deadline, log, narration, words};
+use super::{complete, deadline, letter, log, narration, words};
 
 use crate::bot::call::{Answered, Call, Context};
 use crate::bot::reply::{Card, Reply, Tone, escape};
@@ -29,6 +29,7 @@ use crate::war::{Refusal, Result, Ruling, Step, TypedOrder, View, Which};
         "advance",
         "preview",
         "rule",
+        "letter::tell",
         "deadline::turn_deadline",
         "deadline::pause",
         "deadline::quiet",

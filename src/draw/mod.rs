@@ -23,6 +23,10 @@ pub struct Error(String);
 /// Draws on white, at `scale` pixels for each unit of the SVG. Text is set in the built-in font, or
 /// else in one of the host. This takes milliseconds, so keep it off the async threads.
 pub fn png(svg: &str, scale: f32) -> Result<Vec<u8>, Error> {
+    encode(&rasterised(svg, scale)?).map_err(|error| Error(error.to_string()))
+}
+
+fn parsed(svg: &str) -> Result<usvg::Tree, Error> {
     let fonts = PictureFonts::default();
     let resolvers = usvg::Resolvers {
         font: &fonts,
@@ -32,10 +36,14 @@ pub fn png(svg: &str, scale: f32) -> Result<Vec<u8>, Error> {
         usvg::Tree::from_str(svg, &usvg::Options::default(), &resolvers)
             .map_err(|error| Error(error.to_string()))
     };
-    let mut tree = read(svg)?;
-    if let Some(spelled) = fonts.transliterated(svg) {
-        tree = read(&spelled)?;
-    }
+    let tree = read(svg)?;
+    fonts
+        .transliterated(svg)
+        .map_or(Ok(tree), |spelled| read(&spelled))
+}
+
+fn rasterised(svg: &str, scale: f32) -> Result<Pixmap, Error> {
+    let tree = parsed(svg)?;
     let size = tree.size().to_int_size().scale_by(scale);
     let mut pixmap = size
         .and_then(|size| Pixmap::new(size.width(), size.height()))
@@ -46,7 +54,7 @@ pub fn png(svg: &str, scale: f32) -> Result<Vec<u8>, Error> {
         Transform::from_scale(scale, scale),
         &mut pixmap.as_mut(),
     );
-    encode(&pixmap).map_err(|error| Error(error.to_string()))
+    Ok(pixmap)
 }
 
 /// Flat colours pack smaller without PNG's filters, and faster.

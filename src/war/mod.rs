@@ -7,6 +7,7 @@ mod archive;
 mod battles;
 mod campaign;
 mod deadlines;
+mod letters;
 mod log;
 mod outbox;
 mod pictures;
@@ -44,14 +45,18 @@ pub use battles::rounds::{Ending, Fought, Progress};
 pub use battles::{Battle, BattleMember, Fight, PastFight};
 pub use campaign::party::{KnownParty, Neighbour, Preparation, Way};
 pub use campaign::{
-    Annal, CampaignInfo, Chronicle, Defences, Garrison, KnownPlace, MAX_WORDS, Overture, Parleyed,
-    PlaceEdit, PublicBoard, Resolved, Ruling, SealedOrder, Station, TypedOrder, UnsealedPost,
-    VoteCount,
+    Annal, CampaignInfo, Chronicle, Defences, Disposition, Garrison, KnownPlace, MAX_SKETCHES,
+    MAX_WORDS, Overture, Parleyed, PlaceEdit, PublicBoard, Resolved, Ruling, SealedOrder, Secret,
+    Station, TypedOrder, UnsealedPost, VoteCount,
 };
 pub use campaign::{
     ArmySetup, FactionEdit, FactionSetup, FactionSheet, MAX_SCENARIO_BYTES, ReadyWar, ScenarioFile,
 };
 pub use deadlines::{Clock, DeadlineEdit, Deadlines, MAX_UNATTENDED, Rung, Timed, Wait};
+pub use letters::{
+    Address, Correspondent, Envelope, KnownLetter, LETTERS_A_TURN, LETTERS_KEPT, Letter,
+    LetterPart, MAX_LETTER,
+};
 pub use log::LogEntry;
 pub use outbox::{
     Addressee, Alert, BattleCard, BoardAnswer, BoardTask, Bulletin, BulletinLine, Errand, HeldPing,
@@ -77,8 +82,7 @@ pub use step::{Actor, Step};
 pub use undo::{MAX_UNDO, Undo, UndoSearch, UndoTarget};
 pub use view::{Piece, PieceKind, View, Viewer, Which};
 
-use crate::draw::map::Overlay;
-use crate::ids::{BattleId, MessageId, PieceId, RequestId, RoomId, UserId};
+use crate::ids::{BattleId, LetterId, MessageId, PieceId, RequestId, RoomId, UserId};
 use crate::rules::army::Army;
 use crate::rules::book::Rulebook;
 use crate::rules::campaign::Campaign;
@@ -136,8 +140,9 @@ pub struct War {
     pub clocks: Table<Clock, BattleId>,
     /// By turn.
     pub annals: Table<Annal, u32>,
-    /// The GM's map as some turns began, by turn.
-    pub sketches: Table<Overlay, u32>,
+    /// For the replay, by the turn at whose beginning each was taken.
+    pub sketches: Table<Disposition, u32>,
+    pub letters: Table<Letter, LetterId>,
     /// Oldest first.
     pictures: Single<Vec<pictures::KeptPicture>>,
     /// Not stored. The first release let a player keep the armies of a side that they had left, so
@@ -168,6 +173,7 @@ impl Tables for War {
             campaign_info,
             annals,
             sketches,
+            letters,
             deadlines,
             clocks,
             bygones,
@@ -225,6 +231,7 @@ impl Tables for War {
             ("gazette", Game, &mut campaign_info.table),
             ("annal", Game, annals),
             ("sketch", Game, sketches),
+            ("letter", Game, letters),
             ("deadlines", Aside, &mut deadlines.table),
             ("clock", Aside, clocks),
             ("card", Aside, last_cards),

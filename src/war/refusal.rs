@@ -1,5 +1,7 @@
 //! Why an action was not taken, and the checks on text that people type.
 
+use itertools::Itertools;
+
 use crate::rules::army::ArmyError;
 use crate::rules::campaign::OrderError;
 use crate::rules::map::MapError;
@@ -54,6 +56,19 @@ pub fn line(what: &str, typed: &str, limit: usize) -> Result<String> {
         )),
         _ => Ok(line),
     }
+}
+
+/// [`line`], for a text that keeps its lines and paragraphs.
+pub fn passage(what: &str, typed: &str, limit: usize) -> Result<String> {
+    let lines = typed
+        .lines()
+        .map(|typed| line(what, typed, usize::MAX).unwrap_or_default());
+    let text = lines
+        .dedup_by(|a, b| a.is_empty() && b.is_empty())
+        .join("\n");
+    // A line break counts as the space that `line` makes of it.
+    line(what, &text, limit)?;
+    Ok(text.trim().to_owned())
 }
 
 pub fn name(what: &str, typed: &str) -> Result<String> {

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::dice::{Counted, Dice};
 use crate::draw::picture::Picture;
-use crate::ids::{ChannelId, PictureId, PieceId, RoleId, Subject, UserId};
+use crate::ids::{ChannelId, FactionId, LetterId, PictureId, PieceId, RoleId, Subject, UserId};
 use crate::rules::book::Rulebook;
 
 /// Who acts, and where.
@@ -64,6 +64,8 @@ pub struct Step<'a> {
     pub(super) pinged: BTreeSet<UserId>,
     /// The nonces of its posts.
     pub(super) posted: Vec<u64>,
+    /// The letters that a whole faction has received or intercepted, which are yet to be shown to it.
+    pub faction_letters: Vec<(FactionId, LetterId)>,
     /// It is in the middle of resolving a turn.
     pub(super) is_resolving: bool,
     /// It has resolved a turn or undone one, which every player hears of.
@@ -99,6 +101,7 @@ impl<'a> Step<'a> {
             pinged: BTreeSet::new(),
             posted: Vec::new(),
             caller: actor.clone(),
+            faction_letters: Vec::new(),
             is_resolving: false,
             played_turn: false,
             is_import: false,

@@ -34,7 +34,7 @@ fn zipped(file: &[u8]) -> Vec<u8> {
     zipped.finish().unwrap()
 }
 
-async fn exported_json(game: &mut Game) -> Value {
+pub async fn exported_json(game: &mut Game) -> Value {
     serde_json::from_slice(&export(game).await).unwrap()
 }
 
@@ -326,7 +326,12 @@ async fn the_chronicle_and_the_deadlines_of_a_file_are_checked() {
     let quiet = json!({"7": {"from": "07:00", "until": "07:00", "zone": "UTC"}});
     for (key, field, value, cause) in [
         ("gazette/0", "on_offer", json!([9999]), "not 9999"),
-        ("sketch/1", "factions", json!([]), "not among its factions"),
+        (
+            "sketch/1",
+            "holders",
+            json!({"C6": 2}),
+            "not among the war's factions",
+        ),
         ("deadlines/0", "missed", json!({"0": 1}), "Discord id"),
         (
             "deadlines/0",

@@ -226,8 +226,11 @@ async fn an_alliance_needs_both_sides() {
     let mut game = sample().await;
     game.play("as ann\n/campaign pact with:league terms:alliance")
         .await;
-    game.refused("click Accept", "Only a GM").await;
-    assert_says(&game.play("as bob\nclick Accept").await, "are allies");
+    assert!(game.play("/turn show").await.field("On offer").is_none());
+    assert_says(
+        &game.play("as bob\n/turn show\nclick Accept").await,
+        "are allies",
+    );
     assert_says(&game.play("/army show army:Royal Army").await, "Valmont");
     game.play("/campaign pact with:The Crown terms:war").await;
     game.refused("/army show army:Royal Army", "no army called")

@@ -122,20 +122,15 @@ async fn a_pact_takes_most_of_a_factions_players_with_armies() {
     game.play("as ann\n/campaign pact with:The League terms:truce weeks:3")
         .await;
     game.refused(
-        "as eve\n/campaign join faction:The League\nclick Accept",
-        "Only a GM",
+        "as eve\n/campaign join faction:The League\n/turn show\n/campaign pact with:The Crown terms:truce", "players with armies",
     )
     .await;
-    game.refused(
-        "/campaign pact with:The Crown terms:truce",
-        "players with armies",
-    )
-    .await;
+
     let first = game
-        .play("/campaign join army:Free Riders\nclick Accept")
+        .play("/campaign join army:Free Riders\n/turn show\nclick Accept")
         .await;
     assert_says(&first, "1 of the 2 votes");
-    assert_eq!(first.messages[0].pings, ["@bob"]);
+    assert!(first.ephemeral());
     game.says("click Accept", "1 of the 2 votes").await;
     game.says(
         "as bob\n/campaign pact with:The Crown terms:truce",
@@ -159,7 +154,8 @@ async fn a_pact_takes_most_of_a_factions_players_with_armies() {
     let war = game
         .play("as bob\n/turn show\nclick Agree: war with The Crown")
         .await;
-    assert!(war.messages[0].pings.contains(&"@ann".to_owned()));
+    assert_says(&war, "are at war");
+    assert!(!war.ephemeral());
     game.says("as ann\n/turn show", "The League and The Crown are at war")
         .await;
 }
@@ -298,7 +294,7 @@ async fn an_undo_of_the_turn_never_takes_an_order_in_its_place() {
 #[tokio::test]
 async fn an_offer_stands_only_while_most_of_its_faction_back_it() {
     let mut game = Game::sample().await;
-    game.play("as bob\n/campaign pact with:The Crown terms:alliance\nas eve\n/campaign join army:Free Riders").await;
+    game.play("as bob\n/campaign pact with:The Crown terms:alliance\nas ann\n/turn show\nas eve\n/campaign join army:Free Riders").await;
     game.refused("as ann\nclick Accept", "does not stand now")
         .await;
     game.play("as eve\n/turn show\nclick Agree: alliance with The Crown")

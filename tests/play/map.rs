@@ -1,4 +1,4 @@
-//! Making, changing and reading a map, and the chronicle.
+//! Making, changing and reading a map.
 
 use tercio::terminal::SentReply;
 
@@ -27,12 +27,12 @@ async fn campaign() -> Game {
 }
 
 /// A reply's text with that of its files. Drawing may be slow enough to come as a follow-up.
-async fn in_full(game: &mut Game, lines: &str) -> (SentReply, String) {
+pub async fn in_full(game: &mut Game, lines: &str) -> (SentReply, String) {
     let mut reply = game.play(lines).await;
     if reply.text().trim() == "Done." {
         reply = game.discord.followed_up(&reply, 2).await.unwrap();
     }
-    let texts = reply.files().filter(|file| !file.name.ends_with(".png"));
+    let texts = reply.files().filter(|file| file.alt_text.is_empty());
     let attached: String = texts
         .map(|file| String::from_utf8_lossy(&file.bytes))
         .collect();
@@ -136,26 +136,6 @@ async fn edits_keep_armies_and_holders() {
     );
     game.refused("/turn advance\n/map generate", "replace:true")
         .await;
-}
-
-#[tokio::test]
-async fn the_chronicle_tells_the_secrets_only_after_the_end() {
-    let mut game = campaign().await;
-    game.play("as ann\n/turn order do:march target:C2\nas gm\n/turn advance")
-        .await;
-    let (during, text) = in_full(&mut game, "/campaign chronicle").await;
-    assert!(!text.contains("Swedes") && !text.contains("C2"), "{text}");
-    let (after, text) = in_full(&mut game, "/campaign end winner:Union\n/campaign chronicle").await;
-    insta::assert_snapshot!(text);
-    let first_map = |reply: &SentReply| {
-        reply
-            .files()
-            .find(|file| file.name == "map-turn-1.png")
-            .unwrap()
-            .bytes
-            .clone()
-    };
-    assert_ne!(first_map(&during), first_map(&after));
 }
 
 #[tokio::test]

@@ -29,6 +29,11 @@ const OUT_OF_REACH: &[&str] = &[
     "DiceReveal",
     "PactRefuse",
     "PactAgree",
+    "PactAccept",
+    "PactAcceptSecret",
+    "PactAgreeSecret",
+    "ArchiveChronicle",
+    "LetterTold",
     "CampaignLetInPicked",
 ];
 

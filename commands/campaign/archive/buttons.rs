@@ -1,12 +1,15 @@
-//! The button that deletes a war.
+//! The buttons that delete a war and tell its story.
 
 use super::delete_war;
 use crate::bot::call::{Answered, Call};
+use crate::commands::campaign::chronicle;
 use crate::commands::taps::ArchiveTap;
 
 impl ArchiveTap {
     pub async fn run(self, call: &Call) -> Answered {
-        let Self::Delete(asked_at) = self;
-        call.answer(delete_war(call, asked_at)).await
+        match self {
+            Self::Delete(asked_at) => call.answer(delete_war(call, asked_at)).await,
+            Self::Chronicle => chronicle::tell(call).await,
+        }
     }
 }

@@ -1,118 +1,174 @@
-//! The war's story as a Markdown file, with maps of how it went.
+//! The chronicle's card, which brings the history as a file and the replay as its picture.
+
+use std::cmp::Reverse;
 
 use itertools::Itertools;
 
+use super::history;
 use crate::app::Failure;
 use crate::bot::reply::{Card, Reply, Tone, escape};
+use crate::commands::headline::{Headline, date};
 use crate::commands::narration;
 use crate::commands::words::bold;
+use crate::draw::map::replay::{self, ReplayFrame};
 use crate::draw::map::{Overlay, Scene};
+use crate::rules::campaign::PublicEvent;
 use crate::rules::map::Map;
-use crate::text::{counted, listed};
-use crate::war::{Annal, Chronicle, Result, View};
+use crate::text::{counted, listed, thousands};
+use crate::war::{Chronicle, Result, View};
 
-const LAST_MAP: &str = "map-now.png";
-/// Maps of more hexes than this take long to draw and to load, so there are fewer of them.
-const LARGE_MAP: usize = 900;
+const REPLAY: &str = "replay.gif";
+const TURNING_POINTS: usize = 5;
+const FACTIONS_NAMED: usize = 8;
 
 pub struct Story {
     card: Card,
     text: String,
     map: Option<Map>,
-    /// Each with the name of its file.
-    pictures: Vec<(String, Overlay)>,
+    frames: Vec<ReplayFrame>,
 }
 
 impl Story {
     pub fn new(view: View) -> Result<Self> {
-        let Chronicle { annals, sketches } = view.chronicle()?;
+        let chronicle = view.chronicle()?;
         let name = escape(view.settings().campaign.as_deref().unwrap_or_default());
-        let sketches = spread(sketches, view.map());
-        let (outcome, standings) = (outcome(view), standings(view));
-
-        let mut text = format!("# The chronicle of {name}\n\n{outcome}\n\n{standings}\n");
-        let turns = annals
-            .keys()
-            .copied()
-            .merge(sketches.iter().map(|(turn, _)| *turn));
-        for turn in turns.dedup() {
-            text += &format!("\n## Turn {turn}\n");
-            if sketches.iter().any(|(sketched, _)| *sketched == turn) {
-                text += &format!("\n![The map as turn {turn} began]({})\n", file_name(turn));
-            }
-            if let Some(Annal { news, orders, .. }) = annals.get(&turn) {
-                text += &passage("", news.iter().map(narration::public_event));
-                text += &passage(
-                    "The sealed orders were:\n\n",
-                    orders.iter().map(narration::sealed_order),
-                );
-            }
-        }
-        let mut pictures = sketches
-            .into_iter()
-            .map(|(turn, sketch)| (file_name(turn), sketch))
-            .collect_vec();
+        let title = format!("The chronicle of {name}");
+        let (opening, outcome, standings) =
+            (opening(view, &chronicle), outcome(view), standings(view));
+        let ending = if view.has_turns() {
+            "As it stands"
+        } else {
+            "The end"
+        };
+        let text = format!(
+            "# {title}\n\n{opening}\n{}\n## {ending}\n\n{outcome}\n\n{standings}\n{}",
+            history::chapters(view, &chronicle),
+            history::sealed_orders(&chronicle),
+        );
         let tone = if view.has_turns() {
             Tone::Plain
         } else {
             Tone::Triumph
         };
-        let mut card = Card::new(tone, format!("The chronicle of {name}"))
-            .line(outcome)
+        let card = Card::new(tone, title)
+            .line(format!("{opening} {outcome}"))
+            .field("Turning points", turning_points(view, &chronicle))
             .field("Standing", standings);
-        if view.map().is_some() {
-            text += &format!("\n## As it stands\n\n![The map now]({LAST_MAP})\n");
-            pictures.push((LAST_MAP.to_owned(), view.overlay()));
-            card = card.image(LAST_MAP);
-        }
         Ok(Self {
             card,
-            text,
+            text: history::within_file_limit(text),
             map: view.map().cloned(),
-            pictures,
+            frames: frames(view, &chronicle),
         })
     }
 
     pub fn reply(self) -> Result<Reply, Failure> {
-        let mut reply = Reply::from(self.card).file("chronicle.md", self.text);
-        for (map, (name, overlay)) in self.map.iter().cartesian_product(&self.pictures) {
-            let scene = Scene::new(map, overlay);
-            let png = scene.png().map_err(anyhow::Error::from)?;
-            reply = reply.picture(name, png, scene.alt_text());
+        let Some((map, last)) = self.map.as_ref().zip(self.frames.last()) else {
+            return Ok(Reply::from(self.card).file("chronicle.md", self.text));
+        };
+        let gif = replay::gif(map, &self.frames).map_err(anyhow::Error::from)?;
+        let end = Scene::new(map, &last.overlay).alt_text();
+        let alt_text =
+            format!("An animated replay of the war, week by week. It ends on this. {end}");
+        Ok(Reply::from(self.card.image(REPLAY))
+            .file("chronicle.md", self.text)
+            .picture(REPLAY, gif, alt_text))
+    }
+}
+
+/// Each map, with the battles and the headline of the weeks since the one before.
+fn frames(view: View, chronicle: &Chronicle) -> Vec<ReplayFrame> {
+    let mut told = 0;
+    let frame = |(weeks, overlay): &(u32, Overlay)| {
+        let annals = chronicle.annals.range(told + 1..weeks.max(&told) + 1);
+        let events = annals.flat_map(|(_, annal)| &annal.news);
+        let fields = events.clone().filter_map(|event| match event {
+            PublicEvent::Battle { at, .. } => *at,
+            _ => None,
+        });
+        told = *weeks;
+        let title = match weeks {
+            0 => "The war begins".to_owned(),
+            _ => format!("Turn {weeks} · {}", date(view, *weeks)),
+        };
+        ReplayFrame {
+            overlay: Overlay {
+                title,
+                battles: fields.chain(overlay.battles.iter().copied()).collect(),
+                ..overlay.clone()
+            },
+            caption: Headline::of(view, events)
+                .map(|headline| headline.words)
+                .unwrap_or_default(),
         }
-        Ok(reply)
-    }
-}
-
-fn file_name(turn: u32) -> String {
-    format!("map-turn-{turn}.png")
-}
-
-/// As many sketches as are worth sending, from the first on at even steps.
-fn spread(sketches: Vec<(u32, Overlay)>, map: Option<&Map>) -> Vec<(u32, Overlay)> {
-    let most = if map.is_some_and(|map| map.hexes().count() > LARGE_MAP) {
-        2
-    } else {
-        5
     };
-    let step = sketches.len().div_ceil(most).max(1);
-    sketches.into_iter().step_by(step).collect()
+    chronicle.maps.iter().map(frame).collect()
 }
 
-fn passage(lead: &str, lines: impl Iterator<Item = String>) -> String {
-    let list = lines.map(|line| format!("- {}\n", escape(&line))).join("");
-    if list.is_empty() {
-        list
-    } else {
-        format!("\n{lead}{list}")
+/// Who fought, from when, and at what cost.
+fn opening(view: View, chronicle: &Chronicle) -> String {
+    let events = chronicle.annals.values().flat_map(|annal| &annal.news);
+    let (mut battles, mut sieges, mut fallen) = (0u32, 0u32, 0i64);
+    for event in events {
+        match event {
+            PublicEvent::Battle { losses, .. } => {
+                battles += 1;
+                fallen += losses.iter().flatten().copied().map(i64::from).sum::<i64>();
+            }
+            PublicEvent::Besieged(..) => sieges += 1,
+            // The first release kept only the sentence.
+            PublicEvent::Text(text) if text.contains(" beat ") || text.contains(" drew after ") => {
+                battles += 1
+            }
+            PublicEvent::Text(text) if text.contains(" is besieged by ") => sieges += 1,
+            _ => {}
+        }
     }
+    let factions = view.factions().map(|(_, name)| escape(name)).collect_vec();
+    let began = view
+        .date(1)
+        .map(|date| format!(" on {date}"))
+        .unwrap_or_default();
+    let mut text = match factions.len() {
+        0 => return "Nobody has taken the field.".to_owned(),
+        1..=FACTIONS_NAMED => format!("{} took the field{began}.", listed(factions)),
+        many => format!("{many} factions took the field{began}."),
+    };
+    let deeds = [(battles, "battle", "battles"), (sieges, "siege", "sieges")];
+    let deeds = deeds.into_iter().filter(|(count, ..)| *count > 0);
+    let deeds = listed(deeds.map(|(count, one, many)| counted(count, one, many)));
+    if !deeds.is_empty() {
+        text += &format!(
+            " Their war {} {deeds}",
+            if view.has_turns() { "has seen" } else { "saw" }
+        );
+        text += &match fallen {
+            0 => ".".to_owned(),
+            _ => format!(", with {} soldiers lost in battle.", thousands(fallen)),
+        };
+    }
+    text
+}
+
+/// The greatest headlines, in their order.
+fn turning_points(view: View, chronicle: &Chronicle) -> String {
+    let annals = chronicle.annals.iter();
+    let headlines =
+        annals.filter_map(|(turn, annal)| Some((turn, Headline::of(view, &annal.news)?)));
+    let greatest = headlines
+        .sorted_by_key(|(_, headline)| Reverse(headline.weight))
+        .take(TURNING_POINTS);
+    greatest
+        .sorted_by_key(|(turn, _)| *turn)
+        .map(|(turn, headline)| format!("Turn {turn}: {}", escape(&headline.words)))
+        .join("\n")
 }
 
 fn outcome(view: View) -> String {
     let weeks = counted(view.turn() - 1, "week", "weeks");
     let Some(conclusion) = view.conclusion() else {
         return format!(
-            "The war has lasted {weeks} so far. Orders and positions are left out until it ends."
+            "The war has lasted {weeks} so far. Its secrets, orders and positions are left out until it ends."
         );
     };
     let winners = conclusion
@@ -134,25 +190,25 @@ fn standings(view: View) -> String {
     let held = view
         .factions()
         .map(|(id, name)| (view.board().places_held(id), id, name));
-    let mut lines = held
-        .sorted_by_key(|(places, ..)| std::cmp::Reverse(*places))
-        .map(|(places, id, name)| {
-            let armies = view
-                .stations()
-                .filter(|station| station.faction == id && !view.has_turns());
-            let armies = armies
-                .map(|station| escape(&station.army.name))
-                .collect_vec();
-            let in_the_field = if armies.is_empty() {
-                String::new()
-            } else {
-                format!("; {}", listed(armies))
-            };
-            format!(
-                "- {}: {}{in_the_field}",
-                bold(name),
-                counted(places as u32, "place", "places")
-            )
-        });
+    let mut lines =
+        held.sorted_by_key(|(places, ..)| Reverse(*places))
+            .map(|(places, id, name)| {
+                let armies = view
+                    .stations()
+                    .filter(|station| station.faction == id && !view.has_turns());
+                let armies = armies
+                    .map(|station| escape(&station.army.name))
+                    .collect_vec();
+                let in_the_field = if armies.is_empty() {
+                    String::new()
+                } else {
+                    format!("; {}", listed(armies))
+                };
+                format!(
+                    "- {}: {}{in_the_field}",
+                    bold(name),
+                    counted(places as u32, "place", "places")
+                )
+            });
     lines.join("\n")
 }

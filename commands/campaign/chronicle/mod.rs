@@ -1,17 +1,21 @@
 //! `/campaign chronicle`.
 
-pub mod cards;
+mod cards;
+mod history;
 
 use self::cards::Story;
 use crate::bot::call::{Answered, Call, Context};
 
-/// The story of the war, with its maps. Orders and positions are added when it ends
+/// The history of the war, with a replay. Its secrets are added when it ends
 #[poise::command(slash_command)]
 pub async fn chronicle(ctx: Context<'_>) -> Answered {
-    Call::from(ctx)
-        .look_heavy(|view| {
-            let story = Story::new(view.public())?;
-            Ok(move || story.reply())
-        })
-        .await
+    tell(&Call::from(ctx)).await
+}
+
+pub async fn tell(call: &Call) -> Answered {
+    call.look_heavy(|view| {
+        let story = Story::new(view.public())?;
+        Ok(move || story.reply())
+    })
+    .await
 }

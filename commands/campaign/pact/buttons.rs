@@ -1,6 +1,6 @@
 //! The buttons that accept, refuse or agree to a pact.
 
-use super::cards::parley;
+use super::announce;
 use crate::bot::call::{Answered, Call};
 use crate::commands::taps::PactTap;
 use crate::rules::campaign::Pact;
@@ -8,16 +8,17 @@ use crate::rules::campaign::Pact;
 impl PactTap {
     pub async fn run(self, call: &Call) -> Answered {
         call.act(move |step| {
+            let secret = matches!(self, Self::AcceptSecret(..) | Self::AgreeSecret(..));
             let parleyed = match self {
-                Self::Accept(between, stance) => step.accept_pact(Pact {
-                    between,
-                    stance,
-                    refusable_by: None,
-                })?,
+                Self::Accept(between, stance) | Self::AcceptSecret(between, stance) => {
+                    step.accept_pact(Pact::new(between, stance, secret))?
+                }
                 Self::Refuse(with) => step.refuse_truce(with)?,
-                Self::Agree(to, stance) => step.agree(to, stance)?,
+                Self::Agree(to, stance) | Self::AgreeSecret(to, stance) => {
+                    step.agree(to, stance, secret)?
+                }
             };
-            Ok(parley(step.view(), &parleyed))
+            Ok(announce(step, &parleyed))
         })
         .await
     }

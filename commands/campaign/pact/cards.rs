@@ -1,27 +1,27 @@
-//! A pact that is moved, offered or sealed.
+//! A pact that is moved, offered or sealed. Only a sealed pact that is no secret is shown in public.
 
 use itertools::Itertools;
 
 use crate::bot::reply::{Button, Card, Reply, Tone, escape, mention};
 use crate::commands::narration;
 use crate::commands::taps::PactTap;
+use crate::commands::words::{bold, when};
 use crate::rules::campaign::{Pact, Relation};
-use crate::war::{Parleyed, View, VoteCount};
+use crate::war::{View, VoteCount};
 
-pub fn parley(view: View, parleyed: &Parleyed) -> Reply {
-    match parleyed {
-        Parleyed::Moved(tally) => moved(view, tally),
-        Parleyed::Withdrawn(pact) => {
-            Reply::from(Card::new(Tone::Plain, "Your vote is withdrawn").line(terms(view, pact)))
-                .private()
-        }
-        Parleyed::Offered(pact) => offered(view, pact),
-        Parleyed::Sealed(pact) => sealed(view, pact),
-    }
-}
+/// Each has a button, and a turn's card has room for so many more.
+const PENDING: usize = 2;
 
 fn terms(view: View, pact: &Pact) -> String {
     escape(&narration::pact(&view.board().pact_terms(pact)))
+}
+
+fn kind(pact: &Pact) -> &'static str {
+    match pact.stance {
+        Relation::War => "war",
+        Relation::Truce(_) => "truce",
+        Relation::Alliance => "alliance",
+    }
 }
 
 /// `1 of the 2 votes that it needs`
@@ -32,84 +32,124 @@ fn votes(tally: &VoteCount) -> String {
     format!("{} of the {} votes that it needs", tally.ayes, tally.needed)
 }
 
-/// A line for a comrade's card.
-pub fn motion(view: View, tally: &VoteCount) -> String {
-    format!("{} It has {}.", terms(view, &tally.pact), votes(tally))
-}
-
-pub fn agree_button(view: View, tally: &VoteCount) -> Button {
-    let Pact {
-        between: [_, other],
-        stance,
-        ..
-    } = tally.pact;
-    let what = match stance {
-        Relation::War => "war",
-        Relation::Truce(_) => "truce",
-        Relation::Alliance => "alliance",
-    };
-    let label = format!("Agree: {what} with {}", view.board().faction_name(other));
-    Button::new(label, PactTap::Agree(other, stance))
-}
-
-/// An answer to a public offer is public. Any other motion is the faction's secret.
-fn moved(view: View, tally: &VoteCount) -> Reply {
-    let [own, other] = tally.pact.between;
-    let card = Card::new(
-        Tone::Plain,
-        format!(
-            "{} has yet to agree",
-            escape(view.board().faction_name(own))
-        ),
-    )
-    .line(format!("> {}", terms(view, &tally.pact)))
-    .line(format!(
-        "Most of its players with armies must agree. The motion has {}.",
-        votes(tally)
-    ));
-    if tally.is_answer {
-        let accept = Button::primary("Accept", PactTap::Accept([other, own], tally.pact.stance));
-        return Reply::from(card)
-            .buttons([accept])
-            .ping(&tally.awaited, "your faction needs your word.");
+fn agree_button(view: View, pact: &Pact) -> Button {
+    let other = pact.between[1];
+    let label = format!(
+        "Agree: {} with {}",
+        kind(pact),
+        view.board().faction_name(other)
+    );
+    if pact.secret {
+        Button::new(label, PactTap::AgreeSecret(other, pact.stance))
+    } else {
+        Button::new(label, PactTap::Agree(other, pact.stance))
     }
+}
+
+fn accept_button(label: impl Into<String>, offer: &Pact) -> Button {
+    if offer.secret {
+        Button::primary(label, PactTap::AcceptSecret(offer.between, offer.stance))
+    } else {
+        Button::primary(label, PactTap::Accept(offer.between, offer.stance))
+    }
+}
+
+/// Adds to a private card the viewer's secret pacts, and the `offers` and motions that wait for
+/// their word. Returns the buttons for those too.
+pub fn with_pending(
+    view: View,
+    card: Card,
+    offers: impl Iterator<Item = Pact>,
+) -> (Card, Vec<Button>) {
+    let offers = offers.take(PENDING).collect_vec();
+    let motions = view.motions().take(PENDING - offers.len()).collect_vec();
+    let sender = |offer: &Pact| view.board().faction_name(offer.between[0]);
+    let offer = |offer| format!("From {}: {}", bold(sender(offer)), terms(view, offer));
+    let motion =
+        |tally: &VoteCount| format!("{} It has {}.", terms(view, &tally.pact), votes(tally));
+    let card = card
+        .field("On offer", offers.iter().map(offer).join("\n"))
+        .field("For your vote", motions.iter().map(motion).join("\n"))
+        .field(
+            "Secret pacts",
+            view.secret_pacts()
+                .map(|pact| terms(view, &pact))
+                .join("\n"),
+        );
+    let accept = |offer| {
+        let which = when(
+            offers.len() > 1,
+            format!(": {} with {}", kind(offer), sender(offer)),
+        );
+        accept_button(format!("Accept{which}"), offer)
+    };
+    let agree = motions.iter().map(|tally| agree_button(view, &tally.pact));
+    (card, offers.iter().map(accept).chain(agree).collect())
+}
+
+pub fn withdrawn(view: View, pact: &Pact) -> Reply {
+    Reply::from(Card::new(Tone::Plain, "Your vote is withdrawn").line(terms(view, pact))).private()
+}
+
+fn motion(view: View, tally: &VoteCount) -> Card {
+    let own = escape(view.board().faction_name(tally.pact.between[0]));
+    Card::new(Tone::Plain, format!("{own} has yet to agree"))
+        .line(format!("> {}", terms(view, &tally.pact)))
+        .line(format!(
+            "Most of its players with armies must agree. The motion has {}.",
+            votes(tally)
+        ))
+}
+
+pub fn moved(view: View, tally: &VoteCount) -> Reply {
     let awaited = tally.awaited.iter().copied().map(mention).join(" ");
-    Reply::from(card.line(format!(
-        "It is on the turn cards of {awaited}, until the end of next turn."
-    )))
-    .private()
+    let whereabouts = format!("It is on the turn cards of {awaited}, until the end of next turn.");
+    Reply::from(motion(view, tally).line(whereabouts)).private()
 }
 
-fn offered(view: View, pact: &Pact) -> Reply {
-    let [from, to] = pact
-        .between
-        .map(|faction| escape(view.board().faction_name(faction)));
-    let mut card = Card::new(Tone::Plain, format!("An offer from {from}"))
-        .line(format!("> {}", terms(view, pact)));
-    if pact.stance == Relation::Alliance && view.factions().count() == 2 {
-        card = card.line("With no enemy left, that would be the end of the war.");
-    }
-    Reply::from(card.line(format!(
-        "Most of the players with armies of {to}, or a GM, can accept."
-    )))
-    .buttons([Button::primary(
-        "Accept",
-        PactTap::Accept(pact.between, pact.stance),
-    )])
-    .ping(&view.players_of(pact.between[1]), "you have an offer.")
+/// For the faction's war room.
+pub fn call_to_vote(view: View, tally: &VoteCount) -> Reply {
+    Reply::from(motion(view, tally)).buttons([agree_button(view, &tally.pact)])
 }
 
-fn sealed(view: View, pact: &Pact) -> Reply {
-    let (title, words) = match pact.stance {
-        Relation::War => ("War", "you are at war."),
-        Relation::Truce(_) | Relation::Alliance => ("A pact is sealed", "your faction has a pact."),
+fn proposal(view: View, title: String, pact: &Pact) -> Card {
+    let is_last = pact.stance == Relation::Alliance && view.factions().count() == 2;
+    let to = escape(view.board().faction_name(pact.between[1]));
+    Card::new(Tone::Plain, title)
+        .line(format!("> {}", terms(view, pact)))
+        .line(when(
+            is_last,
+            "With no enemy left, that would be the end of the war.",
+        ))
+        .line(format!(
+            "Most of the players with armies of {to}, or a GM, can accept."
+        ))
+}
+
+/// For the war room of the faction that receives it.
+pub fn offer(view: View, pact: &Pact) -> Reply {
+    let from = escape(view.board().faction_name(pact.between[0]));
+    Reply::from(proposal(view, format!("An offer from {from}"), pact))
+        .buttons([accept_button("Accept", pact)])
+}
+
+pub fn offer_made(view: View, pact: &Pact) -> Reply {
+    let to = escape(view.board().faction_name(pact.between[1]));
+    let card = proposal(view, format!("Your offer has gone to {to}"), pact);
+    Reply::from(card.line("-# No other faction is told of it.")).private()
+}
+
+pub fn sealed(view: View, pact: &Pact) -> Reply {
+    let title = match pact.stance {
+        Relation::War => "War",
+        Relation::Truce(_) | Relation::Alliance => "A pact is sealed",
     };
-    let players = pact
-        .between
-        .into_iter()
-        .flat_map(|faction| view.players_of(faction));
-    let told = players
-        .filter(|user| Some(*user) != view.viewer().user)
-        .collect_vec();
-    Reply::from(Card::new(Tone::Triumph, title).line(terms(view, pact))).ping(&told, words)
+    let is_hidden = pact.secret && pact.stance != Relation::War;
+    let card = Card::new(Tone::Triumph, title)
+        .line(terms(view, pact))
+        .line(when(
+            is_hidden,
+            "-# The other factions take the two to be at war.",
+        ));
+    Reply::from(card).private_if(pact.secret)
 }

@@ -3,11 +3,12 @@
 mod buttons;
 pub mod cards;
 
-use self::cards::parley;
 use crate::bot::call::{Answered, Call, Context};
-use crate::commands::complete;
+use crate::bot::outbox;
+use crate::bot::reply::Reply;
+use crate::commands::{complete, narration};
 use crate::rules::campaign::Relation;
-use crate::war::{Overture, refuse};
+use crate::war::{Addressee, Overture, Parleyed, Step, refuse};
 
 #[derive(poise::ChoiceParameter)]
 enum PactChoice {
@@ -31,6 +32,7 @@ pub async fn pact(
     #[min = 1]
     #[max = 1000]
     weeks: Option<u32>,
+    #[description = "Only the two factions and the GMs know of it"] secret: Option<bool>,
     #[description = "GM: set it at once for this faction"]
     #[autocomplete = "complete::faction"]
     faction: Option<String>,
@@ -57,8 +59,50 @@ pub async fn pact(
                 to: view.faction_named(&with)?,
                 stance,
                 any_length: weeks.is_none(),
+                secret,
             })?;
-            Ok(parley(step.view(), &parleyed))
+            Ok(announce(step, &parleyed))
         })
         .await
+}
+
+/// Tells those whom a pact concerns, and returns the answer for the caller.
+fn announce(step: &mut Step, parleyed: &Parleyed) -> Reply {
+    let view = step.view();
+    match parleyed {
+        Parleyed::Withdrawn(pact) => cards::withdrawn(view, pact),
+        Parleyed::Moved(tally) => {
+            let (answer, call) = (cards::moved(view, tally), cards::call_to_vote(view, tally));
+            if tally.ayes == 1 {
+                let own = Addressee::Faction(tally.pact.between[0]);
+                outbox::alert_with(step, own, "Your faction needs your word on a pact.", &call);
+            }
+            answer
+        }
+        Parleyed::Offered(pact) => {
+            let (answer, offer) = (cards::offer_made(view, pact), cards::offer(view, pact));
+            let [from, to] = pact.between;
+            let words = format!(
+                "An offer has come from {}.",
+                view.board().faction_name(from)
+            );
+            if view.has_speakers(to) {
+                outbox::alert_with(step, Addressee::Faction(to), words, &offer);
+            } else {
+                step.alert(Addressee::Gms, words);
+            }
+            answer
+        }
+        Parleyed::Sealed(pact) => {
+            let (answer, channel) = (cards::sealed(view, pact), view.report_channel());
+            let words = narration::pact(&view.board().pact_terms(pact));
+            for faction in pact.between {
+                step.alert(Addressee::Faction(faction), &words);
+            }
+            if channel != step.actor().channel {
+                outbox::post(step, channel, &answer);
+            }
+            answer
+        }
+    }
 }

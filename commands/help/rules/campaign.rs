@@ -19,6 +19,7 @@ pub const TOPICS: &[RulesTopic] = &[
     ("Seasons", seasons),
     ("Opponent", opponent),
     ("Fog", fog),
+    ("Letters", letters),
     ("Events and victory", victory),
 ];
 
@@ -53,6 +54,7 @@ pub const INDEX: &[(&str, &[&str])] = &[
     ("Seasons", &["winter", "date", "season"]),
     ("Opponent", &["gentle", "hard", "captain", "bot"]),
     ("Fog", &["sight", "fog of war"]),
+    ("Letters", &["letter", "courier", "couriers"]),
     ("Events and victory", &["objective", "objectives"]),
 ];
 
@@ -71,7 +73,35 @@ fn campaign(_: &Rulebook, card: Card) -> Card {
     .field(
         "Factions",
         "They are hostile unless allied or in a truce. Allies share their sight, their \
-         settlements and their victory.",
+         settlements and their victory. An offer is private, and a pact can be secret: the others \
+         then take the two factions to be at war.",
+    )
+    .footer(OURS)
+}
+
+fn letters(rules: &Rulebook, card: Card) -> Card {
+    let couriers = &rules.campaign.couriers;
+    card.line(
+        "A letter goes to an army's player, to a whole faction or to the GMs, and costs no order. \
+         It arrives at once, unless the war has couriers. The GMs can read every letter.",
+    )
+    .field(
+        "Couriers",
+        format!(
+            "They cover {} a week in a straight line, as each turn resolves. They ride to where the \
+             writer's faction last saw the army, or else to the nearest place of its faction. A \
+             letter to or from the GM needs none.",
+            counted(couriers.hexes, "hex", "hexes")
+        ),
+    )
+    .field(
+        "Interception",
+        format!(
+            "Each enemy army that sees a courier pass, but for those of the faction that it rides to, \
+             reads the letter on {}-in-{}. The \
+             letter goes on, and neither its writer nor its reader is told.",
+            couriers.read_chances, couriers.read_die
+        ),
     )
     .footer(OURS)
 }
@@ -376,7 +406,7 @@ fn fog(rules: &Rulebook, card: Card) -> Card {
     )
     .field(
         "Known to all",
-        "The map, who holds each place, sieges, pacts, and the armies that fight a battle.",
+        "The map, who holds each place, sieges and their mines, pacts that are not secret, and the armies that fight a battle.",
     )
     .field(
         "Sealed",

@@ -5,7 +5,7 @@ pub mod edit;
 use itertools::Itertools;
 
 use crate::app::Failure;
-use crate::bot::reply::{Button, Card, Choice, Menu, Reply, Tone, escape};
+use crate::bot::reply::{Button, Card, Choice, MapSketch, Menu, Reply, Tone, escape};
 use crate::commands::taps::{Look, MapTap};
 use crate::commands::words::bold;
 use crate::draw::map::{Overlay, Scene};
@@ -20,6 +20,18 @@ const CLOSEST: u8 = 2;
 /// For other cards, in a war that has a map.
 pub fn button(view: View) -> Option<Button> {
     view.map().map(|_| Button::new("Map", MapTap::Open))
+}
+
+/// Gives the first card the map as `view` knows it, in a war that has one.
+pub fn sketched(view: View, reply: Reply, zoom: Option<(Hex, u8)>) -> Reply {
+    match view.map() {
+        Some(map) => reply.map_sketch(MapSketch {
+            map: map.clone(),
+            overlay: view.overlay(),
+            zoom,
+        }),
+        None => reply,
+    }
 }
 
 /// All that a map card needs of a war, so that it can be drawn once the war is free again.

@@ -5,10 +5,11 @@ use itertools::Itertools;
 use super::{LISTED, army_menu, input, waiting};
 use crate::bot::reply::{Button, Card, Choice, Menu, Modal, Reply, Tone, escape};
 use crate::commands::taps::{CampaignTap, TurnTap};
-use crate::commands::words::{bold, player, some};
-use crate::commands::{map, narration};
+use crate::commands::words::{bold, player, quote, some};
+use crate::commands::{campaign, letter, map, narration};
 use crate::ids::PieceId;
 use crate::rules::army::Army;
+use crate::text::clip;
 use crate::war::{JoinRequest, Result, Station, View, refuse};
 
 /// As many as fit in a row.
@@ -54,6 +55,15 @@ pub fn desk(view: View, news: &str) -> Result<Reply> {
             String::new()
         })
         .field("For your ruling", some(petitions, LISTED / 2));
+    let (card, letter_buttons) = letter::cards::with_new(view, card);
+    let (card, pact_buttons) =
+        campaign::pact::cards::with_pending(view, card, view.offers_for_gms());
+    let card = card.field(
+        "News for the report",
+        view.coming_news()
+            .map(|news| quote(&clip(news, 80)))
+            .join("\n"),
+    );
     let wish = |request: &JoinRequest| request.faction.clone().unwrap_or_default();
     let asking = view.requests().enumerate().map(|(place, request)| {
         format!(
@@ -93,7 +103,9 @@ pub fn desk(view: View, news: &str) -> Result<Reply> {
                 Button::primary("Advance", TurnTap::Advance(turn)),
             ]
             .into_iter()
-            .chain(map::cards::button(view)),
+            .chain(map::cards::button(view))
+            .chain(letter_buttons)
+            .chain(pact_buttons),
         )
         .private())
 }

@@ -14,8 +14,8 @@ use crate::bot::reply::{Button, Card, Choice, Input, Menu, Reply, Tone, escape, 
 use crate::commands::board::{position, sighting, station};
 use crate::commands::notices::with_notices;
 use crate::commands::taps::{ArmyTap, BattleTap, CampaignTap, PactTap, TurnTap};
-use crate::commands::words::{bold, gp, health, some};
-use crate::commands::{campaign, deadline, map, narration, outcome, siege};
+use crate::commands::words::{bold, gp, health, some, when};
+use crate::commands::{campaign, deadline, letter, map, narration, outcome, siege};
 use crate::ids::PieceId;
 use crate::rules::WEEKS_PER_MONTH;
 use crate::rules::campaign::Entitlement;
@@ -24,8 +24,8 @@ use crate::war::{Battle, Holdup, MAX_WORDS, Result, Station, UnsealedPost, View,
 
 /// The longest list on a card. The map and `/army list` have the rest.
 const LISTED: usize = 8;
-/// Each has a button, and the card has room for so many more.
-const MOTIONS: usize = 2;
+/// The hexes to each side of an army that its card's picture shows.
+const SURROUNDINGS: u8 = 3;
 
 fn dispatches(view: View, station: Station) -> String {
     let is_one_week = view.dispatches(station).map(|line| line.week).all_equal();
@@ -63,6 +63,16 @@ fn stores(view: View, station: Station, card: Card) -> Card {
                 gp(army.treasury)
             ),
         )
+}
+
+/// `Speed 12: 6 hexes a week by road`
+fn speed(view: View, post: UnsealedPost) -> String {
+    let points = post.march_points();
+    let hexes = counted((points / view.rules().map.step).max(1), "hex", "hexes");
+    when(
+        view.map().is_some(),
+        format!("Speed {points}: {hexes} a week by road"),
+    )
 }
 
 /// What the army's side sees, the nearest first.
@@ -179,8 +189,10 @@ pub fn army(view: View, which: impl Into<Which>, news: &str) -> Result<Reply> {
             health(own.health, own.max_health),
             own.morale(view.rules())
         ))
+        .line(speed(view, post))
         .line(battle.map(in_battle).unwrap_or_default());
-    let card = with_notices(view, card)
+    let (card, letter_buttons) = letter::cards::with_new(view, with_notices(view, card));
+    let card = card
         .field(
             if post.ready { "Order (ready)" } else { "Order" },
             order_text(view, station, post),
@@ -189,14 +201,7 @@ pub fn army(view: View, which: impl Into<Which>, news: &str) -> Result<Reply> {
         .field("Siege", siege.unwrap_or_default());
     let card = stores(view, station, surroundings(view, station, card))
         .field("Objective", objective.unwrap_or_default());
-    let motions = view.motions().take(MOTIONS).collect_vec();
-    let card = card.field(
-        "For your vote",
-        motions
-            .iter()
-            .map(|tally| campaign::pact::cards::motion(view, tally))
-            .join("\n"),
-    );
+    let (card, pact_buttons) = campaign::pact::cards::with_pending(view, card, view.offers());
     let request = view.requests().next();
     let card = card.field(
         "Asking to join",
@@ -221,11 +226,7 @@ pub fn army(view: View, which: impl Into<Which>, news: &str) -> Result<Reply> {
             .next()
             .map(|truce| Button::danger("Refuse the truce", PactTap::Refuse(truce.between[0]))),
     );
-    buttons.extend(
-        motions
-            .iter()
-            .map(|tally| campaign::pact::cards::agree_button(view, tally)),
-    );
+    buttons.extend(letter_buttons.into_iter().chain(pact_buttons));
     buttons.extend(request.map(|request| Button::new("Let in", CampaignTap::LetIn(request.id))));
     buttons.extend(
         view.viewer()
@@ -233,6 +234,7 @@ pub fn army(view: View, which: impl Into<Which>, news: &str) -> Result<Reply> {
             .then(|| Button::new("GM's desk", TurnTap::Desk)),
     );
     let others = view.own_stations().filter(|other| other.army.id != id);
+    let reply = map::cards::sketched(view.through(id)?, reply, Some((post.at, SURROUNDINGS)));
     Ok(reply
         .menu(army_menu(view, "Your other armies", others))
         .buttons(buttons))
@@ -359,10 +361,17 @@ pub fn newcomer(view: View) -> Result<Reply> {
         .faction_names()
         .filter(|_| view.faction().is_none())
         .map(|name| Choice::new(name, name));
-    Ok(Reply::from(with_notices(view, card))
+    let (card, mut letter_buttons) = letter::cards::with_new(view, with_notices(view, card));
+    letter_buttons.retain(|_| view.faction().is_some());
+    Ok(Reply::from(card)
         .menu(Menu::new("Take over an army", CampaignTap::Claim, free))
         .menu(Menu::new("Join a faction", CampaignTap::Join, factions))
-        .buttons(raise.map(|label| Button::primary(label, ArmyTap::Raise)))
+        .buttons(
+            raise
+                .map(|label| Button::primary(label, ArmyTap::Raise))
+                .into_iter()
+                .chain(letter_buttons),
+        )
         .private())
 }
 

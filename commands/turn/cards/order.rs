@@ -79,8 +79,20 @@ fn gist(view: View, post: UnsealedPost, order: &TurnOrder) -> String {
     }
 }
 
-/// The order read back, with its route and arrival.
+/// The order read back, with a warning if the army's Supplies will not last through it.
 pub(super) fn order_text(view: View, station: Station, post: UnsealedPost) -> String {
+    let (text, intent) = (read_back(view, station, post), post.intent());
+    let itinerary = post.itinerary(&intent).unwrap_or_default();
+    let when = match post.first_hungry_turn(&intent, &itinerary) {
+        None => return text,
+        Some(turn) if turn == view.turn() => "this turn".to_owned(),
+        Some(turn) => format!("in turn {turn}"),
+    };
+    format!("{text}\n⚠ **It will starve {when}.** Forage first, or make for a friendly settlement.")
+}
+
+/// The order with its route and arrival.
+fn read_back(view: View, station: Station, post: UnsealedPost) -> String {
     let board = view.board();
     let Some(order) = &post.order else {
         return match station.army.player {
@@ -171,7 +183,10 @@ fn variation_label(post: UnsealedPost, order: &TurnOrder) -> String {
 pub(super) fn order_menu(view: View, id: PieceId, post: UnsealedPost) -> Menu {
     let board = view.board();
     let choice = |(label, order): (String, TurnOrder)| {
-        let arrival = arrival(view, &post.itinerary(&order)?);
+        let itinerary = post.itinerary(&order)?;
+        let arrival = arrival(view, &itinerary);
+        let hunger = post.first_hungry_turn(&order, &itinerary);
+        let hunger = hunger.map(|turn| format!("Starves in turn {turn}"));
         let place = match order.goal {
             Some(Goal::Hex(hex)) => board.place(hex),
             _ => None,
@@ -184,7 +199,7 @@ pub(super) fn order_menu(view: View, id: PieceId, post: UnsealedPost) -> Menu {
         let value = serde_json::to_string(&order)
             .ok()
             .filter(|value| value.len() <= LONGEST_VALUE)?;
-        Some(Choice::new(label, value).note(note))
+        Some(Choice::new(label, value).note(hunger.into_iter().chain([note]).join(" · ")))
     };
     let variations = post
         .variations()

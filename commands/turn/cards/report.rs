@@ -4,86 +4,227 @@ use itertools::Itertools;
 
 use crate::bot::reply::{Button, Card, Reply, Tone, escape};
 use crate::commands::board::station;
-use crate::commands::outcome::{ending, news, standings};
-use crate::commands::taps::TurnTap;
-use crate::commands::words::{bold, some};
-use crate::commands::{battle, deadline, map, narration};
-use crate::rules::campaign::{PublicEvent, Report};
+use crate::commands::headline::{Headline, Newsworthiness, date};
+use crate::commands::outcome::{ending, standings};
+use crate::commands::taps::{ArchiveTap, TurnTap};
+use crate::commands::words::{bold, quote, some};
+use crate::commands::{battle, deadline, letter, map, narration};
+use crate::rules::campaign::PublicEvent;
 use crate::rules::field::Side;
-use crate::text::listed;
-use crate::war::{FieldReport, Resolved, View};
+use crate::rules::map::Hex;
+use crate::text::{counted, listed};
+use crate::war::{FieldReport, KnownPlace, Resolved, View};
 
 const ARMIES_LISTED: usize = 15;
 
-/// The place of an event's heading among the report's, and the heading.
-fn heading(event: &PublicEvent) -> (u8, &'static str) {
+/// The parts of a report, in their order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum ReportSection {
+    Battles,
+    Sieges,
+    Places,
+    Pacts,
+    Rumours,
+    GmsNews,
+}
+
+fn section(event: &PublicEvent) -> ReportSection {
     match event {
-        PublicEvent::Battle { .. } | PublicEvent::Fell(..) => (0, "Battles"),
-        PublicEvent::Besieged(..) | PublicEvent::Breached(_) | PublicEvent::SiegeLifted(_) => {
-            (1, "Sieges")
-        }
-        PublicEvent::Captured(..) => (2, "Places"),
-        PublicEvent::Pact(_) => (3, "Pacts"),
-        PublicEvent::Monthly(_) | PublicEvent::Text(_) => (4, "Word on the roads"),
+        PublicEvent::Battle { .. } | PublicEvent::Fell(..) => ReportSection::Battles,
+        PublicEvent::SiegeLifted(_) => ReportSection::Sieges,
+        _ if siege_of(event).is_some() => ReportSection::Sieges,
+        PublicEvent::Captured(..) => ReportSection::Places,
+        PublicEvent::Pact(_) => ReportSection::Pacts,
+        PublicEvent::News { .. } => ReportSection::GmsNews,
+        _ => ReportSection::Rumours,
     }
 }
 
-fn with_news(mut card: Card, report: &Report) -> Card {
-    let sorted = report.public.iter().sorted_by_key(|event| heading(event));
-    for ((_, name), events) in &sorted.chunk_by(|event| heading(event)) {
-        card = card.field(name, news(events));
+/// For an event in a siege that may go on: the place, and what its line in the report says of it.
+fn siege_of(event: &PublicEvent) -> Option<(Hex, &'static str)> {
+    match event {
+        PublicEvent::Besieged(place, _) => Some((place.0, "")),
+        PublicEvent::Breached(place) => Some((place.0, " Its walls are breached.")),
+        PublicEvent::Mined(place) => Some((place.0, " A mine is sprung under it.")),
+        PublicEvent::Countermined(place) => {
+            Some((place.0, " It springs a mine under the besiegers."))
+        }
+        PublicEvent::Defiant(place) => Some((place.0, " It refuses to open its gates.")),
+        _ => None,
     }
-    card
+}
+
+fn line(event: &PublicEvent) -> String {
+    match event {
+        PublicEvent::Battle { battle, .. } => format!(
+            "{}: {}",
+            bold(&battle.1),
+            escape(&narration::verdict(event))
+        ),
+        PublicEvent::News { words, .. } => quote(words),
+        _ => escape(&narration::public_event(event)),
+    }
+}
+
+fn lines(events: &[&PublicEvent], wanted: ReportSection) -> String {
+    let own = events.iter().filter(|event| section(event) == wanted);
+    own.map(|event| line(event)).join("\n")
+}
+
+/// A running siege, with what has happened in it in `turn`.
+fn siege_line(view: View, turn: u32, place: KnownPlace, events: &[PublicEvent]) -> Option<String> {
+    let (faction, since) = place.siege?;
+    let (name, by) = (bold(place.name), escape(view.board().faction_name(faction)));
+    let state = match turn.saturating_sub(since) {
+        0 => format!("{name} is besieged by {by}."),
+        weeks => format!("{name} has held out against {by} for {} weeks.", weeks + 1),
+    };
+    let here = events
+        .iter()
+        .filter_map(siege_of)
+        .filter(|(hex, _)| *hex == place.hex);
+    let defences = view.defences(place.hex).map(|defences| {
+        let stores = counted(defences.stores, "week", "weeks");
+        format!("\n-# Walls {} · stores for {stores}", defences.walls)
+    });
+    let deeds = here.map(|(_, words)| words).unique().join("");
+    Some(format!("{state}{deeds}{}", defences.unwrap_or_default()))
+}
+
+fn open_battles(resolved: &Resolved) -> impl Iterator<Item = &FieldReport> {
+    resolved
+        .battles
+        .iter()
+        .filter(|battle| battle.outcome.is_none())
+}
+
+fn headline(view: View, resolved: &Resolved) -> Option<String> {
+    let joined = open_battles(resolved).map(|battle| Headline {
+        weight: Newsworthiness::Clash,
+        words: format!("The {} begins", battle.name),
+    });
+    let sieges = view.board().places().filter(|place| place.siege.is_some());
+    let holding = sieges.map(|place| Headline {
+        weight: Newsworthiness::Crossing,
+        words: format!("{} holds out", place.name),
+    });
+    let told = Headline::of(
+        view,
+        resolved.meanwhile.iter().chain(&resolved.report.public),
+    );
+    let greatest = holding
+        .chain(joined)
+        .chain(told)
+        .max_by_key(|headline| headline.weight);
+    greatest.map(|headline| headline.words)
+}
+
+/// The week's news under its headline.
+fn front_page(view: View, resolved: &Resolved, headline: &str) -> Card {
+    let (turn, events) = (resolved.turn, &resolved.report.public);
+    let running = view
+        .board()
+        .places()
+        .filter_map(|place| siege_line(view, turn, place, events));
+    let is_running = |hex| {
+        view.board()
+            .place(hex)
+            .is_some_and(|place| place.siege.is_some())
+    };
+    // What the headline or a siege's line says is not said again.
+    let is_left = |event: &&PublicEvent| {
+        narration::public_event(event).trim_end_matches('.') != headline
+            && !siege_of(event).is_some_and(|(hex, _)| is_running(hex))
+    };
+    let (news, earlier): (Vec<_>, Vec<_>) = (resolved.meanwhile.iter().filter(is_left))
+        .partition(|event| section(event) == ReportSection::GmsNews);
+    let unpictured = news
+        .into_iter()
+        .filter(|event| matches!(event, PublicEvent::News { picture: None, .. }));
+    let week = events.iter().filter(is_left).collect_vec();
+    let joined = open_battles(resolved).map(|battle| {
+        let [attackers, defenders] =
+            Side::BOTH.map(|side| listed(battle.armies_of(side).map(|army| escape(&army.name))));
+        format!("{}: {attackers} against {defenders}", bold(&battle.name))
+    });
+    let ended = lines(&week, ReportSection::Sieges);
+    Card::new(
+        Tone::Triumph,
+        format!("Turn {turn} report · {}", date(view, turn)),
+    )
+    .line(format!("### {}", escape(headline)))
+    .line(unpictured.map(line).join("\n\n"))
+    .field(
+        "Since the last report",
+        earlier.into_iter().map(line).join("\n"),
+    )
+    .field("Battles", lines(&week, ReportSection::Battles))
+    .field("Battle is joined", joined.collect_vec().join("\n"))
+    .field("Sieges", running.chain([ended]).join("\n").trim_end())
+    .field("Changed hands", lines(&week, ReportSection::Places))
+    .field("Pacts", lines(&week, ReportSection::Pacts))
+    .field("Word on the roads", lines(&week, ReportSection::Rumours))
+}
+
+/// A card shows one picture, so the GM's news with a picture has a card of its own.
+fn illustrated(event: &PublicEvent) -> Option<Card> {
+    let PublicEvent::News {
+        words,
+        picture: picture @ Some(_),
+    } = event
+    else {
+        return None;
+    };
+    let card = Card::new(Tone::Triumph, "News").line(escape(words));
+    Some(letter::cards::pictured(card, *picture, words))
+}
+
+/// `Turn 3 is open for orders.`
+fn what_is_next(view: View) -> String {
+    if view.is_past_last_turn() {
+        return "That was the last turn. The war ends with its open battles.".to_owned();
+    }
+    let deadline = deadline::cards::due(view, None).map(|due| format!("\nDeadline: {due}"));
+    format!(
+        "Turn {} is open for orders.{}",
+        view.turn(),
+        deadline.unwrap_or_default()
+    )
 }
 
 /// The one public report of a turn. The log keeps every round of its battles too.
 pub fn turn(view: View, resolved: &Resolved) -> Reply {
     let view = view.public();
-    let open = resolved
-        .battles
-        .iter()
-        .filter(|battle| battle.outcome.is_none());
-    let open = open
-        .map(|battle| {
-            let [attackers, defenders] = Side::BOTH
-                .map(|side| listed(battle.armies_of(side).map(|army| escape(&army.name))));
-            format!("{}: {attackers} against {defenders}", bold(&battle.name))
-        })
-        .join("\n");
-    let is_quiet =
-        resolved.report.public.is_empty() && resolved.meanwhile.is_empty() && open.is_empty();
-    let card = Card::new(Tone::Triumph, format!("Turn {} report", resolved.turn))
-        .line(if is_quiet {
-            "No battle, and no place changed hands."
-        } else {
-            ""
-        })
-        .field("Since the last report", news(&resolved.meanwhile))
-        .field("Battle is joined", open);
-    let card = with_news(card, &resolved.report).field(
-        "Armies",
-        some(
-            view.stations().map(|army| station(view, army)),
-            ARMIES_LISTED,
-        ),
+    let headline = headline(view, resolved);
+    let mut card = front_page(
+        view,
+        resolved,
+        headline.as_deref().unwrap_or("A quiet week in the field"),
     );
-    let reply = if view.has_turns() {
-        let next = if view.is_past_last_turn() {
-            "That was the last turn. The war ends with its open battles.".to_owned()
-        } else {
-            format!("Turn {} is open for orders.", view.turn())
-        };
-        let card = card
+    if view.map().is_none() {
+        let armies = view.stations().map(|army| station(view, army));
+        card = card.field("Armies", some(armies, ARMIES_LISTED));
+    }
+    if view.has_turns() {
+        card = card
             .field("Places held", standings(view))
-            .field("Next", next)
-            .field(
-                "Deadline",
-                deadline::cards::due(view, None).unwrap_or_default(),
-            );
+            .field("Next", what_is_next(view));
+    }
+    let mut reply = Reply::from(card);
+    reply
+        .cards
+        .extend(resolved.meanwhile.iter().filter_map(illustrated));
+    // Under fog, a quiet week leaves the public map as it was.
+    if headline.is_some() || !view.is_fogged() {
+        reply = map::cards::sketched(view, reply, None);
+    }
+    let reply = if view.has_turns() {
         let buttons = [Button::primary("My turn", TurnTap::Show)];
-        Reply::from(card).buttons(buttons.into_iter().chain(map::cards::button(view)))
+        reply.buttons(buttons.into_iter().chain(map::cards::button(view)))
     } else {
-        Reply::from(card).card(ending(view))
+        reply
+            .card(ending(view))
+            .buttons([Button::primary("Chronicle", ArchiveTap::Chronicle)])
     };
     let battles = resolved
         .overdue
@@ -113,7 +254,10 @@ pub fn battle(view: View, battle: &FieldReport) -> Reply {
 pub fn preview(turn: u32, resolved: &Resolved) -> Reply {
     let card = Card::new(Tone::Plain, format!("Preview of turn {turn}"))
         .line("One way that it could go. The dice will be rolled afresh, and nothing was changed.");
-    let mut card = with_news(card, &resolved.report);
+    let mut card = card.field(
+        "What all would hear",
+        resolved.report.public.iter().map(line).join("\n"),
+    );
     let by_army = resolved
         .report
         .armies

@@ -1,22 +1,7 @@
-//! What a field battle's replies have besides: a picture that is yet to be drawn, and a line above
-//! the last card.
-
-use serde::{Deserialize, Serialize};
+//! What a field battle's replies have besides: a line above the last card.
 
 use super::Reply;
-use crate::app::WorkerPool;
-use crate::draw;
-use crate::ids::{GuildId, UserId};
 use crate::war::BattleCard;
-
-const PICTURE: &str = "field.png";
-
-/// A picture as SVG. A step makes this, and leaves the drawing until the war is free.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Sketch {
-    svg: String,
-    alt_text: String,
-}
 
 /// What is to stand above a battle's last card.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -26,43 +11,6 @@ pub struct WaitingNote {
 }
 
 impl Reply {
-    /// Gives the first card a picture.
-    pub fn sketch(self, svg: String, alt_text: String) -> Self {
-        Self {
-            sketch: Some(Sketch { svg, alt_text }),
-            ..self
-        }
-    }
-
-    /// Draws its sketch in the queue of `user`. The step is committed by now, so a card whose
-    /// picture fails is sent without one.
-    pub async fn drawn(
-        mut self,
-        workers: &WorkerPool,
-        guild: Option<GuildId>,
-        user: UserId,
-    ) -> Self {
-        let Some(Sketch { svg, alt_text }) = self.sketch.take() else {
-            return self;
-        };
-        let png = async {
-            // The picture is too small to need room in memory while it is sent.
-            let (worker, _) = workers.for_picture(guild, user).await?;
-            anyhow::Ok(worker.run(move || draw::png(&svg, 1.0)).await??)
-        };
-        match (png.await, self.cards.first_mut()) {
-            (Ok(png), Some(card)) => {
-                card.image = Some(PICTURE.to_owned());
-                self.picture(PICTURE, png, alt_text)
-            }
-            (Ok(_), None) => self,
-            (Err(error), _) => {
-                tracing::warn!(%error, "a battle's picture was not drawn");
-                self
-            }
-        }
-    }
-
     /// Once it is sent, it is its battle's last card.
     pub fn into_battle_card(self, card: BattleCard) -> Self {
         Self {

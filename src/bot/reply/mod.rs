@@ -5,6 +5,7 @@ mod controls;
 mod fit;
 pub mod hints;
 mod mentions;
+mod sketch;
 mod stored;
 mod wire;
 
@@ -13,10 +14,11 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-pub use battle::{Sketch, WaitingNote};
+pub use battle::WaitingNote;
 pub use controls::{Button, Choice, ControlId, Input, Menu, Modal, Row};
 pub use fit::{length, shorten};
 pub use mentions::{INTRODUCTION, mention};
+pub use sketch::{MapSketch, Sketch};
 pub use wire::{Bare, Outgoing};
 
 use crate::app::StepOutput;

@@ -8,6 +8,7 @@ mod ground;
 mod legend;
 mod lettering;
 mod party;
+pub mod replay;
 #[cfg(test)]
 mod tests;
 mod words;
@@ -130,7 +131,7 @@ impl<'a> Scene<'a> {
         super::png(&self.svg(), 1.0)
     }
 
-    fn svg(&self) -> String {
+    pub fn svg(&self) -> String {
         let frame = self.frame();
         let mut land = Sheet::default();
         ground::draw(self, &mut land);
@@ -141,9 +142,7 @@ impl<'a> Scene<'a> {
         let mut page = Sheet::default();
         legend::heading(self, &mut page);
         let scale = frame.scale;
-        let left = (PAGE - frame.size.x * scale) / 2.0 - frame.corner.x * scale;
-        let top = HEADING - frame.corner.y * scale;
-        page.place(Point::new(left, top), scale, &land);
+        frame.place(&land, &mut page);
         let height = legend::draw(self, HEADING + frame.size.y * scale, &mut page);
 
         let pixels = (HEX_PIXELS / (Point::HEX * scale)).max(1.0);
@@ -227,4 +226,13 @@ struct Viewport {
     scale: f32,
     /// How much symbols and names are enlarged, to stay legible on a large map.
     emphasis: f32,
+}
+
+impl Viewport {
+    /// Puts the land on the page, below the heading.
+    fn place(&self, land: &Sheet, page: &mut Sheet) {
+        let left = (PAGE - self.size.x * self.scale) / 2.0 - self.corner.x * self.scale;
+        let top = HEADING - self.corner.y * self.scale;
+        page.place(Point::new(left, top), self.scale, land);
+    }
 }

@@ -6,7 +6,7 @@ use std::fmt;
 use garde::Validate;
 use serde::{Deserialize, Serialize};
 
-use super::{BoardEditor, Campaign, PublicEvent};
+use super::{BoardEditor, Campaign, FactionEvent, PublicEvent};
 use crate::ids::{FactionId, UserId};
 use crate::ranges::{COUNT, range};
 
@@ -40,6 +40,10 @@ pub struct Pact {
     /// Set on a truce that a parley has won. The second faction may refuse it until the next turn resolves.
     #[garde(dive)]
     pub refusable_by: Option<UserId>,
+    /// All others take the two factions to be at war.
+    #[serde(default, skip_serializing_if = "crate::rules::is_default")]
+    #[garde(skip)]
+    pub secret: bool,
 }
 
 /// A pact that some of a faction's players want.
@@ -56,6 +60,15 @@ pub struct Motion {
 }
 
 impl Pact {
+    pub fn new(between: [FactionId; 2], stance: Relation, secret: bool) -> Self {
+        Self {
+            between,
+            stance,
+            refusable_by: None,
+            secret,
+        }
+    }
+
     pub fn binds(&self, a: FactionId, b: FactionId) -> bool {
         self.between == [a, b] || self.between == [b, a]
     }
@@ -66,8 +79,15 @@ impl Campaign {
         if a == b {
             return Relation::Alliance;
         }
-        let pact = self.course.pacts.iter().find(|pact| pact.binds(a, b));
-        pact.map_or(Relation::War, |pact| pact.stance)
+        self.pact(a, b).map_or(Relation::War, |pact| pact.stance)
+    }
+
+    pub fn pact(&self, a: FactionId, b: FactionId) -> Option<Pact> {
+        self.course
+            .pacts
+            .iter()
+            .copied()
+            .find(|pact| pact.binds(a, b))
     }
 
     /// One faction, or allies.
@@ -81,16 +101,33 @@ impl Campaign {
 }
 
 impl BoardEditor<'_> {
-    /// Replaces whatever held, or was offered, between two factions.
+    /// Replaces whatever held, or was offered, between two factions. All hear of a pact that is not
+    /// secret, and a secret one that replaces such a pact looks to them like its breach.
     pub fn seal(&mut self, pact: Pact) {
-        let (course, [a, b]) = (self.campaign.course.edit(), pact.between);
+        let [a, b] = pact.between;
+        let was_known = self.campaign.pact(a, b).is_some_and(|old| !old.secret);
+        let course = self.campaign.course.edit();
         course.offers.retain(|offer| !offer.binds(a, b));
         course.motions.retain(|motion| !motion.pact.binds(a, b));
         course.pacts.retain(|old| !old.binds(a, b));
         course
             .pacts
             .extend((pact.stance != Relation::War).then_some(pact));
-        self.announce(PublicEvent::Pact(self.board().pact_terms(&pact)));
+        if !pact.secret {
+            self.announce(PublicEvent::Pact(self.board().pact_terms(&pact)));
+        } else if was_known {
+            let breach = Pact::new(pact.between, Relation::War, false);
+            self.announce(PublicEvent::Pact(self.board().pact_terms(&breach)));
+        }
+    }
+
+    /// [`Self::seal`], with an entry in the diaries of both factions.
+    pub fn seal_and_tell(&mut self, pact: Pact) {
+        self.seal(pact);
+        let terms = self.board().pact_terms(&pact);
+        for faction in pact.between {
+            self.tell_faction(faction, FactionEvent::Pact(terms.clone()));
+        }
     }
 
     pub(super) fn end_truces(&mut self) {
@@ -103,7 +140,7 @@ impl BoardEditor<'_> {
             .filter(is_over)
             .collect::<Vec<_>>()
         {
-            self.seal(Pact {
+            self.seal_and_tell(Pact {
                 stance: Relation::War,
                 ..pact
             });

@@ -74,7 +74,7 @@ impl BoardEditor<'_> {
             .unwrap_or_default()
     }
 
-    pub(super) fn announce(&mut self, event: PublicEvent) {
+    pub fn announce(&mut self, event: PublicEvent) {
         self.report.public.push(event);
     }
 

@@ -9,11 +9,12 @@ use serde::{Deserialize, Serialize};
 use super::{
     Adjustment, ArmyRef, BattleRef, FactionRef, Location, OrderSummary, PactTerms, PlaceRef, Throw,
 };
-use crate::ids::FactionId;
+use crate::ids::{FactionId, PictureId};
 use crate::ranges::{COUNT, GOLD, MAX_SENTENCE, ROLLED, range, text};
 use crate::rules::army::{Objective, Verdict};
 use crate::rules::field::Side;
 use crate::rules::is_default;
+use crate::rules::map::Hex;
 use crate::rules::map::Terrain;
 
 /// All that a change to the board has brought about, in order.
@@ -59,10 +60,23 @@ pub enum PublicEvent {
         winner: Option<Side>,
         #[garde(custom(range(COUNT)))]
         rounds: u32,
+        /// The soldiers that each side lost.
+        #[serde(default, skip_serializing_if = "is_default")]
+        #[garde(skip)]
+        losses: Option<[u32; 2]>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        #[garde(skip)]
+        at: Option<Hex>,
     },
     Fell(#[garde(dive)] ArmyRef, #[garde(dive)] Downfall),
     Besieged(#[garde(dive)] PlaceRef, #[garde(dive)] FactionRef),
     Breached(#[garde(dive)] PlaceRef),
+    /// The besiegers have sprung a mine.
+    Mined(#[garde(dive)] PlaceRef),
+    /// The besieged have sprung one.
+    Countermined(#[garde(dive)] PlaceRef),
+    /// The place has refused to open its gates.
+    Defiant(#[garde(dive)] PlaceRef),
     SiegeLifted(#[garde(dive)] PlaceRef),
     Captured(
         #[garde(dive)] PlaceRef,
@@ -72,6 +86,14 @@ pub enum PublicEvent {
     Pact(#[garde(dive)] PactTerms),
     /// The month's event, with the text that the rulebook gives it.
     Monthly(#[garde(custom(text(MAX_SENTENCE)))] String),
+    /// What a GM has told everyone.
+    News {
+        #[garde(custom(text(MAX_SENTENCE)))]
+        words: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        #[garde(skip)]
+        picture: Option<PictureId>,
+    },
     /// A sentence from format version 1.
     Text(#[garde(custom(text(MAX_SENTENCE)))] String),
 }

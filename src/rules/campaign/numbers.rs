@@ -29,6 +29,7 @@ tables! {
     CampaignRules {
         march: MarchNumbers,
         sight: SightNumbers,
+        couriers: CourierNumbers,
         orders: OrderNumbers,
         siege: SiegeNumbers,
         places: Strongholds,
@@ -49,6 +50,7 @@ tables! {
         small_enemy_percent: u32,
     }
     SightNumbers { hexes: u32, rough_health: u32, memory_weeks: u32 }
+    CourierNumbers { hexes: u32, read_die: u32, read_chances: u32 }
     OrderNumbers {
         forage: Formula,
         forage_skirmish_percent: u32,
@@ -206,6 +208,7 @@ impl CampaignRules {
     pub fn validate(&self, rules: &Rulebook) -> Result<(), Problem> {
         ranges!("campaign.march", self.march; points, units_per_point => 1..=100; per_mobility => 0..=10; small_enemy_percent => 0..=100;);
         ranges!("campaign.sight", self.sight; hexes => 1..=10; rough_health, memory_weeks => 1..=1_000;);
+        ranges!("campaign.couriers", self.couriers; hexes, read_die => 1..=100; read_chances => 0..=100;);
         ranges!("campaign.siege", self.siege; hits_on => 1..=6; infantry_per_die => 1..=100; repair, new_garrison_weeks, resume_weeks => 0..=1_000;);
         ranges!("campaign.objectives", self.objectives; morale => 0..=50; range, patience_weeks => 1..=1_000;);
         ranges!("campaign.victory", self.victory; return_weeks, comeback_weeks => 0..=1_000; comeback_funds_percent => 1..=100;);

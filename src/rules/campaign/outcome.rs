@@ -45,6 +45,8 @@ impl BoardEditor<'_> {
             sides: Side::BOTH.map(armies_of),
             winner: outcome.winner(),
             rounds: field.rounds,
+            losses: Some(Side::BOTH.map(|side| self.soldiers_lost(field, events, side))),
+            at: Some(clash.at),
         });
         self.return_garrison(clash, outcome);
         for event in events {
@@ -92,6 +94,17 @@ impl BoardEditor<'_> {
             }
         }
         undeterred
+    }
+
+    fn soldiers_lost(&self, field: &FieldBattle, events: &[FieldEvent], side: Side) -> u32 {
+        let health = events.iter().map(|event| match event {
+            FieldEvent::Aftermath { part, consequences } if field.parts[*part].side == side => {
+                consequences.health_lost
+            }
+            _ => 0,
+        });
+        let soldiers_per_health = self.rules.raising.soldiers_per_health;
+        health.sum::<u32>().saturating_mul(soldiers_per_health)
     }
 
     /// Tells an army how its battle went. The battle fulfils an order against one of the enemies.

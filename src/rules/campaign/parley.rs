@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::{
     Addend, ArmyEvent, Board, BoardEditor, Capture, Clash, FactionEvent, Holding, Lapse, Pact,
-    ParleyObstacle, Relation, Siege, Throw,
+    ParleyObstacle, PublicEvent, Relation, Siege, Throw,
 };
 use crate::ids::{FactionId, PieceId, UserId};
 use crate::rules::book::Effect;
@@ -79,6 +79,7 @@ impl BoardEditor<'_> {
             }
             return self.capture(hex, id, Capture::OpenedGates);
         }
+        self.announce(PublicEvent::Defiant(place));
         let next_parley = self.campaign.turn() + self.rules.campaign.orders.parley_weeks;
         self.campaign.places[hex].siege = Some(Siege {
             next_parley,
@@ -181,6 +182,7 @@ impl BoardEditor<'_> {
                 between: [own, theirs],
                 stance: Relation::Truce(turn + numbers.truce_weeks),
                 refusable_by: Some(self.armies[enemy].player.unwrap_or(ANY_PLAYER)),
+                secret: false,
             });
             let (by, from) = (sender, hearer);
             self.tell_faction(theirs, FactionEvent::TruceWon { by, from });

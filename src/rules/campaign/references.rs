@@ -71,6 +71,9 @@ pub struct PactTerms {
     pub between: [FactionRef; 2],
     #[garde(dive)]
     pub stance: Relation,
+    #[serde(default, skip_serializing_if = "crate::rules::is_default")]
+    #[garde(skip)]
+    pub secret: bool,
 }
 
 /// An order, with its target as the army's own side knew it.
@@ -141,6 +144,7 @@ impl Board<'_> {
         PactTerms {
             between: pact.between.map(|faction| self.faction_ref(faction)),
             stance: pact.stance,
+            secret: pact.secret,
         }
     }
 

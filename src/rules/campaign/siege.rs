@@ -283,6 +283,12 @@ impl BoardEditor<'_> {
             siege.mines[usize::from(is_inside)] += 1;
         }
         self.tell(id, ArmyEvent::SprangMine { hits, dice: count });
+        let place = self.board().place_ref(hex);
+        self.announce(if is_inside {
+            PublicEvent::Countermined(place)
+        } else {
+            PublicEvent::Mined(place)
+        });
     }
 
     /// The defenders give up at Morale 0, and the place falls with the last of them.

@@ -6,8 +6,9 @@ use serde_json::value::RawValue;
 use super::json::edited;
 use crate::ids::UserId;
 use crate::store::{LogRecord, record};
+use crate::table::kind_of;
 use crate::war::upgrade::upgraded;
-use crate::war::{LogEntry, Room, Settings};
+use crate::war::{Letter, LogEntry, Room, Settings};
 
 /// Stands where a record must name somebody. It is nobody's id.
 const FORGOTTEN: u64 = 1;
@@ -27,19 +28,29 @@ impl Forgetting {
 
     /// The change to a record, which may be its deletion.
     pub fn record(&self, key: &str, json: &str) -> Option<(String, Option<String>)> {
-        let json =
-            if key.contains(&self.id) || (key.starts_with("request/") && json.contains(&self.id)) {
-                None
-            } else if key.starts_with("room/") && json.contains(&self.id) {
-                let mut room: Room = record::decode(json).ok()?;
-                room.show_out(self.user);
-                Some(record::encode(&room))
-            } else if key == "settings/0" {
-                Some(self.settings(&upgraded(key, json).unwrap_or(json.into()))?)
-            } else {
-                Some(self.without(json)?)
-            };
+        let json = if self.is_theirs(key, json) {
+            None
+        } else if key.starts_with("room/") && json.contains(&self.id) {
+            let mut room: Room = record::decode(json).ok()?;
+            room.show_out(self.user);
+            Some(record::encode(&room))
+        } else if key == "settings/0" {
+            Some(self.settings(&upgraded(key, json).unwrap_or(json.into()))?)
+        } else {
+            Some(self.without(json)?)
+        };
         Some((key.to_owned(), json))
+    }
+
+    /// Whether a record goes with the user: one under their id, their request, or a letter of theirs.
+    fn is_theirs(&self, key: &str, json: &str) -> bool {
+        match kind_of(key) {
+            "request" => json.contains(&self.id),
+            "letter" => {
+                record::decode::<Letter>(json).is_ok_and(|letter| letter.author == Some(self.user))
+            }
+            _ => key.contains(&self.id),
+        }
     }
 
     /// A forgotten player could come back as a stranger, to join the enemy or roll another army. So a
@@ -65,7 +76,9 @@ impl Forgetting {
             return None;
         }
         let mut images = LogEntry::before_images(stored).ok()?;
-        images.retain(|(key, _)| !key.contains(&self.id));
+        images.retain(|(key, image)| {
+            !self.is_theirs(key, image.as_deref().map_or("", RawValue::get))
+        });
         for image in images.iter_mut().filter_map(|(_, image)| image.as_mut()) {
             if let Some(edited) = self.without(image.get()) {
                 *image = RawValue::from_string(edited).ok()?;

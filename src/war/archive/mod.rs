@@ -135,6 +135,8 @@ impl Import {
         war.counters.edit().last_id = file.last_id;
         check::war(&war).map_err(|(key, problem)| mistake(&key, &problem.to_string()))?;
         file.log.check()?;
+        // The battles' threads, which tell when they were fought, are forgotten as the war moves in.
+        war.refile_late_battles();
         if file.pictures.len() > KEPT_PICTURES {
             return Err(mistake(
                 "pictures",

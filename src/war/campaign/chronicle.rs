@@ -1,22 +1,22 @@
-//! The war's story, kept turn by turn. Orders and positions stay out of it until the war is over.
+//! The war's story, kept turn by turn. Orders, positions and secrets stay out of it until the war is over.
 
 use std::collections::BTreeMap;
 
 use garde::Validate;
 use serde::{Deserialize, Serialize};
 
-use crate::draw::map::{Overlay, Palette};
+use crate::draw::map::Overlay;
 use crate::ranges::{MAX_SENTENCE, items, text};
-use crate::rules::campaign::{ArmyRef, Location, OrderSummary, PublicEvent, Report};
-use crate::war::{Actor, Result, Step, View, War, refuse};
+use crate::rules::campaign::{
+    ArmyRef, Dispatch, Location, OrderSummary, PactTerms, PublicEvent, Report,
+};
+use crate::war::{Correspondent, Letter, Result, Step, View, War, refuse};
 
 /// Far more than the 2,000 armies of a war can do in a turn.
 const MAX_ANNAL_LINES: usize = 50_000;
 
 /// Ten years of weeks.
 const TURNS_KEPT: u32 = 520;
-/// About this many turns, evenly spread, keep their positions.
-const SKETCHES: u32 = 8;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Validate)]
 pub struct Annal {
@@ -29,6 +29,31 @@ pub struct Annal {
     pub late_news: Vec<PublicEvent>,
     #[garde(dive, custom(items(0..=MAX_ANNAL_LINES)))]
     pub orders: Vec<SealedOrder>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[garde(dive, custom(items(0..=MAX_ANNAL_LINES)))]
+    pub secrets: Vec<Secret>,
+}
+
+/// What only some knew at the time. Everyone may know it once the war is over.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
+#[serde(rename_all = "snake_case")]
+pub enum Secret {
+    /// The GM's word to an army or a faction.
+    Word {
+        #[garde(dive)]
+        to: Correspondent,
+        #[garde(custom(text(MAX_SENTENCE)))]
+        words: String,
+    },
+    Ruling {
+        #[garde(dive)]
+        army: ArmyRef,
+        #[garde(custom(text(MAX_SENTENCE)))]
+        asked: String,
+        #[garde(dive)]
+        answer: Dispatch,
+    },
+    Pact(#[garde(dive)] PactTerms),
 }
 
 /// An order that was given for a turn. Everyone may know it once the war is over.
@@ -47,8 +72,10 @@ pub enum SealedOrder {
 pub struct Chronicle {
     /// The turns in which anything is known to have happened.
     pub annals: BTreeMap<u32, Annal>,
-    /// The map as some turns began.
-    pub sketches: Vec<(u32, Overlay)>,
+    /// Oldest first.
+    pub letters: Vec<Letter>,
+    /// The map after so many weeks.
+    pub maps: Vec<(u32, Overlay)>,
 }
 
 impl War {
@@ -75,10 +102,9 @@ impl War {
 }
 
 impl Step<'_> {
-    /// Notes where the armies stand and what they were told, as the turn is about to resolve.
+    /// Notes what the armies were told, as the turn is about to resolve.
     pub(super) fn record_orders(&mut self) {
-        let view = View::of(self.war, &Actor::timer());
-        let turn = view.turn();
+        let turn = self.war.campaign.turn();
         let (board, mut orders) = (self.war.board(), Vec::new());
         for (id, post) in board.posts().filter(|(_, post)| post.ordered) {
             if let Some(order) = &post.order {
@@ -86,23 +112,15 @@ impl Step<'_> {
                 orders.push(SealedOrder::Given(army, at, board.order_summary(id, order)));
             }
         }
-        let stride = (turn / SKETCHES).next_power_of_two();
-        let is_sketched = |turn: u32| turn % stride == 1 % stride;
-        if view.map().is_some() && is_sketched(turn) {
-            let sketch = Overlay {
-                palette: Palette::default(),
-                ..view.overlay()
-            };
-            let turns = self.war.sketches.iter().map(|(turn, _)| *turn);
-            for thinned in turns.filter(|turn| !is_sketched(*turn)).collect::<Vec<_>>() {
-                self.war.sketches.remove(&thinned);
-            }
-            self.war.sketches.insert(turn, sketch);
-        }
         if !orders.is_empty() {
             self.war.annals.edit(turn).orders = orders;
         }
         self.war.annals.remove(&turn.saturating_sub(TURNS_KEPT));
+    }
+
+    pub(in crate::war) fn record_secret(&mut self, secret: Secret) {
+        let turn = self.war.campaign.turn();
+        self.war.annals.edit(turn).secrets.push(secret);
     }
 }
 
@@ -122,35 +140,36 @@ impl View<'_> {
         } else {
             self.turn()
         };
+        let mut war = self.war.clone();
+        war.refile_late_battles();
         let mut annals = BTreeMap::<u32, Annal>::new();
-        for (turn, annal) in self.war.annals.iter() {
+        for (turn, annal) in war.annals.iter() {
             let told = annals.entry(last.min(*turn)).or_default();
-            told.news
-                .extend(annal.news.iter().chain(&annal.late_news).cloned());
-            if is_over && *turn <= last {
-                told.orders.clone_from(&annal.orders);
+            let is_reported = is_over || *turn < self.turn();
+            let news = annal.news.iter().chain(&annal.late_news);
+            let known =
+                news.filter(|event| is_reported || !matches!(event, PublicEvent::News { .. }));
+            told.news.extend(known.cloned());
+            if is_over {
+                told.secrets.extend_from_slice(&annal.secrets);
+                told.orders.extend_from_slice(&annal.orders);
             }
         }
         annals.retain(|_, annal| *annal != Annal::default());
-        let sketches = self.war.sketches.iter().filter(|(turn, _)| **turn <= last);
-        let sketches = sketches.map(|(turn, sketch)| {
-            let armies = if is_over {
-                sketch.armies.clone()
-            } else {
-                Vec::new()
-            };
-            (
-                *turn,
-                Overlay {
-                    armies,
-                    palette: self.palette(),
-                    ..sketch.clone()
-                },
-            )
-        });
+        // What passes between a player and the GMs is no part of the story.
+        let is_told = |letter: &&Letter| {
+            is_over && letter.from != Correspondent::Gm && letter.to != Correspondent::Gm
+        };
+        let letters = war.letters.values().filter(is_told);
         Ok(Chronicle {
             annals,
-            sketches: sketches.collect(),
+            letters: letters
+                .map(|letter| Letter {
+                    week: last.min(letter.week),
+                    ..letter.clone()
+                })
+                .collect(),
+            maps: self.past_maps(),
         })
     }
 }

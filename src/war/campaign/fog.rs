@@ -113,8 +113,13 @@ impl<'a> View<'a> {
         self.course().conclusion.as_ref()
     }
 
-    pub fn pacts(self) -> &'a [Pact] {
-        &self.course().pacts
+    /// The pacts that everyone knows of.
+    pub fn pacts(self) -> impl Iterator<Item = Pact> {
+        self.course()
+            .pacts
+            .iter()
+            .copied()
+            .filter(|pact| !pact.secret)
     }
 
     pub fn is_past_last_turn(self) -> bool {

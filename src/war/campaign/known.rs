@@ -227,6 +227,15 @@ impl<'a> UnsealedPost<'a> {
         self.board.siege_dice(self.army)
     }
 
+    pub fn march_points(self) -> u32 {
+        self.board.march_points(self.army)
+    }
+
+    pub fn first_hungry_turn(self, order: &TurnOrder, itinerary: &Itinerary) -> Option<u32> {
+        self.board
+            .first_hungry_turn(self.army, order.verb, itinerary)
+    }
+
     pub fn weeks_of_pay(self) -> Option<u32> {
         self.board.weeks_of_pay(self.army)
     }

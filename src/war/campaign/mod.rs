@@ -3,12 +3,15 @@
 mod atlas;
 mod battle_names;
 mod chronicle;
+mod dispositions;
 mod faction_edit;
 mod fog;
 mod known;
+mod late_battles;
 mod levies;
 mod market;
 mod namesakes;
+mod news;
 mod objectives;
 mod pacts;
 pub(super) mod party;
@@ -24,7 +27,8 @@ use garde::Validate;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-pub use chronicle::{Annal, Chronicle, SealedOrder};
+pub use chronicle::{Annal, Chronicle, SealedOrder, Secret};
+pub use dispositions::{Disposition, MAX_SKETCHES};
 pub use faction_edit::{FactionEdit, FactionSheet};
 pub use fog::Station;
 pub use known::{Defences, Garrison, KnownPlace, PublicBoard, UnsealedPost};

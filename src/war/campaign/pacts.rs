@@ -5,9 +5,9 @@ use std::mem::discriminant;
 use itertools::Itertools;
 
 use crate::ids::{FactionId, UserId};
-use crate::rules::campaign::{FactionEvent, Motion, Pact, Relation};
+use crate::rules::campaign::{Motion, Pact, Relation};
 use crate::text::{clip, listed, pick, suggestion};
-use crate::war::{Refusal, Result, Step, View, refuse};
+use crate::war::{Refusal, Result, Secret, Step, View, refuse};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Overture {
@@ -17,16 +17,19 @@ pub struct Overture {
     pub stance: Relation,
     /// No length was named, so the overture agrees to a truce that is already offered or moved.
     pub any_length: bool,
+    /// `None` agrees to whatever is offered, moved or holds already, and is otherwise public.
+    pub secret: Option<bool>,
 }
 
 impl Overture {
     /// From the actor's own faction.
-    fn own(to: FactionId, stance: Relation) -> Self {
+    fn own(to: FactionId, stance: Relation, secret: Option<bool>) -> Self {
         Self {
             from: None,
             to,
             stance,
             any_length: false,
+            secret,
         }
     }
 }
@@ -38,8 +41,6 @@ pub struct VoteCount {
     pub needed: usize,
     /// The speakers who have not agreed.
     pub awaited: Vec<UserId>,
-    /// The motion would accept the other faction's offer.
-    pub is_answer: bool,
 }
 
 pub enum Parleyed {
@@ -77,6 +78,53 @@ impl View<'_> {
         pacts.filter(move |pact| pact.refusable_by.is_some() && self.speaks_for(pact.between[1]))
     }
 
+    /// The secret pacts of the viewer's faction, or for a GM, all of them.
+    pub fn secret_pacts(self) -> impl Iterator<Item = Pact> {
+        let is_known = move |pact: &Pact| {
+            self.viewer.is_gm || self.faction.is_some_and(|own| pact.between.contains(&own))
+        };
+        self.course()
+            .pacts
+            .iter()
+            .copied()
+            .filter(move |pact| pact.secret && is_known(pact))
+    }
+
+    /// The offers that the viewer speaks for a faction to answer, until one of that faction has.
+    pub fn offers(self) -> impl Iterator<Item = Pact> {
+        self.standing_offers().filter(move |offer| {
+            let [from, to] = offer.between;
+            let answer = Pact {
+                between: [to, from],
+                ..*offer
+            };
+            self.speaks_for(to)
+                && self
+                    .course()
+                    .motions
+                    .iter()
+                    .all(|motion| motion.pact != answer)
+        })
+    }
+
+    /// The offers to factions that no player speaks for, which a GM answers.
+    pub fn offers_for_gms(self) -> impl Iterator<Item = Pact> {
+        self.standing_offers()
+            .filter(move |offer| self.viewer.is_gm && !self.has_speakers(offer.between[1]))
+    }
+
+    pub fn has_speakers(self, faction: FactionId) -> bool {
+        !self.war.speakers(faction).is_empty()
+    }
+
+    fn standing_offers(self) -> impl Iterator<Item = Pact> {
+        self.course()
+            .offers
+            .iter()
+            .copied()
+            .filter(move |offer| self.is_backed(offer))
+    }
+
     /// The motions of the viewer's faction that wait for the viewer's word.
     pub fn motions(self) -> impl Iterator<Item = VoteCount> {
         let motions = self.course().motions.iter();
@@ -90,6 +138,39 @@ impl View<'_> {
             })
     }
 
+    /// Fills in what an overture leaves open from the pact that is offered or moved, or that holds.
+    fn pact_meant(self, from: FactionId, overture: Overture) -> Result<Pact> {
+        let (course, to) = (self.course(), overture.to);
+        let held = self.war.campaign.pact(from, to);
+        if overture.stance == Relation::War {
+            if overture.secret.is_some() {
+                return refuse("Only an alliance or a truce can be secret. Leave secret out.");
+            }
+            // The end of a secret pact is as secret as the pact was.
+            return Ok(Pact::new(
+                [from, to],
+                Relation::War,
+                held.is_some_and(|held| held.secret),
+            ));
+        }
+        let offered = course
+            .offers
+            .iter()
+            .filter(|offer| offer.between == [to, from]);
+        let moved = course.motions.iter().map(|motion| &motion.pact);
+        let mut pending = offered.chain(moved.filter(|pact| pact.between == [from, to]));
+        let pending = pending.find(|pact| {
+            pact.stance == overture.stance
+                || (overture.any_length
+                    && discriminant(&pact.stance) == discriminant(&overture.stance))
+        });
+        let secret = overture
+            .secret
+            .or(pending.or(held.as_ref()).map(|pact| pact.secret));
+        let stance = pending.map_or(overture.stance, |pact| pact.stance);
+        Ok(Pact::new([from, to], stance, secret == Some(true)))
+    }
+
     fn tally(self, motion: &Motion) -> VoteCount {
         let speakers = self.war.speakers(motion.pact.between[0]);
         let (ayes, awaited): (Vec<UserId>, _) =
@@ -99,7 +180,6 @@ impl View<'_> {
             ayes: ayes.len(),
             needed: speakers.len() / 2 + 1,
             awaited,
-            is_answer: self.offer_answered_by(motion.pact).is_some(),
         }
     }
 
@@ -107,7 +187,12 @@ impl View<'_> {
         let [from, to] = answer.between;
         let mut offers = self.course().offers.iter().copied();
         offers.find(|offer| {
-            offer.between == [to, from] && offer.stance == answer.stance && self.is_backed(offer)
+            *offer
+                == Pact {
+                    between: [to, from],
+                    ..answer
+                }
+                && self.is_backed(offer)
         })
     }
 
@@ -156,32 +241,17 @@ impl Step<'_> {
             .ok_or_else(|| {
                 Refusal("Name both factions: one in with, the other in faction.".into())
             })?;
-        let course = view.course();
-        let offered = course
-            .offers
-            .iter()
-            .filter(|offer| offer.between == [to, from]);
-        let moved = course
-            .motions
-            .iter()
-            .map(|motion| &motion.pact)
-            .filter(|pact| pact.between == [from, to]);
-        let stance = (offered.chain(moved).map(|pact| pact.stance))
-            .find(|stance| {
-                overture.any_length && discriminant(stance) == discriminant(&overture.stance)
-            })
-            .unwrap_or(overture.stance);
-        let pact = Pact {
-            between: [from, to],
-            stance,
-            refusable_by: None,
-        };
+        let pact = view.pact_meant(from, overture)?;
+        let held = self.war.campaign.pact(from, to);
+        let stance = pact.stance;
+        let holds = self.war.campaign.stance(from, to) == stance
+            && held.is_none_or(|held| held.secret == pact.secret);
         let refuses_truce =
             stance == Relation::War && view.refusable_truces().any(|truce| truce.binds(from, to));
         match self.war.campaign.stance(from, to) {
             _ if from == to => refuse("A pact needs two factions. Name another."),
-            now if now == stance && self.withdraw_vote(pact) => Ok(Parleyed::Withdrawn(pact)),
-            now if now == stance => {
+            _ if holds && self.withdraw_vote(pact) => Ok(Parleyed::Withdrawn(pact)),
+            _ if holds => {
                 let [first, second] = self.war.board().pact_terms(&pact).between;
                 refuse(format!(
                     "Nothing would change: {first} and {second} {stance}."
@@ -249,25 +319,33 @@ impl Step<'_> {
     }
 
     /// Agrees to a motion of the actor's own faction.
-    pub fn agree(&mut self, to: FactionId, stance: Relation) -> Result<Parleyed> {
+    pub fn agree(&mut self, to: FactionId, stance: Relation, secret: bool) -> Result<Parleyed> {
         let view = self.view();
         let is_it = |motion: &Motion| {
             view.faction.map(|own| [own, to]) == Some(motion.pact.between)
-                && motion.pact.stance == stance
+                && (motion.pact.stance, motion.pact.secret) == (stance, secret)
         };
         if !view.course().motions.iter().any(is_it) {
             return refuse("Your faction has no such motion before it now.");
         }
-        self.propose(Overture::own(to, stance))
+        self.propose(Overture::own(
+            to,
+            stance,
+            (stance != Relation::War).then_some(secret),
+        ))
     }
 
     /// Accepts the offer that stands between two factions, on behalf of the faction that received it.
     pub fn accept_pact(&mut self, offered: Pact) -> Result<Parleyed> {
         self.war.require_turns()?;
+        let [from, to] = offered.between;
+        if !self.view().speaks_for(to) {
+            self.actor
+                .require_gm("answer an offer for a faction, or else its players with armies")?;
+        }
         if !self.war.campaign.course.offers.contains(&offered) {
             return refuse("That offer no longer stands.");
         }
-        let [from, to] = offered.between;
         if self.view().speaks_for(to) {
             if !self.view().is_backed(&offered) {
                 return refuse(format!(
@@ -280,10 +358,7 @@ impl Step<'_> {
                 ..offered
             });
         }
-        self.actor.require_gm(&format!(
-            "answer for {}, or else its players with armies",
-            self.war.board().faction_name(to)
-        ))?;
+
         Ok(self.seal(offered))
     }
 
@@ -295,17 +370,16 @@ impl Step<'_> {
         {
             return refuse("That truce can no longer be refused.");
         }
-        self.propose(Overture::own(with, Relation::War))
+        self.propose(Overture::own(with, Relation::War, None))
     }
 
     fn seal(&mut self, pact: Pact) -> Parleyed {
         self.revealed = true;
+        if pact.secret {
+            self.record_secret(Secret::Pact(self.war.board().pact_terms(&pact)));
+        }
         self.edit_board(|editor| {
-            editor.seal(pact);
-            let terms = editor.board().pact_terms(&pact);
-            for faction in pact.between {
-                editor.tell_faction(faction, FactionEvent::Pact(terms.clone()));
-            }
+            editor.seal_and_tell(pact);
             editor.lift_sieges();
             editor.survey();
         });

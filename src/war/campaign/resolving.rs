@@ -106,6 +106,7 @@ impl Step<'_> {
         if self.war.has_turns() {
             self.take_attendance();
             self.record_orders();
+            self.record_disposition();
             self.play_week(&mut resolved);
         } else {
             resolved.turn = self.war.campaign.course.weeks_played.max(1);
@@ -130,6 +131,7 @@ impl Step<'_> {
             editor.judge();
         });
         resolved.report.extend(report);
+        self.carry_letters();
     }
 
     fn battles_on_the_board(&self) -> Vec<BattleId> {

@@ -9,7 +9,7 @@ use crate::rules::campaign::{Adjustment, ArmyEvent, Dispatch, Post, TurnOrder, V
 use crate::rules::map::Hex;
 use crate::text::listed;
 use crate::war::refusal::line;
-use crate::war::{News, PieceKind, Refusal, Result, Step, View, War, Which, refuse};
+use crate::war::{News, PieceKind, Refusal, Result, Secret, Step, View, War, Which, refuse};
 
 const MAX_RULING: usize = 500;
 
@@ -285,7 +285,12 @@ impl Step<'_> {
         self.subjects.insert(id.into());
         let ((), mut report) =
             self.edit_board(|editor| editor.befall(id, ArmyEvent::Ruling(words), ruling.change));
-        let (_, answer) = report.armies.remove(0);
+        let (army, answer) = report.armies.remove(0);
+        self.record_secret(Secret::Ruling {
+            army,
+            asked: asked.words.clone(),
+            answer: answer.clone(),
+        });
         self.ruled.insert(id);
         self.notices.push(
             self.war

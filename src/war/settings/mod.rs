@@ -31,6 +31,8 @@ pub struct Settings {
     /// Players fight their field battles with miniatures or any other game, and report the result.
     #[serde(skip_serializing_if = "crate::rules::is_default")]
     pub battles_on_table: bool,
+    /// Letters take time, and enemies may read them.
+    pub couriers: bool,
     /// With none listed, an army may name any.
     #[garde(custom(items(0..=MAX_LIST)), inner(custom(line(MAX_NAME))))]
     pub factions: Vec<String>,
@@ -66,6 +68,7 @@ impl Default for Settings {
             fog: false,
             battles_by_plan: false,
             battles_on_table: false,
+            couriers: false,
             factions: Vec::new(),
             members: BTreeMap::new(),
             former_members: BTreeSet::new(),
@@ -122,6 +125,7 @@ pub struct SettingsEdit {
     pub opponent: Option<Opponent>,
     pub battles_by_plan: Option<bool>,
     pub battles_on_table: Option<bool>,
+    pub couriers: Option<bool>,
 }
 
 impl Step<'_> {
@@ -155,6 +159,9 @@ impl Step<'_> {
             self.set_factions(list)?;
         }
         self.set_course(edit)?;
+        if edit.couriers == Some(true) && !self.war.settings.is_campaign() {
+            return refuse("Couriers need a campaign. Start one with /campaign start.");
+        }
         if edit.fog == Some(true) && !self.war.settings.is_campaign() {
             return refuse("Fog needs a campaign. Start one with /campaign start.");
         }
@@ -176,6 +183,7 @@ impl Step<'_> {
         settings.command_target = edit.command_target.unwrap_or(settings.command_target);
         settings.descending_ac = edit.descending_ac.unwrap_or(settings.descending_ac);
         settings.long_chain = edit.long_chain.unwrap_or(settings.long_chain);
+        settings.couriers = edit.couriers.unwrap_or(settings.couriers);
         settings.fog = edit.fog.unwrap_or(settings.fog);
         settings.battles_by_plan = edit.battles_by_plan.unwrap_or(settings.battles_by_plan);
         settings.battles_on_table = edit.battles_on_table.unwrap_or(settings.battles_on_table);

@@ -30,6 +30,7 @@ const COMMON: &[&str] = &[
     "/campaign join",
     "/campaign join",
     "/campaign pact",
+    "/letter",
     "/army create",
     "/army recruit",
     "/army dismiss",

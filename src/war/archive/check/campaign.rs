@@ -57,7 +57,7 @@ pub(super) fn all(war: &War) -> Found {
     })
 }
 
-fn faction_at(war: &War, id: FactionId) -> Checked {
+pub(super) fn faction_at(war: &War, id: FactionId) -> Checked {
     let is_there = war.campaign.factions.get(&id).is_some();
     in_file(is_there, format!("faction {id}"))
 }

@@ -1,12 +1,10 @@
-//! What a campaign keeps of its past turns.
+//! What a campaign keeps of its past turns, and its letters.
 
+use super::campaign::faction_at;
 use super::{Checked, Found, at_most, each, require};
-use crate::draw::map::Overlay;
 use crate::ids::FactionId;
 use crate::rules::book::within;
-use crate::war::War;
-
-const MAX_SKETCHES: usize = 64;
+use crate::war::{Disposition, LETTERS_KEPT, Letter, MAX_SKETCHES, War};
 
 pub(super) fn all(war: &War) -> Found {
     let turn = |turn: u32| within("its turn", turn, 0..=war.campaign.turn().into());
@@ -22,18 +20,38 @@ pub(super) fn all(war: &War) -> Found {
     each("annal", &war.annals, |key, _| turn(*key))?;
     each("sketch", &war.sketches, |key, given| {
         at_most("the number of sketches", war.sketches.len(), MAX_SKETCHES)?;
-        turn(*key).and_then(|()| sketch(given))
+        turn(*key).and_then(|()| sketch(given, war))
+    })?;
+    each("letter", &war.letters, |id, given| {
+        at_most("the number of letters", war.letters.len(), LETTERS_KEPT)?;
+        within("its id", id.0, 1..=war.counters.last_id.into())?;
+        turn(given.week).and_then(|()| letter(given, war))
     })
 }
 
-fn sketch(sketch: &Overlay) -> Checked {
-    let of_armies = sketch.armies.iter().map(|army| &army.faction);
+fn sketch(sketch: &Disposition, war: &War) -> Checked {
+    let of_armies = sketch.armies.iter().map(|army| &army.1);
     for side in sketch.holders.values().chain(of_armies) {
         require(
-            *side < sketch.factions.len(),
+            *side < war.campaign.factions.len(),
             format!("faction {side}"),
-            "is not among its factions",
+            "is not among the war's factions",
         )?;
     }
     Ok(())
+}
+
+/// An army that a letter names may be long gone.
+fn letter(letter: &Letter, war: &War) -> Checked {
+    let ends = [letter.from.faction(), letter.to.faction()];
+    let readers = letter.interceptions.iter().map(|read| read.by.0);
+    for faction in ends.into_iter().flatten().chain(readers) {
+        faction_at(war, faction)?;
+    }
+    let is_carried = letter.courier.is_some() && !ends.contains(&None);
+    require(
+        is_carried != letter.delivery.is_some(),
+        "it",
+        "must have a delivery, or else a courier between two factions",
+    )
 }

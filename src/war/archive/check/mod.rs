@@ -51,6 +51,7 @@ pub fn war(war: &War) -> Found {
     in_range("gazette", &war.campaign_info.table)?;
     in_range("annal", &war.annals)?;
     in_range("sketch", &war.sketches)?;
+    in_range("letter", &war.letters)?;
 
     identities(war)?;
     armies::all(war)?;

@@ -66,11 +66,7 @@ impl Step<'_> {
             return refuse("An alliance is a list of two factions or more.");
         }
         for between in allies.into_iter().array_combinations() {
-            let pact = Pact {
-                between,
-                stance: Relation::Alliance,
-                refusable_by: None,
-            };
+            let pact = Pact::new(between, Relation::Alliance, false);
             self.edit_board(|editor| editor.seal(pact));
         }
         self.survey();

@@ -55,7 +55,7 @@ impl War {
         let alliances = course
             .pacts
             .iter()
-            .filter(|pact| pact.stance == Relation::Alliance);
+            .filter(|pact| pact.stance == Relation::Alliance && !pact.secret);
         let mut scenario = Scenario {
             name: self.settings.campaign.clone(),
             fog: Some(self.settings.fog),

@@ -174,6 +174,7 @@ fn allies_share_their_sight_and_pass_each_other() {
         .step_as(red)
         .propose(Overture {
             any_length: false,
+            secret: None,
             from: None,
             to,
             stance: Relation::Alliance,
@@ -184,6 +185,7 @@ fn allies_share_their_sight_and_pass_each_other() {
         .step_as(green)
         .propose(Overture {
             any_length: false,
+            secret: None,
             from: None,
             to: from,
             stance: Relation::Alliance,

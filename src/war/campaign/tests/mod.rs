@@ -8,6 +8,7 @@ macro_rules! assert_told {
     }};
 }
 
+mod couriers;
 mod entries;
 mod generalship;
 mod ground;

@@ -137,6 +137,7 @@ fn a_parley_wins_a_truce_that_only_the_other_player_may_refuse() {
         trial.week();
         let war_on = |to| Overture {
             any_length: false,
+            secret: None,
             from: None,
             to,
             stance: Relation::War,

@@ -10,6 +10,7 @@ fn ally(trial: &mut Trial, names: [&str; 2]) {
             between,
             stance: Relation::Alliance,
             refusable_by: None,
+            secret: false,
         });
     });
 }
@@ -104,6 +105,6 @@ fn battles_go_under_their_own_turn_and_a_repeated_name_is_numbered() {
                 (3, "Third Battle of Mill")
             ]
         );
-        assert!(chronicle.sketches.iter().all(|(turn, _)| *turn <= 3));
+        assert!(chronicle.maps.iter().all(|(turn, _)| *turn <= 3));
     }
 }

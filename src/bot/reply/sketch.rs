@@ -1,0 +1,91 @@
+//! A picture that is yet to be drawn. A step makes it, and leaves the drawing until the war is free.
+
+use serde::{Deserialize, Serialize};
+
+use super::Reply;
+use crate::app::WorkerPool;
+use crate::draw;
+use crate::draw::map::{Overlay, Scene};
+use crate::ids::{GuildId, UserId};
+use crate::rules::map::{Hex, Map};
+
+/// A few hexes are legible at half the size, and then go with the first response.
+const CLOSE_UP_SCALE: f32 = 0.5;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Sketch {
+    Field { svg: String, alt_text: String },
+    Map(Box<MapSketch>),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MapSketch {
+    pub map: Map,
+    pub overlay: Overlay,
+    /// A centre and a radius, or `None` for the whole map.
+    pub zoom: Option<(Hex, u8)>,
+}
+
+impl Sketch {
+    /// The file's name, the PNG and its alt text.
+    fn draw(self) -> Result<(&'static str, Vec<u8>, String), draw::Error> {
+        match self {
+            Self::Field { svg, alt_text } => Ok(("field.png", draw::png(&svg, 1.0)?, alt_text)),
+            Self::Map(sketch) => {
+                let whole = Scene::new(&sketch.map, &sketch.overlay);
+                let (scene, scale) = match sketch.zoom {
+                    Some((centre, radius)) => (whole.zoom(centre, radius), CLOSE_UP_SCALE),
+                    None => (whole, 1.0),
+                };
+                Ok(("map.png", draw::png(&scene.svg(), scale)?, scene.alt_text()))
+            }
+        }
+    }
+}
+
+impl Reply {
+    /// Gives the first card the picture of a battlefield.
+    pub fn sketch(self, svg: String, alt_text: String) -> Self {
+        Self {
+            sketch: Some(Sketch::Field { svg, alt_text }),
+            ..self
+        }
+    }
+
+    /// Gives the first card a map.
+    pub fn map_sketch(self, sketch: MapSketch) -> Self {
+        Self {
+            sketch: Some(Sketch::Map(sketch.into())),
+            ..self
+        }
+    }
+
+    /// Draws its sketch in the queue of `user`. The step is committed by now, so a card whose
+    /// picture fails is sent without one.
+    pub async fn drawn(
+        mut self,
+        workers: &WorkerPool,
+        guild: Option<GuildId>,
+        user: UserId,
+    ) -> Self {
+        let Some(sketch) = self.sketch.take() else {
+            return self;
+        };
+        let drawn = async {
+            // The picture is too small to need room in memory while it is sent.
+            let (worker, _) = workers.for_picture(guild, user).await?;
+            anyhow::Ok(worker.run(move || sketch.draw()).await??)
+        };
+        match (drawn.await, self.cards.first_mut()) {
+            (Ok((name, png, alt_text)), Some(card)) => {
+                card.image = Some(name.to_owned());
+                self.picture(name, png, alt_text)
+            }
+            (Ok(_), None) => self,
+            (Err(error), _) => {
+                tracing::warn!(%error, "a card's picture was not drawn");
+                self
+            }
+        }
+    }
+}
