@@ -190,6 +190,8 @@ pub enum DiceTap {
     Odds,
     Reading(usize, Purpose),
     Reveal(u64),
+    /// With the notation itself, under a card that has no footer.
+    Of(Purpose, String),
     /// Rolls the macro picked in a menu.
     Macro,
 }

@@ -14,6 +14,8 @@ use crate::war::{Macro, SecretRoll};
 
 /// Of a card's text, leaving room for a line more.
 const ROOM: usize = 4_000;
+/// The bytes of notation that a `custom_id` has room for.
+const MOST_IN_BUTTON: usize = 50;
 
 pub fn result(thrown: &Thrown, tapper: Option<UserId>) -> String {
     let text = thrown.markdown(ROOM, escape);
@@ -24,15 +26,29 @@ pub fn result(thrown: &Thrown, tapper: Option<UserId>) -> String {
 }
 
 pub fn rolled(asked: Asked, text: String, audience: Audience) -> Reply {
-    let again = Button::primary("Roll again", DiceTap::Again(audience));
-    let odds =
-        (asked.request.rolls().len() <= MAX_COMPARED).then(|| Button::new("Odds", DiceTap::Odds));
-    let card = Card {
+    let mut card = Card {
         text,
-        ..Card::new(Tone::Plain, asked.title).footer(asked.notation)
+        ..Card::new(Tone::Plain, asked.title)
     };
+    // The dice of a plain roll say what it was, so its buttons carry the notation, if it fits.
+    let fits = asked.notation.len() <= MOST_IN_BUTTON
+        && !asked
+            .notation
+            .contains(|letter: char| letter.is_control() || "\"\\".contains(letter));
+    let [again, odds] = if fits && asked.request.is_plain() && card.title.is_empty() {
+        [Purpose::Roll(audience), Purpose::Odds(None)]
+            .map(|purpose| DiceTap::Of(purpose, asked.notation.clone()))
+    } else {
+        card.footer = asked.notation;
+        [DiceTap::Again(audience), DiceTap::Odds]
+    };
+    let odds = (asked.request.rolls().len() <= MAX_COMPARED).then(|| Button::new("Odds", odds));
     Reply::from(card)
-        .buttons([again].into_iter().chain(odds))
+        .buttons(
+            [Button::primary("Roll again", again)]
+                .into_iter()
+                .chain(odds),
+        )
         .private_if(audience != Audience::All)
 }
 

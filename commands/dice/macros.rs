@@ -9,6 +9,7 @@ use crate::bot::call::{Answered, Call, Context};
 use crate::bot::reply::Reply;
 use crate::commands::complete;
 use crate::dice::RollRequest;
+use crate::ids::UserId;
 use crate::store::Scope;
 use crate::text::{fold, same};
 use crate::war::{self, Macro, Macros, no_such_macro};
@@ -134,10 +135,13 @@ async fn complete_name(ctx: Context<'_>, typed: &str) -> Suggestions {
 /// A roll that was typed out comes first, as a phone's send key takes the first suggestion.
 pub async fn complete_dice(ctx: Context<'_>, typed: &str) -> Suggestions {
     let (typed, saved) = (typed.trim(), matching(ctx, typed).await);
-    let leads = saved.is_empty() || typed.parse::<RollRequest>().is_ok();
+    let leads = saved.is_empty() || RollRequest::from_notation(typed).is_ok();
     let plain = |text: &str| (text.to_owned(), text.to_owned());
     let first = (leads && !typed.is_empty()).then(|| plain(typed));
     let saved = saved.into_iter().map(|saved| (saved.offered(), saved.name));
     let examples = EXAMPLES.into_iter().filter(|_| typed.is_empty()).map(plain);
-    complete::described(first.into_iter().chain(saved).chain(examples))
+    let last = ctx.data().app.last_rolls.of(UserId(ctx.author().id.get()));
+    let last = last.iter().filter(|roll| fold(roll).contains(&fold(typed)));
+    let own = first.into_iter().chain(last.map(|roll| plain(roll)));
+    complete::described(own.chain(saved).chain(examples))
 }

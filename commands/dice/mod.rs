@@ -3,6 +3,7 @@
 
 mod buttons;
 pub mod cards;
+mod expand;
 pub mod macros;
 mod request;
 
@@ -11,12 +12,13 @@ use serenity::all::CreateAutocompleteResponse as Suggestions;
 use self::request::{Asked, MAX_COMPARED};
 use super::complete;
 use super::taps::{Audience, Purpose};
+use super::words::when;
 use crate::app::Failure;
 use crate::bot::call::{Answered, Call, Context};
 use crate::bot::reply::Reply;
 use crate::dice::{self, RollRequest};
 use crate::store::Scope;
-use crate::text::{clip, fold, lowered, suggestion};
+use crate::text::{clip, fold, suggestion};
 use crate::war::SecretRoll;
 
 /// Roll dice, such as d20+5 adv, 4d6kh3 or 16d6 4+
@@ -82,42 +84,54 @@ fn audience(typed: &str) -> Result<Audience, Failure> {
 
 async fn serve(call: &Call, typed: &str, purpose: Purpose) -> Result<Reply, Failure> {
     match look_up(call, typed.trim(), purpose).await? {
-        Ok(asked) => fulfil(call, asked, purpose).await,
+        Ok(asked) => {
+            if matches!(purpose, Purpose::Roll(_)) && call.responder.source_is_private.is_none() {
+                call.app.last_rolls.note(call.user, typed.trim());
+            }
+            fulfil(call, asked, purpose).await
+        }
         Err(refusal) => Ok(refusal),
     }
 }
 
-/// Notation, or else a macro's name with any more notation after it.
+/// Notation, or else macros, or else shorthand. Only notation is rolled without reading the store.
 async fn look_up(
     call: &Call,
     typed: &str,
     purpose: Purpose,
 ) -> Result<Result<Asked, Reply>, Failure> {
-    let error = match read(typed, String::new()) {
-        Ok(asked) => return Ok(Ok(asked)),
-        Err(error) => error,
-    };
+    // The label of `d8 slashing + sneak` may end in a macro.
+    let may_add_macro = |roll: &dice::Roll| roll.labels().any(|label| label.contains('+'));
+    if let Ok(request) = RollRequest::from_notation(typed)
+        && !request.rolls().iter().any(may_add_macro)
+    {
+        return Ok(Ok(Asked {
+            request,
+            notation: typed.to_owned(),
+            title: String::new(),
+        }));
+    }
     let known = macros::known(call).await?.all();
-    let calls = known
-        .iter()
-        .filter_map(|saved| Some((saved, saved.called_by(typed)?)));
-    let has_other_accents = |name: &str| !lowered(typed).starts_with(&lowered(name));
-    let best = calls.min_by_key(|(saved, extra)| (extra.len(), has_other_accents(&saved.name)));
-    let Some((saved, extra)) = best else {
-        let hint = suggestion(typed, known.iter().map(|saved| saved.name.as_str()));
-        return Ok(Err(cards::misread(typed, &error, &hint, Some(purpose))));
-    };
-    let asked = saved.extended(extra).and_then(|notation| {
-        read(&notation, cards::macro_title(saved)).map_err(|error| (notation, error))
-    });
-    Ok(asked.map_err(|(notation, error)| cards::misread(&notation, &error, "", Some(purpose))))
-}
-
-fn read(notation: &str, title: String) -> Result<Asked, dice::Error> {
-    Ok(Asked {
-        request: notation.parse()?,
-        notation: notation.to_owned(),
-        title,
+    let expansion = expand::expand(typed, &known);
+    Ok(match expansion.read() {
+        Ok(request) => Ok(Asked {
+            request,
+            title: expansion
+                .opening
+                .map(cards::macro_title)
+                .unwrap_or_default(),
+            notation: expansion.notation,
+        }),
+        Err(error) => {
+            let names = known.iter().map(|saved| saved.name.as_str());
+            let hint = when(expansion.notation == typed, suggestion(typed, names));
+            Err(cards::misread(
+                &expansion.notation,
+                &error,
+                &hint,
+                Some(purpose),
+            ))
+        }
     })
 }
 
@@ -140,7 +154,7 @@ async fn fulfil(call: &Call, asked: Asked, purpose: Purpose) -> Result<Reply, Fa
 
 async fn throw(call: &Call, asked: Asked, audience: Audience) -> Result<Reply, Failure> {
     // Discord names who typed a command, but not who tapped a button.
-    let tapper = call.source.is_some().then_some(call.user);
+    let tapper = call.responder.source_is_private.map(|_| call.user);
     let text = cards::result(&asked.request.throw(&mut call.app.dice()), tapper);
     let (Audience::Gms, Some(guild)) = (audience, call.guild) else {
         return Ok(cards::rolled(asked, text, audience));
@@ -174,8 +188,30 @@ async fn again(call: &Call, purpose: Purpose, reading: Option<usize>) -> Result<
             (reading.ok_or_else(gone)?, String::new())
         }
     };
-    match read(&notation, title) {
-        Ok(asked) => fulfil(call, asked, purpose).await,
-        Err(error) => Ok(cards::misread(&notation, &error, "", Some(purpose))),
+    redo(call, &notation, title, purpose).await
+}
+
+/// For notation from a card, in which no name is the tapper's macro.
+async fn redo(
+    call: &Call,
+    notation: &str,
+    title: String,
+    purpose: Purpose,
+) -> Result<Reply, Failure> {
+    match notation.parse() {
+        Ok(request) => {
+            let notation = notation.to_owned();
+            fulfil(
+                call,
+                Asked {
+                    request,
+                    notation,
+                    title,
+                },
+                purpose,
+            )
+            .await
+        }
+        Err(error) => Ok(cards::misread(notation, &error, "", Some(purpose))),
     }
 }

@@ -8,6 +8,7 @@ mod failure;
 mod founding;
 mod honour;
 mod last_cards;
+mod last_rolls;
 mod log;
 pub mod metrics;
 mod pictures;
@@ -57,6 +58,7 @@ pub struct App {
     pub people: ScopeCache<Personal>,
     pub workers: WorkerPool,
     pub wakeups: Wakeups,
+    pub last_rolls: last_rolls::LastRolls,
     unstored_cards: last_cards::UnstoredCards,
     dice: Mutex<Generator>,
     /// Every command under way holds it for reading.
@@ -83,6 +85,7 @@ impl App {
             store,
             workers: WorkerPool::default(),
             wakeups: Wakeups::default(),
+            last_rolls: last_rolls::LastRolls::default(),
             unstored_cards: last_cards::UnstoredCards::default(),
             dice: Mutex::new(seed.map_or_else(Generator::from_os, Generator::seeded)),
             busy: RwLock::new(()),

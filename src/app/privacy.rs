@@ -21,6 +21,7 @@ impl App {
         let withdrawn = self.people.withdraw(Scope::user(user)).await;
         self.store.purge(Scope::user(user)).await?;
         drop(withdrawn);
+        self.last_rolls.forget(user);
         self.forget_among(self.store.scopes(None).await?, user)
             .await
     }

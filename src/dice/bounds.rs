@@ -9,10 +9,11 @@ use num_integer::Integer;
 
 use super::error::DiceProblem;
 use super::extremes::extremes;
+use super::group::RollGroup;
 use super::limits;
 use super::number::Number;
 use super::term::{Amount, Term};
-use super::tree::{Expr, Function, Operator};
+use super::tree::{Condition, Expr, Function, Operator};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Bounds {
@@ -101,6 +102,15 @@ impl Survey {
                 self.combine(self.bounds(&sides[0])?, *operator, &sides[1])?
             }
             Expr::Call(function, inner) => self.call(*function, inner)?,
+            Expr::Group(group) => self.group(group)?,
+            Expr::Game(game) => {
+                let sum = self.bounds(&game.sum)?;
+                let most = game
+                    .shorthand
+                    .bonus
+                    .map_or(0, |it| it.of(0, sum.dice as i64));
+                sum.between(sum.low, Number::whole(sum.high.floor() + i128::from(most)))
+            }
             Expr::Pick(operator, choices) => choices[1..]
                 .iter()
                 .try_fold(self.bounds(&choices[0])?, |best, next| {
@@ -108,6 +118,29 @@ impl Survey {
                 })?,
         };
         self.within_limits(bounds)
+    }
+
+    fn group(&self, group: &RollGroup) -> Result<Bounds, DiceProblem> {
+        let members: Vec<_> = group
+            .members
+            .iter()
+            .map(|it| self.bounds(it))
+            .try_collect()?;
+        let total = |end: fn(&Bounds) -> Number| {
+            let ends = members.iter().map(end).collect_vec();
+            group.total(&ends).ok_or(DiceProblem::TooLarge)
+        };
+        let (a, b) = match group.hit {
+            Some(Condition::Exactly(_)) => (Number::ZERO, Number::whole(group.kept() as i128)),
+            _ => (total(|member| member.low)?, total(|member| member.high)?),
+        };
+        let grains = members.iter();
+        Ok(Bounds {
+            low: a.min(b),
+            high: a.max(b),
+            dice: members.iter().map(|member| member.dice).sum(),
+            grain: grains.fold(Grain::WHOLE, |sum, next| grain(sum, Operator::Add, *next)),
+        })
     }
 
     fn within_limits(&self, bounds: Bounds) -> Result<Bounds, DiceProblem> {
@@ -212,6 +245,7 @@ impl Survey {
             Expr::Call(function, inner) => each(inner, &|value| value.apply(*function)),
             Expr::Binary(operator, sides) => fold(*operator, &sides[..]),
             Expr::Pick(operator, choices) => fold(*operator, choices),
+            Expr::Group(_) | Expr::Game(_) => None,
         }
     }
 
@@ -244,6 +278,9 @@ impl Survey {
                 let (least, greatest) = self.pool(term, dice);
                 (low, high) = (low.min(least), high.max(greatest));
             }
+        }
+        if term.implode.is_some() {
+            low = i128::from(most) * i128::from(term.die.lowest() - term.die.highest());
         }
         Ok(Bounds {
             low: Number::whole(low),

@@ -75,7 +75,7 @@ pub enum DiceProblem {
     Unknown,
     #[error("This changes the roll, so it needs notation beside its dice, as in `4d6r1kh3`.")]
     InWords,
-    #[error("A target is one number. Work it out first: `vs 15` for `vs 10+5`.")]
+    #[error("A target has no dice. For an opposed roll, separate the two with `;`.")]
     SumAsTarget,
     #[error("Where low dice hit, that number takes in every face. Give a sign, as in `f=1`.")]
     EveryFace,
@@ -87,6 +87,18 @@ pub enum DiceProblem {
     CountNeedsBrackets,
     #[error("After arithmetic, a modifier needs exactly one dice term. Put it beside its dice.")]
     NoSingleTerm,
+    #[error("A group of rolls takes a keep, a drop or a count. Put this beside its dice.")]
+    NotOnGroup,
+    #[error("That game has no roll with these numbers.")]
+    NotInGame,
+    #[error("This is a whole roll, and cannot be a part of a sum.")]
+    WholeRoll,
+    #[error("A game's own roll takes no advantage. Spell out its dice, as in `2d8kh1`.")]
+    AdvantageInGame,
+    #[error("Only numbered dice implode, on some of their low faces, and with no rule but `!`.")]
+    CannotImplode,
+    #[error("The middle is kept of a set number of dice, none of which adds another.")]
+    NoMiddle,
     #[error("These dice already have {0}, and can have only one.")]
     Twice(&'static str),
     #[error("`f`, `ds` and `tt` need a count of hits, as in `5d10 t8 f1`.")]
@@ -162,4 +174,12 @@ pub enum Ambiguity {
     SavedWords,
     #[error("is that the least for each die or for the total?")]
     DieOrTotal,
+    #[error("games differ on what this stands for.")]
+    Game,
+    #[error("is that a roll, or only a number?")]
+    DieOrNumber,
+    #[error("does that count the dice, or only mark them?")]
+    CountOrMark,
+    #[error("does the arithmetic change the target or the roll?")]
+    TargetOrRoll,
 }

@@ -38,6 +38,38 @@ pub fn extend(saved: &str, extra: &str) -> Result<String, (String, Error)> {
     Ok(request.to_string())
 }
 
+/// A saved roll as a part of another's sum, if it is a single sum.
+pub fn as_operand(saved: &str, name: &str) -> Option<String> {
+    let request = RollRequest::from_saved(saved).ok()?;
+    let [
+        Roll {
+            repeats: 1,
+            test: None,
+            sum,
+            ..
+        },
+    ] = request.rolls()
+    else {
+        return None;
+    };
+    let tag = name.replace(['[', ']', ';'], " ");
+    Some(match sum {
+        Expr::Dice(term) if term.hit.is_none() => format!("{sum}[{tag}]"),
+        _ => format!("({sum})[{tag}]"),
+    })
+}
+
+/// `notation` with each of its rolls made so many `times` as often.
+pub fn repeated(notation: &str, times: u32) -> String {
+    let Ok(mut request) = notation.parse::<RollRequest>() else {
+        return format!("{times}#{notation}");
+    };
+    for roll in &mut request.rolls {
+        roll.repeats = roll.repeats.saturating_mul(times);
+    }
+    request.to_string()
+}
+
 /// For a `saved` roll that has a question: `extra` goes before the labels, which stay as they were
 /// typed, so that the question is still asked and no answer makes a label of `extra`.
 fn before_doubt(saved: &str, extra: &str) -> Result<String, (String, Error)> {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use super::error::{DiceProblem, Error};
+use super::parse::Dialect;
 use super::roll::RollOutcome;
 use super::source::Dice;
 use super::term::Die;
@@ -64,7 +65,7 @@ impl FromStr for Formula {
                     comment: None,
                 },
             ],
-        ) = <[Roll; 1]>::try_from(parse::read(text, false)?.rolls)
+        ) = <[Roll; 1]>::try_from(parse::read(text, Dialect::Formula)?.rolls)
         else {
             return Err(refuse(DiceProblem::NotPlain));
         };

@@ -6,6 +6,8 @@ mod error;
 mod extend;
 mod extremes;
 mod formula;
+mod games;
+mod group;
 pub mod limits;
 mod number;
 mod odds;
@@ -22,7 +24,7 @@ mod tree;
 mod words;
 
 pub use error::{Ambiguity, DiceProblem, Error};
-pub use extend::extend;
+pub use extend::{as_operand, extend, repeated};
 pub use formula::{Formula, Rolled};
 pub use odds::{Method, Odds};
 pub use roll::{DieFate, Face, RollOutcome};

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use itertools::Itertools;
 
-use super::term::{Amount, Die, Explode, ExplosionStyle, Term};
+use super::term::{Amount, Die, Explode, ExplosionStyle, Keep, Term};
 use super::tree::{Condition, Expr, Function, Operator, Roll, RollRequest};
 
 impl Display for RollRequest {
@@ -51,6 +51,14 @@ impl Display for Expr {
                 write!(f, "{}.{:0width$}", units / scale, units % scale)
             }
             Self::Dice(term) => term.fmt(f),
+            Self::Game(game) => f.write_str(&game.spelled),
+            Self::Group(group) => {
+                write!(f, "{{{}}}", group.members.iter().format(","))?;
+                group.keep.map_or(Ok(()), |keep| keep.fmt(f))?;
+                group
+                    .hit
+                    .map_or(Ok(()), |hit| write!(f, " t{}", hit.notation()))
+            }
             Self::Brackets(inner) => write!(f, "({inner})"),
             Self::Negate(inner) => write!(f, "-{inner}"),
             Self::Tagged(inner, tag) => write!(f, "{inner}[{tag}]"),
@@ -95,10 +103,14 @@ impl Display for Term {
                 write!(f, "{word}{number}")?;
             }
         }
+        if let Some(most) = self.implode {
+            write!(f, " i{most}")?;
+        }
         if let Some(keep) = self.keep {
-            let action = if keep.drop { 'd' } else { 'k' };
-            let end = if keep.highest { 'h' } else { 'l' };
-            write!(f, "{action}{end}{}", keep.dice)?;
+            keep.fmt(f)?;
+        }
+        if self.drop_highest > 0 {
+            write!(f, "dh{}", self.drop_highest)?;
         }
         if let Some(hit) = self.hit {
             write!(f, " t{}", hit.notation())?;
@@ -115,6 +127,14 @@ impl Display for Term {
             }
         }
         Ok(())
+    }
+}
+
+impl Display for Keep {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let action = if self.drop { 'd' } else { 'k' };
+        let end = if self.highest { 'h' } else { 'l' };
+        write!(f, "{action}{end}{}", self.dice)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Rolling a tree.
 
+use super::group::RollGroup;
 use super::number::Number;
 use super::source::Dice;
 use super::term::{Amount, ExplosionStyle, Keep, Term};
@@ -80,7 +81,31 @@ impl<D: Dice + ?Sized> Thrower<'_, D> {
             Expr::Binary(operator, sides) => self.fold(*operator, &sides[..]),
             Expr::Call(function, inner) => self.value(inner).apply(*function),
             Expr::Pick(operator, choices) => self.fold(*operator, choices),
+            Expr::Group(group) => self.group(group),
+            Expr::Game(game) => {
+                let start = self.faces.len();
+                let sum = self.value(&game.sum).floor();
+                Number::whole(sum + i128::from(game.bonus(&self.faces[start..])))
+            }
         }
+    }
+
+    fn group(&mut self, group: &RollGroup) -> Number {
+        let (mut values, mut starts) = (Vec::new(), vec![self.faces.len()]);
+        for member in &group.members {
+            values.push(self.value(member));
+            starts.push(self.faces.len());
+        }
+        for dropped in group.ranking(&values).skip(group.kept()) {
+            for face in &mut self.faces[starts[dropped]..starts[dropped + 1]] {
+                if face.fate == DieFate::Kept {
+                    face.fate = DieFate::Dropped;
+                }
+            }
+        }
+        group
+            .total(&values)
+            .expect("the bounds of a parsed roll rule out overflow")
     }
 
     fn fold(&mut self, operator: Operator, operands: &[Expr]) -> Number {
@@ -97,7 +122,7 @@ impl<D: Dice + ?Sized> Thrower<'_, D> {
             Amount::Rolled(dice) => self.value(dice).floor().max(0) as usize,
         };
         let start = self.faces.len();
-        if term.reroll.is_none() && term.explode.is_none() {
+        if term.is_rolled_once() {
             let (source, index) = (&mut *self.dice, self.term);
             self.faces.extend((0..dice).map(|_| {
                 let natural = term.die.value(source.die(term.die.faces()) - 1);
@@ -113,6 +138,9 @@ impl<D: Dice + ?Sized> Thrower<'_, D> {
         let pool = &mut self.faces[start..];
         if let Some(keep) = term.keep {
             drop_dice(pool, keep);
+            if term.drop_highest > 0 {
+                drop_dice(pool, Keep::for_advantage(-i64::from(term.drop_highest)));
+            }
         }
         let kept = pool.iter().filter(|face| face.fate == DieFate::Kept);
         kept.map(|face| term.score(face.value)).sum()
@@ -124,6 +152,17 @@ impl<D: Dice + ?Sized> Thrower<'_, D> {
         let (mut added, mut carried) = (false, 0);
         loop {
             let natural = self.standing(term);
+            if !added && term.implode.is_some_and(|most| natural <= most.into()) {
+                let taken = self.standing(term);
+                self.faces.extend([
+                    Face {
+                        exploded: true,
+                        ..Face::new(natural, natural, DieFate::Kept, self.term)
+                    },
+                    Face::new(taken, -taken, DieFate::Kept, self.term),
+                ]);
+                return;
+            }
             let exploded = term
                 .explode
                 .is_some_and(|explode| explode.on.holds(natural))

@@ -13,6 +13,9 @@ const TALLY_SPAN: usize = 100;
 const MOST_LISTED: usize = 100;
 const SAMPLE: usize = 20;
 
+/// The totals of up to this many rolls are headings, unless one is repeated.
+const MOST_LARGE: usize = 3;
+
 /// Makes the user's labels and tags safe to show.
 pub type Escape = fn(&str) -> String;
 
@@ -72,6 +75,8 @@ impl Thrown<'_> {
             text: Text::with_capacity(200 + 8 * self.outcomes[0].faces.len()),
             detail,
             escape,
+            is_large: self.outcomes.len() == self.request.rolls.len()
+                && self.outcomes.len() <= MOST_LARGE,
         };
         let mut rest = &self.outcomes[..];
         for roll in &self.request.rolls {
@@ -94,6 +99,7 @@ struct Transcript {
     text: Text,
     detail: Detail,
     escape: Escape,
+    is_large: bool,
 }
 
 impl Transcript {
@@ -104,14 +110,18 @@ impl Transcript {
         for label in roll.labels() {
             self.text.put("__").put(&(self.escape)(label)).put("__\n");
         }
+        let mut before = "";
         for outcome in outcomes {
+            self.text.put(before);
             self.throw(roll, outcome);
+            before = "\n";
         }
         if outcomes.len() > 1 {
             self.summary(roll, outcomes);
         }
-        roll.write_words(self.text.put("*"));
-        self.text.put("*");
+        if !roll.sum.is_plain() {
+            roll.write_words(self.text.put("\n-# "));
+        }
     }
 
     fn totals(&mut self, roll: &Roll, outcomes: &[RollOutcome]) {
@@ -132,7 +142,7 @@ impl Transcript {
     fn summary(&mut self, roll: &Roll, outcomes: &[RollOutcome]) {
         let totals = outcomes.iter().map(|outcome| outcome.total);
         self.text
-            .put("Sum: **")
+            .put("\nSum: **")
             .number(totals.clone().sum::<i64>())
             .put("**");
         if let Some(test) = roll.test {
@@ -144,11 +154,11 @@ impl Transcript {
                 .number(roll.repeats)
                 .put(" pass");
         }
-        self.text.put("\n");
     }
 
     fn throw(&mut self, roll: &Roll, outcome: &RollOutcome) {
-        let text = self.text.put("**").number(outcome.total);
+        let text = self.text.put(if self.is_large { "## **" } else { "**" });
+        text.number(outcome.total);
         text.put(hits(roll.counts_hits(), outcome.total)).put("**");
         if outcome.rounded {
             text.put(" (rounded down)");
@@ -156,9 +166,17 @@ impl Transcript {
         if let Some(test) = roll.test {
             verdict(text, test, outcome.total);
         }
+        if let Some(game) = roll.sum.game() {
+            let words = game.outcome(outcome, roll.test);
+            if !words.is_empty() {
+                text.put(" · ").put(&words);
+            }
+        } else if let Some(face @ (1 | 20)) = natural(&roll.sum, &outcome.faces) {
+            text.put(" · natural ").number(face);
+        }
         if let Detail::Dice { shown, tally } = self.detail {
             let mut working = Working {
-                text: self.text.put(" ← "),
+                text: self.text.put(if self.is_large { "\n" } else { " ← " }),
                 faces: &outcome.faces,
                 term: 0,
                 shown,
@@ -171,8 +189,22 @@ impl Transcript {
                 write_tally(&mut self.text, *die, faces, pools.len() > 1);
             }
         }
-        self.text.put("\n");
     }
+}
+
+/// The face of the one d20 that decides a roll.
+fn natural(sum: &Expr, faces: &[Face]) -> Option<i32> {
+    let (mut terms, mut d20s, mut deciding) = (0, 0, None);
+    sum.each_term(&mut |term| {
+        if term.die == Die::Sides(20) {
+            d20s += 1;
+            deciding = (term.kept() == Some(1) && term.hit.is_none()).then_some(terms);
+        }
+        terms += 1;
+    });
+    let term = deciding.filter(|_| d20s == 1)?;
+    let mut kept = faces.iter().filter(|face| face.fate == DieFate::Kept);
+    kept.find(|face| face.term == term).map(|face| face.natural)
 }
 
 /// The unit of a total, if it `counts` hits.
@@ -218,6 +250,15 @@ impl Working<'_, '_> {
         match expr {
             Expr::Number { .. } => self.text.constant(expr),
             Expr::Dice(term) => self.pool(term),
+            Expr::Group(group) => self.call("", &group.members),
+            Expr::Game(game) => {
+                let faces = self.faces;
+                self.sum(&game.sum);
+                let bonus = game.bonus(&faces[..faces.len() - self.faces.len()]);
+                if bonus > 0 {
+                    self.text.put(" + ").number(bonus);
+                }
+            }
             Expr::Brackets(inner) => self.call("", std::slice::from_ref(inner)),
             Expr::Call(function, inner) => {
                 self.call(function.notation(), std::slice::from_ref(inner))

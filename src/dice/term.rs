@@ -11,9 +11,13 @@ pub(super) struct Term {
     pub die: Die,
     pub reroll: Option<Reroll>,
     pub explode: Option<Explode>,
+    /// A die that shows this or less takes one more die off the total.
+    pub implode: Option<u32>,
     pub floor: Option<i64>,
     pub cap: Option<i64>,
     pub keep: Option<Keep>,
+    /// The highest dice that are dropped too, where `keep` drops the lowest.
+    pub drop_highest: u32,
     pub hit: Option<Condition>,
     pub double: Option<Condition>,
     pub fail: Option<Condition>,
@@ -148,9 +152,11 @@ impl Term {
             die,
             reroll: None,
             explode: None,
+            implode: None,
             floor: None,
             cap: None,
             keep: None,
+            drop_highest: 0,
             hit: None,
             double: None,
             fail: None,
@@ -158,8 +164,14 @@ impl Term {
     }
 
     pub fn is_plain(&self) -> bool {
-        let changes = self.reroll.is_some() || self.explode.is_some() || self.keep.is_some();
+        let changes = !self.is_rolled_once() || self.keep.is_some();
         !changes && self.floor.or(self.cap).is_none() && self.hit.is_none()
+    }
+
+    /// Whether no die is re-rolled, and none adds another.
+    #[inline]
+    pub fn is_rolled_once(&self) -> bool {
+        self.reroll.is_none() && self.explode.is_none() && self.implode.is_none()
     }
 
     /// How many dice are kept if none explodes, unless their number is rolled.
@@ -171,7 +183,8 @@ impl Term {
     }
 
     pub fn kept_of(&self, pool: u64) -> u64 {
-        self.keep.map_or(pool, |keep| keep.kept(pool))
+        let kept = self.keep.map_or(pool, |keep| keep.kept(pool));
+        kept.saturating_sub(self.drop_highest.into())
     }
 
     #[inline]

@@ -1,6 +1,8 @@
 //! The tree that notation is read into. Rolls, odds and printing all walk it.
 
-use super::term::Term;
+use super::games::GameRoll;
+use super::group::RollGroup;
+use super::term::{Amount, Die, Term};
 
 /// Everything typed in one go: rolls separated by `;`.
 #[derive(Debug, Clone, PartialEq)]
@@ -12,6 +14,11 @@ impl RollRequest {
     /// At least one.
     pub fn rolls(&self) -> &[Roll] {
         &self.rolls
+    }
+
+    /// Whether its result needs no reading in words.
+    pub fn is_plain(&self) -> bool {
+        self.rolls.iter().all(|roll| roll.sum.is_plain())
     }
 }
 
@@ -56,6 +63,8 @@ pub(super) enum Expr {
     Call(Function, Box<Expr>),
     /// `min` or `max` of one value or more.
     Pick(Operator, Vec<Expr>),
+    Group(Box<RollGroup>),
+    Game(Box<GameRoll>),
 }
 
 impl Expr {
@@ -69,7 +78,9 @@ impl Expr {
 
     fn children_mut(&mut self) -> &mut [Self] {
         match self {
-            Self::Number { .. } | Self::Dice(_) => &mut [],
+            // A game's roll is printed as it was spelled, so its dice must stay as they are.
+            Self::Number { .. } | Self::Dice(_) | Self::Game(_) => &mut [],
+            Self::Group(group) => &mut group.members,
             Self::Brackets(inner)
             | Self::Negate(inner)
             | Self::Tagged(inner, _)
@@ -88,6 +99,55 @@ impl Expr {
                 .iter_mut()
                 .flat_map(Self::terms_mut)
                 .collect(),
+        }
+    }
+
+    /// Visits every dice term in the order that they are rolled.
+    pub fn each_term(&self, visit: &mut impl FnMut(&Term)) {
+        let children: &[Self] = match self {
+            Self::Number { .. } => &[],
+            Self::Dice(term) => {
+                if let Amount::Rolled(dice) = &term.amount {
+                    dice.each_term(visit);
+                }
+                return visit(term);
+            }
+            Self::Brackets(inner)
+            | Self::Negate(inner)
+            | Self::Tagged(inner, _)
+            | Self::Call(_, inner) => std::slice::from_ref(&**inner),
+            Self::Binary(_, sides) => &sides[..],
+            Self::Pick(_, choices) => choices,
+            Self::Group(group) => &group.members,
+            Self::Game(game) => std::slice::from_ref(&game.sum),
+        };
+        for child in children {
+            child.each_term(visit);
+        }
+    }
+
+    /// The game's roll that the sum opens with.
+    pub fn game(&self) -> Option<&GameRoll> {
+        match self {
+            Self::Game(game) => Some(game),
+            Self::Brackets(inner) | Self::Tagged(inner, _) => inner.game(),
+            Self::Binary(_, sides) => sides[0].game(),
+            _ => None,
+        }
+    }
+
+    /// Whether it is only ordinary dice and arithmetic, which the dice as they fell explain.
+    pub fn is_plain(&self) -> bool {
+        match self {
+            Self::Number { .. } => true,
+            Self::Dice(term) => {
+                term.is_plain() && term.kept().is_some() && matches!(term.die, Die::Sides(_))
+            }
+            Self::Brackets(inner) | Self::Negate(inner) | Self::Tagged(inner, _) => {
+                inner.is_plain()
+            }
+            Self::Binary(_, sides) => sides.iter().all(Self::is_plain),
+            Self::Call(..) | Self::Pick(..) | Self::Group(_) | Self::Game(_) => false,
         }
     }
 
@@ -135,6 +195,14 @@ impl Condition {
             Self::AtLeast(number) => value >= number,
             Self::AtMost(number) => value <= number,
             Self::Exactly(number) => value == number,
+        }
+    }
+
+    /// What a strict `>` or `<` would be, if it took in its own number.
+    pub(super) fn loosened(self) -> Self {
+        match self {
+            Self::AtLeast(number) => Self::AtLeast(number - 1),
+            _ => Self::AtMost(self.number() + 1),
         }
     }
 

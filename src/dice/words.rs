@@ -1,6 +1,7 @@
 //! A roll in plain words, so that whoever typed it can see how it was read.
 
-use super::term::{Amount, Die, ExplosionStyle, Term};
+use super::games::FaceBonus;
+use super::term::{Amount, Die, ExplosionStyle, Keep, Term};
 use super::text::Text;
 use super::tree::{Condition, Expr, Function, Operator, Roll};
 
@@ -29,7 +30,11 @@ impl Roll {
 
     /// Whether the total is a number of hits and nothing else.
     pub fn counts_hits(&self) -> bool {
-        self.sum.lone_term().is_some_and(|term| term.hit.is_some())
+        match &self.sum {
+            Expr::Game(game) => game.shorthand.counts_hits,
+            Expr::Group(group) => group.hit.is_some(),
+            sum => sum.lone_term().is_some_and(|term| term.hit.is_some()),
+        }
     }
 }
 
@@ -50,6 +55,30 @@ fn sum(text: &mut Text, expr: &Expr, alone: bool) {
         Expr::Dice(_) | Expr::Brackets(_) => bracketed(text, expr),
         Expr::Negate(inner) => sum(text.put("minus "), inner, false),
         Expr::Tagged(inner, _) => sum(text, inner, alone),
+        Expr::Game(game) => {
+            text.put(game.shorthand.game.as_deref().unwrap_or_default());
+            sum(text.put(": "), &game.sum, alone);
+            text.put(match game.shorthand.bonus {
+                None => "",
+                Some(FaceBonus::Pairs) => ", 2 more for each pair of top faces",
+                Some(FaceBonus::Extra) => ", 1 more for each further top face",
+                Some(FaceBonus::Cancel) => ", each top face cancels a 1",
+            });
+        }
+        Expr::Group(group) => {
+            let mut before = "(";
+            for member in &group.members {
+                sum(text.put(before), member, true);
+                before = "; ";
+            }
+            text.put(")");
+            if let Some(keep) = group.keep {
+                kept(text, keep);
+            }
+            if let Some(hit) = group.hit {
+                condition(text.put(", hits on "), hit);
+            }
+        }
         Expr::Binary(operator, sides) => {
             sum(text, &sides[0], false);
             text.put(match operator {
@@ -142,16 +171,15 @@ fn term(text: &mut Text, term: &Term) {
             text.put(words).number(number);
         }
     }
+    if let Some(most) = term.implode {
+        let on = Condition::AtMost(most.into());
+        face(text.put(", take off another die on "), on, term.die);
+    }
     if let Some(keep) = term.keep {
-        text.put(if keep.drop {
-            ", drop the "
-        } else {
-            ", keep the "
-        });
-        text.put(if keep.highest { "highest" } else { "lowest" });
-        if keep.dice != 1 {
-            text.put(" ").number(keep.dice);
-        }
+        kept(text, keep);
+    }
+    if term.drop_highest > 0 {
+        kept(text, Keep::for_advantage(-i64::from(term.drop_highest)));
     }
     for (words, on) in [
         (", hits on ", term.hit),
@@ -161,6 +189,18 @@ fn term(text: &mut Text, term: &Term) {
         if let Some(on) = on {
             condition(text.put(words), on);
         }
+    }
+}
+
+fn kept(text: &mut Text, keep: Keep) {
+    text.put(if keep.drop {
+        ", drop the "
+    } else {
+        ", keep the "
+    });
+    text.put(if keep.highest { "highest" } else { "lowest" });
+    if keep.dice != 1 {
+        text.put(" ").number(keep.dice);
     }
 }
 

@@ -13,6 +13,7 @@ const ADDED_SINCE: &[&str] = &[
     r#"[0,{"Battle":{"LineUp":7}}]"#,
     r#"[0,{"Army":{"Buy":[3,12]}}]"#,
     r#"[0,{"Turn":{"Here":[3,2,"hold"]}}]"#,
+    r#"[null,{"Dice":{"Of":[{"Roll":"All"},"d20+5"]}}]"#,
     r#"[0,{"Campaign":{"LetIn":11}}]"#,
     r#"[0,{"Campaign":{"TurnAway":11}}]"#,
     r#"[0,{"Campaign":"LetInPicked"}]"#,

@@ -14,7 +14,7 @@ async fn roll_again_outlives_a_restart_and_names_who_tapped() {
     let typed = format!("3d1+4 {}", "long label ".repeat(20).trim());
     let first = game.play(&format!("as ann\n/roll dice:{typed}")).await;
     assert!(!first.ephemeral());
-    assert_says(&first, "**7** ← 3d1 [1, 1, 1] + 4");
+    assert_says(&first, "## **7**\n3d1 [1, 1, 1] + 4");
     game.crash().await;
     let second = game.play("as bob\nclick Roll again").await;
     assert_eq!(
@@ -256,4 +256,49 @@ async fn a_servers_macro_is_for_all_its_members_but_only_gms_change_it() {
         .await;
     game.play("as gm\n/macro delete name:volley").await;
     game.refused("as bob\n/roll dice:volley", "no dice").await;
+}
+
+#[tokio::test]
+async fn a_plain_roll_is_its_total_and_one_line_of_dice() {
+    let mut game = Game::start().await;
+    let rolled = game.play("/roll dice:2d1+5").await;
+    assert_eq!(rolled.text().trim(), "## **7**\n2d1 [1, 1] + 5");
+    game.crash().await;
+    assert_says(&game.play("as bob\nclick Roll again").await, "Rolled by");
+    let odds = game.play("click Odds").await;
+    assert_eq!((odds.ephemeral(), odds.field("Mean")), (true, Some("7")));
+}
+
+#[tokio::test]
+async fn a_macro_stands_anywhere_in_a_roll_and_wins_over_shorthand() {
+    let mut game = Game::start().await;
+    game.play("/macro save name:sneak dice:3d1\n/macro save name:attack dice:d1+9")
+        .await;
+    for (typed, shown) in [
+        ("attack", "**10**"),
+        ("2#attack", "Sum: **20**"),
+        ("sneak; attack +1", "**11**"),
+        ("d1+4+sneak", "**8**"),
+        ("d1 slashing + sneak", "**4**"),
+        ("attack + sneak*2", "**16**"),
+        ("max(sneak, attack)", "**10**"),
+        ("d1 # slashing + sneak", "**1**"),
+    ] {
+        game.says(&format!("/roll dice:{typed}"), shown).await;
+    }
+    game.says("as ann\n/roll dice:attack +2", "1d20 [").await;
+}
+
+#[tokio::test]
+async fn a_users_last_rolls_are_suggested_to_them_alone() {
+    let mut game = Game::start().await;
+    game.play("as ann\n/roll dice:d12+7 poison secret:me\n/roll dice:sw8")
+        .await;
+    let own = game.play("? /roll dice:").await;
+    assert_eq!(own.suggestions()[..2], ["sw8", "d12+7 poison"]);
+    let others = game.play("as bob\n? /roll dice:pois").await;
+    assert_eq!(others.suggestions(), ["pois"]);
+    game.play("as ann\n/privacy\nclick Remove all my data\nclick Remove")
+        .await;
+    assert_eq!(game.play("? /roll dice:pois").await.suggestions(), ["pois"]);
 }

@@ -1,9 +1,12 @@
 //! The exact odds of a sum, from those of its parts. No die appears twice, so they are independent.
 
+use std::collections::BTreeMap;
+
 use itertools::{EitherOrBoth, Itertools, iproduct};
 
 use super::pool::FaceWeights;
 use super::weights::{Budget, Priced, TooDear, Weights};
+use crate::dice::group::RollGroup;
 use crate::dice::number::Number;
 use crate::dice::term::{Amount, Term};
 use crate::dice::tree::{Expr, Operator};
@@ -91,6 +94,10 @@ impl Work {
             Expr::Dice(term) => self.term(term).map(Spread::Dense),
             Expr::Brackets(inner) | Expr::Tagged(inner, _) => self.spread(inner),
             Expr::Negate(inner) => Ok(negated(self.spread(inner)?)),
+            Expr::Group(group) => self.group(group),
+            // A bonus for matching faces makes the dice depend on each other.
+            Expr::Game(game) if game.shorthand.bonus.is_some() => Err(TooDear),
+            Expr::Game(game) => self.spread(&game.sum),
             Expr::Binary(operator, sides) => self.fold(*operator, &sides[..]),
             Expr::Pick(operator, choices) => self.fold(*operator, choices),
             Expr::Call(function, inner) => {
@@ -102,6 +109,28 @@ impl Work {
                 self.gather(list)
             }
         }
+    }
+
+    /// Takes the members in turn, with the chance of each list of the totals kept so far.
+    fn group(&mut self, group: &RollGroup) -> Priced<Spread> {
+        if group.keep.is_none() && group.hit.is_none() {
+            return self.fold(Operator::Add, &group.members);
+        }
+        let mut lists = BTreeMap::from([(Vec::new(), 1.0)]);
+        for member in &group.members {
+            let values = self.spread(member)?.listed(&mut self.budget)?;
+            self.pay_for(lists.len() * values.len() * group.kept().max(1), false)?;
+            let mut longer: BTreeMap<Vec<Number>, f64> = BTreeMap::new();
+            for ((list, so_far), (value, chance)) in iproduct!(&lists, &values) {
+                let all = [&list[..], &[*value][..]].concat();
+                let kept = group.ranking(&all).take(group.kept()).map(|at| all[at]);
+                *longer.entry(kept.collect()).or_default() += so_far * chance;
+            }
+            lists = longer;
+        }
+        let total = |(list, chance): (Vec<Number>, f64)| Some((group.total(&list)?, chance));
+        let totals: Option<List> = lists.into_iter().map(total).collect();
+        self.gather(totals.ok_or(TooDear)?)
     }
 
     fn term(&mut self, term: &Term) -> Priced<Weights> {

@@ -68,6 +68,37 @@ pub fn of_plain(
     Ok(total)
 }
 
+/// For a pool that loses dice at both ends. The values are dealt to the dice from the lowest up.
+pub fn of_middle(
+    term: &Term,
+    values: &Weights,
+    dice: usize,
+    budget: &mut Budget,
+) -> Priced<Weights> {
+    let end = dice.saturating_sub(term.drop_highest as usize);
+    let start = end - term.kept_of(dice as u64) as usize;
+    let ranked: Vec<(i64, f64)> = values.iter().collect();
+    let (binomial, at_or_above) = (LogBinomial::new(dice), suffix_sums(&ranked));
+    // The odds of the sum so far, by the number of dice that have their value.
+    let mut dealt = vec![Weights::point(0, 1.0)];
+    for (rank, &(value, chance)) in ranked.iter().enumerate() {
+        budget.pay(dealt.len() * (dice + 1), 4 * LogBinomial::COST)?;
+        let left = at_or_above[rank];
+        let showing = binomial.of(chance / left, at_or_above[rank + 1] / left);
+        let mut next = vec![Weights::default(); dice + 1];
+        for (before, sum) in dealt.iter().enumerate() {
+            for (after, odds) in next.iter_mut().enumerate().skip(before) {
+                let kept = after.min(end).saturating_sub(before.max(start)) as i64;
+                budget.pay(sum.len(), 2)?;
+                let moved = sum.clone().shifted(kept * term.score(term.clamp(value)))?;
+                odds.mix(&moved, showing(dice - before, after - before), budget)?;
+            }
+        }
+        dealt = next;
+    }
+    Ok(dealt.pop().unwrap_or_default())
+}
+
 fn suffix_sums(ranked: &[(i64, f64)]) -> Vec<f64> {
     let mut sums = vec![0.0; ranked.len() + 1];
     for (rank, (_, chance)) in ranked.iter().enumerate().rev() {

@@ -76,6 +76,9 @@ impl<'a> FaceWeights<'a> {
         if let Some(keep) = term.keep {
             for (dice, chance) in amount.iter() {
                 let kept = match &single {
+                    Some(values) if term.drop_highest > 0 => {
+                        keep::of_middle(term, values, dice as usize, budget)?
+                    }
                     Some(values) => keep::of_plain(term, keep, values, dice as u64, budget)?,
                     None => keep::of_exploding(self, keep, dice as u64, budget)?,
                 };
@@ -87,10 +90,18 @@ impl<'a> FaceWeights<'a> {
             let score = |(value, chance)| (term.score(term.clamp(value - off)), chance);
             Weights::collect(values.iter().map(score), budget)
         };
-        let one = match &single {
+        let mut one = match &single {
             Some(values) => scores(values, 0, budget)?,
             None => self.chain(scores, budget)?,
         };
+        if let Some(most) = term.implode {
+            let chance = term.chance(0..1);
+            let faces = |last: u32| (1..=i64::from(last)).map(move |face| (face, chance));
+            let imploding = Weights::collect(faces(most), budget)?;
+            let taken = Weights::collect(faces(term.die.faces()), budget)?.negated();
+            one.mix(&imploding, -1.0, budget)?;
+            one.mix(&imploding.plus(&taken, budget)?, 1.0, budget)?;
+        }
         let (mut sum, mut summed) = (Weights::point(0, 1.0), 0);
         for (dice, chance) in amount.iter() {
             sum = sum.plus(&one.repeated((dice - summed) as u64, budget)?, budget)?;

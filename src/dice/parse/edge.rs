@@ -20,7 +20,7 @@ impl DiceReader<'_> {
     pub(super) fn leading_sign(&mut self) -> Result<(), Error> {
         let mut ahead = self.cursor;
         let Some(sign) = ahead.take(terminated(one_of([b'+', b'-']), scan::spaces)) else {
-            if !ahead.sees(scan::operand) && !has_die(ahead.rest()) {
+            if !ahead.sees(scan::operand) && !has_die(ahead.rest()) && !self.sees_shorthand(ahead) {
                 return Err(ahead.refuse_next(DiceProblem::NoDice));
             }
             return self.refuse_repeated_sign();
@@ -112,6 +112,9 @@ impl DiceReader<'_> {
             return self.refuse_bracketed_advantage(roll);
         }
         let refuse = |problem| self.cursor.refuse(problem, self.start);
+        if roll.sum.game().is_some() {
+            return Err(refuse(DiceProblem::AdvantageInGame));
+        }
         let term = favoured(&mut roll.sum).filter(|_| self.has_dice);
         let term = term.ok_or_else(|| refuse(DiceProblem::NoDice))?;
         let two_d20s = term.amount == Amount::Fixed(2) && term.die == Die::Sides(20);
@@ -154,6 +157,9 @@ fn favoured(sum: &mut Expr) -> Option<&mut Term> {
 fn add_advantage(term: &mut Term, advantage: i64) -> Result<(), DiceProblem> {
     if term.keep.is_some() {
         return Err(DiceProblem::Twice("a keep, a drop or advantage"));
+    }
+    if term.implode.is_some() {
+        return Err(DiceProblem::CannotImplode);
     }
     let keep = Keep::for_advantage(advantage);
     term.keep = Some(keep);

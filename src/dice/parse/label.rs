@@ -19,13 +19,19 @@ impl<'a> DiceReader<'a> {
         sum: &Expr,
         test: Option<Condition>,
     ) -> Result<Option<String>, Error> {
+        if let Some(label) = self.after_separator() {
+            self.cursor.seek(label);
+        }
         let marked = matches!(self.cursor.next(), Some(b'#' | b':'));
         if marked || modifier::opens_comment(&self.cursor) {
             refuse_spaced_explosion(&self.cursor)?;
             self.cursor.advance(1);
             self.cursor.skip_spaces();
-        } else if self.reads_labels && (self.has_dice || super::has_die(self.cursor.rest())) {
-            self.check_label(sum, test)?;
+        } else {
+            self.has_unmarked_label = !self.cursor.at_end();
+            if self.reads_labels && (self.has_dice || super::has_die(self.cursor.rest())) {
+                self.check_label(sum, test)?;
+            }
         }
         let start = self.cursor.at();
         self.cursor.take(take_till(0.., b';'));
@@ -101,6 +107,9 @@ impl<'a> DiceReader<'a> {
 
 /// Why unmarked text is a slip and not a label. Its `first` phrase may hold digits.
 fn leftover(cursor: &Cursor, first: Option<&Phrase>) -> Option<DiceProblem> {
+    if cursor.sees(scan::natural_label) {
+        return None;
+    }
     let mut inside = *cursor;
     inside.take((b'(', scan::spaces));
     let opens_with_operator = cursor.next().is_some_and(|first| {
@@ -120,8 +129,7 @@ fn leftover(cursor: &Cursor, first: Option<&Phrase>) -> Option<DiceProblem> {
     // A `#` is advised only for what looks like prose, since it would hide any notation after it.
     let long_word = scan::word.verify(|word: &[u8]| word.len() > 3);
     let prose = alt((
-        scan::ordinal,
-        (b'<', opt(b'a'), one_of(b"@#:")).void(),
+        scan::natural_label,
         (opt(one_of(b",.&|@")), scan::spaces, long_word).void(),
     ));
     if first.is_none() && !joins_dice(cursor) && inside.sees(prose) {
@@ -140,7 +148,7 @@ fn joins_dice(cursor: &Cursor) -> bool {
     };
     let mut before = cursor.passed().iter().rev();
     match before.find(|byte| !byte.is_ascii_digit()) {
-        _ if matches!(cursor.last(), Some(b' ' | b']')) => false,
+        _ if matches!(cursor.last(), Some(b' ' | b']' | b',' | b'/')) => false,
         Some(b'+' | b'-' | b'*' | b'/' | b' ') => word.len() < 3,
         _ => true,
     }

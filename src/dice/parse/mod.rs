@@ -3,6 +3,7 @@
 
 mod cursor;
 mod edge;
+mod group;
 mod label;
 mod modifier;
 mod opening;
@@ -11,6 +12,7 @@ mod placing;
 mod plain;
 mod restate;
 mod scan;
+mod shorthand;
 mod sum;
 mod target;
 mod vocabulary;
@@ -31,18 +33,38 @@ use super::{bounds, limits};
 /// How many phrases of one input are turned into notation before it is refused.
 const MOST_RESTATED: usize = 64;
 
+/// How much is read as a roll.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Dialect {
+    /// Notation, in which dice are optional.
+    Formula,
+    Notation,
+    /// Also what [`shorthand`] reads.
+    Everything,
+}
+
 impl FromStr for RollRequest {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        read_whole(text).map_err(|error| {
+        read_either(text).map_err(|error| {
             let readings = error.readings().to_vec();
             error.offering(readings.into_iter().filter(|reading| leads_on(reading)))
         })
     }
 }
 
+/// Notation comes first, so that no shorthand changes what it means.
+fn read_either(text: &str) -> Result<RollRequest, Error> {
+    read_whole(text, Dialect::Notation).or_else(|_| read_whole(text, Dialect::Everything))
+}
+
 impl RollRequest {
+    /// Reads dice notation and no shorthand, which a macro of the same name wins over.
+    pub fn from_notation(text: &str) -> Result<Self, Error> {
+        read_whole(text, Dialect::Notation)
+    }
+
     /// Reads a saved roll. Its labels may have been saved as mere labels, so words in them that
     /// would change the roll are a question.
     pub fn from_saved(text: &str) -> Result<Self, Error> {
@@ -58,17 +80,18 @@ impl RollRequest {
 
 /// Reads `text` as if each label were marked.
 pub(super) fn read_notation(text: &str) -> Option<RollRequest> {
-    read_rolls(text, true, false).ok()
+    let read = |dialect| read_rolls(text, dialect, false).ok();
+    read(Dialect::Notation).or_else(|| read(Dialect::Everything))
 }
 
 /// A reading is worth offering if it rolls, or has only another question to settle.
 fn leads_on(reading: &str) -> bool {
-    read_whole(reading).map_or_else(|error| !error.readings().is_empty(), |_| true)
+    read_either(reading).map_or_else(|error| !error.readings().is_empty(), |_| true)
 }
 
 /// Reads `text`, and again for each phrase in its labels that has one sure reading.
-fn read_whole(text: &str) -> Result<RollRequest, Error> {
-    let mut error = match read(text, true) {
+fn read_whole(text: &str, dialect: Dialect) -> Result<RollRequest, Error> {
+    let mut error = match read(text, dialect) {
         Err(error) if error.restatement().is_some() => error,
         result => return result,
     };
@@ -78,7 +101,7 @@ fn read_whole(text: &str) -> Result<RollRequest, Error> {
         let Some(restated) = error.restatement() else {
             break;
         };
-        match read(restated, true) {
+        match read(restated, dialect) {
             Ok(request) => return Ok(request),
             Err(next) => error = next,
         }
@@ -93,11 +116,11 @@ pub(super) fn opens_product(text: &str) -> bool {
     reader.cursor.sees(one_of(b"*/")) || reader.sees_times()
 }
 
-pub(super) fn read(text: &str, needs_dice: bool) -> Result<RollRequest, Error> {
-    read_rolls(text, needs_dice, true)
+pub(super) fn read(text: &str, dialect: Dialect) -> Result<RollRequest, Error> {
+    read_rolls(text, dialect, true)
 }
 
-fn read_rolls(text: &str, needs_dice: bool, reads_labels: bool) -> Result<RollRequest, Error> {
+fn read_rolls(text: &str, dialect: Dialect, reads_labels: bool) -> Result<RollRequest, Error> {
     let mut folded = Vec::with_capacity(text.len().min(limits::CHARACTERS));
     folded.extend(text.chars().take(limits::CHARACTERS + 1).map(scan::fold));
     if folded.len() > limits::CHARACTERS {
@@ -111,10 +134,17 @@ fn read_rolls(text: &str, needs_dice: bool, reads_labels: bool) -> Result<RollRe
         cursor.skip_spaces();
         let start = cursor.at();
         let mut reader = DiceReader::new(cursor);
-        reader.reads_labels = reads_labels;
+        (reader.reads_labels, reader.dialect) = (reads_labels, dialect);
         let roll = reader.roll()?;
         cursor = reader.cursor;
         let refuse = |problem| cursor.refuse(problem, start);
+        let needs_dice = match dialect {
+            Dialect::Formula => false,
+            Dialect::Notation => true,
+            Dialect::Everything => {
+                roll.repeats > 1 || roll.name.is_some() || reader.has_unmarked_label
+            }
+        };
         if needs_dice && !reader.has_dice {
             return Err(refuse(DiceProblem::NoDice));
         }
@@ -137,6 +167,11 @@ fn read_rolls(text: &str, needs_dice: bool, reads_labels: bool) -> Result<RollRe
 /// The reading of one roll.
 struct DiceReader<'a> {
     cursor: Cursor<'a>,
+    dialect: Dialect,
+    /// What a shorthand says of the whole roll.
+    implied_repeats: u32,
+    implied_test: Option<Condition>,
+    has_unmarked_label: bool,
     /// Where the roll begins.
     opening: usize,
     /// Where the sum begins.
@@ -166,6 +201,10 @@ impl<'a> DiceReader<'a> {
     fn new(cursor: Cursor<'a>) -> Self {
         Self {
             cursor,
+            dialect: Dialect::Notation,
+            implied_repeats: 1,
+            implied_test: None,
+            has_unmarked_label: false,
             opening: cursor.at(),
             start: 0,
             keep_at: 0,
@@ -184,10 +223,12 @@ impl<'a> DiceReader<'a> {
     }
 
     fn roll(&mut self) -> Result<Roll, Error> {
+        self.skip_output_flags();
         let name = self.name();
         let repeats = self.repeats()?;
         let name = name.or_else(|| self.name());
         self.start = self.cursor.at();
+        self.refuse_number_alone()?;
         self.leading_sign()?;
         let mut sum = self.sum()?;
         let (mut test, mut comment) = (None, None);
@@ -196,10 +237,10 @@ impl<'a> DiceReader<'a> {
             comment = self.comment(&sum, test)?;
         }
         if test.is_none() {
-            test = self.closing_count(&mut sum)?;
+            test = self.closing_count(&mut sum)?.or(self.implied_test);
         }
         self.with_edges(Roll {
-            repeats,
+            repeats: repeats * self.implied_repeats,
             name,
             sum,
             test,
@@ -213,7 +254,8 @@ impl<'a> DiceReader<'a> {
             (scan::spaces, b'#').void(),
             (b' ', scan::spaces, peek(scan::operand)).void(),
         ));
-        let Some(repeats) = self.cursor.take(terminated(scan::natural, mark)) else {
+        let marked = self.cursor.take(terminated(scan::natural, mark));
+        let Some(repeats) = marked.or_else(|| self.repeats_of_shorthand()) else {
             return Ok(1);
         };
         self.cursor.skip_spaces();
@@ -239,7 +281,7 @@ impl<'a> DiceReader<'a> {
         } else {
             !matches!(text[0], b'+' | b'-' | b'*' | b'/')
         };
-        is_name.then(|| {
+        (is_name && !self.sees_game(inside)).then(|| {
             let start = self.cursor.at();
             self.cursor = ahead;
             self.note_brackets(start);
@@ -270,10 +312,13 @@ impl<'a> DiceReader<'a> {
                 }
             }
             if test.is_some() && self.cursor.sees(scan::more_arithmetic) {
-                return Err(self.cursor.refuse(DiceProblem::SumAsTarget, before));
+                return Err(self.sum_as_target(self.cursor.since(before)));
             }
         }
-        if self.cursor.at() > start && self.cursor.sees(one_of(b"+-*/")) {
+        if self.cursor.at() > start
+            && self.cursor.sees(one_of(b"+-*/"))
+            && self.after_separator().is_none()
+        {
             return Err(self.late_arithmetic(start, test.is_some()));
         }
         Ok(test)

@@ -79,6 +79,8 @@ pub enum DiceModifier {
     Floor(i64),
     Cap(i64),
     Keep(Keep),
+    KeepMiddle(i64),
+    Implode(i64),
     Hit(Condition),
     /// The flag of these two says that the number was bare.
     Double(Condition, bool),
@@ -100,6 +102,7 @@ impl DiceReader<'_> {
             self.cursor.skip_spaces();
             let at = self.cursor.at();
             match self.cursor.next() {
+                Some(b'-') if term.kept() > Some(1) && self.cursor.sees(minus_die) => {}
                 None | Some(b'+' | b'-' | b'*' | b'/' | b')') => break,
                 Some(b'x') if self.sees_times() => {
                     self.refuse_times_top_face(term)?;
@@ -151,6 +154,9 @@ impl DiceReader<'_> {
 
     /// Reads nothing where there is no modifier, as a comment may begin with the same word.
     pub(super) fn modifier(&mut self, term: &Term) -> Result<Option<DiceModifier>, Error> {
+        if let Some(found) = self.rare_modifier(term)? {
+            return Ok(Some(found));
+        }
         let start = self.cursor;
         let keyword = match self.cursor.rest() {
             [b'!', ..] if opens_comment(&start) => return Ok(None),
@@ -189,7 +195,11 @@ impl DiceReader<'_> {
             Some(Keyword::Hit(bare)) => condition(cursor, bare).map(DiceModifier::Hit),
             Some(Keyword::Double) => {
                 let bare = !cursor.sees((scan::spaces, scan::target));
-                condition(cursor, term.towards_hits()).map(|on| DiceModifier::Double(on, bare))
+                let named = condition(cursor, term.towards_hits());
+                // Joined to a count with no number of its own, it doubles every hit.
+                let every = term.hit.filter(|_| !start.after_space());
+                (named.map(|on| DiceModifier::Double(on, bare)))
+                    .or(every.map(|on| DiceModifier::Double(on, false)))
             }
             Some(Keyword::Fail) => {
                 let bare = !cursor.sees((scan::spaces, scan::target));
@@ -198,6 +208,34 @@ impl DiceReader<'_> {
         };
         if found.is_none() {
             self.missing_number(start)?;
+        }
+        Ok(found)
+    }
+
+    /// Spellings that are notation only with their number or sign, and so are no keywords.
+    fn rare_modifier(&mut self, term: &Term) -> Result<Option<DiceModifier>, Error> {
+        let (start, mut ahead) = (self.cursor, self.cursor);
+        let found = if let Some(highest) = ahead.take(minus_die) {
+            Some(keep(1, highest, true))
+        } else if start.last() == Some(b'!') && start.sees(scan::comparison) {
+            condition(&mut ahead, AtLeast).map(DiceModifier::Hit)
+        } else {
+            match ahead.take(scan::word).unwrap_or_default() {
+                b"km" => ahead.take(scan::unsigned).map(DiceModifier::KeepMiddle),
+                b"i" => ahead.take(scan::unsigned).map(DiceModifier::Implode),
+                word @ (b"rg" | b"irg") => ahead.take(scan::unsigned).map(|face| {
+                    let (on, until_clear) = (AtLeast(face), word == b"irg");
+                    DiceModifier::Reroll(Reroll { on, until_clear })
+                }),
+                b"df" if term.hit.is_some() => {
+                    trigger(&mut ahead, Exactly).map(|on| DiceModifier::Fail(on, false))
+                }
+                word @ (b"cs" | b"cf") => foundry_count(&mut ahead, start, word == b"cs")?,
+                _ => None,
+            }
+        };
+        if found.is_some() {
+            self.cursor = ahead;
         }
         Ok(found)
     }
@@ -219,6 +257,13 @@ impl DiceReader<'_> {
         let style = bang_style(cursor);
         if style != ExplosionStyle::Chain {
             cursor.advance(1);
+        }
+        // No face reaches the 7 of `4d6!!>=7`, which counts the dice once they have compounded.
+        let counts = |found: &scan::Comparison| {
+            !found.strict && matches!(found.condition, AtLeast(hit) if hit > term.die.highest())
+        };
+        if style == ExplosionStyle::Compound && cursor.sees(scan::comparison.verify(counts)) {
+            return Ok(explode(AtLeast(term.die.highest()), style));
         }
         if cursor.next() != Some(b' ') {
             let on = trigger(cursor, AtLeast).unwrap_or(AtLeast(term.die.highest()));
@@ -294,6 +339,36 @@ impl DiceReader<'_> {
         });
         let problem = DiceProblem::Ambiguous(Ambiguity::KeepThenExplode);
         self.cursor.refuse(problem, start).offering(readings)
+    }
+}
+
+/// `-L` or `-H`, and whether it drops the highest die.
+fn minus_die(input: &mut scan::ParserInput) -> scan::Scan<bool> {
+    let ends = not(alt((scan::word, scan::digits)));
+    let (_, (), end, ()) = (b'-', scan::spaces, one_of(b"lh"), ends).parse_next(input)?;
+    Ok(end == b'h')
+}
+
+/// After `cs` or `cf`. Foundry counts the dice that Roll20 only marks, and Roll20 has no `>=`.
+fn foundry_count(
+    cursor: &mut Cursor,
+    start: Cursor,
+    successes: bool,
+) -> Result<Option<DiceModifier>, Error> {
+    let is_foundry =
+        cursor.sees((one_of(b"<>"), b'=')) || cursor.sees(one_of([scan::AT_LEAST, scan::AT_MOST]));
+    let joined = alt((
+        scan::comparison.map(|found| found.condition),
+        scan::unsigned.map(Exactly),
+    ));
+    match cursor.take(joined) {
+        None => Ok(None),
+        Some(hit) if is_foundry && successes => Ok(Some(DiceModifier::Hit(hit))),
+        Some(hit) => {
+            let readings = [format!(" t{}", hit.notation()), " ".to_owned()];
+            let problem = DiceProblem::Ambiguous(Ambiguity::CountOrMark);
+            Err(cursor.offer(problem, start.at(), &readings))
+        }
     }
 }
 

@@ -3,7 +3,8 @@
 use super::modifier::DiceModifier;
 use crate::dice::error::DiceProblem;
 use crate::dice::limits;
-use crate::dice::term::{Amount, ExplosionStyle, Term};
+use crate::dice::term::{Amount, Die, ExplosionStyle, Keep, Term};
+use crate::dice::tree::Condition;
 
 pub fn within_limit(number: i64) -> Result<(), DiceProblem> {
     if number.abs() <= limits::VALUE {
@@ -25,7 +26,26 @@ pub fn place(term: &mut Term, modifier: DiceModifier) -> Result<(), DiceProblem>
         }
         DiceModifier::Floor(it) => once(&mut term.floor, it, "a floor").and(Ok(it)),
         DiceModifier::Cap(it) => once(&mut term.cap, it, "a cap").and(Ok(it)),
-        DiceModifier::Keep(it) => once(&mut term.keep, it, "a keep or a drop").and(Ok(0)),
+        DiceModifier::Keep(it) => match term.keep {
+            Some(first) if first.drop && it.drop && first.highest != it.highest => {
+                let [low, high] = if it.highest { [first, it] } else { [it, first] };
+                term.keep = None;
+                drop_both_ends(term, low.dice, high.dice).and(Ok(0))
+            }
+            _ => once(&mut term.keep, it, "a keep or a drop").and(Ok(0)),
+        },
+        DiceModifier::KeepMiddle(kept) => match term.amount {
+            Amount::Fixed(dice) if kept > dice.into() => Err(DiceProblem::KeepsTooMany),
+            Amount::Fixed(dice) => {
+                let spare = dice - kept as u32;
+                drop_both_ends(term, spare / 2, spare.div_ceil(2)).and(Ok(0))
+            }
+            Amount::Rolled(_) => Err(DiceProblem::NoMiddle),
+        },
+        DiceModifier::Implode(most) => {
+            let most = u32::try_from(most).unwrap_or(u32::MAX);
+            once(&mut term.implode, most, "an implosion").and(Ok(0))
+        }
         DiceModifier::Hit(it) => once(&mut term.hit, it, "a count").and(Ok(it.number())),
         DiceModifier::Double(it, _) => {
             once(&mut term.double, it, "a double hit").and(Ok(it.number()))
@@ -36,7 +56,44 @@ pub fn place(term: &mut Term, modifier: DiceModifier) -> Result<(), DiceProblem>
     check(term)
 }
 
+fn drop_both_ends(term: &mut Term, lowest: u32, highest: u32) -> Result<(), DiceProblem> {
+    match term.amount {
+        _ if term.keep.is_some() || term.drop_highest > 0 => {
+            Err(DiceProblem::Twice("a keep or a drop"))
+        }
+        Amount::Rolled(_) => Err(DiceProblem::NoMiddle),
+        Amount::Fixed(dice) if lowest.saturating_add(highest) > dice => {
+            Err(DiceProblem::KeepsTooMany)
+        }
+        Amount::Fixed(_) => {
+            (term.keep, term.drop_highest) = (Some(Keep::for_advantage(lowest.into())), highest);
+            Ok(())
+        }
+    }
+}
+
+fn can_implode(term: &Term, most: u32) -> bool {
+    let explodes_apart = term.explode.is_none_or(|explode| {
+        matches!(explode.style, ExplosionStyle::Chain | ExplosionStyle::Once)
+            && matches!(explode.on, Condition::AtLeast(least) if least > most.into())
+    });
+    let otherwise = Term {
+        explode: None,
+        implode: None,
+        ..term.clone()
+    };
+    matches!(term.die, Die::Sides(sides) if (1..sides).contains(&most))
+        && explodes_apart
+        && otherwise.is_plain()
+}
+
 fn check(term: &Term) -> Result<(), DiceProblem> {
+    if term.implode.is_some_and(|most| !can_implode(term, most)) {
+        return Err(DiceProblem::CannotImplode);
+    }
+    if term.drop_highest > 0 && term.explode.is_some() {
+        return Err(DiceProblem::NoMiddle);
+    }
     let standing = term.standing(0..term.die.faces());
     if term
         .reroll

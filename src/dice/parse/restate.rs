@@ -101,6 +101,9 @@ impl<'r, 'a> Draft<'r, 'a> {
         let place = phrase.place.clone();
         let meaning = &phrase.meaning;
         let certainty = match (meaning.certainty, &meaning.changes[..]) {
+            (Certainty::Refused(DiceProblem::SumAsTarget), _) => {
+                return self.reader.sum_as_target(place);
+            }
             (Certainty::Refused(problem), _) => return Error::new(problem, place),
             // In `8d6 fireball DC 15`, the DC is for somebody else's roll.
             (Certainty::Sure, [Change::Test(_)]) if !self.is_check() => Certainty::Doubtful,

@@ -156,6 +156,12 @@ pub fn ordinal(input: &mut ParserInput) -> Scan<()> {
     (digits, ending).void().parse_next(input)
 }
 
+/// What opens a label though it has digits: `2nd`, `@bob7`, or Discord's mention or emoji.
+pub fn natural_label(input: &mut ParserInput) -> Scan<()> {
+    let mention = (b'<', opt(b'a'), one_of(b"@#:")).void();
+    alt((ordinal, mention, (b'@', word).void())).parse_next(input)
+}
+
 /// The ending of `6s`.
 pub fn plural(input: &mut ParserInput) -> Scan<()> {
     let ending = word.verify(|word: &[u8]| matches!(word, b"s" | b"'s"));
@@ -184,10 +190,11 @@ pub fn target(input: &mut ParserInput) -> Scan<Comparison> {
     alt((comparison, plus)).parse_next(input)
 }
 
-/// The `f` of `dF`, unless it only begins a word.
+/// The `f` of `dF`, `dFate` or `dF.2`, unless it only begins a word.
 pub fn fudge(input: &mut ParserInput) -> Scan<()> {
     let stray = word.verify(|word: &[u8]| super::modifier::Keyword::of(word).is_none());
-    (b'f', not(stray)).void().parse_next(input)
+    let ending = alt((b"ate".void(), b"udge".void(), (b".2", not(digits)).void()));
+    (b'f', opt(ending), not(stray)).void().parse_next(input)
 }
 
 /// The `d` of a dice term.
@@ -212,6 +219,12 @@ pub fn operand(input: &mut ParserInput) -> Scan<()> {
     alt((
         (opt(b'.'), digits).void(),
         b'('.void(),
+        (
+            b'{',
+            spaces,
+            alt((digits.void(), die_mark, one_of(b"({-").void())),
+        )
+            .void(),
         die_mark,
         function.void(),
     ))

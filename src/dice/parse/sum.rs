@@ -4,7 +4,8 @@ use winnow::Parser;
 use winnow::combinator::{opt, preceded, terminated};
 use winnow::token::take_till;
 
-use super::{DiceReader, scan};
+use super::shorthand::shorthand_at;
+use super::{Dialect, DiceReader, scan};
 use crate::dice::error::{Ambiguity, DiceProblem, Error};
 use crate::dice::limits;
 use crate::dice::term::{Amount, Die, Term};
@@ -27,7 +28,7 @@ impl DiceReader<'_> {
             let operator = match self.cursor.rest() {
                 [b'+', b'+', ..] | [b'-', b'-', ..] => return Err(self.doubled_sign(&sum)),
                 [b'+', ..] => Operator::Add,
-                [b'-', ..] => Operator::Subtract,
+                [b'-', ..] if self.after_separator().is_none() => Operator::Subtract,
                 _ => return Ok(sum),
             };
             self.cursor.advance(1);
@@ -41,6 +42,7 @@ impl DiceReader<'_> {
             self.cursor.skip_spaces();
             let (operator, length) = match self.cursor.rest() {
                 [b'*', ..] => (Operator::Multiply, 1),
+                [b'/', ..] if self.after_separator().is_some() => return Ok(product),
                 [b'/', b'/', ..] => (Operator::DivideDown, 2),
                 [b'/', ..] => (Operator::Divide, 1),
                 [b'x', ..] if self.sees_times() => {
@@ -114,9 +116,22 @@ impl DiceReader<'_> {
 
     fn atom(&mut self, first: bool) -> Result<Expr, Error> {
         let start = self.cursor.at();
+        if self.dialect == Dialect::Everything
+            && let Some(sum) = self.shorthand(first)?
+        {
+            return Ok(sum);
+        }
         let amount = match self.cursor.next() {
+            Some(b'{') => {
+                let members = self.bracketed(Self::list)?;
+                return self.group(members, true);
+            }
             Some(b'(') => {
-                let inner = self.bracketed(Self::sum)?;
+                let mut members = self.bracketed(Self::list)?;
+                if members.len() > 1 {
+                    return self.group(members, false);
+                }
+                let inner = members.remove(0);
                 if self.cursor.take(scan::die_mark).is_none() {
                     return Ok(Expr::Brackets(Box::new(inner)));
                 }
@@ -147,14 +162,14 @@ impl DiceReader<'_> {
             Some(_) => Err(self.cursor.refuse(DiceProblem::TooManySides, start)),
             None if self.cursor.take(b'%').is_some() => Ok(Die::Sides(100)),
             None => {
-                self.cursor.advance(1);
+                self.cursor.take(scan::fudge);
                 Ok(Die::Fudge)
             }
         }
     }
 
     fn number(&mut self) -> Result<Expr, Error> {
-        let start = self.cursor.at();
+        let (start, before) = (self.cursor.at(), self.cursor);
         let parts = (opt(scan::digits), opt(preceded(b'.', scan::digits)));
         let (whole, fraction) = match self.cursor.take(parts) {
             None | Some((None, None)) => return Err(self.cursor.expected("dice or a number")),
@@ -170,6 +185,10 @@ impl DiceReader<'_> {
             .is_some()
         {
             return Err(self.cursor.expected("the number of sides"));
+        }
+        // The letters of `4cod` are no label.
+        if self.cursor.next().is_some_and(scan::is_letter) && shorthand_at(before).is_some() {
+            return Err(before.refuse_next(DiceProblem::Unknown));
         }
         let units = scan::value_of(whole.iter().chain(fraction));
         if scan::value_of(whole) > limits::VALUE as u64 {
@@ -198,14 +217,14 @@ impl DiceReader<'_> {
 
     fn list(&mut self) -> Result<Vec<Expr>, Error> {
         let mut sums = vec![self.sum()?];
-        while self.cursor.take(b',').is_some() {
+        while self.cursor.take(b',').is_some() && !self.cursor.sees((scan::spaces, b')')) {
             sums.push(self.sum()?);
         }
         Ok(sums)
     }
 
     fn bracketed<T>(&mut self, inside: fn(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
-        let start = self.cursor.at();
+        let (start, is_brace) = (self.cursor.at(), self.cursor.next() == Some(b'{'));
         self.cursor.advance(1);
         self.depth += 1;
         if self.depth > limits::BRACKETS {
@@ -213,7 +232,12 @@ impl DiceReader<'_> {
         }
         let found = inside(self)?;
         self.depth -= 1;
-        self.close(b')', "`)`")?;
+        self.cursor.skip_spaces();
+        if is_brace {
+            self.close(b'}', "`}`")?;
+        } else {
+            self.close(b')', "`)`")?;
+        }
         Ok(found)
     }
 

@@ -1,9 +1,13 @@
 //! The rulings on whether a target counts hits among the dice or tests the total.
 
+use std::ops::Range;
+
 use winnow::Parser;
+use winnow::token::one_of;
 
 use super::modifier::{self, DiceModifier, Keyword};
 use super::{DiceReader, placing, scan};
+use crate::dice::bounds;
 use crate::dice::error::{Ambiguity, DiceProblem, Error};
 use crate::dice::term::{Amount, Die, Term};
 use crate::dice::tree::Condition::{self, AtLeast, AtMost, Exactly};
@@ -27,10 +31,7 @@ impl DiceReader<'_> {
             Err(ahead.offer(DiceProblem::Ambiguous(question), start, &readings))
         };
         if target.strict {
-            let loose = match hit {
-                AtLeast(number) => AtLeast(number - 1),
-                _ => AtMost(hit.number() + 1),
-            };
+            let loose = hit.loosened();
             if many && (term.die.splits(hit) || term.die.splits(loose)) {
                 return ask(Ambiguity::StrictCount, [loose, hit].map(bare_target));
             }
@@ -139,6 +140,36 @@ impl DiceReader<'_> {
             Some(test) => self.checked_test(test, start.at()),
             None => self.missing_number(start).map(|()| None),
         }
+    }
+
+    /// For a `test` whose number goes on into a sum: the roll with that sum worked out.
+    pub(super) fn sum_as_target(&self, test: Range<usize>) -> Error {
+        let mut reader = DiceReader::new(self.cursor);
+        reader.reads_labels = false;
+        reader.cursor.seek(test.end);
+        // `vs 15 +2` is spaced as a bonus to the roll would be.
+        let may_be_bonus = (reader.cursor).sees((b' ', one_of(b"+-"), scan::digits));
+        let before = reader.cursor.passed().iter().rev();
+        let figures = before.take_while(|byte| matches!(byte, b'0'..=b'9' | b'-'));
+        let start = test.end - figures.count();
+        reader.cursor.seek(start);
+        let value = match reader.sum() {
+            Ok(sum) if !reader.has_dice => bounds::check(&sum).map(|bounds| bounds.low.floor()),
+            _ => Err(DiceProblem::SumAsTarget),
+        };
+        let (cursor, value) = match value {
+            Ok(value) => (reader.cursor, value),
+            Err(problem) => return Error::new(problem, test),
+        };
+        let whole = cursor.since(test.start);
+        let worked_out = cursor.rewrite(cursor.since(start), &value.to_string());
+        if !may_be_bonus {
+            return Error::restated(whole, vec![worked_out]);
+        }
+        let bonus = cursor.typed(test.end..whole.end);
+        let swapped = cursor.rewrite(whole.clone(), &format!("{bonus} {}", cursor.typed(test)));
+        Error::new(DiceProblem::Ambiguous(Ambiguity::TargetOrRoll), whole)
+            .offering([worked_out, swapped])
     }
 
     fn checked_test(&self, test: Condition, start: usize) -> Result<Option<Condition>, Error> {

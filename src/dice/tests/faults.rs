@@ -23,7 +23,10 @@ fn compounding_comes_before_keeping() {
 fn a_target_on_one_die_tests_the_total() {
     for text in ["1d12+3 t9", "3+1d12 t9"] {
         let (_, shown) = thrown(text, &[7]);
-        assert!(shown.starts_with("**10** against 9: **passes**"), "{shown}");
+        assert!(
+            shown.starts_with("## **10** against 9: **passes**"),
+            "{shown}"
+        );
     }
 }
 
@@ -43,7 +46,7 @@ fn failures_can_make_a_count_negative() {
 #[test]
 fn a_fraction_is_rounded_down_and_says_so() {
     let (_, shown) = thrown("2d8*2.5", &[3, 4]);
-    assert!(shown.starts_with("**17** (rounded down)"), "{shown}");
+    assert!(shown.starts_with("## **17** (rounded down)"), "{shown}");
     assert!(!thrown("2d8*2.5", &[4, 4]).1.contains("rounded"));
 }
 

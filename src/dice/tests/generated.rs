@@ -20,12 +20,16 @@ fn term() -> impl Strategy<Value = String> {
         stage(0.25, &["r1", "ro2", "r>2", "rr1", "rr2"]),
         stage(
             0.4,
-            &["!o", "!o2", "!o=1", "!", "!!", "!p", "!=2", "!!=2", "!p=1"],
+            &[
+                "!o", "!o2", "!o=1", "!", "!!", "!p", "!=2", "!!=2", "!p=1", " i1", "!o i1",
+            ],
         ),
         stage(0.2, &["mi2", "ma2", "mi2ma3", "ma5"]),
         stage(
             0.5,
-            &["kh1", "kh2", "kl1", "kl2", "dl1", "dh1", "dl2", "k0", "d0"],
+            &[
+                "kh1", "kh2", "kl1", "kl2", "dl1", "dh1", "dl2", "k0", "d0", "km1", "dh1dl1",
+            ],
         ),
         stage(
             0.35,
@@ -40,10 +44,12 @@ fn sum() -> impl Strategy<Value = String> {
     prop_oneof![3 => term(), 1 => number].prop_recursive(2, 4, 2, |part| {
         let operator = select(&["+", "-", "*", "/", "//", "+-", "- -"][..]);
         let function = select(&["", "-", "floor", "ceil", "round", "abs"][..]);
-        let pick = select(&["min", "max"][..]);
+        let rule = select(&["", "kh1", "kl1", "dl1", "kh2 t2", " tl1"][..]);
+ let pick = select(&["min", "max"][..]);
         prop_oneof![
             3 => (part.clone(), operator, part.clone()).prop_map(|(a, op, b)| format!("{a}{op}{b}")),
             2 => (function, part.clone()).prop_map(|(name, a)| format!("{name}({a})")),
+            1 => (part.clone(), part.clone(), rule).prop_map(|(a, b, rule)| format!("{{{a},{b},d2}}{rule}")),
             1 => (pick, part.clone(), part).prop_map(|(name, a, b)| format!("{name}({a},{b})")),
         ]
     })

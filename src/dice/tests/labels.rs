@@ -223,17 +223,9 @@ fn plain_words_stay_a_label() {
 #[test]
 fn a_refusal_advises_nothing_that_changes_the_result() {
     for (text, problem) in [
-        ("6d10cs>=7", DiceProblem::Unknown),
-        ("6d10 cs>=7", DiceProblem::Unknown),
         ("6d10 zz>=7", DiceProblem::Unknown),
         ("8d6 4+ reroll misses", DiceProblem::Unknown),
         ("3d12u", DiceProblem::Unknown),
-        ("3d6 fitd", DiceProblem::Unknown),
-        ("5d10 t7 f1 c", DiceProblem::Unknown),
-        ("d20+1, climb adv", DiceProblem::Unknown),
-        ("d100 <= 30+10", DiceProblem::SumAsTarget),
-        ("2d6>=5+2", DiceProblem::SumAsTarget),
-        ("d20 climb DC 10+2", DiceProblem::SumAsTarget),
         ("d20 vs 2d6", DiceProblem::SumAsTarget),
     ] {
         let error = refused(text);

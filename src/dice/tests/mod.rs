@@ -1,6 +1,7 @@
 //! The dice language from the outside: text goes in, and totals, odds or refusals come out.
 
 mod faults;
+mod games;
 mod generated;
 mod labels;
 mod odds;

@@ -204,7 +204,7 @@ fn an_ambiguous_roll_offers_its_readings() {
 fn a_refusal_names_its_cause_and_its_place() {
     let cases: &[(&str, DiceProblem, &str)] = &[
         ("hello", NoDice, "hello"),
-        ("d6; 1+2", NoDice, "1+2"),
+        ("d6; 2 orcs", NoDice, "2 orcs"),
         ("d20 + dex", Expected("dice or a number"), "dex"),
         ("(d6+1", Expected("`)`"), ""),
         ("d6[fire", Expected("`]`"), ""),
@@ -216,10 +216,10 @@ fn a_refusal_names_its_cause_and_its_place() {
         ("4d6 kk3", Unknown, "kk3"),
         ("d6 ^2", Unknown, "^2"),
         ("d20, d6", Unknown, ","),
-        ("d20, hide", Leftover, ","),
+        ("d20 goblin2", Leftover, "goblin2"),
         ("d10 dh", DropsOnlyDie, "dh"),
         ("4d6 tl3 f1", EveryFace, "f1"),
-        ("d20>=10+2", SumAsTarget, ">=10"),
+        ("d20>=10+d4", SumAsTarget, ">=10"),
         ("2d6+d8+1 k2", NoSingleTerm, "k2"),
         ("4d6k3d1", Twice("a keep or a drop"), "d1"),
         ("4d6!e6", Twice("an explosion"), "e6"),

@@ -38,7 +38,7 @@ impl Macro {
     pub fn new(name: &str, dice: &str) -> Result<Self> {
         let name = line("macro's name", name, MAX_MACRO_NAME)?;
         // Notation is tried first, so that a plain roll never waits for the store.
-        if name.parse::<RollRequest>().is_ok() {
+        if RollRequest::from_notation(&name).is_ok() {
             return refuse(format!(
                 "\"{name}\" is itself a roll. Choose a name such as fireball."
             ));
