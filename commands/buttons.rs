@@ -28,6 +28,8 @@ pub fn run(mut call: Call, custom_id: &str) -> BoxFuture<'static, Answered> {
             Tap::Faction(tap) => Box::pin(tap.run(&call)).await,
             Tap::Help(tap) => Box::pin(tap.run(&call)).await,
             Tap::Letter(tap) => Box::pin(tap.run(&call)).await,
+            Tap::Character(tap) => Box::pin(tap.run(&call)).await,
+            Tap::Initiative(tap) => Box::pin(tap.run(&call)).await,
             Tap::Log(tap) => Box::pin(tap.run(&call)).await,
             Tap::Map(tap) => Box::pin(tap.run(&call)).await,
             Tap::Mass(tap) => Box::pin(tap.run(&call)).await,

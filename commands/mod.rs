@@ -10,6 +10,7 @@ mod brigade;
 mod bulletins;
 mod buttons;
 mod campaign;
+mod character;
 pub mod cli;
 mod complete;
 mod deadline;
@@ -17,6 +18,7 @@ mod dice;
 mod force;
 mod headline;
 mod help;
+mod initiative;
 mod letter;
 mod log;
 mod map;
@@ -56,6 +58,7 @@ pub fn all() -> Vec<Command> {
         campaign::campaign(),
         force::force(),
         letter::letter(),
+        initiative::initiative(),
         log::log(),
         log::undo(),
         map::map(),
@@ -65,6 +68,7 @@ pub fn all() -> Vec<Command> {
         turn::turn(),
     ];
     let anywhere = [
+        character::character(),
         dice::roll(),
         dice::odds(),
         dice::macros::macros(),

@@ -11,7 +11,7 @@ use crate::rules::field::{Losses, Side};
 use crate::rules::map::Hex;
 use crate::rules::mass::Deed;
 use crate::rules::orders::Order;
-use crate::war::Address;
+use crate::war::{Address, Manner};
 
 /// Each subject has its own enum of taps. The names of the variants are in messages that players
 /// keep, so they must not change.
@@ -37,10 +37,12 @@ taps! {
     Battle(BattleTap),
     Brigade(BrigadeTap),
     Campaign(CampaignTap),
+ Character(CharacterTap),
     Deadline(DeadlineTap),
     Dice(DiceTap),
     Faction(FactionTap),
     Help(HelpTap),
+    Initiative(InitiativeTap),
     Letter(LetterTap),
     Log(LogTap),
     Map(MapTap),
@@ -241,8 +243,47 @@ pub enum MassTap {
     /// A battle, its runs of rounds when the button was drawn, and the rounds to fight.
     Fight(BattleId, u32, u32),
     Forces(usize),
+    /// The form of a force's stats, and that form filled in. `None` is a new force.
+    Mend(PieceId),
+    Described(Option<PieceId>),
     /// Ends the melee of a field battle's wader, with every enemy slain or none.
     Melee(BattleId, usize, bool),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum CharacterTap {
+    /// Opens the form for the character whom the card names.
+    Mend,
+    Save,
+    PlayNext,
+}
+
+/// A `u32` straight after the battle is the fight's runs in a turn's taps, and a group's key in the others.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum InitiativeTap {
+    Join(BattleId, Option<Side>),
+    /// The form of a player who has saved no character.
+    JoinAs(BattleId, Side),
+    Wade(BattleId, Side),
+    Next(BattleId, u32),
+    Roll(BattleId, u32),
+    /// Shows the targets of an attack, or with `None` the attacks again.
+    Aim(BattleId, u32, Option<Manner>),
+    /// With the target's key, unless that is picked in a menu.
+    Attack(BattleId, u32, Manner, Option<u32>),
+    Manage(BattleId),
+    /// Shows the group that is picked.
+    Group(BattleId),
+    /// The flag takes in all that were described with the group.
+    AskStats(BattleId, u32, bool),
+    Stats(BattleId, u32, bool),
+    AskCondition(BattleId, u32),
+    Condition(BattleId, u32),
+    Out(BattleId, u32, bool),
+    AskEnemies(BattleId),
+    Enemies(BattleId),
+    Numbers(BattleId, bool),
+    End(BattleId),
 }
 
 /// How a tap shares out the dice.

@@ -40,6 +40,7 @@ use crate::war::{
         "mass::rejoin",
         "mass::deed",
         "mass::strike",
+        "mass::heal",
         "mass::save",
         "mass::target",
         "mass::advantage",
@@ -388,7 +389,7 @@ async fn end(
         .await
 }
 
-fn call_off(step: &mut Step, battle: Which<BattleId>, winner: Option<Side>) -> Result<Reply> {
+pub fn call_off(step: &mut Step, battle: Which<BattleId>, winner: Option<Side>) -> Result<Reply> {
     let ending = step.end_battle(battle, winner)?;
     cards::ending(step.view(), &ending)
 }

@@ -7,7 +7,7 @@ use super::request::Known;
 use crate::app::Failure;
 use crate::bot::call::{Answered, Call, Context};
 use crate::bot::reply::Reply;
-use crate::commands::complete;
+use crate::commands::{character, complete};
 use crate::dice::RollRequest;
 use crate::ids::UserId;
 use crate::store::Scope;
@@ -91,10 +91,7 @@ async fn change<T>(
     edit: impl FnOnce(&mut Macros) -> war::Result<T>,
 ) -> Result<T, Failure> {
     if !shared {
-        let mut own = call.app.people.hold(Scope::user(call.user)).await?;
-        let done = edit(&mut own.edit().macros)?;
-        own.commit(Some(call.id())).await?;
-        return Ok(done);
+        return character::change(call, |own| edit(&mut own.macros)).await;
     }
     let outside = || {
         Failure::refused(

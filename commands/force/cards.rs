@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::bot::reply::{Button, Card, Reply, Tone, escape, mention};
+use crate::bot::reply::{Button, Card, Modal, Reply, Tone, escape, mention};
 use crate::commands::battle;
 use crate::commands::battle::mass::cards::{armour_class, attack, pool_of, signed};
+use crate::commands::character::cards::{name_input, stats_input};
 use crate::commands::taps::MassTap;
 use crate::commands::words::{Page, bold, facts, player, when};
 use crate::ids::PieceId;
@@ -101,11 +102,39 @@ pub fn sheet(view: View, id: PieceId, news: &str, remarks: &Remarks) -> Result<R
         .stat("Attack", format!("{:+}", member.attack))
         .stat("Damage", member.damage)
         .stat("Save", saves(&member))
+        .stat(
+            "Morale",
+            member
+                .morale
+                .map_or(String::new(), |score| score.to_string()),
+        )
         .field("In a fight", RuleSet::ALL.map(as_fought).join("\n"))
         .footer(defaults(&gaps.into_iter().unique().collect_vec()));
     Ok(Reply::from(card)
+        .buttons([Button::new("Mend", MassTap::Mend(id))])
         .logging(vec![logged])
         .private_if(view.is_fogged()))
+}
+
+/// The form for a force's stat block. With no id, the force is new.
+pub fn form(id: Option<PieceId>, name: &str, stats: &str) -> Reply {
+    Reply::from(Modal {
+        title: "A force".to_owned(),
+        tap: MassTap::Described(id).into(),
+        inputs: vec![
+            name_input("Name, unless the stats begin with it", name, false),
+            stats_input("Stats of one member, after any count", stats, true),
+        ],
+    })
+}
+
+pub fn mending(view: View, id: PieceId) -> Result<Reply> {
+    let force = view.force(view.commanded(id, &[PieceKind::Force])?.id)?;
+    Ok(form(
+        Some(id),
+        &force.name,
+        &force.stats.line(view.armour()),
+    ))
 }
 
 pub fn changed(view: View, force: &ChangedForce, news: &str) -> Result<Reply> {

@@ -5,13 +5,14 @@ pub mod cards;
 use serenity::all::User;
 
 use super::army::ask_to_disband;
-use super::battle::mass::RuleSetChoice;
+use super::battle::mass::{self, RuleSetChoice};
 use super::options::{choices, person};
 use super::{complete, words};
 use crate::bot::call::{Answered, Call, Context};
-use crate::bot::reply::escape;
+use crate::bot::reply::{Reply, escape};
+use crate::ids::PieceId;
 use crate::rules::mass::Size;
-use crate::war::{ForceEdit, PieceKind};
+use crate::war::{ForceEdit, PieceKind, Result, Step, Which};
 
 /// Keep groups of creatures from any game, for quick mass combat
 #[poise::command(
@@ -32,7 +33,7 @@ choices! {
     }
 }
 
-/// Make a force from options, or from a pasted stat line
+/// Make a force from options or a pasted stat block. With none, a form takes several lines
 #[poise::command(slash_command)]
 async fn create(
     ctx: Context<'_>,
@@ -52,7 +53,7 @@ async fn create(
     Call::from(ctx)
         .act(move |step| {
             let (size, player) = (size.map(Size::from), person(player.as_ref())?);
-            let (id, remarks) = step.create_force(ForceEdit {
+            let edit = ForceEdit {
                 name,
                 line: stats,
                 count,
@@ -64,7 +65,11 @@ async fn create(
                 save,
                 size,
                 player,
-            })?;
+            };
+            if edit == ForceEdit::default() {
+                return Ok(cards::form(None, "", ""));
+            }
+            let (id, remarks) = step.create_force(edit)?;
             cards::sheet(step.view(), id, "", &remarks)
         })
         .await
@@ -123,12 +128,39 @@ async fn edit(
         player: None,
     };
     Call::from(ctx)
-        .act(move |step| {
-            let changed = step.edit_force(name, &edit)?;
-            let news = format!("Changed by {}.", words::player(step.actor().user));
-            cards::changed(step.view(), &changed, &news)
-        })
+        .act(move |step| change(step, name.into(), &edit))
         .await
+}
+
+fn change(step: &mut Step, which: Which, edit: &ForceEdit) -> Result<Reply> {
+    if let Some(report) = step.change_force_in_fight(which.clone(), edit)? {
+        return Ok(mass::cards::report(step.view(), &report));
+    }
+    let changed = step.edit_force(which, edit)?;
+    let news = format!("Changed by {}.", words::player(step.actor().user));
+    cards::changed(step.view(), &changed, &news)
+}
+
+/// Makes or mends a force from its form.
+pub fn described(
+    step: &mut Step,
+    id: Option<PieceId>,
+    name: String,
+    stats: String,
+) -> Result<Reply> {
+    let old = id.map(|id| step.view().force(id)).transpose()?;
+    let edit = ForceEdit {
+        name: Some(name).filter(|name| !name.is_empty() && old.is_none_or(|old| old.name != *name)),
+        line: Some(stats),
+        ..ForceEdit::default()
+    };
+    match id {
+        Some(id) => change(step, id.into(), &edit),
+        None => {
+            let (id, remarks) = step.create_force(edit)?;
+            cards::sheet(step.view(), id, "", &remarks)
+        }
+    }
 }
 
 /// Hand a force, or a part of it, to a player, who then rolls for it

@@ -49,7 +49,10 @@ fn welcome(in_server: bool) -> Reply {
             "`/roll dice:4d6kh3` rolls and `/odds` gives the chances, here or in a DM.",
         )
         .field(
-            "For the GM",
+            "At your table",
+            "`/initiative` opens an ordinary fight. Save yours with `/character save`, and tap **Join**.",
+        )
+        .field( "For the GM",
             "`/battle quick` settles any mass fight in one line. `/campaign start sample:true` \
              begins a war with a map. `/undo` mends mistakes.",
         );

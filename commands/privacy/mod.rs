@@ -14,7 +14,7 @@ pub async fn privacy(ctx: Context<'_>) -> Answered {
     let card = Card::new(Tone::Plain, "Your data")
         .line(
             "The bot keeps your Discord id beside what you command and do in a war, with your \
-             letters, saved rolls and your settings. It never reads your messages.",
+             letters, saved rolls, characters and settings. It never reads your messages.",
         )
         .field(
             "Letters",
@@ -45,7 +45,7 @@ fn ask(reach: Reach) -> Reply {
         ),
         Reach::Everywhere => (
             "Remove all your data?",
-            "Your saved rolls and settings are deleted, and your id leaves the wars and logs of \
+            "Your saved rolls, characters and settings are deleted, and your id leaves the wars and logs of \
              every server.",
         ),
     };

@@ -267,6 +267,11 @@ impl Call {
         InteractionId::get(self.responder.id)
     }
 
+    /// What was typed into one input of a form.
+    pub fn value(&self, input: usize) -> &str {
+        self.values.get(input).map_or("", String::as_str)
+    }
+
     /// The one thing picked in a menu.
     pub fn picked(&self) -> String {
         self.values.first().cloned().unwrap_or_default()
@@ -559,7 +564,7 @@ impl Call {
         Box::pin(async move {
             let started = Instant::now();
             let _working = self.app.working().await;
-            let (mut card, mut note) = (None, None);
+            let (mut card, mut note, mut status) = (None, None, None);
             let reply = async {
                 let result = AssertUnwindSafe(within_command(started, work))
                     .catch_unwind()
@@ -579,7 +584,8 @@ impl Call {
                 if self.responder.source_is_private == Some(false) {
                     reply = reply.noted_on_tapped_card();
                 }
-                (card, note) = (reply.battle_card, reply.note.take());
+                (card, note) = (reply.sent_battle_card(), reply.note.take());
+                status = reply.status_card.take();
                 Some(reply.confined_to(self.room_members().as_ref()))
             };
             let lost = self.responder.respond(reply).await;
@@ -588,6 +594,9 @@ impl Call {
                 .room_members()
                 .as_ref()
                 .is_some_and(|members| !members.contains(&self.user));
+            if let (Some(&scope), Some(status)) = (self.touched.get(), status) {
+                last_card::redraw(&self.app, &self.data.rest, scope, *status).await;
+            }
             let afterwards = if !lost.is_empty() && self.guild.is_some() {
                 outbox::post_instead(self, lost).await
             } else if is_outsider {

@@ -1,5 +1,6 @@
 //! The line above a field battle's last card, which says whom the round waits for. Only that line
-//! is ever edited, so the card and its picture are sent once.
+//! is ever edited, so the card and its picture are sent once. An ordinary fight's status card is
+//! edited whole.
 
 use std::time::Duration;
 
@@ -32,12 +33,43 @@ pub(super) async fn note(app: &App, rest: &RestClient, scope: Scope, note: Waiti
     }
 }
 
-/// The card may have been deleted, and the battle goes on all the same.
+/// Edits an ordinary fight's status card, unless a later edit overtakes this one while it waits.
+pub(super) async fn redraw(app: &App, rest: &RestClient, scope: Scope, mut status: Reply) {
+    let Some(card) = status.battle_card.take() else {
+        return;
+    };
+    let Some(last) = app.last_card(scope, card.battle).await else {
+        return;
+    };
+    app.keep_card(scope, PostedCard { card, ..last }).await;
+    let is_latest = || async move {
+        let latest = app.last_card(scope, card.battle).await;
+        latest.is_none_or(|latest| latest.card == card)
+    };
+    edit(rest, last, status.in_war(scope.war), is_latest).await;
+}
+
 async fn write_line(rest: &RestClient, on: PostedCard, text: &str) {
+    edit(rest, on, Reply::line_above_cards(text), || async { true }).await;
+}
+
+/// The card may have been deleted, and the battle goes on all the same.
+async fn edit<F: Future<Output = bool>>(
+    rest: &RestClient,
+    on: PostedCard,
+    reply: Reply,
+    is_due: impl Fn() -> F,
+) {
     let path = format!("channels/{}/messages/{}", on.channel, on.message);
-    let line = Outgoing::new(Reply::line_above_cards(text), None);
-    let payload = line.edit();
-    let sent = (|| rest.call(Method::PATCH, &path, &payload))
+    let message = Outgoing::new(reply, None);
+    let payload = message.edit();
+    let send = || async {
+        if is_due().await {
+            rest.call(Method::PATCH, &path, &payload).await?;
+        }
+        Ok(())
+    };
+    let sent = send
         .retry(ExponentialBuilder::new().with_min_delay(Duration::from_millis(200)))
         .when(RestError::may_pass)
         .adjust(|error, usual| Some(error.wait(usual?)).filter(|wait| *wait <= LONGEST_WAIT));

@@ -10,8 +10,9 @@ use serde_with::{DeserializeFromStr, SerializeDisplay};
 use super::error::{DiceProblem, Error};
 use super::parse::Dialect;
 use super::roll::RollOutcome;
+use super::show::natural;
 use super::source::Dice;
-use super::term::Die;
+use super::term::{Amount, Die, Keep, Term};
 use super::tree::{Expr, Roll};
 use super::{bounds, parse};
 
@@ -30,15 +31,90 @@ pub struct Rolled {
     pub faces: Vec<u32>,
 }
 
-impl Formula {
-    pub fn roll(&self, dice: &mut (impl Dice + ?Sized)) -> Rolled {
-        let mut outcome = RollOutcome::default();
-        self.sum.throw_into(&mut outcome, dice);
+impl Rolled {
+    fn of(outcome: &RollOutcome) -> Self {
         let faces = outcome.faces.iter();
-        Rolled {
+        Self {
             total: outcome.total,
             faces: faces.map(|face| face.natural.unsigned_abs()).collect(),
         }
+    }
+}
+
+impl Eq for Formula {}
+
+impl Formula {
+    /// The sum of a roll that is only that, whatever its labels.
+    pub fn of(roll: &Roll) -> Option<Self> {
+        let is_sum = roll.repeats == 1 && roll.test.is_none() && !roll.counts_hits();
+        roll.sum.to_string().parse().ok().filter(|_| is_sum)
+    }
+
+    /// Whether it has a d20 or a d100, as a roll to hit has and damage has not.
+    pub fn is_check(&self) -> bool {
+        let mut checks = false;
+        self.sum
+            .each_term(&mut |term| checks |= matches!(term.die, Die::Sides(20 | 100)));
+        checks
+    }
+
+    /// Rolls with so much `advantage` on its d20, and also returns that die's natural face.
+    pub fn roll_check(
+        &self,
+        advantage: i64,
+        dice: &mut (impl Dice + ?Sized),
+    ) -> (Rolled, Option<u32>) {
+        let sum = self.changed(|term| {
+            let held = term
+                .keep
+                .map_or(0, |keep| if keep.keeps_highest() { 1 } else { -1 });
+            let is_d20 = term.die == Die::Sides(20) && term.kept() == Some(1);
+            if is_d20 && advantage != 0 && term.explode.is_none() && term.implode.is_none() {
+                let net = (held + advantage).signum();
+                term.amount = Amount::Fixed(1 + net.unsigned_abs() as u32);
+                (term.keep, term.drop_highest) = ((net != 0).then(|| Keep::for_advantage(net)), 0);
+            }
+        });
+        let mut outcome = RollOutcome::default();
+        sum.throw_into(&mut outcome, dice);
+        let face = natural(&sum, &outcome.faces).map(i32::unsigned_abs);
+        (Rolled::of(&outcome), face)
+    }
+
+    /// Rolls twice the dice.
+    pub fn roll_critical(&self, dice: &mut (impl Dice + ?Sized)) -> Rolled {
+        let sum = self.changed(|term| {
+            if let Amount::Fixed(number) = &mut term.amount {
+                *number *= 2;
+                term.drop_highest *= 2;
+                term.keep = term.keep.map(|keep| Keep {
+                    dice: 2 * keep.dice,
+                    ..keep
+                });
+            }
+        });
+        let mut outcome = RollOutcome::default();
+        sum.throw_into(&mut outcome, dice);
+        Rolled::of(&outcome)
+    }
+
+    /// The sum with each term changed, unless that would break a limit.
+    fn changed(&self, change: impl Fn(&mut Term)) -> Expr {
+        let mut sum = Expr::clone(&self.sum);
+        for term in sum.terms_mut() {
+            change(term);
+        }
+        if bounds::check(&sum).is_ok() {
+            sum
+        } else {
+            Expr::clone(&self.sum)
+        }
+    }
+
+    pub fn roll(&self, dice: &mut (impl Dice + ?Sized)) -> Rolled {
+        let mut outcome = RollOutcome::default();
+        self.sum.throw_into(&mut outcome, dice);
+        Rolled::of(&outcome)
     }
 
     pub fn min(&self) -> i64 {

@@ -193,7 +193,7 @@ impl Transcript {
 }
 
 /// The face of the one d20 that decides a roll.
-fn natural(sum: &Expr, faces: &[Face]) -> Option<i32> {
+pub(super) fn natural(sum: &Expr, faces: &[Face]) -> Option<i32> {
     let (mut terms, mut d20s, mut deciding) = (0, 0, None);
     sum.each_term(&mut |term| {
         if term.die == Die::Sides(20) {

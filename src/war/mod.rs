@@ -39,6 +39,7 @@ pub use battles::mass::{
     Arrival, Done, FIGHTERS, Hardship, Homecoming, MassMatchup, MassReport, MassTerms,
     NewCharacter, Setup, Unheeded,
 };
+pub use battles::mass::{Manner, Opened};
 pub use battles::orders::{Advice, Commanded, Given, ORDERED, Roster, StanceAdvice, Wanted};
 pub use battles::report::{FieldArmy, FieldReport};
 pub use battles::rounds::{Ending, Fought, Progress};
@@ -72,6 +73,7 @@ pub use players::membership::{FreeArmy, JoinRequest, Joining, NewMember};
 pub use players::notices::{ArmyDifference, News, Notice};
 pub use players::rights::Holdup;
 pub use refusal::{MAX_NAME, Refusal, Result, name, refuse};
+pub use server::characters::{CharacterSheet, MAX_STAT_BLOCK, SavedCharacter};
 pub use server::honour::{HonourRoll, Honours, Laureate, Laurel};
 pub use server::macros::{Macro, Macros, Personal, no_such_macro};
 pub use server::secret::SecretRoll;

@@ -23,6 +23,7 @@ mod generalship;
 mod gm;
 mod honour;
 mod hosting;
+mod initiative;
 mod layers;
 mod letters;
 mod loopholes;

@@ -81,7 +81,8 @@ async fn a_pasted_line_says_what_it_left_out_and_follows_the_armour_setting() {
         (sheet.field("AC"), sheet.field("Attack")),
         (Some("5 [14]"), Some("+4"))
     );
-    assert_says(&sheet, "MV 90'; ML 10");
+    assert_says(&sheet, "no use for it: MV 90'.");
+    assert_eq!(sheet.field("Morale"), Some("10"));
     assert_says(&sheet, "War Roll: 1d16");
 }
 
@@ -350,7 +351,7 @@ async fn a_forecast_takes_descriptions_and_changes_nothing() {
         .trim_end_matches('%')
         .parse()
         .unwrap();
-    assert!((wins - 50.0).abs() <= 0.5, "{forecast}");
+    assert!((wins - 50.0).abs() <= 2.0, "{forecast}");
     assert_eq!(forecast.field("Rounds"), Some("1.3 on average"));
     game.refused("/undo", "nothing to undo").await;
 }

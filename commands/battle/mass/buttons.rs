@@ -22,6 +22,13 @@ impl MassTap {
                 };
                 return call.act(end).await;
             }
+            Self::Mend(id) => return call.look(move |view| force::cards::mending(view, id)).await,
+            Self::Described(id) => {
+                let [name, stats] = [0, 1].map(|input| call.value(input).trim().to_owned());
+                return call
+                    .act(move |step| force::described(step, id, name, stats))
+                    .await;
+            }
             Self::Fight(id, runs, rounds) => (id, runs, rounds),
         };
         let fight = move |step: &mut Step| {

@@ -9,6 +9,7 @@ use super::SideChoice;
 use crate::bot::call::{Answered, Call, Context};
 use crate::commands::complete;
 use crate::commands::options::{choices, person};
+use crate::dice::Formula;
 use crate::rules::field::Side;
 use crate::rules::mass::{Attention, Blow, Checks, Deed, MassFight, RuleSet};
 use crate::text::clip;
@@ -294,12 +295,7 @@ pub async fn strike(
     battle: Option<String>,
 ) -> Answered {
     rule(ctx, move |step| {
-        let Ok(damage) = damage.parse() else {
-            return refuse(format!(
-                "I cannot read \"{}\" as damage. Give a number, or dice such as 3d6+1.",
-                clip(&damage, 60)
-            ));
-        };
+        let damage = formula(&damage, "damage")?;
         let blow = Blow {
             damage,
             area,
@@ -307,6 +303,41 @@ pub async fn strike(
             threat,
         };
         step.strike(battle, target.as_deref(), blow)
+    })
+    .await
+}
+
+fn formula(typed: &str, what: &str) -> Result<Formula> {
+    typed.parse().or_else(|_| {
+        refuse(format!(
+            "I cannot read \"{}\" as {what}. Give a number, or dice such as 3d6+1.",
+            clip(typed, 60)
+        ))
+    })
+}
+
+async fn anybody(ctx: Context<'_>, typed: &str) -> Suggestions {
+    from_fight(ctx, typed, |fight| {
+        fight.groups.iter().map(|group| &*group.name).collect()
+    })
+    .await
+}
+
+/// Heal a character or a group in a fight, or revive one who is down
+#[poise::command(slash_command)]
+pub async fn heal(
+    ctx: Context<'_>,
+    #[description = "Whom"]
+    #[autocomplete = "anybody"]
+    target: String,
+    #[description = "A number, or dice such as 2d4+2"] amount: String,
+    #[description = "Which battle"]
+    #[autocomplete = "complete::battle"]
+    battle: Option<String>,
+) -> Answered {
+    rule(ctx, move |step| {
+        let (id, key) = step.view().group_named(battle, &target)?;
+        step.heal(id, key, &formula(&amount, "healing")?)
     })
     .await
 }
@@ -371,14 +402,21 @@ pub async fn advantage(
     .await
 }
 
-/// GM: hunger or weather deals damage to a side of a mass fight every round
+/// A condition on one target, such as prone, or hunger that deals damage to a side
 #[poise::command(slash_command)]
 pub async fn condition(
     ctx: Context<'_>,
-    #[description = "Who suffers"] side: SideChoice,
-    #[description = "Such as Hunger"]
+    #[description = "Such as Prone or Hunger"]
     #[autocomplete = "threats"]
     name: String,
+    #[description = "The character or group that has it"]
+    #[autocomplete = "anybody"]
+    target: Option<String>,
+    #[description = "How many rounds it lasts"]
+    #[min = 1]
+    #[max = 1000]
+    rounds: Option<u32>,
+    #[description = "GM: the side that takes its damage every round"] side: Option<SideChoice>,
     #[description = "1d4 by default"] damage: Option<String>,
     #[description = "Everyone saves against this difficulty"]
     #[min = 1]
@@ -393,15 +431,31 @@ pub async fn condition(
     #[autocomplete = "complete::battle"]
     battle: Option<String>,
 ) -> Answered {
-    let hardship = Hardship {
-        side: side.into(),
-        name,
-        damage,
-        difficulty: save,
-        days,
-        lift: remove == Some(true),
-    };
-    rule(ctx, move |step| step.set_condition(battle, hardship)).await
+    let lift = remove == Some(true);
+    let deals_damage = damage.is_some() || save.is_some() || days.is_some();
+    rule(ctx, move |step| match (side, target) {
+        (Some(side), None) => {
+            let hardship = Hardship {
+                side: side.into(),
+                name,
+                damage,
+                difficulty: save,
+                days,
+                rounds,
+                lift,
+            };
+            step.set_condition(battle, hardship)
+        }
+        (None, Some(_)) if deals_damage || (lift && rounds.is_some()) => refuse(
+            "A target's condition takes rounds or remove. Damage, save and days are for a side.",
+        ),
+        (None, Some(target)) => {
+            let (id, key) = step.view().group_named(battle, &target)?;
+            step.mark(id, key, &name, rounds, lift)
+        }
+        _ => refuse("Name either a target or a side."),
+    })
+    .await
 }
 
 /// GM: multiply a War Roll's losses from now on

@@ -17,6 +17,8 @@ pub const TOPICS: &[RulesTopic] = &[
     ("Wading in", wading_in),
     ("Armies as creatures", creatures),
     ("Deeds", deeds),
+    ("Ordinary fights", ordinary),
+    ("Fleeing a mass fight", fleeing),
     ("Armies in mass combat", conversion),
 ];
 
@@ -56,6 +58,24 @@ fn swarm_war(rules: &Rulebook, card: Card) -> Card {
         ),
     ];
     both(card, &published, &ours)
+}
+
+fn ordinary(rules: &Rulebook, card: Card) -> Card {
+    card.line(format!(
+        "Everybody rolls a d{} for initiative, once, and takes a turn in that order. Fewer than {} \
+         creatures of a kind fight one by one, and more as a swarm.",
+        rules.mass.initiative_die, rules.mass.swarm.members_per_bonus
+    ))
+    .line("An attack hits on reaching the armour class. For a character or a single creature, a natural 20 hits and doubles the damage dice, and a natural 1 misses.")
+    .line("Whoever is at 0 hit points is down, and has no turn until healed.")
+    .line("A condition of so many rounds ends on the turn in which it began, that many rounds later.")
+    .footer(OURS)
+}
+
+fn fleeing(_: &Rulebook, card: Card) -> Card {
+    card.line("A group whose stats give a morale score (ML) rolls 2d6 at its first loss, and again at half strength. It flees on a roll above the score. Any other group fights on.")
+    .line("Creatures that came into an ordinary fight together roll together. A lone creature's losses are its hit points.")
+    .footer(OURS)
 }
 
 fn hd_damage(rules: &Rulebook, card: Card) -> Card {

@@ -38,6 +38,19 @@ impl Reply {
         }
     }
 
+    /// An edit of a message's content and controls, which leaves its cards.
+    pub fn new_controls(text: impl Into<String>) -> Self {
+        Self {
+            replaces_controls: true,
+            ..Self::line_above_cards(text)
+        }
+    }
+
+    /// The battle's card that it is, or that follows it.
+    pub fn sent_battle_card(&self) -> Option<BattleCard> {
+        (self.battle_card).or_else(|| self.follow_up.as_ref()?.sent_battle_card())
+    }
+
     /// For a tap on a public card: its note is then the response, and the reply itself follows.
     pub fn noted_on_tapped_card(mut self) -> Self {
         let Some(WaitingNote { card, text }) = self.note.take() else {

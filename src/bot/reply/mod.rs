@@ -187,6 +187,12 @@ pub struct Reply {
     /// As an edit, it leaves all but the message's content as it is.
     #[serde(skip)]
     pub keeps_cards: bool,
+    /// With [`Self::keeps_cards`], it replaces the message's controls too.
+    #[serde(skip)]
+    pub replaces_controls: bool,
+    /// What its battle's status card is to show from now on.
+    #[serde(skip)]
+    pub status_card: Option<Box<Reply>>,
     /// In a war room, the only users whom its content may mention.
     #[serde(skip)]
     pub room_members: Option<BTreeSet<UserId>>,

@@ -63,6 +63,8 @@ struct MessageBody<'a> {
     content: &'a str,
     #[serde(flatten)]
     below: Option<BelowContent<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    components: Option<Vec<CreateActionRow>>,
     allowed_mentions: CreateAllowedMentions,
     #[serde(skip_serializing_if = "Option::is_none")]
     flags: Option<MessageFlags>,
@@ -71,7 +73,6 @@ struct MessageBody<'a> {
 #[derive(Serialize)]
 struct BelowContent<'a> {
     embeds: Vec<CreateEmbed>,
-    components: Vec<CreateActionRow>,
     attachments: Vec<Attachment<'a>>,
 }
 
@@ -182,9 +183,9 @@ impl Outgoing {
             content: &self.content,
             below: (!self.keeps_cards).then(|| BelowContent {
                 embeds: self.cards.iter().cloned().map(embed).collect(),
-                components: rows.collect(),
                 attachments: attachments.collect(),
             }),
+            components: (!self.keeps_cards || self.replaces_controls).then(|| rows.collect()),
             allowed_mentions: CreateAllowedMentions::new()
                 .users(self.pings.iter().map(|user| user.0)),
             flags: is_ephemeral.then_some(MessageFlags::EPHEMERAL),

@@ -95,6 +95,7 @@ impl MassFight {
                     name,
                     damage,
                     difficulty: None,
+                    rounds: None,
                 };
                 events.extend(self.endure(&night, 1, numbers, dice));
             }

@@ -1,6 +1,6 @@
 //! What happened in a fight, with every die, for the cards and the log.
 
-use super::{DamageRoll, Deed, SideCondition};
+use super::{AttackUse, DamageRoll, Deed, SideCondition, Stats};
 use crate::dice::Rolled;
 use crate::ids::UserId;
 use crate::rules::field::Side;
@@ -29,6 +29,9 @@ pub struct Attack {
     pub face: u32,
     pub bonus: i32,
     pub ac: i32,
+    /// The other d20 of advantage or disadvantage.
+    pub dropped: Option<u32>,
+    pub is_critical: bool,
     /// `None` on a miss.
     pub damage: Option<DamageRoll>,
     /// The attacker's share of the damage, where it is one of several parts of a force.
@@ -71,6 +74,36 @@ pub enum MassEvent {
         fallen: u32,
     },
     Attack(Attack),
+    Used(Box<AttackUse>),
+    Healed {
+        name: String,
+        rolled: Rolled,
+        gained: u64,
+        revived: bool,
+    },
+    Morale {
+        name: String,
+        faces: [u32; 2],
+        score: u32,
+    },
+    /// The stats that are new.
+    Changed {
+        name: String,
+        stats: Box<Stats>,
+    },
+    /// A condition of one group, with the rounds that it lasts.
+    Marked {
+        name: String,
+        condition: String,
+        rounds: Option<u32>,
+    },
+    Unmarked {
+        name: String,
+        condition: String,
+    },
+    Returned(String),
+    /// This group's turn has come.
+    Turn(String),
     Save(SaveRoll),
     /// Hunger, weather or a night without sleep.
     Suffered {

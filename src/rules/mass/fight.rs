@@ -7,8 +7,8 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    BONUS, Damage, Deed, Force, Group, MAX_GROUPS, MAX_MEMBERS, MAX_STORED_ROUNDS, MassError,
-    MassEvent, MassRules, Melee, RuleSet, Source, in_range,
+    BONUS, Damage, Deed, Force, Group, MAX_GROUPS, MAX_IN_ORDER, MAX_MEMBERS, MAX_STORED_ROUNDS,
+    MassError, MassEvent, MassRules, Melee, RuleSet, Source, TurnOrder, in_range,
 };
 use crate::dice::Dice;
 use crate::ranges::{COUNT, MAX_LABEL, MAX_LIST, items, line, range};
@@ -58,6 +58,10 @@ pub struct SideCondition {
     /// With this, every group may save; without it, only one that is ready for the threat.
     #[garde(inner(custom(range(BONUS))))]
     pub difficulty: Option<i32>,
+    /// How many more rounds it lasts, if it ends by itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[garde(skip)]
+    pub rounds: Option<u32>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
@@ -88,6 +92,10 @@ pub struct MassFight {
     /// Set when the fight is called off.
     #[garde(skip)]
     pub called: Option<Outcome>,
+    /// Set while the fight is taken turn by turn.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[garde(dive)]
+    pub turn_order: Option<TurnOrder>,
 }
 
 impl MassFight {
@@ -103,6 +111,7 @@ impl MassFight {
             runs: 0,
             mid_round: false,
             called: None,
+            turn_order: None,
         }
     }
 
@@ -131,8 +140,12 @@ impl MassFight {
     }
 
     fn add_to_band(&mut self, band: u8, mut group: Group) -> Result<(), MassError> {
-        if self.groups.len() >= MAX_GROUPS {
-            return Err(MassError::Crowded);
+        let most = self
+            .turn_order
+            .as_ref()
+            .map_or(MAX_GROUPS, |_| MAX_IN_ORDER);
+        if self.groups.len() >= most {
+            return Err(MassError::Crowded(most));
         }
         let free = numbered(&group.name).find(|name| self.position(name).is_none());
         group.name = free.expect("the numbers never run out");
@@ -236,7 +249,11 @@ impl MassFight {
             .sum()
     }
 
+    /// A fight that is taken turn by turn lasts until it is called, as more may come or be revived.
     pub fn outcome(&self) -> Option<Outcome> {
+        if self.turn_order.is_some() {
+            return self.called;
+        }
         let stand = Side::BOTH.map(|side| self.side(side).any(Group::is_standing));
         self.called.or(match stand {
             [true, true] => None,

@@ -3,12 +3,12 @@
 use super::round::MassEngine;
 use super::{Group, MassFight, MassRules, RuleSet};
 use crate::dice::Dice;
-use crate::rules::field::{Forecast, Side};
+use crate::rules::field::{FORECAST_BATTLES, Forecast, Side};
 
-/// The standard error of a chance is then at most 0.16 points, so half a point is three of them.
-const MOST_FIGHTS: u32 = 100_000;
 /// The work after which no further fight is begun, in dice or their like.
-const MOST_EFFORT: u64 = 20_000_000;
+const MOST_EFFORT: u64 = 5_000_000;
+/// The work after which one fight is taken for a draw.
+const MOST_IN_ONE_FIGHT: u64 = 20_000_000;
 /// A War Roll whose smaller side is over this many times the multiplier is too long to sample.
 const MOST_PER_MULTIPLE: u32 = 2_000;
 
@@ -35,9 +35,10 @@ impl MassFight {
     /// Whoever has not rolled initiative rolls it anew in each fight, and characters do nothing by hand.
     pub fn forecast(&self, numbers: &MassRules, dice: &mut impl Dice) -> MassForecast {
         let mut start = self.clone();
+        start.turn_order = None;
         start.terms.multiplier = self.multiplier_within(MOST_PER_MULTIPLE);
         let (mut fights, mut effort, mut sums) = (0, 0, Forecast::default());
-        while fights < MOST_FIGHTS && effort < MOST_EFFORT {
+        while fights < FORECAST_BATTLES && effort < MOST_EFFORT {
             let mut fight = start.clone();
             effort += fight.play_out(numbers, dice);
             fights += 1;
@@ -74,7 +75,7 @@ impl MassFight {
         let mut engine = MassEngine::narrated(self, numbers, dice);
         (engine.events, engine.effort) = (None, effort);
         while engine.fight.outcome().is_none()
-            && engine.effort < MOST_EFFORT
+            && engine.effort < MOST_IN_ONE_FIGHT
             && !engine.fight.is_stalled(numbers)
         {
             engine.round(false);

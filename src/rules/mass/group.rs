@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use super::force::check_part;
 use super::{
-    BONUS, Damage, Force, MAX_BAND, MAX_MEMBERS, MAX_POOL, MassError, MassRules, Profile, RuleSet,
-    Save, SaveRoll, Size,
+    BONUS, Damage, Force, MAX_ATTACKS, MAX_BAND, MAX_MARKS, MAX_MEMBERS, MAX_POOL, MassError,
+    MassRules, NamedAttack, Nerve, Profile, RuleSet, Save, SaveRoll, Size, TimedCondition,
 };
 use crate::dice::Dice;
 use crate::ids::{PieceId, UserId};
-use crate::ranges::{MAX_LABEL, line, range};
+use crate::ranges::{MAX_LABEL, items, line, range};
 use crate::rules::field::Side;
 use crate::text::equal;
 
@@ -21,13 +21,15 @@ pub enum Source {
     Force(PieceId),
     Army(PieceId),
     Character,
+    /// Described for an ordinary fight, and kept nowhere else.
+    Described,
 }
 
 impl Source {
     pub fn piece(self) -> Option<PieceId> {
         match self {
             Self::Force(id) | Self::Army(id) => Some(id),
-            Self::Character => None,
+            Self::Character | Self::Described => None,
         }
     }
 }
@@ -78,6 +80,18 @@ pub struct Group {
     /// The group's player has asked for a draw since the last round.
     #[serde(default)]
     pub agreed_draw: bool,
+    /// A saved character's. The profile's attack bonus is added to each.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[garde(dive, custom(items(0..=MAX_ATTACKS)))]
+    pub attacks: Vec<NamedAttack>,
+    /// A number shared by creatures that were described together, and that check morale together.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pack: Option<u8>,
+    #[serde(default, skip_serializing_if = "Nerve::is_untested")]
+    pub nerve: Nerve,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[garde(dive, custom(items(0..=MAX_MARKS)))]
+    pub conditions: Vec<TimedCondition>,
 }
 
 /// Bounds a pair of hit points and members, given the least of each.
@@ -133,6 +147,10 @@ impl Group {
             parent: None,
             agreed_rounds: 0,
             agreed_draw: false,
+            attacks: Vec::new(),
+            pack: None,
+            nerve: Nerve::Untested,
+            conditions: Vec::new(),
         }
     }
 
@@ -151,14 +169,31 @@ impl Group {
         self.source == Source::Character
     }
 
+    /// A character, or one creature of an ordinary fight.
+    pub fn is_single(&self) -> bool {
+        self.is_character() || (self.source == Source::Described && self.began.1 == 1)
+    }
+
+    /// Whether the table keeps its hit points, as the fight was given none.
+    pub fn is_only_named(&self) -> bool {
+        self.began.0 == 0 && self.source.piece().is_none()
+    }
+
+    /// Tells it from the fight's other groups in a button, which has no room for its name.
+    pub fn key(&self) -> u32 {
+        let mut checksum = flate2::Crc::new();
+        checksum.update(self.name.as_bytes());
+        checksum.sum()
+    }
+
     /// A character, or an army fought as one creature, is told by hit points and not by members.
     pub fn counts_hit_points(&self) -> bool {
-        self.is_character() || self.size.is_some()
+        self.is_single() || self.size.is_some()
     }
 
     /// A character who was given no health stays in the order, and cannot be attacked.
     pub fn has_a_turn(&self) -> bool {
-        self.is_standing() || (self.is_character() && self.began.0 == 0)
+        self.is_standing() || (self.is_only_named() && !self.withdrawn)
     }
 
     /// Forgets what the group's player has agreed to.

@@ -2,7 +2,9 @@
 //! creatures. A [`Force`] is kept between fights, and takes part in a [`MassFight`] as a [`Group`].
 
 mod army;
+mod attack;
 mod band;
+mod changes;
 mod characters;
 mod deeds;
 mod events;
@@ -10,6 +12,7 @@ mod fight;
 mod force;
 mod forecast;
 mod group;
+mod morale;
 mod numbers;
 mod pool;
 mod round;
@@ -17,10 +20,12 @@ mod statline;
 mod stats;
 #[cfg(test)]
 mod tests;
+mod turns;
 mod wading;
 
 use serde::{Deserialize, Serialize};
 
+pub use attack::{AttackEffect, AttackUse, Edge, MAX_ATTACKS, NamedAttack};
 pub use band::MAX_BAND;
 pub use characters::{Blow, Character};
 pub use deeds::Deed;
@@ -29,11 +34,13 @@ pub use fight::{Advantage, FightTerms, MassFight, SideCondition};
 pub use force::Force;
 pub use forecast::MassForecast;
 pub use group::{Group, Source};
+pub use morale::Nerve;
 pub use numbers::MassRules;
 pub use pool::{DamageRoll, Faces};
 pub use round::MassRounds;
 pub use statline::{Armour, Remarks, StatLine};
 pub use stats::{Damage, HitDice, Profile, Save, Saves, Size, Stats};
+pub use turns::{TimedCondition, TurnOrder};
 pub use wading::{Attention, Checks, Melee};
 
 use crate::text::thousands;
@@ -51,6 +58,8 @@ pub const MAX_HIT_DICE: u32 = 100;
 pub const MAX_BONUS: i32 = 100;
 /// Groups and characters in one fight, on both sides together.
 pub const MAX_GROUPS: usize = 20;
+/// The same, in a fight that is taken turn by turn.
+pub const MAX_IN_ORDER: usize = 30;
 /// Advantages on one side of a fight, and likewise conditions.
 pub const MAX_MARKS: usize = 8;
 
@@ -118,6 +127,8 @@ pub enum MassError {
     },
     #[error("Say how many there are, as in \"100 snakes 5HD\".")]
     NoCount,
+    #[error("Begin with a name, as in \"4 goblins AC 15, HP 7, +4, 1d6+2\".")]
+    NoName,
     #[error("{0} has nobody left to fight.")]
     Empty(String),
     #[error("{name} has {}, so a part is from 1 to {}.", thousands(*.members), thousands(.members - 1))]
@@ -126,9 +137,19 @@ pub enum MassError {
     TooSmall(String),
     #[error("{0} and {1} have different stats, so they cannot be one force.")]
     Unlike(String, String),
-    #[error("A fight holds at most {MAX_GROUPS} groups and characters.")]
-    Crowded,
-    #[error("A side has at most {MAX_MARKS} {0}.")]
+    #[error("This fight holds at most {0} groups and characters.")]
+    Crowded(usize),
+    #[error("{0} has no hit points here. The Manage button can give them some.")]
+    NoHealth(String),
+    #[error("These rules give {0} no hit points of its own to change. Leave out HP.")]
+    FixedHealth(String),
+    #[error("{0} has lost no hit points.")]
+    Unhurt(String),
+    #[error("A War Roll's fallen do not come back.")]
+    NoHealing,
+    #[error("That changes nothing. Give a new HP, AC, attack, damage, save or morale.")]
+    Unchanged,
+    #[error("A side or a group has at most {MAX_MARKS} {0}.")]
     TooManyMarks(&'static str),
     #[error("{0} is already in this fight.")]
     AlreadyIn(String),

@@ -1,7 +1,8 @@
 //! Fighting rounds: War Rolls, attacks in the order of initiative, and conditions.
 
 use super::{
-    Attack, Group, MassError, MassEvent, MassFight, MassRules, RuleSet, SideCondition, WarDice,
+    Attack, Edge, Group, MassError, MassEvent, MassFight, MassRules, RuleSet, SideCondition,
+    WarDice,
 };
 use crate::dice::Dice;
 use crate::ids::PieceId;
@@ -50,6 +51,9 @@ impl MassFight {
         dice: &mut (impl Dice + ?Sized),
     ) -> MassRounds {
         self.runs += 1;
+        if let Some(order) = &mut self.turn_order {
+            order.turn_of = None;
+        }
         for group in &mut self.groups {
             group.clear_consent();
         }
@@ -202,16 +206,22 @@ impl<'a, D: Dice + ?Sized> MassEngine<'a, D> {
         }
         self.fight.mid_round = !self.turns(stop_for_characters);
         if !self.fight.mid_round {
-            for group in &mut self.fight.groups {
-                group.acted = false;
-            }
-            for index in 0..self.fight.conditions.len() {
-                if self.fight.outcome().is_none() {
-                    self.suffer(&self.fight.conditions[index].clone());
-                }
-            }
+            self.end_round();
         }
         self.settle_melees();
+    }
+
+    pub fn end_round(&mut self) {
+        self.fight.mid_round = false;
+        for group in &mut self.fight.groups {
+            group.acted = false;
+        }
+        for index in 0..self.fight.conditions.len() {
+            if self.fight.outcome().is_none() {
+                self.suffer(&self.fight.conditions[index].clone());
+            }
+        }
+        self.count_down();
     }
 
     fn war_rolls(&mut self) {
@@ -294,7 +304,7 @@ impl<'a, D: Dice + ?Sized> MassEngine<'a, D> {
                     return false;
                 }
             } else if let Some(foe) = self.fight.choose_foe(index) {
-                self.attack(index, foe);
+                self.attack(index, foe, Edge::Neither);
                 rolled = true;
             }
             self.fight.groups[index].acted = true;
@@ -302,11 +312,20 @@ impl<'a, D: Dice + ?Sized> MassEngine<'a, D> {
         true
     }
 
-    fn attack(&mut self, index: usize, foe: usize) {
-        let (bonus, damage) = self.fight.arms(self.numbers, index);
-        let (face, ac) = (self.dice.die(20), self.fight.groups[foe].profile.ac);
+    pub fn attack(&mut self, index: usize, foe: usize, edge: Edge) {
+        let (bonus, mut damage) = self.fight.arms(self.numbers, index);
+        let ((face, dropped), target) = (edge.d20(self.dice), &self.fight.groups[foe]);
+        let ac = target.profile.ac;
+        // The published rules for groups know no natural 20 or 1.
+        let is_single = self.fight.turn_order.is_some() && self.fight.groups[index].is_single();
+        let is_critical = is_single && face == 20;
+        if is_critical && damage.sides > 1 {
+            damage.dice *= 2;
+        }
+        let reaches = face as i32 + bonus >= ac || target.is_only_named();
+        let hits = is_critical || (reaches && !(is_single && face == 1));
         self.effort += 2 + damage.effort();
-        let damage = (face as i32 + bonus >= ac).then(|| damage.roll(self.dice));
+        let damage = hits.then(|| damage.roll(self.dice));
         let total = damage.as_ref().map_or(0, |rolled| rolled.total);
         let share = self.fight.share(index, total);
         self.hurt(foe, share.unwrap_or(total), |fight, fallen| {
@@ -318,6 +337,8 @@ impl<'a, D: Dice + ?Sized> MassEngine<'a, D> {
                 face,
                 bonus,
                 ac,
+                dropped,
+                is_critical,
                 damage,
                 share,
                 fallen,
@@ -377,6 +398,10 @@ impl<'a, D: Dice + ?Sized> MassEngine<'a, D> {
         mut points: u64,
         event: impl FnOnce(&MassFight, u32) -> MassEvent,
     ) {
+        if self.fight.groups[index].is_only_named() {
+            points = 0;
+        }
+        let is_hurt = points > 0;
         let (mut next, mut fallen, mut gone) = (Some(index), 0, Vec::new());
         while let Some(at) = next.take().filter(|_| points > 0) {
             let group = &mut self.fight.groups[at];
@@ -390,12 +415,15 @@ impl<'a, D: Dice + ?Sized> MassEngine<'a, D> {
         }
         self.tell(|fight| event(fight, fallen));
         for at in gone {
-            let character = self.fight.groups[at].is_character();
+            let character = self.fight.groups[at].is_single();
             let name = self.fight.groups[at].name.clone();
             if character {
                 self.downed.push(name.clone());
             }
             self.tell(|_| MassEvent::Fell { name, character });
+        }
+        if is_hurt {
+            self.check_morale(index);
         }
     }
 }

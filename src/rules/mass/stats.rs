@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use garde::Validate;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 use strum::{IntoStaticStr, VariantArray};
 
-use super::{BONUS, MAX_BONUS, MAX_HP, MAX_POOL, MassError, MassRules, RuleSet, in_range};
+use super::{Armour, BONUS, MAX_BONUS, MAX_HP, MAX_POOL, MassError, MassRules, RuleSet, in_range};
 use crate::ranges::{range, values};
 use crate::text::thousands;
 
@@ -136,6 +137,9 @@ pub struct Stats {
     pub saves: Saves,
     pub initiative: Option<i32>,
     pub size: Option<Size>,
+    /// What 2d6 must not exceed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub morale: Option<u32>,
 }
 
 /// The stats that a fight uses, with no gaps.
@@ -160,6 +164,9 @@ pub struct Profile {
     pub forewarned: i32,
     #[garde(custom(range(BONUS)))]
     pub initiative: i32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[garde(skip)]
+    pub morale: Option<u32>,
 }
 
 fn stored_save((Save::Bonus(number) | Save::Target(number)): &Save, _: &()) -> garde::Result {
@@ -183,7 +190,31 @@ impl Stats {
             },
             initiative: self.initiative.or(older.initiative),
             size: self.size.or(older.size),
+            morale: self.morale.or(older.morale),
         }
+    }
+
+    /// As a stat line that reads back the same.
+    pub fn line(&self, armour: Armour) -> String {
+        let ready = self
+            .saves
+            .ready
+            .iter()
+            .map(|(threat, save)| format!("{threat} {save}"));
+        let usual = self.saves.usual.iter().map(Save::to_string);
+        let saves = usual.chain(ready).join(", ");
+        let parts = [
+            self.hd.map(|hd| format!("HD {hd}")),
+            self.hp.map(|hp| format!("HP {hp}")),
+            self.ac.map(|ac| format!("AC {}", armour.convert(ac))),
+            self.attack.map(|bonus| format!("Attack {bonus:+}")),
+            self.damage.map(|damage| format!("Damage {damage}")),
+            self.initiative.map(|bonus| format!("Init {bonus:+}")),
+            self.morale.map(|score| format!("Morale {score}")),
+            self.size.map(|size| format!("Size {}", size.name())),
+            (!saves.is_empty()).then(|| format!("Save {saves}")),
+        ];
+        parts.into_iter().flatten().join(", ")
     }
 
     pub fn check(&self) -> Result<(), MassError> {
@@ -227,6 +258,7 @@ impl Stats {
             ready: self.saves.ready.clone(),
             forewarned: 0,
             initiative: self.initiative.unwrap_or(0),
+            morale: self.morale,
         }
     }
 

@@ -234,9 +234,12 @@ impl Step<'_> {
             .fight
             .members()
             .filter(|member| Some(member.side) == winner);
-        let winners = won
+        let mut winners: Vec<_> = won
             .filter_map(|member| Some(self.war.piece(member.id)?.name.to_owned()))
             .collect();
+        if let (Some(fight), Some(side), true) = (battle.fight.mass(), winner, winners.is_empty()) {
+            winners.extend(fight.side(side).map(|group| group.name.clone()));
+        }
         let past = PastFight {
             name: battle.name.clone(),
             channel: battle.channel,

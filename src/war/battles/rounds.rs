@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use jiff::SignedDuration;
 
+use super::mass::turn_order;
 use crate::ids::{BattleId, PieceId, Subject, UserId};
 use crate::rules::field::Side;
 use crate::rules::mass::MassError;
@@ -131,7 +132,7 @@ impl Step<'_> {
         {
             return Err(MassError::WaitingOnTable.into());
         }
-        if self.actor.is_gm {
+        if self.actor.is_gm || (turn_order(battle).is_some() && self.view().referees(battle)) {
             return Ok(Progress::Fought(self.fight(id, rounds)));
         }
         let view = self.view();
@@ -221,6 +222,14 @@ impl Step<'_> {
         winner: Option<Side>,
     ) -> Result<Ending> {
         let battle = self.view().battle(which)?.clone();
+        if let Fight::Mass(fight) = &battle.fight
+            && fight.turn_order.is_some()
+            && self.view().referees(&battle)
+        {
+            let winner = winner.or(fight.last_standing());
+            let ended = self.call_off_mass(&battle, fight.clone(), winner);
+            return Ok(Ending::Ended(Fought::Mass(ended)));
+        }
         if winner.is_some() {
             self.actor
                 .require_gm("name a winner; a player concedes with /battle withdraw")?;

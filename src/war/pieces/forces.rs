@@ -43,7 +43,7 @@ impl ChangedForce {
 }
 
 impl ForceEdit {
-    fn read(&self, armour: Armour) -> Result<StatLine> {
+    pub(in crate::war) fn read(&self, armour: Armour) -> Result<StatLine> {
         let line = match &self.line {
             Some(line) => StatLine::read_counted(line, armour, self.count)?,
             None => StatLine::default(),
@@ -59,6 +59,7 @@ impl ForceEdit {
                 .as_deref()
                 .map_or(Ok(Saves::default()), str::parse)?,
             initiative: None,
+            morale: None,
             size: self.size,
         };
         Ok(StatLine {
@@ -83,12 +84,12 @@ impl ForceEdit {
         self
     }
 
-    /// The 20 of `name:20 orcs`.
-    fn count_in_name(&self, armour: Armour) -> Option<u32> {
+    /// The name as a line, where it opens with a count, as `20 orcs` does.
+    fn count_in_name(&self, armour: Armour) -> Option<StatLine> {
         let name = self.name.as_deref()?;
         let line = StatLine::read(name, armour).ok()?;
-        line.count
-            .filter(|_| name.starts_with(|first: char| first.is_ascii_digit()))
+        name.starts_with(|first: char| first.is_ascii_digit())
+            .then_some(line)
     }
 }
 
@@ -118,12 +119,18 @@ impl Step<'_> {
         }
         let armour = self.view().armour();
         let edit = edit.with_line_from_name(armour);
-        let line = edit.read(armour)?.sized_by_name();
+        let mut line = edit.read(armour)?.sized_by_name();
+        line.count = line.remarks.roll_count(&mut self.dice).or(line.count);
         if edit.name.is_none() && line.name.is_empty() {
             return refuse("Give the force a name, or a stat line that begins with one.");
         }
         let name = self.free_name(edit.name.as_ref().unwrap_or(&line.name), None)?;
-        let count = line.count.or(edit.count_in_name(armour));
+        let mut count = line.count;
+        if let Some(mut named) = edit.count_in_name(armour).filter(|_| count.is_none()) {
+            count = named.remarks.roll_count(&mut self.dice).or(named.count);
+            (line.remarks.count_dice, line.remarks.rolled_count) =
+                (named.remarks.count_dice, named.remarks.rolled_count);
+        }
         let force = Force::new(name, count, line.stats, &self.war.rules().mass)?;
         let player = self.new_player(edit.player)?;
         Ok((self.keep_force(Force { player, ..force })?, line.remarks))
@@ -174,7 +181,8 @@ impl Step<'_> {
             self.require_owner(&force, "change its stats or count")?;
             lapsed = self.lapse_challenges(force.id);
         }
-        let line = edit.read(self.view().armour())?;
+        let mut line = edit.read(self.view().armour())?;
+        line.count = line.remarks.roll_count(&mut self.dice).or(line.count);
         if edit.line.is_some() && line.count.is_none() && line.stats == Stats::default() {
             return refuse(
                 "That stat line has no stats. They look like 5HD, HP 3, AC 11, +1, 1d6.",

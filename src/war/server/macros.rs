@@ -6,7 +6,7 @@ use crate::dice::{self, DiceProblem, RollRequest, extend};
 use crate::table::{Keeping, Listed, Table, Tables};
 use crate::text::{clip, equal, fold, lowered, suggestion};
 use crate::war::refusal::line;
-use crate::war::{Refusal, Result, refuse};
+use crate::war::{Refusal, Result, SavedCharacter, refuse};
 
 pub const MAX_MACROS: usize = 100;
 const MAX_MACRO_NAME: usize = 32;
@@ -24,12 +24,17 @@ pub type Macros = Table<Macro, String>;
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Personal {
     pub macros: Macros,
+    /// By name in lower case.
+    pub characters: Table<SavedCharacter, String>,
 }
 
 impl Tables for Personal {
     fn tables(&mut self) -> Vec<Listed<'_>> {
-        let Self { macros } = self;
-        vec![("macro", Keeping::Aside, macros)]
+        let Self { macros, characters } = self;
+        vec![
+            ("macro", Keeping::Aside, macros),
+            ("character", Keeping::Aside, characters),
+        ]
     }
 }
 

@@ -1,5 +1,6 @@
 //! What a server keeps outside its wars: which channel plays which, its macros and its secret rolls.
 
+pub(super) mod characters;
 pub(super) mod honour;
 pub(super) mod macros;
 pub(super) mod secret;

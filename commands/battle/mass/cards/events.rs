@@ -26,7 +26,7 @@ fn d20(face: u32, bonus: i32) -> String {
     format!("{working}**{}**", thousands(face as i32 + bonus))
 }
 
-fn pool(pool: &DamageRoll) -> String {
+pub(super) fn pool(pool: &DamageRoll) -> String {
     let faces = match &pool.faces {
         Faces::Listed(faces) if faces.len() > 1 || pool.damage.bonus != 0 => {
             format!(" ({})", faces.iter().join(", "))
@@ -72,7 +72,8 @@ impl MassNarrator<'_> {
         match &run[0] {
             MassEvent::Round(number) => format!("__Round {}__", thousands(*number)),
             // With no bonus, the order below shows the die itself.
-            MassEvent::Initiative { bonus: 0, .. } => String::new(),
+            MassEvent::Initiative { bonus: 0, .. } | MassEvent::Turn(_) => String::new(),
+            MassEvent::Initiative { .. } if self.fight.turn_order.is_some() => String::new(),
             MassEvent::Initiative { name, face, bonus } => {
                 format!("{}, initiative: {}", bold(name), d20(*face, *bonus))
             }
@@ -84,7 +85,54 @@ impl MassNarrator<'_> {
                 loser,
                 fallen,
             } => self.war_roll(dice, *loser, *fallen),
+            MassEvent::Attack(attack) if self.fight.turn_order.is_some() => {
+                self.attack_in_turn(attack)
+            }
             MassEvent::Attack(attack) => self.attack(attack),
+            MassEvent::Used(used) => self.used(used),
+            MassEvent::Healed {
+                name,
+                rolled,
+                gained,
+                revived,
+            } => self.healed(name, rolled, *gained, *revived),
+            MassEvent::Morale { name, faces, score } => self.morale(name, *faces, *score),
+            MassEvent::Changed { name, .. } if self.hides(name) => {
+                format!("The stats of {} change.", bold(name))
+            }
+            MassEvent::Changed { name, stats } => {
+                format!(
+                    "{} now has {}.",
+                    bold(name),
+                    escape(&stats.line(self.view.armour()))
+                )
+            }
+            MassEvent::Marked {
+                name,
+                condition,
+                rounds,
+            } => {
+                let lasting =
+                    rounds.map(|rounds| format!(" for {}", counted(rounds, "round", "rounds")));
+                format!(
+                    "{}: {}{}.",
+                    bold(name),
+                    escape(condition),
+                    lasting.unwrap_or_default()
+                )
+            }
+            MassEvent::Unmarked { name, condition } => {
+                format!("{}: {} ends.", bold(name), escape(condition))
+            }
+            MassEvent::Returned(name) => format!("{}: back in the fight.", bold(name)),
+            MassEvent::Save(roll) if self.hides(&roll.name) => {
+                let result = if roll.made() {
+                    "saves"
+                } else {
+                    "fails the save"
+                };
+                format!("{} {result}.", bold(&roll.name))
+            }
             MassEvent::Save(roll) => save(roll),
             MassEvent::Suffered { name, cause, .. } => {
                 let (mut days, mut all) = (Vec::new(), 0);
@@ -109,7 +157,7 @@ impl MassNarrator<'_> {
                 if roll.total > *each as i64 {
                     line += &format!(", halved to **{}**", thousands(*each as i64));
                 }
-                if let Some(caught) = *caught {
+                if let Some(caught) = caught.filter(|_| !self.hides(name)) {
                     let (members, all) = (thousands(caught), thousands(*dealt as i64));
                     line += &format!(" to each of {members}, so **{all}** in all");
                     if *dealt < each * u64::from(caught) {
@@ -177,7 +225,14 @@ impl MassNarrator<'_> {
                 if *lifted {
                     format!("{name} is lifted from {side}.")
                 } else {
-                    format!("{name} deals {} to {side} every round.", condition.damage)
+                    let how_long = condition
+                        .rounds
+                        .map(|rounds| format!(", for {}", counted(rounds, "round", "rounds")));
+                    format!(
+                        "{name} deals {} to {side} every round{}.",
+                        condition.damage,
+                        how_long.unwrap_or_default()
+                    )
                 }
             }
             MassEvent::Multiplied(by) => {
@@ -192,7 +247,7 @@ impl MassNarrator<'_> {
         }
     }
 
-    fn toll(&self, name: &str, fallen: u32) -> String {
+    pub(super) fn toll(&self, name: &str, fallen: u32) -> String {
         let is_one = |index: usize| self.fight.groups[index].counts_hit_points();
         if fallen == 0 || self.fight.position(name).is_some_and(is_one) {
             ".".to_owned()

@@ -1,5 +1,6 @@
 //! The cards of quick mass combat: what has just happened, how the sides stand, and what is next.
 
+mod acts;
 pub mod characters;
 mod events;
 
@@ -10,18 +11,22 @@ use itertools::Itertools;
 use self::events::MassNarrator;
 use self::sides::line_up;
 use crate::bot::reply::{Button, Card, Reply, Tone, escape, mention};
-use crate::commands::taps::MassTap;
+use crate::commands::initiative;
+use crate::commands::taps::{InitiativeTap, MassTap};
 use crate::commands::words::{bold, facts, when};
 use crate::ids::{BattleId, UserId};
 use crate::rules::field::Side;
 use crate::rules::mass::{Damage, Group, MassEvent, MassFight, MassForecast, Remarks, RuleSet};
-use crate::text::{counted, listed, thousands};
+use crate::text::{clip, counted, listed, thousands};
 use crate::war::{Arrival, FIGHTERS, MassMatchup, MassReport, MassTerms, Terms, Unheeded, View};
 
 /// A run of rounds with more events than this is summed up, and its dice go to the log.
 const MOST_TOLD: usize = 16;
 /// A forecast with a wider margin than this comes with a warning.
 const WIDEST_MARGIN: f64 = 0.1;
+
+/// Of what a stat block holds that plays no part, a card quotes this many characters.
+const MOST_LEFT_OUT: usize = 240;
 
 /// In the war's own form.
 pub fn armour_class(view: View, ascending: i32) -> String {
@@ -50,8 +55,18 @@ pub fn attack((bonus, damage): (i32, Damage)) -> String {
 
 pub fn remarks(remarks: &Remarks) -> String {
     let mut sentences = Vec::new();
+    sentences.extend(remarks.count_dice.map(|dice| match &remarks.rolled_count {
+        Some(rolled) => format!("The count was rolled: {}.", events::pool(rolled)),
+        None => format!("The count is the average of {dice}."),
+    }));
+    if !remarks.unsure.is_empty() {
+        let unsure = escape(&clip(&remarks.unsure.join("; "), MOST_LEFT_OUT));
+        sentences.push(format!(
+            "Check this, of which at most the first value is used: {unsure}."
+        ));
+    }
     if !remarks.left_out.is_empty() {
-        let unused = escape(&remarks.left_out.join("; "));
+        let unused = escape(&clip(&remarks.left_out.join("; "), MOST_LEFT_OUT));
         sentences.push(format!(
             "Left out, as these rules have no use for it: {unused}."
         ));
@@ -84,7 +99,8 @@ pub fn troops(fight: &MassFight, side: Side) -> String {
         .map(|group| &group.name)
         .collect_vec();
     match names.len() {
-        ..=MOST_NAMED => listed(names),
+        0 => "the party".to_owned(),
+        1..=MOST_NAMED => listed(names),
         count => format!("{} and {} others", names[0], count - 1),
     }
 }
@@ -122,14 +138,34 @@ pub fn with_buttons(reply: Reply, id: BattleId, fight: &MassFight) -> Reply {
     } else {
         "Next round"
     };
-    reply.buttons([
-        Button::primary(next, go(1)),
-        Button::new("10 rounds", go(10)),
-        Button::new("To the end", go(u32::MAX)),
-    ])
+    reply
+        .buttons([
+            Button::primary(next, go(1)),
+            Button::new("10 rounds", go(10)),
+            Button::new("To the end", go(u32::MAX)),
+        ])
+        .buttons([
+            Button::new("Join", InitiativeTap::Join(id, None)),
+            Button::new("Manage", InitiativeTap::Manage(id)),
+        ])
+}
+
+/// What happened, for a fight that is taken turn by turn.
+pub fn narrated(view: View, report: &MassReport) -> String {
+    let (fight, fought) = (&*report.fight, &report.fought);
+    let told = if fought.rounds > 1 && fought.events.len() > MOST_TOLD {
+        summary(report)
+    } else {
+        MassNarrator { view, fight }.lines(&fought.events)
+    };
+    let lines = [told, asides(view, report)];
+    lines.iter().filter(|line| !line.is_empty()).join("\n")
 }
 
 pub fn status(view: View, report: &MassReport, waiting: &str) -> Reply {
+    if report.fight.turn_order.is_some() {
+        return initiative::cards::status(view, report);
+    }
     let card = Card::new(Tone::Battle, escape(&report.name))
         .line(waiting)
         .line(verdict(report));
@@ -137,6 +173,9 @@ pub fn status(view: View, report: &MassReport, waiting: &str) -> Reply {
 }
 
 pub fn report(view: View, report: &MassReport) -> Reply {
+    if report.fight.turn_order.is_some() {
+        return initiative::cards::act(view, report);
+    }
     let (fight, fought) = (&report.fight, &report.fought);
     let teller = MassNarrator { view, fight };
     let (name, last) = (escape(&report.name), thousands(fight.rounds));

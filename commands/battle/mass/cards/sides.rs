@@ -4,9 +4,10 @@ use itertools::Itertools;
 
 use super::{armour_class, attack, named, pool_of, war_dice};
 use crate::bot::reply::{Card, escape};
+use crate::commands::initiative;
 use crate::commands::words::{bar, bold, facts, health, when};
 use crate::rules::field::Side;
-use crate::rules::mass::{Group, MassFight, RuleSet, Size};
+use crate::rules::mass::{Group, MassFight, Nerve, RuleSet, Size};
 use crate::text::{percent, thousands};
 use crate::war::{Homecoming, MassReport, View};
 
@@ -68,6 +69,7 @@ fn group_lines(view: View, fight: &MassFight, index: usize) -> String {
         thousands(began)
     );
     let details = match fight.outcome() {
+        _ if group.nerve == Nerve::Fled => "fled".to_owned(),
         _ if group.withdrawn => "withdrawn".to_owned(),
         None if group.is_standing() => arms(view, fight, index),
         _ => String::new(),
@@ -111,6 +113,7 @@ fn arms(view: View, fight: &MassFight, index: usize) -> String {
         when(own < all, format!("{share} of the damage")),
         format!("AC {}", armour_class(view, group.profile.ac)),
         target,
+        initiative::cards::conditions(fight, group),
     ]);
     format!("{beside}\n{below}")
 }

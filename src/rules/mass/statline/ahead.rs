@@ -10,6 +10,7 @@ use winnow::token::{one_of, take_while};
 
 use super::items::{CLAUSE_ENDS, Item, any_label, bare, clause_end, labelled, unused_label};
 use super::values::{Parsed, boundary, dice, keyword, range};
+use super::vocabulary::ABILITIES;
 
 /// What goes on with a stat after a comma, as in `MV 20', fly 70'`.
 const SEQUELS: &[&str] = &["fly", "fl", "swim", "sw", "climb", "burrow", "wild", "lair"];
@@ -59,6 +60,16 @@ pub fn stats(text: &str) -> Vec<(Range<usize>, Item)> {
         }
     }
     found
+}
+
+/// Whether a text has, beside a creature's defences, the other stats that a book prints.
+pub fn is_from_book(text: &str) -> bool {
+    let stats = stats(text);
+    let has = |is: fn(&Item) -> bool| usize::from(stats.iter().any(|(_, item)| is(item)));
+    let defences =
+        has(Item::is_armour_class) + has(|item| matches!(item, Item::Hd(_) | Item::Hp(..)));
+    let is_other = |at: &usize| begins(&text[*at..], alt((unused_label, keyword(ABILITIES))));
+    defences > 0 && defences + word_starts(text).filter(is_other).take(2).count() >= 3
 }
 
 pub fn word_starts(text: &str) -> impl Iterator<Item = usize> {

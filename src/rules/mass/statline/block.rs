@@ -1,22 +1,40 @@
 //! A 5e stat block, whose traits are prose full of numbers that are not its stats.
 
 use winnow::ascii::{Caseless, space0};
-use winnow::combinator::{alt, opt, preceded};
+use winnow::combinator::{alt, delimited, opt, preceded, separated_pair};
 use winnow::prelude::*;
+use winnow::token::take_while;
 
 use super::items::Item;
-use super::values::{damage, keyword, mean_and_dice, signed};
+use super::values::{damage, keyword, mean_and_dice, number, signed};
+use super::vocabulary::ABILITIES;
 use super::{Armour, StatLine, ahead, reader};
-use crate::rules::mass::{Damage, MassError};
+use crate::rules::mass::{Damage, MassError, Save};
 
 const SIZES: &[&str] = &["tiny", "small", "medium", "large", "huge", "gargantuan"];
 
+const TYPES: &[&str] = &[
+    "or",
+    "aberration",
+    "beast",
+    "celestial",
+    "construct",
+    "fey",
+    "fiend",
+    "humanoid",
+    "monstrosity",
+    "ooze",
+    "plant",
+    "swarm",
+    "undead",
+];
+
 /// `Attack: +4 to hit, reach 5 ft., one target. Hit: 5 (1d6 + 2)`, with the text around it.
 pub struct BlockAction<'a> {
-    before: &'a str,
-    bonus: i32,
-    damage: Damage,
-    after: &'a str,
+    pub before: &'a str,
+    pub bonus: i32,
+    pub damage: Damage,
+    pub after: &'a str,
 }
 
 /// The first attack that deals damage.
@@ -63,12 +81,39 @@ pub fn read(
         .max(end_of(|item| matches!(item, Item::Hp(..))))
         .unwrap_or(before.len());
     let start = stats.first().map_or(end, |(place, _)| place.start);
-    let name = without_type(&before[..start]);
+    let name = before_size(&before[..start], |_| true)
+        .lines()
+        .next()
+        .unwrap_or_default();
     let text = format!(
         "{name}: {}, Attack {bonus:+}, Damage {damage}",
         &before[start..end]
     );
-    let mut line = reader::read(&text, armour, count)?;
+    let ascending = Armour {
+        descending: false,
+        ..armour
+    };
+    let mut line = reader::read(&text, ascending, count, true)?;
+    line.remarks.looks_descending = false;
+    for (ability, modifier, save) in abilities(before) {
+        line.stats
+            .saves
+            .ready
+            .insert(ability.to_owned(), Save::Bonus(save));
+        if ability == "dex" {
+            line.stats.initiative.get_or_insert(modifier);
+        }
+    }
+    let listed = stats.into_iter().find_map(|(_, item)| match item {
+        Item::Saves(saves) => Some(saves.ready),
+        _ => None,
+    });
+    let is_ability = |(name, _): &(String, Save)| ABILITIES.contains(&name.as_str());
+    line.stats
+        .saves
+        .ready
+        .extend(listed.into_iter().flatten().filter(is_ability));
+    line.stats.check()?;
     let multiattack = before.matches("Multiattack").take(1);
     for rest in multiattack.chain([&before[end..], after]) {
         line.remarks.leave_out(rest);
@@ -76,11 +121,42 @@ pub fn read(
     Ok(line)
 }
 
-/// `Orc`, of `Orc Medium humanoid (orc), chaotic evil`.
-fn without_type(heading: &str) -> &str {
+/// Each ability with its modifier and its save, from `DEX 14 +2 +4` or from a table of `14 (+2)`.
+fn abilities(text: &str) -> Vec<(&'static str, i32, i32)> {
+    const NAMES: [&str; 6] = ["str", "dex", "con", "int", "wis", "cha"];
+    let gap = || take_while(1.., [' ', '\n', '|']);
+    let Some(table) = text.find("STR").or_else(|| text.find("Str")) else {
+        return Vec::new();
+    };
+    let scores = ahead::word_starts(&text[table..]).filter_map(|at| {
+        let bracketed = delimited('(', signed, ')').map(|modifier| (modifier, modifier));
+        let both = separated_pair(signed, gap(), signed);
+        let mut score = preceded((number, gap()), alt((bracketed, both)));
+        let follows_sign = text[..table + at].ends_with(['+', '-']);
+        let found = score.parse_peek(&text[table + at..]).ok();
+        found.filter(|_| !follows_sign).map(|(_, found)| found)
+    });
+    let all: Vec<_> = NAMES.into_iter().zip(scores).collect();
+    let is_whole = all.len() == NAMES.len();
+    let all = all.into_iter().filter(|_| is_whole);
+    all.map(|(name, (modifier, save))| (name, modifier, save))
+        .collect()
+}
+
+/// `Orc`, of `Orc Medium humanoid`. `Young Large Dragon` is all a name.
+pub fn without_type(name: &str) -> &str {
+    before_size(name, |rest| {
+        ahead::begins(rest, (keyword(SIZES), ' ', keyword(TYPES)))
+    })
+}
+
+/// Up to the first size after a word, at which `ends` holds.
+fn before_size(heading: &str, ends: impl Fn(&str) -> bool) -> &str {
     let size = ahead::word_starts(heading).find(|at| {
+        let rest = &heading[*at..];
         heading[..*at].contains(char::is_alphabetic)
-            && ahead::begins(&heading[*at..], keyword(SIZES))
+            && ahead::begins(rest, keyword(SIZES))
+            && ends(rest)
     });
     heading[..size.unwrap_or(heading.len())].trim()
 }

@@ -77,6 +77,10 @@ impl StatReader<'_> {
                 let follows_figure = self.text[..self.at()].trim_end();
                 let follows_figure = follows_figure.ends_with(|last: char| last.is_ascii_digit());
                 let bonus = (signed, alt((clause_end, (' ', dice).void())));
+                let is_health = begins(inside, (dice, space0, keyword(&["hp", "hit points"])));
+                if is_health {
+                    return false;
+                }
                 begins(inside, bonus)
                     || (leads_with_dice && !(follows_figure && begins(inside, spells_out)))
             }

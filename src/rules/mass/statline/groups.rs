@@ -78,15 +78,21 @@ fn cuts(text: &str, joins: &[&str]) -> Vec<(usize, usize)> {
         if let Some(after) = joins.iter().find_map(|join| rest.strip_prefix(join))
             // The "and" of `a hundred and fifty` is inside a number.
             && !["hundred", "thousand"].iter().any(|word| text[..at].to_lowercase().ends_with(word))
-            && begins(
-                after.trim_start(),
-                (items::leading_count, one_of(char::is_alphanumeric)),
-            )
+            && (begins( after.trim_start(), (items::leading_count, one_of(char::is_alphanumeric)), )
+ || (!rest.starts_with([',', ';']) && begins_rolled_group(after.trim_start())))
         {
             cuts.push((at, text.len() - after.len()));
         }
     }
     cuts
+}
+
+/// `1d4 ogres`, and not the `1d4 fire` of an attack.
+fn begins_rolled_group(text: &str) -> bool {
+    items::rolled_count.parse_peek(text).is_ok_and(|(rest, _)| {
+        let (words, _) = ahead::words(rest);
+        (words.iter().take(2)).any(|word| word.ends_with('s') || word.ends_with("men"))
+    })
 }
 
 /// What a description is in the middle of when it breaks off.

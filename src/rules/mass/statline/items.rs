@@ -28,7 +28,7 @@ const ATTACK: &[&str] = &[
     "to hit",
     "to-hit",
 ];
-const BASE_ATTACK: &[&str] = &["bab", "base attack", "base atk"];
+const BASE_ATTACK: &[&str] = &["bab", "base attack", "base atk", "base attack/grapple"];
 /// These lead into a number of attacks, and never into a bonus without a sign.
 const ATTACKS: &[&str] = &[
     "attacks",
@@ -44,6 +44,17 @@ const THAC0: &[&str] = &["thac0", "thaco"];
 const DAMAGE: &[&str] = &["damage", "dmg", "dam", "damage/attack", "dmg/att"];
 const SAVE: &[&str] = &["save", "saves", "sv", "saving throw", "saving throws", "st"];
 const INITIATIVE: &[&str] = &["init", "initiative"];
+const MORALE: &[&str] = &["ml", "morale", "mrl"];
+/// Further armour classes, against some attacks alone.
+const OTHER_AC: &[&str] = &["touch", "flat-footed"];
+/// These end a name in a book, though no stat follows.
+const HEADINGS: &[&str] = &[
+    "size/type:",
+    "frequency:",
+    "climate/terrain:",
+    "armor class",
+    "armour class",
+];
 const COUNT: &[&str] = &["count"];
 const SIZE: &[&str] = &["size", "sz"];
 const UNUSED: &[&str] = &[
@@ -172,6 +183,7 @@ pub enum Item {
     Damage(Damage),
     Saves(Saves),
     Initiative(i32),
+    Morale(u32),
     Size(Size),
     /// A size with no label.
     LooseSize(Size),
@@ -223,7 +235,10 @@ pub fn prose_label(input: &mut &str) -> Parsed<()> {
 fn label<'a>(
     spellings: &'static [&'static str],
 ) -> impl Parser<&'a str, (), winnow::error::EmptyError> {
-    (keyword(spellings), take_while(0.., [' ', ':', '=', '.'])).void()
+    // A table has its values in the next cell or on the next line.
+    let next_cell = (one_of(['\n', '|']), space0, peek((integer, boundary)));
+    let gap = take_while(0.., [' ', ':', '=', '.']);
+    (keyword(spellings), gap, opt(next_cell)).void()
 }
 
 /// `HP 3` or `3 HP`.
@@ -324,12 +339,19 @@ fn attack(input: &mut &str) -> Parsed<Item> {
     let trailing = (
         space0,
         keyword(ATTACK),
-        not((take_while(0.., [' ', ':']), integer)),
+        not(alt((':'.void(), (space0, integer).void()))),
     );
     let number_of = (number, opt(('/', number)), times);
     alt((
         stat(THAC0, in_both_forms).map(|(thac0, bonus)| Item::Thac0(thac0, bonus)),
-        stat(BASE_ATTACK, integer).map(Item::BaseAttack),
+        terminated(stat(BASE_ATTACK, integer), opt(('/', signed))).map(Item::BaseAttack),
+        (
+            "Melee",
+            one_of([' ', ':']),
+            not(one_of(char::is_uppercase)),
+            peek(not(integer)),
+        )
+            .value(Item::Preamble),
         delimited(either(), signed, (boundary, opt(to_hit()))).map(Item::Attack),
         delimited(label(ATTACK), number, (boundary, ends)).map(Item::UnsignedAttack),
         (terminated(signed, trailing), opt(always()))
@@ -407,7 +429,16 @@ pub fn unused(input: &mut &str) -> Parsed<Item> {
     );
     alt((
         alt((
-            other_class.void(),
+            alt((
+                other_class.void(),
+                (
+                    label(OTHER_AC),
+                    number.verify(|ac| *ac >= 5),
+                    boundary,
+                    not('-'),
+                )
+                    .void(),
+            )),
             (keyword(CLASSES), number, boundary).void(),
             (label(PROSE), rest_of_prose).void(),
             (label(UNUSED), rest_of_stat).void(),
@@ -467,6 +498,46 @@ pub fn opens_unused_with_value(text: &str) -> bool {
     begins(text, (label(UNUSED), number)) || begins(text, (label(PROSE), not(labelled), number))
 }
 
+/// What a book has between a name and its stats, such as `Creature 2`.
+pub fn heading(input: &mut &str) -> Parsed<()> {
+    let level = (
+        label(&["creature"]),
+        integer,
+        boundary,
+        not((space0, any_label)),
+    );
+    alt((keyword(HEADINGS), level.void())).parse_next(input)
+}
+
+/// A score for 2d6. The `Morale 14` of another game is left out.
+fn morale(input: &mut &str) -> Parsed<Item> {
+    let score = number.verify(|score| (2..=12).contains(score));
+    delimited(
+        label(MORALE),
+        score,
+        (boundary, not(one_of(['-', '%', '+']))),
+    )
+    .map(|score| Item::Morale(score.unsigned_abs()))
+    .parse_next(input)
+}
+
+/// The rest of `HD 7 to 9` or `HP 29/42`.
+pub fn further_values(input: &mut &str) -> Parsed<()> {
+    let further = (alt((" to ", " / ", "/")), not(labelled), number, boundary);
+    repeat(1.., further).parse_next(input)
+}
+
+/// The dice of `2d6 orcs`.
+pub fn rolled_count(input: &mut &str) -> Parsed<Damage> {
+    let names_creatures = |rest: &mut &str| {
+        let (words, _) = ahead::words(rest);
+        let named = words.first().is_some_and(|word| !is_weapon(word));
+        named.then_some(()).ok_or(winnow::error::EmptyError)
+    };
+    let other = alt((keyword(UNITS), keyword(DRAINED), keyword(&["points"])));
+    delimited(not(labelled), dice, (' ', not(other), names_creatures)).parse_next(input)
+}
+
 pub fn labelled(input: &mut &str) -> Parsed<Item> {
     let level = opt((space0, '(', take_while(1..=2, char::is_alphanumeric), ')'));
     // What follows a label that leads into its value, and does not trail one.
@@ -506,6 +577,7 @@ pub fn labelled(input: &mut &str) -> Parsed<Item> {
         .map(Item::Saves),
         alt((
             stat(INITIATIVE, integer).map(Item::Initiative),
+            morale,
             preceded(label(COUNT), count).map(Item::Count),
             preceded(label(SIZE), size).map(Item::Size),
         )),

@@ -1,9 +1,11 @@
 //! Reading a pasted stat line, or a description such as `100 snakes 5HD`.
 //!
-//! The line is a count, a name, and stats in any order. A stat that cannot be read, or a stray
-//! number, is refused by name. Words and stats that these rules do not use are listed as left out.
+//! The line is a count, a name, and stats in any order. Words and stats that these rules do not use
+//! are listed as left out. In a typed line, a stat that cannot be read or a stray number is refused
+//! by name. A block from a book is read as far as it can be, and its doubtful stats are listed.
 
 mod ahead;
+mod attacks;
 mod block;
 mod context;
 mod groups;
@@ -19,7 +21,8 @@ mod vocabulary;
 
 use itertools::Itertools;
 
-use super::{MassError, Stats};
+use super::{Damage, DamageRoll, MAX_MEMBERS, MassError, Stats};
+use crate::dice::Dice;
 use crate::text::clip;
 
 /// The most characters that a refusal quotes.
@@ -63,9 +66,20 @@ pub struct Remarks {
     pub looks_descending: bool,
     /// The number of `Att 2`, which was read as a bonus and may have been a number of attacks.
     pub unsigned_attack: Option<i32>,
+    /// The stats that give several values, of which the first was taken, or that could not be read.
+    pub unsure: Vec<String>,
+    /// The dice of `2d6 orcs`. Until they are rolled, the count is their average.
+    pub count_dice: Option<Damage>,
+    pub rolled_count: Option<DamageRoll>,
 }
 
 impl Remarks {
+    /// The count that the line's dice give, if it has any.
+    pub fn roll_count(&mut self, dice: &mut dyn Dice) -> Option<u32> {
+        let rolled = self.rolled_count.insert(self.count_dice?.roll(dice));
+        Some(rolled.total.clamp(1, MAX_MEMBERS.into()) as u32)
+    }
+
     pub fn leave_out(&mut self, text: &str) {
         let text = text.trim_matches([' ', '.', '\n']);
         if !text.is_empty() {
@@ -95,7 +109,12 @@ fn tidy(text: &str) -> String {
         _ => letter,
     };
     let text: String = text.chars().map(plain).collect();
-    text.split(' ').filter(|word| !word.is_empty()).join(" ")
+    let line = |line: &str| {
+        let is_markdown = |word: &&str| word.chars().all(|mark| matches!(mark, '#' | '>'));
+        let words = line.split(' ').skip_while(is_markdown);
+        words.filter(|word| !word.is_empty()).join(" ")
+    };
+    text.split('\n').map(line).join("\n")
 }
 
 impl StatLine {
@@ -108,7 +127,7 @@ impl StatLine {
         let text = tidy(text);
         match block::first_action(text.trim()) {
             Some(action) => block::read(&action, armour, count),
-            None => reader::read(text.trim(), armour, count),
+            None => reader::read(text.trim(), armour, count, ahead::is_from_book(&text)),
         }
     }
 
@@ -133,12 +152,51 @@ impl StatLine {
         // A count in figures after a comma cannot be read, and one in words would be left out.
         let hides_group = |lines: &Vec<Self>| {
             let mut pieces = text.split(", ").skip(1);
-            lines.len() < listed.len() && pieces.any(|piece| ahead::begins(piece, spelled::spelled))
+            let is_unsure = lines.iter().any(|line| !line.remarks.unsure.is_empty());
+            let has_health = |line: &Self| line.stats.hd.is_some() || line.stats.hp.is_some();
+            lines.len() < listed.len()
+                && (pieces.any(|piece| ahead::begins(piece, spelled::spelled))
+                    || (is_unsure && listed.iter().all(has_health)))
         };
         if are_groups && joined.as_ref().map_or(true, hides_group) {
             return Err(MassError::Unjoined);
         }
         joined
+    }
+
+    /// Reads a list in which a count is optional: `Vex, 4 goblins`, or one stat block after another.
+    pub fn read_list(text: &str, armour: Armour) -> Result<Vec<Self>, MassError> {
+        let text = tidy(text);
+        let names_only = !Self::has_stats(&text) && !text.contains(['+', '(']);
+        let piece = |piece: &str| match Self::read_groups(piece, armour) {
+            Ok(lines) if lines.iter().all(|line| !line.name.is_empty()) => Ok(lines),
+            // Such as `Guard 2`.
+            Err(MassError::Unreadable(_)) if names_only => Ok(vec![Self {
+                name: piece.to_owned(),
+                ..Self::default()
+            }]),
+            Ok(_) => Err(MassError::NoName),
+            Err(error) => Err(error),
+        };
+        let read = |text: &str, joins: &[&str]| -> Result<Vec<Self>, MassError> {
+            let cut = joins
+                .iter()
+                .fold(text.to_owned(), |text, join| text.replace(join, "\0"));
+            let pieces = cut.split('\0').map(str::trim).filter(|it| !it.is_empty());
+            pieces.map(piece).flatten_ok().collect()
+        };
+        if names_only {
+            return read(&text, &["\n", ";", ", ", " and ", " & "]);
+        }
+        let is_whole = |line: &Self| line.stats.hp.is_some() || line.stats.hd.is_some();
+        let lists = ["\n\n", "\n", ";", " and ", ", "]
+            .into_iter()
+            .filter(|join| text.contains(join));
+        let mut lists = lists.filter_map(|join| read(&text, &[join]).ok());
+        match lists.find(|lines| lines.iter().all(is_whole)) {
+            Some(lines) => Ok(lines),
+            None => piece(&text),
+        }
     }
 
     /// In `Huge horde` it is the horde that is huge, and in `20 huge spiders` or

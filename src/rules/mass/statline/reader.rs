@@ -7,25 +7,31 @@ use winnow::prelude::*;
 use winnow::token::{one_of, take_till, take_while};
 
 use super::ahead::{self, begins};
+use super::block::without_type;
 use super::items::{self, CLAUSE_ENDS, Item, clause_end};
 use super::left_out::{Clause, Weight};
 use super::sheet::StatSheet;
 use super::spelled::{hides_count, opens_title};
-use super::values::{count, dice, keyword, number, signed};
+use super::values::{check_damage, count, dice, keyword, number, signed};
 use super::vocabulary::is_weapon;
 use super::{Armour, QUOTED, StatLine};
-use crate::rules::mass::MassError;
+use crate::rules::mass::{Damage, MassError};
 use crate::text::clip;
 
 const BETWEEN: [char; 7] = [' ', '(', ')', '[', ']', '.', '/'];
 const TOTALS: &[&str] = &["total", "in all", "combined", "altogether", "between them"];
 
 /// `text` is already tidy. `count` is a number of members that was given apart from the line.
-pub fn read(text: &str, armour: Armour, count: Option<u32>) -> Result<StatLine, MassError> {
+pub fn read(
+    text: &str,
+    armour: Armour,
+    count: Option<u32>,
+    is_from_book: bool,
+) -> Result<StatLine, MassError> {
     let mut reader = StatReader {
         text,
         input: text,
-        sheet: StatSheet::new(text, armour),
+        sheet: StatSheet::new(text, armour, is_from_book),
         naming: true,
         clause: Clause::default(),
         armed: false,
@@ -46,6 +52,8 @@ pub fn read(text: &str, armour: Armour, count: Option<u32>) -> Result<StatLine, 
     if !opens_title(text) {
         if let Some(count) = reader.take(items::leading_count) {
             reader.apply(Item::Count(count), 0)?;
+        } else if let Some(dice) = reader.take(items::rolled_count) {
+            reader.roll_count(dice, 0)?;
         } else if rolls_count || reader.sees(items::first_number) {
             return Err(misread("figures, as in 150 orcs"));
         }
@@ -54,7 +62,10 @@ pub fn read(text: &str, armour: Armour, count: Option<u32>) -> Result<StatLine, 
         reader.step()?;
     }
     reader.end_clause();
-    let line = reader.sheet.finish(count)?;
+    let mut line = reader.sheet.finish(count)?;
+    if is_from_book {
+        line.name = without_type(&line.name).to_owned();
+    }
     if line.count.is_none() && line.stats.size.is_none() && hides_count(&line.name) {
         return Err(misread(
             "the count in figures before the name, as in 7 samurai or 1 Seven Sisters",
@@ -114,8 +125,52 @@ impl<'a> StatReader<'a> {
         self.input = &self.text[end..];
     }
 
+    /// Refuses a typed line. In a block from a book, it notes the stat from `start` for a check.
+    fn doubt(&mut self, start: usize, error: MassError) -> Result<(), MassError> {
+        if !self.sheet.is_from_book {
+            return Err(error);
+        }
+        let end = self.at()
+            + self
+                .input
+                .find([' ', ',', ';', '\n'])
+                .unwrap_or(self.input.len());
+        self.sheet
+            .line
+            .remarks
+            .unsure
+            .push(clip(&self.text[start..end], QUOTED));
+        Ok(())
+    }
+
+    fn roll_count(&mut self, dice: Damage, start: usize) -> Result<(), MassError> {
+        let Damage {
+            dice: number,
+            sides,
+            bonus,
+        } = check_damage(dice)?;
+        self.sheet.line.remarks.count_dice = Some(dice);
+        let average = i64::from(number * (sides + 1) / 2) + i64::from(bonus);
+        self.apply(Item::Count(average.max(1)), start).map(drop)
+    }
+
+    /// Whether the name goes on after this comma, as in `Bear, Polar`.
+    fn name_goes_on(&self) -> bool {
+        let (words, rest) = ahead::words(self.input.strip_prefix(',').unwrap_or_default());
+        let ends = rest.starts_with([':', '(', '\n']) || ahead::begins_with_label(rest);
+        self.sheet.is_from_book && self.naming && (1..=3).contains(&words.len()) && ends
+    }
+
     fn step(&mut self) -> Result<(), MassError> {
         let start = self.at();
+        if self.name_goes_on() {
+            self.sheet.line.name.push(',');
+            self.input = &self.input[1..];
+            return Ok(());
+        }
+        if self.sheet.is_from_book && self.naming && self.sees(items::heading) {
+            self.naming = self.sheet.line.name.is_empty();
+        }
         if let Some(inside) = ahead::bracketed(self.input) {
             return self.bracket(inside);
         }
@@ -139,19 +194,31 @@ impl<'a> StatReader<'a> {
         let is_damage = matches!(item, Item::Damage(_));
         let more_dice = (space0, '+', space0, peek(digit1), dice, clause_end);
         if is_damage && !self.has_damage() && self.sees(more_dice) {
-            return Err(MassError::Misread {
+            let error = MassError::Misread {
                 text: self.quote(start),
                 what: "damage",
                 example: "one kind of die and a bonus, as in 2d6+1",
-            });
+            };
+            self.doubt(start, error)?;
+        }
+        let has_one_value = item.is_armour_class()
+            || matches!(
+                item,
+                Item::Hd(_) | Item::Hp(..) | Item::Thac0(..) | Item::Morale(_)
+            );
+        if has_one_value && self.take(items::further_values).is_some() {
+            let quote = clip(&self.text[start..self.at()], QUOTED);
+            self.sheet.line.remarks.unsure.push(quote);
         }
         // The `-4` of `HD 12+1-4` belongs to that stat, and is no attack bonus.
         if ends_in_figure && self.sees((one_of(['+', '-', '.']), number, not('%'))) {
-            return Err(MassError::Unreadable(self.quote(start)));
+            self.doubt(start, MassError::Unreadable(self.quote(start)))?;
+            self.take((one_of(['+', '-', '.']), number));
         }
         let has_bonus = is_damage || matches!(item, Item::Hd(_));
         if ends_in_figure && !has_bonus && self.sees((' ', not(items::labelled), "+ ", number)) {
-            return Err(MassError::Unreadable(self.quote(start)));
+            self.doubt(start, MassError::Unreadable(self.quote(start)))?;
+            self.take((" + ", number));
         }
         let is_used = self.apply(item.clone(), start)?;
         let in_bracket = self.at() <= self.weapon_bracket_end;
@@ -185,6 +252,12 @@ impl<'a> StatReader<'a> {
             && let Some(count) = self.take(delimited('(', count, ')'))
         {
             return self.apply(Item::Count(count), start).map(drop);
+        }
+        if in_heading
+            && self.naming
+            && let Some(dice) = self.take(delimited('(', dice, ')'))
+        {
+            return self.roll_count(dice, start);
         }
         let holds_stats = self.holds_stats(inside);
         let follows_name = self.naming;
@@ -253,9 +326,9 @@ impl<'a> StatReader<'a> {
         if self.sees((keyword(TOTALS), ' ', keyword(&["hp", "hd"])))
             || ((stats.hp.is_some() || stats.hd.is_some()) && self.sees(keyword(TOTALS)))
         {
-            return Err(MassError::Totals);
+            self.doubt(start, MassError::Totals)?;
         }
-        if self.begins_another_group() {
+        if !self.sheet.is_from_book && self.begins_another_group() {
             return Err(MassError::Misread {
                 text: self.quote(start),
                 what: "part of the group before it",
@@ -281,7 +354,14 @@ impl<'a> StatReader<'a> {
             return Ok(());
         }
         let ends_phrase = self.input.is_empty() || self.input.starts_with([')', ',']);
-        if has_digit || (is_label && !(self.clause.has_words && ends_phrase)) {
+        let is_stray = has_digit || (is_label && !(self.clause.has_words && ends_phrase));
+        if is_stray && self.sheet.is_from_book {
+            self.naming &= self.sheet.line.name.is_empty();
+            self.last = Last::Word(word);
+            self.clause.pass_over(start..self.at(), Weight::Unused);
+            return Ok(());
+        }
+        if is_stray {
             let lead = self.clause.stretch_start();
             let from = lead.filter(|from| start - from <= QUOTED / 2);
             return Err(MassError::Unreadable(self.quote(from.unwrap_or(start))));
@@ -318,7 +398,12 @@ impl<'a> StatReader<'a> {
         self.clause.has_damage = matches!(item, Item::Damage(_));
         self.listing_attacks = matches!(item, Item::Preamble | Item::Attacks)
             || (self.listing_attacks && (item.is_of_attack() || matches!(item, Item::Remark)));
-        let is_used = self.sheet.enter(item.clone(), place.clone())?;
+        let is_used = match self.sheet.enter(item.clone(), place.clone()) {
+            Err(error) if !matches!(item, Item::Count(_)) => {
+                self.doubt(start, error).map(|()| false)
+            }
+            entered => entered,
+        }?;
         if is_used {
             self.clause.end_stretch();
         } else if matches!(item, Item::Preamble) {

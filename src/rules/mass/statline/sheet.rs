@@ -20,6 +20,8 @@ type Placed = (i32, Range<usize>);
 pub struct StatSheet<'a> {
     text: &'a str,
     armour: Armour,
+    /// The line is a block from a book, whose doubts are listed and not refused.
+    pub is_from_book: bool,
     pub line: StatLine,
     attack: Option<Placed>,
     /// The bonus that a THAC0 comes to.
@@ -38,10 +40,11 @@ pub struct StatSheet<'a> {
 }
 
 impl<'a> StatSheet<'a> {
-    pub fn new(text: &'a str, armour: Armour) -> Self {
+    pub fn new(text: &'a str, armour: Armour, is_from_book: bool) -> Self {
         Self {
             text,
             armour,
+            is_from_book,
             line: StatLine::default(),
             attack: None,
             thac0: None,
@@ -65,6 +68,9 @@ impl<'a> StatSheet<'a> {
             }
             // `HD 1-1` is a die less a point, and `HD 3-5` leaves the choice open.
             Item::Hd(hd) if hd.sides.is_none() && -hd.bonus > hd.hundredths as i32 / 100 => {
+                if self.is_from_book {
+                    stats.hd = stats.hd.or(Some(HitDice { bonus: 0, ..hd }));
+                }
                 return Err(MassError::Misread {
                     text: clip(&self.text[place], QUOTED),
                     what: "hit dice",
@@ -86,6 +92,7 @@ impl<'a> StatSheet<'a> {
             Item::AscendingAc(ac) => once("AC", &mut stats.ac, ac)?,
             Item::DescendingAc(ac) => once("AC", &mut stats.ac, sum.saturating_sub(ac))?,
             Item::Initiative(bonus) => once("Initiative", &mut stats.initiative, bonus)?,
+            Item::Morale(score) => return Ok(first(&mut stats.morale, score)),
             Item::Size(size) => once("The size", &mut stats.size, size)?,
             Item::LooseSize(size) => {
                 self.loose_size = Some(place);
@@ -168,7 +175,9 @@ impl<'a> StatSheet<'a> {
 
     /// `given` is a count from outside the line, which wins over the line's own.
     pub fn finish(mut self, given: Option<u32>) -> Result<StatLine, MassError> {
-        self.line.count = given.or(self.line.count);
+        if given.is_some() {
+            (self.line.count, self.line.remarks.count_dice) = (given, None);
+        }
         let has_thac0 = self.thac0.is_some();
         self.settle_attack();
         self.settle_level();
@@ -179,7 +188,11 @@ impl<'a> StatSheet<'a> {
             ..
         } = &mut self.line;
         if let Some(place) = self.loose_bonus.clone().filter(|_| stats.attack.is_none()) {
-            return Err(MassError::LooseBonus(clip(&self.text[place], QUOTED)));
+            let quote = clip(&self.text[place], QUOTED);
+            if !self.is_from_book {
+                return Err(MassError::LooseBonus(quote));
+            }
+            remarks.unsure.push(quote);
         }
         if let Some(place) = self.loose_size.clone()
             && count.is_none()

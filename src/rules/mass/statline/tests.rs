@@ -34,12 +34,15 @@ fn reading(text: &str, armour: Armour) -> String {
         stats.damage.map(|damage| damage.to_string()),
         stats.initiative.map(|bonus| format!("init {bonus:+}")),
         stats.size.map(|size| size.name().to_owned()),
+        stats.morale.map(|score| format!("ML {score}")),
         stats.saves.usual.map(|save| format!("save {save}")),
     ];
     let left_out = remarks.left_out.iter().map(|text| Some(format!("~{text}")));
+    let unsure = remarks.unsure.iter().map(|text| Some(format!("?{text}")));
     parts
         .into_iter()
         .chain(ready)
+        .chain(unsure)
         .chain(left_out)
         .flatten()
         .join(" | ")
@@ -105,9 +108,9 @@ fn lines_in_the_styles_of_other_games_say_what_was_left_out() {
         (
             "Raider AC 6 [13], HD 1* (4hp), Att 1 × axe (1d8 or by weapon), THAC0 19 [0], MV 120' \
              (40'), SV D12 W13 P14 B15 S16 (1), ML 8",
-            "Raider | HD 1 | HP 4 | AC 13 | +0 | 1d8 | breath 15 or more | death 12 or more | \
+            "Raider | HD 1 | HP 4 | AC 13 | +0 | 1d8 | ML 8 | breath 15 or more | death 12 or more | \
              paralysis 14 or more | spells 16 or more | wands 13 or more | ~or by weapon | ~MV \
-             120' (40') | ~ML 8",
+             120' (40')",
         ),
         (
             "Cultist: Init -1; Atk knife +2 melee (1d4+1); AC 12; HD 2d8; MV 30'; Act 1d20; SV \
@@ -413,7 +416,7 @@ fn a_number_in_a_remark_is_no_stat() {
         ),
         (
             "Orc ML 8 Save F1 XP 9 Init +2",
-            "Orc | init +2 | ~ML 8 Save F1 XP 9",
+            "Orc | init +2 | ML 8 | ~Save F1 XP 9",
         ),
         (
             "Asp: poison (save 12 or 2d6), bite (1d4)",
@@ -475,7 +478,7 @@ fn an_attack_keeps_its_own_bonus_and_damage() {
         ("Elf: Save +1, sword +2", "Elf | +2 | save +1"),
         (
             "Thug: AC 13, HP 4, LVL 1, ATK club (d6), MOV 40', MRL 8",
-            "Thug | HD 1 | HP 4 | AC 13 | 1d6 | ~MOV 40' | ~MRL 8",
+            "Thug | HD 1 | HP 4 | AC 13 | 1d6 | ML 8 | ~MOV 40'",
         ),
     ]);
 }
@@ -510,7 +513,7 @@ fn what_has_two_meanings_is_asked_about() {
         ("Ape: HD 2 +1, AC 12", "\"HD 2 +1\" added to the dice"),
         ("Ape: Dmg 1d8 + 1d6", "one kind of die"),
         ("Hydra: HD 5-12", "as hit dice"),
-        ("2d4 orcs 1HD", "as a count"),
+        ("2-8 orcs 1HD", "as a count"),
     ] {
         let read = reading(text, ASCENDING);
         assert!(
@@ -571,6 +574,127 @@ fn what_cannot_be_read_is_named() {
         assert!(
             read.starts_with("refused") && read.contains(named),
             "{text}: {read}"
+        );
+    }
+}
+
+/// What was read, without what was left out.
+#[track_caller]
+fn check_used(cases: &[(&str, &str)]) {
+    for (text, expected) in cases {
+        let read = reading(text, ASCENDING);
+        assert_eq!(read.split(" | ~").next(), Some(*expected), "{read}");
+    }
+}
+
+#[test]
+fn a_block_from_a_book_is_read_past_its_stray_numbers() {
+    check_used(&[
+        (
+            "Marsh Lurker Creature 2 NE Medium Senses Perception +7 Str +3, Dex +1 AC 17; Fort +9, \
+             Ref +5 HP 31 Speed 25 feet Melee claw +9 (agile), Damage 1d6+3 slashing",
+            "Marsh Lurker | HP 31 | AC 17 | +9 | 1d6+3 | fortitude +9 | reflex +5",
+        ),
+        (
+            "Brute Size/Type: Large Giant Hit Dice: 3d8+6 (19 hp) Speed: 30 ft. Armor Class: 15 (+5 \
+             natural), touch 9, flat-footed 15 Base Attack/Grapple: +2/+10 Attack: Maul +6 melee (2d6+6)",
+            "Brute | HD 3d8+6 | HP 19 | AC 15 | +6 | 2d6+6",
+        ),
+        (
+            "Newt, Giant AC 6 [13], HD 3 to 5, Att 1 x bite (1d8), MV 90', ML 7, XP 35",
+            "Newt, Giant | HD 3 | AC 13 | 1d8 | ML 7 | ?HD 3 to 5",
+        ),
+        (
+            "Gnat Armor Class: 12 Hit Dice: 1/2 (1d4 HP) Damage: 1d2 Movement: 10' Morale: 5",
+            "Gnat | HD 0.5 | AC 12 | 1d2 | ML 5",
+        ),
+        (
+            "PAGE AC 12, HP 5/9, ATK 1 knife +1 (1d4), MV near, AL L, LV 1 Oath. 3/day, DC 12.",
+            "PAGE | HD 1 | HP 5 | AC 12 | +1 | 1d4 | ?HP 5/9",
+        ),
+        (
+            "## Imp\nArmour Class\n7 [12]\nHit Dice\n2\nMorale\n9",
+            "Imp | HD 2 | AC 12 | ML 9",
+        ),
+        (
+            "Cur\nSmall beast\nArmor Class 12\nHit Points 4 (1d6 + 1)\nSTR DEX CON INT WIS CHA\n8 (-1) 14 \
+             (+2) 12 (+1) 3 (-4) 10 (+0) 6 (-2)\nSaving Throws Con +3\nBite. Melee Weapon Attack: +4 \
+             to hit. Hit: 4 (1d4 + 2)",
+            "Cur | HD 1d6+1 | HP 4 | AC 12 | +4 | 1d4+2 | init +2 | cha -2 | con +3 | dex +2 | int -4 \
+             | str -1 | wis +0",
+        ),
+    ]);
+}
+
+#[test]
+fn a_count_can_be_rolled() {
+    assert_eq!(
+        groups("2d6 orcs 1HD and 1d4+1 ogres 4HD"),
+        "7 orcs 1HD / 3 ogres 4HD"
+    );
+    assert_eq!(groups("3 imps 1HD, bite 1d4 and 1d6 fire"), "3 imps 1HD");
+    let mut line = StatLine::read("2d6 orcs", ASCENDING).unwrap();
+    let mut dice = crate::dice::Fixed::new([6, 5]);
+    assert_eq!(line.remarks.roll_count(&mut dice), Some(11));
+}
+
+#[test]
+fn a_list_needs_no_counts_or_stats() {
+    for (text, names) in [
+        (
+            "Vex, 4 goblins and Guard 2",
+            &["Vex", "goblins", "Guard 2"][..],
+        ),
+        ("Ogre AC 11 HP 59; Imp AC 13 HP 10", &["Ogre", "Imp"]),
+        ("4 goblins AC 15, HP 7, +4, 1d6+2", &["goblins"]),
+    ] {
+        let lines = StatLine::read_list(text, ASCENDING).unwrap();
+        assert_eq!(lines.iter().map(|line| &line.name).collect_vec(), names);
+    }
+}
+
+#[test]
+fn a_characters_attacks_keep_their_names() {
+    for (text, expected) in [
+        (
+            "HP 20, AC 16, Longsword +5 (1d8+3), Fire bolt +4, 1d10 fire; Sneak +5 1d6+3+2d6",
+            "Longsword: 1d20+5 for 1d8+3 / Fire bolt: 1d20+4 for 1d10 / Sneak: 1d20+5 for 1d6+3+2d6",
+        ),
+        ("AC 16, +3, 1d10, HP 20", "Attack: 1d20+3 for 1d10"),
+        ("HP 20 (3d8) AC 16 THAC0 18 axe 1d8", "axe: 1d20+1 for 1d8"),
+        (
+            "HP 20 AC 16 Dart 3d4+3\nFireball 8d6 DC 14\nCure wounds 1d8+2",
+            "Dart: 3d4+3, with no roll to hit / Fireball: 8d6, half on a save of 14 / Cure wounds: heals 1d8+2",
+        ),
+        (
+            "Ann Armor Class 16 Hit Points 20 Actions Mace. Melee Weapon Attack: +4 to hit. Hit: 5 \
+             (1d6 + 2) damage. Sling. Ranged Weapon Attack: +2 to hit. Hit: 2 (1d4) damage.",
+            "Mace: 1d20+4 for 1d6+2 / Sling: 1d20+2 for 1d4",
+        ),
+    ] {
+        let (line, attacks) = StatLine::read_character(text, ASCENDING).unwrap();
+        assert_eq!(
+            (line.stats.hp, line.stats.ac),
+            (Some(20), Some(16)),
+            "{text}"
+        );
+        let mut attacks = attacks.iter().map(|one| format!("{}: {one}", one.name));
+        assert_eq!(attacks.join(" / "), expected);
+    }
+}
+
+#[test]
+fn written_stats_read_back_the_same() {
+    let text = "HD 2+1, HP 9, AC 14, +3, 1d8+1, Init -1, ML 8, size large, SV D4 W13";
+    let stats = StatLine::read(text, ASCENDING).unwrap().stats;
+    for descending in [false, true] {
+        let armour = Armour {
+            descending,
+            ..ASCENDING
+        };
+        assert_eq!(
+            StatLine::read(&stats.line(armour), armour).unwrap().stats,
+            stats
         );
     }
 }

@@ -151,7 +151,12 @@ pub fn mean_and_dice(input: &mut &str) -> Parsed<Damage> {
 /// `3`, `3+1`, `1-1`, `1/2`, `1 1/2`, `2.5` or `2d8+2`.
 pub fn hit_dice(input: &mut &str) -> Parsed<HitDice> {
     let fraction = || {
-        (number, '/', number.verify(|below| *below > 0))
+        // `LV 6/9` gives two levels.
+        (
+            number.verify(|above| *above <= 3),
+            '/',
+            number.verify(|below| *below > 0),
+        )
             .map(|(above, _, below)| f64::from(above) / f64::from(below))
     };
     let mixed = (number, ' ', fraction()).map(|(whole, _, part)| f64::from(whole) + part);
@@ -204,7 +209,8 @@ fn save(input: &mut &str) -> Parsed<Save> {
             Save::Bonus(number)
         }
     });
-    alt((signed.map(Save::Bonus), bare)).parse_next(input)
+    let target = terminated(number, " or more").map(Save::Target);
+    alt((signed.map(Save::Bonus), target, bare)).parse_next(input)
 }
 
 fn threat(input: &mut &str) -> Parsed<String> {

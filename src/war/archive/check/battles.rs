@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::armies::{army_at, orders};
 use super::{Checked, Found, each, in_file, keyed, piece_at, require};
 use crate::rules::field::{FieldBattle, Side};
-use crate::rules::mass::{Group, MassFight, Source};
+use crate::rules::mass::{Group, MassFight, RuleSet, Source};
 use crate::war::{Challenge, Fight, Terms, War};
 
 pub(super) fn all(war: &War) -> Found {
@@ -55,12 +55,18 @@ fn field(fight: &FieldBattle, war: &War) -> Checked {
 fn mass(fight: &MassFight, war: &War) -> Checked {
     let is_open = fight.called.is_none();
     require(is_open, "called", "must be null in a fight under way")?;
+    let has_turns = fight.turn_order.is_none() || fight.terms.rules != RuleSet::WarRoll;
+    require(has_turns, "turn_order", "must be absent in a War Roll")?;
     let groups = &fight.groups;
     let differ = groups.iter().map(|group| &group.name).all_unique();
     require(differ, "the groups' names", "must differ")?;
     for side in Side::BOTH {
         let has_group = groups.iter().any(|group| group.side == side);
-        require(has_group, "each side", "needs a group")?;
+        require(
+            has_group || fight.turn_order.is_some(),
+            "each side",
+            "needs a group",
+        )?;
     }
     groups.iter().try_for_each(|given| group(given, fight, war))
 }
@@ -69,7 +75,7 @@ fn group(group: &Group, fight: &MassFight, war: &War) -> Checked {
     match group.source {
         Source::Army(id) => army_at(war, id).map(drop)?,
         Source::Force(id) => in_file(war.forces.get(&id).is_some(), format!("force {id}"))?,
-        Source::Character => {}
+        Source::Character | Source::Described => {}
     }
     let has_foe = group.foe.is_none_or(|foe| foe < fight.groups.len());
     require(has_foe, "foe", "is no group of the fight")?;

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Arrival, MassReport, Unheeded, fight_of, groups_in};
 use crate::ids::{BattleId, UserId};
 use crate::rules::field::Side;
-use crate::rules::mass::{Blow, Character, Checks, Group, Source, StatLine};
+use crate::rules::mass::{Blow, Character, Checks, Group, MassError, Source, StatLine};
 use crate::war::{Battle, Result, Step, View, Which, name, refuse};
 
 /// A character as typed.
@@ -35,7 +35,12 @@ impl View<'_> {
     }
 
     /// A character's numbers are taken on trust, so against another player only a GM gives them.
-    fn require_character_rights(self, battle: &Battle, side: Side, to: &str) -> Result<()> {
+    pub(super) fn require_character_rights(
+        self,
+        battle: &Battle,
+        side: Side,
+        to: &str,
+    ) -> Result<()> {
         let players = self.players_in(battle);
         let has_a_part = self
             .viewer
@@ -153,6 +158,11 @@ impl Step<'_> {
     ) -> Result<MassReport> {
         let (view, battle) = (self.view(), self.view().battle(battle)?.clone());
         let (fight, own) = (fight_of(&battle)?, view.characters_side(&battle, None).ok());
+        if let Some(named) = target.and_then(|name| fight.position(name))
+            && fight.groups[named].is_only_named()
+        {
+            return Err(MassError::NoHealth(fight.groups[named].name.clone()).into());
+        }
         let fits =
             |group: &Group| group.is_standing() && (target.is_some() || Some(group.side) != own);
         let target = fight.find(target, fits)?;

@@ -34,6 +34,10 @@ impl View<'_> {
     /// The rest of any battle, by the rules and multiplier of `setup` where it names them.
     pub fn rest_as_mass(self, battle: &Battle, setup: Setup) -> Result<MassMatchup> {
         let open = battle.fight.mass();
+        if open.is_some_and(|fight| fight.groups.iter().any(|group| fight.hides(group))) {
+            self.viewer
+                .require_gm("forecast a fight whose numbers are hidden")?;
+        }
         let is_asked =
             |fight: &&MassFight| setup.rules.is_none_or(|rules| rules == fight.terms.rules);
         if let Some(mut fight) = open.filter(is_asked).cloned() {

@@ -1,10 +1,12 @@
 //! Quick mass combat in a war: keeping a fight, and taking its losses back to forces and armies.
 
+mod changes;
 mod characters;
 mod consent;
 mod matchup;
 mod opening;
 mod rulings;
+mod turns;
 
 use itertools::Itertools;
 
@@ -12,13 +14,15 @@ pub use characters::NewCharacter;
 pub use matchup::MassMatchup;
 pub use opening::{FIGHTERS, MassTerms, Setup};
 pub use rulings::{Done, Hardship};
+pub use turns::{Manner, Opened};
 
 use crate::dice::Dice;
 use crate::ids::{BattleId, UserId};
 use crate::rules::field::{Outcome, Side};
 use crate::rules::mass::{
-    Group, MassError, MassEvent, MassFight, MassRounds, MassRules, Remarks, Save, Source,
+    Group, MassError, MassEvent, MassFight, MassRounds, MassRules, Remarks, Save, Source, TurnOrder,
 };
+use crate::text::same;
 use crate::war::{self, Battle, PieceKind, Refusal, Result, Step, View, Which, refuse};
 
 /// A fight as it stands after what has just happened in it.
@@ -81,6 +85,10 @@ fn groups_in(battle: &Battle) -> &[Group] {
     battle.fight.mass().map_or(&[], |fight| &fight.groups)
 }
 
+pub(in crate::war) fn turn_order(battle: &Battle) -> Option<&TurnOrder> {
+    battle.fight.mass()?.turn_order.as_ref()
+}
+
 fn fight_of(battle: &Battle) -> Result<&MassFight> {
     let name = &battle.name;
     let why = || format!("That is for quick mass combat, and {name} is a field battle.");
@@ -112,15 +120,20 @@ impl<'a> View<'a> {
         fight_of(self.battle(which)?)
     }
 
-    /// Whether a battle was opened from descriptions, and the viewer runs it.
+    /// Whether a battle was opened from descriptions, and the viewer runs it, or is an ordinary fight.
     pub(in crate::war) fn runs_quick_fight(self, battle: &Battle) -> bool {
         let is_passing = |id| self.war.forces.get(&id).is_some_and(|force| force.passing);
-        self.referees(battle) && battle.fight.members().any(|member| is_passing(member.id))
+        turn_order(battle).is_some()
+            || (self.referees(battle) && battle.fight.members().any(|member| is_passing(member.id)))
     }
 
     /// A GM rules on any fight, and a player on one in which every force is their own and no other
-    /// player has a character.
-    pub(in crate::war) fn referees(self, battle: &Battle) -> bool {
+    /// player has a character. An ordinary fight is run by whoever opened it.
+    pub fn referees(self, battle: &Battle) -> bool {
+        let host = turn_order(battle).and_then(|order| order.player);
+        if host.is_some() || battle.fight.members().next().is_none() {
+            return self.viewer.is_gm || (host.is_some() && host == self.viewer.user);
+        }
         let is_own = |(player, _): &(UserId, Side)| Some(*player) == self.viewer.user;
         self.viewer.is_gm
             || (self.members(battle).all(|piece| self.viewer.plays(piece))
@@ -175,10 +188,15 @@ impl Step<'_> {
         &mut self,
         battle: &Battle,
         mut fight: MassFight,
-        fought: MassRounds,
+        mut fought: MassRounds,
         acted_for: Vec<UserId>,
     ) -> MassReport {
-        fight.pair_off();
+        match fight.turn_order {
+            Some(_) => fought
+                .events
+                .extend(fight.move_on(&self.war.rules().mass, &mut self.dice)),
+            None => fight.pair_off(),
+        }
         let (outcome, rules) = (fight.outcome(), self.rules());
         let battle = &Battle {
             fight: war::Fight::Mass(fight.clone()),
@@ -207,7 +225,7 @@ impl Step<'_> {
                         max_health: army.max_health,
                     });
                 }
-                Source::Army(_) | Source::Character => {}
+                Source::Army(_) | Source::Character | Source::Described => {}
             }
         }
         MassReport {
@@ -246,7 +264,15 @@ impl Step<'_> {
 
     /// Takes a force or army out of its fight at once. Gives `None` where a field battle is meant.
     pub fn withdraw_from_fight(&mut self, which: impl Into<Which>) -> Result<Option<MassReport>> {
-        let view = self.view();
+        let (view, which) = (self.view(), which.into());
+        if let (Which::Named(name), Ok(battle)) = (&which, view.battle(Which::Only))
+            && let Some(group) = groups_in(battle)
+                .iter()
+                .find(|group| same(&group.name, name))
+            && group.source.piece().is_none()
+        {
+            return self.set_out(battle.id, group.key(), true).map(Some);
+        }
         let (piece, kind) = match view.find(which, FIGHTERS) {
             Ok(piece) => (piece.id, piece.kind),
             Err(refusal) if view.mass_fight(Which::Only).is_ok() => return Err(refusal),

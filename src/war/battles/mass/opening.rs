@@ -290,7 +290,10 @@ impl Step<'_> {
         for (entrant, side) in entrants {
             let id = match entrant {
                 Entrant::Stored(id) => self.command(id, FIGHTERS)?,
-                Entrant::Described(force, remarks) => {
+                Entrant::Described(mut force, mut remarks) => {
+                    if let Some(count) = remarks.roll_count(&mut self.dice) {
+                        force.muster(count)?;
+                    }
                     let (name, player) = (self.numbered_name(&force.name), self.new_player(None)?);
                     remarked.push((name.clone(), force.stats.clone(), remarks));
                     self.keep_force(Force {

@@ -24,6 +24,7 @@ pub struct Hardship {
     pub difficulty: Option<i32>,
     /// Deals so many days of it at once, and leaves no condition.
     pub days: Option<u32>,
+    pub rounds: Option<u32>,
     pub lift: bool,
 }
 
@@ -102,6 +103,11 @@ impl Step<'_> {
                 "Lifting a condition takes only its side and name. Leave out damage, save and days.",
             );
         }
+        if typed.rounds.is_some() && (typed.lift || typed.days.is_some()) {
+            return refuse(
+                "Rounds are for a condition that is to last. Leave out days and remove.",
+            );
+        }
         let (side, difficulty) = (typed.side, typed.difficulty);
         let damage = match typed.damage {
             Some(damage) => damage.parse()?,
@@ -112,6 +118,7 @@ impl Step<'_> {
             name: name("condition's name", &typed.name)?,
             damage,
             difficulty,
+            rounds: typed.rounds,
         };
         let unheeded = fight_of(&battle)?
             .side(side)

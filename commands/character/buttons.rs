@@ -1,0 +1,26 @@
+//! The buttons, menu and form of `/character`.
+
+use super::{as_typed, cards, change, form, keep};
+use crate::bot::call::{Answered, Call};
+use crate::commands::taps::CharacterTap;
+
+impl CharacterTap {
+    pub async fn run(self, call: &Call) -> Answered {
+        call.answer(async {
+            match self {
+                Self::Mend => {
+                    form(call, call.source.as_ref().map_or("", |card| &card.footer)).await
+                }
+                Self::Save => Ok(keep(call, call.value(0), call.value(1)).await?.replacing()),
+                Self::PlayNext => {
+                    change(call, |own| {
+                        own.play_next(&call.picked())?;
+                        Ok(cards::list(own, as_typed()).replacing())
+                    })
+                    .await
+                }
+            }
+        })
+        .await
+    }
+}

@@ -1,0 +1,109 @@
+//! `/character`: a player's own characters, who join any fight with a tap.
+
+mod buttons;
+pub mod cards;
+
+use serenity::all::CreateAutocompleteResponse as Suggestions;
+
+use super::complete;
+use super::taps::CharacterTap;
+use crate::app::Failure;
+use crate::bot::call::{Answered, Call, Context};
+use crate::bot::reply::Reply;
+use crate::rules::book::Rulebook;
+use crate::rules::mass::Armour;
+use crate::store::Scope;
+use crate::war::{self, Personal};
+
+/// Save your character once, and join any fight with a tap
+#[poise::command(slash_command, subcommands("save", "list", "delete"))]
+pub async fn character(_: Context<'_>) -> Answered {
+    Ok(())
+}
+
+/// Save a character with their attacks. Without stats, a form takes several lines
+#[poise::command(slash_command)]
+async fn save(
+    ctx: Context<'_>,
+    #[description = "Their name"]
+    #[autocomplete = "names"]
+    name: String,
+    #[description = "Such as HP 24, AC 16, Init +2, Longsword +5 1d8+3, Bow +4 1d6+2"]
+    stats: Option<String>,
+) -> Answered {
+    let call = Call::from(ctx);
+    call.answer(async {
+        match stats {
+            Some(stats) => keep(&call, &name, &stats).await,
+            None => form(&call, &name).await,
+        }
+    })
+    .await
+}
+
+/// Your characters, and which of them joins your next fight
+#[poise::command(slash_command)]
+async fn list(ctx: Context<'_>) -> Answered {
+    let call = Call::from(ctx);
+    call.answer(async {
+        let own = call.app.people.hold(Scope::user(call.user)).await?;
+        Ok(cards::list(&own, as_typed()))
+    })
+    .await
+}
+
+/// Delete one of your characters
+#[poise::command(slash_command)]
+async fn delete(
+    ctx: Context<'_>,
+    #[description = "Which character"]
+    #[autocomplete = "names"]
+    name: String,
+) -> Answered {
+    let call = Call::from(ctx);
+    call.answer(change(&call, |own| {
+        Ok(cards::deleted(&own.delete_character(&name)?))
+    }))
+    .await
+}
+
+async fn names(ctx: Context<'_>, typed: &str) -> Suggestions {
+    let call = Call::from(ctx);
+    let Ok(own) = call.app.people.hold(Scope::user(call.user)).await else {
+        return Suggestions::new();
+    };
+    let names = own.characters.values().map(|saved| saved.name.as_str());
+    complete::suggest(complete::matching(typed, names))
+}
+
+/// A character belongs to no war, so their card shows an armour class as it was typed.
+pub fn as_typed() -> Armour {
+    Armour {
+        descending: false,
+        sum: Rulebook::standard().mass.armour_sum,
+    }
+}
+
+/// Edits what the caller keeps across servers, and commits.
+pub async fn change<T>(
+    call: &Call,
+    edit: impl FnOnce(&mut Personal) -> war::Result<T>,
+) -> Result<T, Failure> {
+    let mut own = call.app.people.hold(Scope::user(call.user)).await?;
+    let done = edit(own.edit())?;
+    own.commit(Some(call.id())).await?;
+    Ok(done)
+}
+
+async fn keep(call: &Call, name: &str, stats: &str) -> Result<Reply, Failure> {
+    let sheet = change(call, |own| own.save_character(name, stats, as_typed())).await?;
+    Ok(cards::saved(&sheet, as_typed()))
+}
+
+async fn form(call: &Call, name: &str) -> Result<Reply, Failure> {
+    let name = war::name("character's name", name)?;
+    let own = call.app.people.hold(Scope::user(call.user)).await?;
+    let saved = own.characters.get(&crate::text::lowered(&name));
+    let stats = saved.map_or("", |saved| &saved.stats);
+    Ok(cards::form(&name, stats, CharacterTap::Save))
+}

@@ -1,0 +1,61 @@
+//! `/initiative`: an ordinary fight, with one status card and a line or two for each act.
+
+mod buttons;
+pub mod cards;
+mod manage;
+
+use crate::bot::call::{Answered, Call, Context};
+use crate::bot::reply::Reply;
+use crate::ids::BattleId;
+use crate::war::{Opened, Result, Step, View};
+
+/// Open an ordinary fight that players join with a tap, or bring more enemies into it
+#[poise::command(slash_command)]
+pub async fn initiative(
+    ctx: Context<'_>,
+    #[description = "Names, or pasted stats: 4 goblins AC 15, HP 7, +4, 1d6+2"] enemies: Option<
+        String,
+    >,
+) -> Answered {
+    Call::from(ctx)
+        .act(move |step| {
+            let view = step.view();
+            let under_way = view.battles().find(|battle| {
+                let takes_turns = battle
+                    .fight
+                    .mass()
+                    .is_some_and(|fight| fight.turn_order.is_some());
+                takes_turns && battle.channel == view.viewer().channel
+            });
+            match under_way {
+                Some(battle) if enemies.is_none() => super::battle::cards::status(view, battle),
+                _ => bring_enemies(step, None, enemies.as_deref()),
+            }
+        })
+        .await
+}
+
+/// Stats are answered in private first, since Discord shows a public reply's options to all.
+fn bring_enemies(
+    step: &mut Step,
+    battle: Option<BattleId>,
+    enemies: Option<&str>,
+) -> Result<Reply> {
+    let opened = step.initiative(battle, enemies)?;
+    let mut public = announce(step.view(), &opened);
+    Ok(match manage::reading(step.view(), &opened.report) {
+        Some(reading) => Reply {
+            status_card: public.status_card.take(),
+            ..reading.followed_by(public)
+        },
+        None => public,
+    })
+}
+
+fn announce(view: View, Opened { report, is_new }: &Opened) -> Reply {
+    if *is_new {
+        cards::status(view, report)
+    } else {
+        cards::act(view, report)
+    }
+}

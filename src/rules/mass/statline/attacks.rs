@@ -1,0 +1,201 @@
+//! A character's attacks, each with its name. A group makes only its first.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+use winnow::ascii::space0;
+use winnow::combinator::{alt, preceded, repeat, terminated};
+use winnow::prelude::*;
+use winnow::token::one_of;
+
+use super::ahead::{self, begins};
+use super::items::{self, Item};
+use super::values::{Parsed, boundary, dice, keyword, number, signed};
+use super::{Armour, StatLine, block, tidy};
+use crate::rules::mass::{MassError, NamedAttack};
+
+/// Words around an attack's numbers that are not its name.
+const FILLER: &[&str] = &[
+    "attack", "attacks", "atk", "att", "to", "hit", "melee", "ranged", "damage", "dmg", "for",
+    "or", "and", "x", "save", "dc",
+];
+
+/// An attack as it was written.
+struct WrittenAttack {
+    name: String,
+    bonus: Option<i32>,
+    damage: String,
+    difficulty: Option<i32>,
+}
+
+impl StatLine {
+    /// One character's stats, and their attacks. The stats hold no attack of their own.
+    pub fn read_character(
+        text: &str,
+        armour: Armour,
+    ) -> Result<(Self, Vec<NamedAttack>), MassError> {
+        let text = tidy(text);
+        let (mut line, written) = match actions(&text) {
+            actions if !actions.is_empty() => (Self::read(&text, armour)?, actions),
+            _ => {
+                let (rest, written) = without_attacks(&text);
+                let line = match Self::read(&rest, armour) {
+                    // What opens the text need not be a name or a count.
+                    Err(_) => Self::read(&format!("Character: {rest}"), armour)?,
+                    Ok(line) => line,
+                };
+                (line, written)
+            }
+        };
+        let usual = line.stats.attack.take();
+        let unnamed = line.stats.damage.take().filter(|_| written.is_empty());
+        let unnamed = unnamed.map(|damage| WrittenAttack {
+            name: String::new(),
+            bonus: None,
+            damage: damage.to_string(),
+            difficulty: None,
+        });
+        let attack = |one: WrittenAttack| {
+            let unreadable = |_| MassError::Unreadable(one.damage.clone());
+            let damage = one.damage.parse().map_err(unreadable)?;
+            NamedAttack::written(&one.name, one.bonus.or(usual), damage, one.difficulty)
+        };
+        let attacks = written
+            .into_iter()
+            .chain(unnamed)
+            .map(attack)
+            .try_collect()?;
+        line.stats.size = None;
+        Ok((line, attacks))
+    }
+}
+
+/// Every attack of a 5e block.
+fn actions(mut text: &str) -> Vec<WrittenAttack> {
+    let mut all = Vec::new();
+    while let Some(action) = block::first_action(text) {
+        let sentences = action.before.rsplit(['.', '\n']).map(str::trim);
+        let title = sentences.skip(1).find(|sentence| !sentence.is_empty());
+        let title = title.unwrap_or_default();
+        let title = title
+            .split('(')
+            .rev()
+            .nth(1)
+            .filter(|_| title.ends_with(')'))
+            .unwrap_or(title);
+        let name = title
+            .rsplit(')')
+            .next()
+            .and_then(|it| it.rsplit("Actions").next());
+        all.push(WrittenAttack {
+            name: name.unwrap_or_default().trim().to_owned(),
+            bonus: Some(action.bonus),
+            damage: action.damage.to_string(),
+            difficulty: None,
+        });
+        text = action.after;
+    }
+    all
+}
+
+/// The text without its attacks, and those.
+fn without_attacks(text: &str) -> (String, Vec<WrittenAttack>) {
+    let is_defence = |item: &Item| !item.is_of_attack();
+    let stats = ahead::stats(text)
+        .into_iter()
+        .filter(|(_, item)| is_defence(item));
+    let stats = stats.map(|(place, _)| place).collect_vec();
+    let (mut rest, mut all, mut done) = (String::new(), Vec::new(), 0);
+    for at in ahead::word_starts(text) {
+        if at < done || stats.iter().any(|place| place.contains(&at)) {
+            continue;
+        }
+        let Ok((after, damage)) = sum_of_dice.take().parse_peek(&text[at..]) else {
+            continue;
+        };
+        let earlier = stats.iter().map(|place| place.end).filter(|end| *end <= at);
+        let start = opening(text, earlier.fold(done, usize::max)..at);
+        let lead = &text[start..at];
+        let is_other =
+            |at: usize| begins(&lead[at..], alt((items::unused_label, items::prose_label)));
+        let bonus = bonus_in(lead);
+        if bonus.is_none() && ahead::word_starts(lead).any(is_other) {
+            continue;
+        }
+        let later = stats
+            .iter()
+            .map(|place| place.start)
+            .find(|start| *start > at);
+        let end = closing(text, text.len() - after.len()..later.unwrap_or(text.len()));
+        let difficulty = ahead::word_starts(&text[start..end]).find_map(|at| {
+            let mut difficulty = preceded((keyword(&["dc"]), space0), number);
+            difficulty
+                .parse_peek(&text[start + at..])
+                .ok()
+                .map(|(_, dc)| dc)
+        });
+        let words = lead.split(|letter: char| !letter.is_alphabetic() && !"'’-".contains(letter));
+        let mut name = words.filter(|word| {
+            word.contains(char::is_alphabetic)
+                && !FILLER.iter().any(|it| it.eq_ignore_ascii_case(word))
+        });
+        let heals = text[at..end].to_lowercase().contains("heal");
+        all.push(WrittenAttack {
+            name: Some(name.join(" "))
+                .filter(|name| !heals || NamedAttack::names_healing(name))
+                .unwrap_or_else(|| format!("Heal: {}", lead.trim_matches([' ', ':', '(']))),
+            bonus,
+            damage: damage.to_owned(),
+            difficulty,
+        });
+        rest += &text[done..start];
+        rest.push(',');
+        done = end;
+    }
+    (rest + &text[done..], all)
+}
+
+/// `1d6+3+2d6`
+fn sum_of_dice(input: &mut &str) -> Parsed<()> {
+    let further = (space0, one_of(['+', '-']), space0, dice);
+    terminated((dice, repeat::<_, _, (), _, _>(0.., further)), boundary)
+        .void()
+        .parse_next(input)
+}
+
+fn bonus_in(lead: &str) -> Option<i32> {
+    let signs = lead.match_indices(['+', '-']).map(|(at, _)| at);
+    let mut bonuses = signs.filter_map(|at| signed.parse_peek(&lead[at..]).ok());
+    bonuses.next_back().map(|(_, bonus)| bonus)
+}
+
+/// Where the attack begins whose dice follow `before`. A comma parts it from its bonus, as in
+/// `Axe +5, 1d8`, only if no other name stands there.
+fn opening(text: &str, before: Range<usize>) -> usize {
+    let clause = |end: usize| {
+        let start = text[before.start..end].rfind([',', ';', '\n', '|']);
+        start.map_or(before.start, |at| before.start + at + 1)
+    };
+    let start = clause(before.end);
+    let label = text[start..before.end]
+        .trim_matches([' ', ':'])
+        .to_lowercase();
+    let is_bare = ["", "damage", "dmg"].contains(&label.as_str());
+    if start > before.start && is_bare && bonus_in(&text[clause(start - 1)..start]).is_some() {
+        return clause(start - 1);
+    }
+    start
+}
+
+/// Where an attack ends: with its clause, unless the next attack begins first.
+fn closing(text: &str, after: Range<usize>) -> usize {
+    let rest = &text[after.start..after.end.max(after.start)];
+    let clause = &rest[..rest.find([',', ';', '\n', '|']).unwrap_or(rest.len())];
+    if !ahead::word_starts(clause).any(|at| begins(&clause[at..], dice)) {
+        return after.start + clause.len();
+    }
+    let next = clause
+        .find(" or ")
+        .or_else(|| clause.find(char::is_uppercase));
+    after.start + next.unwrap_or(0)
+}
