@@ -45,6 +45,13 @@ pub fn army_event(event: &ArmyEvent) -> String {
 
         Marched(to) => format!("Marched to {to}"),
         MarchedToward(to, goal) => format!("Marched to {to}, on the way to {goal}"),
+        TookShip(port) => format!("Took ship at {port}"),
+        HeldInPort(port) => {
+            format!("Could not take ship at {port}, for want of gold or of a friendly port")
+        }
+        AtSea(hex) => format!("At sea, at {hex}"),
+        Landed(coast) => format!("Landed at {coast}"),
+        FoughtOffTheBoats => "Went from the boats into battle, with every unit in disorder".into(),
         MarchedBehind(to, leader) => format!("Marched to {to}, following {leader}"),
         WaitedFor(friend) => format!("Waited for {friend}"),
         HaltedShortOf(enemy) => format!("Halted short of {enemy}"),

@@ -148,6 +148,7 @@ fn deed(verb: Verb, target: &OrderTarget) -> String {
         Verb::March if matches!(target, OrderTarget::At(_)) => format!("March to {named}"),
         Verb::March => format!("March on {named}"),
         Verb::Forage | Verb::Rest | Verb::Hold => format!("{verb} {whereabouts}"),
+        Verb::Sail => format!("Sail to {named}"),
         Verb::Ambush => format!("Lie in ambush {whereabouts}"),
         Verb::Fortify if matches!(target, OrderTarget::Walls(_)) => format!("Fortify {named}"),
         Verb::Fortify => format!("Dig in {whereabouts}"),

@@ -1,9 +1,10 @@
-//! The rule look-up's topic on terrain.
+//! The rule look-up's topics on terrain and the sea.
 
 use super::OURS;
 use crate::bot::reply::Card;
+use crate::commands::words::gp;
 use crate::rules::book::{Rulebook, Stance};
-use crate::text::capitalised;
+use crate::text::{capitalised, counted};
 
 pub fn terrain(rules: &Rulebook, mut card: Card) -> Card {
     for (terrain, land) in &rules.map.terrain {
@@ -25,4 +26,29 @@ pub fn terrain(rules: &Rulebook, mut card: Card) -> Card {
         ));
     }
     card.footer(OURS)
+}
+
+pub fn sea(rules: &Rulebook, card: Card) -> Card {
+    let sea = &rules.campaign.sea;
+    card.line(format!(
+        "A place beside open water is a port. An army can sail from a friendly port that is not \
+         besieged to any coast, at {} a hex and {} a unit. Any order with a target that cannot be \
+         reached by land takes ship by itself.",
+        counted(sea.points_per_hex, "point", "points"),
+        gp(sea.gp_per_unit)
+    ))
+    .field(
+        "At sea",
+        "There are no fleets, so nobody fights on the water. An army there eats its Supplies, and \
+         without an order it makes for the nearest shore.",
+    )
+    .field(
+        "Landing",
+        format!(
+            "An army that fights in the week that it lands begins with {} disorder on every unit. \
+             It cannot fall back to its ships.",
+            sea.landing_disorder
+        ),
+    )
+    .footer(OURS)
 }

@@ -7,7 +7,7 @@ use crate::bot::reply::{Choice, Menu, Modal, Reply, escape};
 use crate::commands::narration;
 use crate::commands::siege;
 use crate::commands::taps::TurnTap;
-use crate::commands::words::bold;
+use crate::commands::words::{bold, gp};
 use crate::ids::PieceId;
 use crate::rules::campaign::{Contact, Goal, Itinerary, TurnOrder, Verb};
 use crate::text::counted;
@@ -36,6 +36,7 @@ fn gist(view: View, post: UnsealedPost, order: &TurnOrder) -> String {
             "Follows it, and fights any enemy that it meets".into()
         }
         Verb::March => "Stops to fight any enemy that it meets".into(),
+        Verb::Sail => "Meets nobody at sea, and is in disorder if it lands into a battle".into(),
         Verb::Forage => format!(
             "Supplies {} and more for Skirmish; less on land picked over",
             numbers.forage
@@ -96,6 +97,9 @@ fn read_back(view: View, station: Station, post: UnsealedPost) -> String {
     let board = view.board();
     let Some(order) = &post.order else {
         return match station.army.player {
+            Some(_) if post.is_afloat() => {
+                "None yet, so it will make for the nearest shore.".into()
+            }
             Some(_) => "None yet, so it will rest.".into(),
             None => format!(
                 "Its captain's: {}.",
@@ -120,6 +124,10 @@ fn read_back(view: View, station: Station, post: UnsealedPost) -> String {
             itinerary.route.iter().take(ROUTE_HEXES).join(" → ")
         ));
     }
+    if let Some((port, fare)) = post.passage(&itinerary.route) {
+        let port = escape(&board.location(port).to_string());
+        lines.push(format!("Takes ship at {port}, for {}.", gp(fare)));
+    }
     let halt = itinerary
         .halts
         .first()
@@ -130,7 +138,7 @@ fn read_back(view: View, station: Station, post: UnsealedPost) -> String {
                 escape(&board.location(*hex).to_string())
             )
         });
-    let then = if matches!(order.verb, Verb::March | Verb::Merge) {
+    let then = if matches!(order.verb, Verb::March | Verb::Sail | Verb::Merge) {
         ""
     } else {
         ", and begins the week after"
@@ -187,6 +195,9 @@ pub(super) fn order_menu(view: View, id: PieceId, post: UnsealedPost) -> Menu {
         let arrival = arrival(view, &itinerary);
         let hunger = post.first_hungry_turn(&order, &itinerary);
         let hunger = hunger.map(|turn| format!("Starves in turn {turn}"));
+        let fare = post
+            .passage(&itinerary.route)
+            .map(|(_, fare)| format!("{} by sea", gp(fare)));
         let place = match order.goal {
             Some(Goal::Hex(hex)) => board.place(hex),
             _ => None,
@@ -194,7 +205,7 @@ pub(super) fn order_menu(view: View, id: PieceId, post: UnsealedPost) -> Menu {
         let holder = place.map(|place| siege::cards::holder(view, place));
         let note = arrival.map_or_else(
             || gist(view, post, &order),
-            |arrival| [arrival].into_iter().chain(holder).join(" · "),
+            |arrival| [arrival].into_iter().chain(fare).chain(holder).join(" · "),
         );
         let value = serde_json::to_string(&order)
             .ok()

@@ -232,6 +232,7 @@ impl BoardEditor<'_> {
         }
         for id in clash.armies() {
             self.campaign.posts[id].hidden = false;
+            self.disorder_if_landed(id);
             self.reveal(id);
         }
         if let Some(side) = garrison_side {

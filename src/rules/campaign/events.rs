@@ -129,6 +129,12 @@ pub enum ArmyEvent {
     Marched(#[garde(dive)] Location),
     MarchedToward(#[garde(dive)] Location, #[garde(dive)] Location),
     MarchedBehind(#[garde(dive)] Location, #[garde(dive)] ArmyRef),
+    TookShip(#[garde(dive)] Location),
+    /// The friend whom the army follows has taken ship where it cannot.
+    HeldInPort(#[garde(dive)] Location),
+    AtSea(#[garde(dive)] Location),
+    Landed(#[garde(dive)] Location),
+    FoughtOffTheBoats,
     WaitedFor(#[garde(dive)] ArmyRef),
     HaltedShortOf(#[garde(dive)] ArmyRef),
     TargetMovedOff,

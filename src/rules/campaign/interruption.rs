@@ -47,7 +47,7 @@ impl BoardEditor<'_> {
         let has_arrived = self.campaign.posts[id].route.is_empty();
         let is_left = match order.verb {
             _ if !has_arrived => true,
-            Verb::March | Verb::Hold | Verb::Other => false,
+            Verb::March | Verb::Sail | Verb::Hold | Verb::Other => false,
             // The battle is what these orders were for.
             Verb::Sally | Verb::Ambush if fights => false,
             Verb::Merge => true,

@@ -78,43 +78,42 @@ impl<'a> Board<'a> {
         if is_there && order.via.is_empty() {
             return Ok(Vec::new());
         }
-        let Some(map) = self.map else {
+        if self.map.is_none() {
             return Ok(vec![goal]);
-        };
+        }
         let stops = post
             .order
             .as_ref()
             .map_or(&[][..], |standing| &standing.via);
         let is_kept = post.route.last() == Some(&goal)
             && post.route[0].distance(post.at) == 1
-            && stops == order.via;
+            && stops == order.via
+            // A port may have been lost since, so a voyage is found anew each week.
+            && order.verb != Verb::Sail
+            && !post.route.iter().any(|hex| self.is_sea(*hex));
         let mut route = Vec::new();
         if is_kept {
             route.clone_from(&post.route);
         } else {
             let stages = [&post.at].into_iter().chain(&order.via).chain([&goal]);
             for (from, to) in stages.tuple_windows() {
-                let stage = map.route(*from, *to, self.pace(id)).ok_or_else(|| {
-                    OrderError(format!(
-                        "Open water bars the way to {}. Name a target on this shore.",
-                        self.location(*to)
-                    ))
-                })?;
-                route.extend(stage.hexes);
+                route.extend(self.stage(id, order.verb, *from, *to, self.pace(id))?);
             }
         }
         route.truncate(route.len().saturating_sub(is_harassing.into()));
+        self.check_passage(id, order, &route)?;
         Ok(route)
     }
 
     /// The hour at which an army enters each hex of `route` that it reaches in a week.
-    fn hours(self, id: PieceId, turn: u32, route: &[Hex], already: u32) -> Vec<Hour> {
-        let Some(map) = self.map.filter(|_| !route.is_empty()) else {
+    fn hours(self, id: PieceId, turn: u32, from: Hex, route: &[Hex], already: u32) -> Vec<Hour> {
+        if self.map.is_none() || route.is_empty() {
             return route.iter().map(|_| Hour::from(1)).collect();
-        };
+        }
         let (points, pace) = (self.march_points_in(id, turn), self.pace(id));
-        let spent = route.iter().scan(already, |spent, hex| {
-            *spent = spent.saturating_add(map.cost(*hex, pace)?);
+        let steps = [&from].into_iter().chain(route).zip(route);
+        let spent = steps.scan(already, |spent, (from, to)| {
+            *spent = spent.saturating_add(self.step_cost(*from, *to, pace)?);
             Some(*spent)
         });
         let reached = spent
@@ -133,9 +132,10 @@ impl<'a> Board<'a> {
             .into_iter()
             .chain(order.with.filter(|friend| self.is_friend(id, *friend)));
         for turn in self.turn().. {
+            let from = halts.last().copied().unwrap_or(self.post(id).at);
             let reach = company
                 .clone()
-                .map(|army| self.hours(army, turn, rest, 0).len())
+                .map(|army| self.hours(army, turn, from, rest, 0).len())
                 .min();
             let Some(last) = reach.and_then(|hexes| hexes.checked_sub(1)) else {
                 break;
@@ -154,7 +154,7 @@ impl<'a> Board<'a> {
     /// Whether two armies in one hex must stop and fight.
     pub(super) fn would_fight(self, a: PieceId, b: PieceId) -> bool {
         let (a, b) = (self.post(a), self.post(b));
-        self.map.is_some()
+        self.map.is_some_and(|map| map.is_land(a.at))
             && self.campaign.are_hostile(a.faction, b.faction)
             && !self.is_sheltered(a)
             && !self.is_sheltered(b)
@@ -212,6 +212,7 @@ impl BoardEditor<'_> {
                         .count();
                     order.via.drain(..passed);
                 }
+                self.take_ship(stride.army, stride.from);
                 arrivals.insert(stride.army, stride.hour);
             }
             for stride in moving {
@@ -222,6 +223,10 @@ impl BoardEditor<'_> {
             }
         }
         for id in arrivals.keys().copied() {
+            if let Some(event) = self.end_of_voyage(id) {
+                self.tell(id, event);
+                continue;
+            }
             let (board, post) = (self.board(), self.board().post(id));
             let to = board.location(post.at);
             // A follower's route is its leader's, which an ally may not know.
@@ -293,6 +298,7 @@ impl BoardEditor<'_> {
         let hours = board.hours(
             id,
             board.turn(),
+            board.post(id).at,
             route,
             spent.get(&id).copied().unwrap_or(0),
         );
@@ -306,12 +312,15 @@ impl BoardEditor<'_> {
                 .find(|(entered, _)| *entered == hex)?;
             Some((hex, hour.max(*theirs)))
         };
-        let steps = route
+        let mut steps = route
             .iter()
             .copied()
             .zip(hours)
             .map_while(keep_behind)
             .collect();
+        if let Some(port) = board.held_in_port(id, &mut steps) {
+            self.tell(id, ArmyEvent::HeldInPort(self.board().location(port)));
+        }
         timetable.insert(id, steps);
     }
 

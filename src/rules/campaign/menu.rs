@@ -77,6 +77,7 @@ impl Board<'_> {
             .chain(on_the_spot.map(TurnOrder::here))
             .chain(against)
             .chain(merges)
+            .chain(self.voyages(id))
             .chain(journeys);
         all.filter(|order| self.check(id, order).is_ok())
             .take(room)

@@ -32,6 +32,7 @@ mod parley;
 mod party;
 mod references;
 mod sally;
+mod sea;
 mod season;
 mod setup;
 mod siege;
@@ -234,6 +235,10 @@ pub struct Post {
     #[serde(default, skip_serializing_if = "is_default")]
     #[garde(skip)]
     pub upkeep_due: bool,
+    /// The army is at sea, or has left it this week.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[garde(skip)]
+    pub has_sailed: bool,
 }
 
 impl Post {
@@ -252,6 +257,7 @@ impl Post {
             mustering: true,
             interrupted: None,
             upkeep_due: false,
+            has_sailed: false,
         }
     }
 
@@ -265,6 +271,7 @@ impl Post {
     pub fn detached(&self) -> Self {
         Self {
             dug_in: self.dug_in,
+            has_sailed: self.has_sailed,
             mission: self.mission.clone(),
             ..Self::new(self.faction, self.at)
         }
@@ -277,7 +284,10 @@ impl Post {
     }
 
     pub fn change_sides(&mut self, faction: FactionId) {
-        *self = Self::new(faction, self.at);
+        *self = Self {
+            has_sailed: self.has_sailed,
+            ..Self::new(faction, self.at)
+        };
     }
 
     pub fn drop_order(&mut self) {

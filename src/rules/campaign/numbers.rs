@@ -28,6 +28,7 @@ pub type Levy = IndexMap<String, u32>;
 tables! {
     CampaignRules {
         march: MarchNumbers,
+        sea: SeaNumbers,
         sight: SightNumbers,
         couriers: CourierNumbers,
         orders: OrderNumbers,
@@ -49,6 +50,7 @@ tables! {
         units_per_point: i32,
         small_enemy_percent: u32,
     }
+    SeaNumbers { points_per_hex: u32, gp_per_unit: u32, landing_disorder: u32 }
     SightNumbers { hexes: u32, rough_health: u32, memory_weeks: u32 }
     CourierNumbers { hexes: u32, read_die: u32, read_chances: u32 }
     OrderNumbers {
@@ -207,6 +209,7 @@ impl CampaignRules {
 
     pub fn validate(&self, rules: &Rulebook) -> Result<(), Problem> {
         ranges!("campaign.march", self.march; points, units_per_point => 1..=100; per_mobility => 0..=10; small_enemy_percent => 0..=100;);
+        ranges!("campaign.sea", self.sea; points_per_hex => 1..=100; gp_per_unit => 0..=10_000; landing_disorder => 0..=3;);
         ranges!("campaign.sight", self.sight; hexes => 1..=10; rough_health, memory_weeks => 1..=1_000;);
         ranges!("campaign.couriers", self.couriers; hexes, read_die => 1..=100; read_chances => 0..=100;);
         ranges!("campaign.siege", self.siege; hits_on => 1..=6; infantry_per_die => 1..=100; repair, new_garrison_weeks, resume_weeks => 0..=1_000;);

@@ -27,6 +27,7 @@ use crate::rules::map::Hex;
 #[serde(rename_all = "snake_case")]
 pub enum Verb {
     March,
+    Sail,
     Forage,
     Rest,
     Hold,
@@ -184,6 +185,7 @@ impl<'a> Board<'a> {
             .scene(post, order)
             .ok_or_else(|| OrderError("Your scouts have lost all trace of that army.".into()))?;
         self.check_manner(id, order)?;
+        self.check_ashore(id, order, hex)?;
         let is_here = hex == post.at && order.via.is_empty();
         match (order.verb, order.army()) {
             (_, Some(other)) if other == id => {
@@ -213,6 +215,7 @@ impl<'a> Board<'a> {
                     "It is shut in by a siege. It can sally, or march to break out.".into()
                 })
             }
+            (Verb::Sail, None) => self.check_voyage(id, order, hex),
             (Verb::Sally, None) => require(is_here && self.is_besieged(post), || {
                 "Only an army in a besieged place can sally.".into()
             }),

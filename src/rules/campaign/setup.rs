@@ -38,7 +38,7 @@ impl Board<'_> {
             .sorted_by_key(|(_, place)| place.kind);
         let camps = self
             .posts()
-            .filter(|(_, post)| post.faction == faction)
+            .filter(|(_, post)| post.faction == faction && !self.is_sea(post.at))
             .map(|(_, post)| post.at);
         held.map(|(hex, _)| hex).chain(camps).find(is_safe)
     }
@@ -165,8 +165,11 @@ impl BoardEditor<'_> {
         for id in self.ids() {
             let post = &mut self.campaign.posts[id];
             post.route.clear();
-            let (faction, at) = (post.faction, post.at);
-            if self.map.is_some_and(|map| map.is_land(at)) {
+            let (faction, at, has_sailed) = (post.faction, post.at, post.has_sailed);
+            if self
+                .map
+                .is_some_and(|map| map.is_land(at) || (has_sailed && map.is_sea(at)))
+            {
                 self.review_order(id);
                 continue;
             }

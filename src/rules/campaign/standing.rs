@@ -96,7 +96,7 @@ impl BoardEditor<'_> {
         let has_player = board.army(id).player.is_some();
         let stands = match (order.verb, order.army()) {
             (Verb::Other | Verb::Merge | Verb::Hold, _) => true,
-            (Verb::March, None) => false,
+            (Verb::March, None) | (Verb::Sail, _) => false,
             (Verb::March, Some(_)) if board.leader(id, order).is_some() => has_player || !is_done,
             (Verb::March, Some(enemy)) if is_done => return self.renew_pursuit(id, enemy),
             (Verb::Sally, _) => post.interrupted.is_some(),

@@ -49,7 +49,7 @@ impl Board<'_> {
             // An army rests while the friend that it follows stands still.
             Verb::March if self.leader(id, order).is_some() => &[Task::Rest],
             // These decide who fights, so `carry_out` has dealt with them already.
-            Verb::March | Verb::Merge | Verb::Sally => &[],
+            Verb::March | Verb::Sail | Verb::Merge | Verb::Sally => &[],
             // A GM's ruling carries out a free-text order.
             Verb::Other => &[],
         }

@@ -163,13 +163,19 @@ impl BoardEditor<'_> {
         let mut orders = TurnOrders::new();
         self.spend_gold();
         for (id, intent) in self.board().intents() {
+            let is_afloat = self.board().is_afloat(id);
             let post = &mut self.campaign.posts[id];
+            post.has_sailed = is_afloat;
             // From here on, an order that is marked as this turn's was given for the next week.
             (post.ordered, post.ready, post.interrupted) = (false, false, None);
             let order = if self.set_out(id, &intent) {
                 intent
             } else {
-                TurnOrder::here(Verb::Rest)
+                let idle = self.board().idle_order(id);
+                if is_afloat {
+                    self.set_out(id, &idle);
+                }
+                idle
             };
             orders.insert(id, order);
             if !self.armies[id].blooded {

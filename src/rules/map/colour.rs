@@ -5,6 +5,7 @@ use std::str::FromStr;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use super::{MapError, excerpt};
+use crate::text::fold;
 
 /// The colours that may be given by name.
 pub(super) const NAMED: [(&str, &str); 13] = [
@@ -53,7 +54,7 @@ impl FromStr for Colour {
     type Err = MapError;
 
     fn from_str(typed: &str) -> Result<Self, MapError> {
-        let word = typed.trim().to_ascii_lowercase().replace("gray", "grey");
+        let word = fold(typed).trim_end_matches('.').replace("gray", "grey");
         let named = NAMED.iter().find(|(name, _)| *name == word);
         let code = named.map_or(word.as_str(), |(_, code)| code);
         let digits = code.strip_prefix('#').unwrap_or(code);

@@ -219,6 +219,20 @@ impl<'a> UnsealedPost<'a> {
         self.board.itinerary(self.army, order).ok()
     }
 
+    /// The first port at which `route` has the army take ship, and the fare for all its voyages.
+    pub fn passage(self, route: &[Hex]) -> Option<(Hex, u32)> {
+        let ports: Vec<Hex> = self.board.ports_on(self.army, route).collect();
+        let fares = self
+            .board
+            .fare(self.army)
+            .saturating_mul(ports.len() as u32);
+        Some((*ports.first()?, fares))
+    }
+
+    pub fn is_afloat(self) -> bool {
+        self.board.is_afloat(self.army)
+    }
+
     pub fn has_walls_for(self, order: &TurnOrder) -> bool {
         self.board.has_walls_for(&self, order)
     }

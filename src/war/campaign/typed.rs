@@ -15,7 +15,8 @@ use crate::war::{Refusal, Result, View, name, refuse};
 
 pub const MAX_WORDS: usize = 500;
 
-const SYNONYMS: [(&str, Verb); 14] = [
+const SYNONYMS: [(&str, Verb); 15] = [
+    ("embark", Verb::Sail),
     ("move", Verb::March),
     ("go", Verb::March),
     ("attack", Verb::March),

@@ -18,7 +18,7 @@ use self::intelligence::Intelligence;
 use self::odds::Odds;
 use super::numbers::Skill;
 use super::week::TurnOrders;
-use super::{Board, TurnOrder, Verb};
+use super::{Board, TurnOrder};
 use crate::ids::{FactionId, PieceId};
 
 /// How well the armies without a player are led.
@@ -57,7 +57,7 @@ impl<'a> Board<'a> {
             } else {
                 post.order.clone()
             };
-            intents.insert(id, order.unwrap_or(TurnOrder::here(Verb::Rest)));
+            intents.insert(id, order.unwrap_or_else(|| self.idle_order(id)));
         }
         intents
     }

@@ -115,9 +115,8 @@ fn station(post: &Post, war: &War) -> Checked {
     let mut way = post.route.iter().chain([&post.at]).chain(&post.came_from);
     way.try_for_each(|hex| on_map(war, *hex))?;
     if let Some(map) = war.map.as_ref() {
-        let mut way = post.route.iter().chain([&post.at]);
-        let is_dry = way.all(|hex| map.is_land(*hex));
-        require(is_dry, "its hex and route", "must be on land")?;
+        let is_placed = map.is_land(post.at) || post.has_sailed;
+        require(is_placed, "its hex", "must be on land")?;
     }
     let orders = post
         .order

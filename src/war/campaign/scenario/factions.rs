@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::mistakes::Mistakes;
-use crate::ids::FactionId;
+use crate::ids::{FactionId, PieceId};
 use crate::rules::army::{
     MAX_GOLD, Objective, Recipe, Troop, parse_assets, parse_speciality, parse_troops,
 };
@@ -98,6 +98,7 @@ impl Step<'_> {
                 editor.set_holder(hex, Some(holder));
             }
         });
+        let mut objectives = Vec::new();
         for (id, setup, path) in founded {
             for (army, number) in setup.armies.iter().zip(1..) {
                 let path = format!("{path}.armies.{number}");
@@ -105,13 +106,18 @@ impl Step<'_> {
                     mistakes.add(&path, format!("A war can begin with {MAX_ARMIES} armies."));
                     break;
                 }
-                self.set_up_army(id, setup, army, &path, mistakes);
+                let raised = self.set_up_army(id, setup, army, &path, mistakes);
+                objectives.extend(raised.zip(army.objective.as_ref()).map(|pair| (pair, path)));
             }
         }
-        self.edit_board(|editor| {
-            editor.survey();
-            editor.review_objectives();
-        });
+        self.survey();
+        // An objective in other words than a kind of target may name one, such as another army.
+        for ((id, typed), path) in objectives {
+            if let Some(Objective::Written(_)) = self.war.armies[id].objective {
+                mistakes.check(&path, "objective", self.write_objective(id, typed));
+            }
+        }
+        self.edit_board(|editor| editor.review_objectives());
     }
 
     /// The faction of this name, which joins the war's list if it is new.
@@ -131,7 +137,7 @@ impl Step<'_> {
         setup: &ArmySetup,
         path: &str,
         mistakes: &mut Mistakes,
-    ) {
+    ) -> Option<PieceId> {
         let (rules, known) = (self.rules(), mistakes.count());
         mistakes.within(path, "funds", setup.funds, 0..=MAX_GOLD.into());
         mistakes.within(path, "stipend", setup.stipend, 0..=MAX_GOLD.into());
@@ -152,7 +158,7 @@ impl Step<'_> {
             parse_speciality(&rules, typed)
         });
         if mistakes.count() > known {
-            return;
+            return None;
         }
         let price = |troop: &Troop| u64::from(troop.price(&rules)) * u64::from(troop.count);
         let price = troops
@@ -178,10 +184,9 @@ impl Step<'_> {
             faction: Some(self.war.campaign.factions[faction].name.clone()),
             religion: setup.religion.clone().or(side.religion.clone()),
         };
-        let id = match self.raise(&recipe, None, &identity) {
-            Ok(raised) => raised.army.id,
-            Err(Refusal(cause)) => return mistakes.add(path, format!("{}: {cause}", setup.name)),
-        };
+        let raised = self.raise(&recipe, None, &identity);
+        let raised = raised.map_err(|cause| Refusal(format!("{}: {cause}", setup.name)));
+        let id = mistakes.check(path, "name", raised)?.army.id;
         let army = &mut self.war.armies[id];
         army.by_hand.clear();
         army.stipend = setup.stipend.unwrap_or(army.stipend);
@@ -191,6 +196,7 @@ impl Step<'_> {
         }
         self.war.campaign_info.edit().on_offer.push(id);
         self.edit_board(|editor| editor.deploy(id, faction, at));
+        Some(id)
     }
 
     /// The hex of land that `typed` names or, with no map, perhaps the open country.

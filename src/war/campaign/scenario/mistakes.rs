@@ -89,12 +89,15 @@ impl Mistakes {
             Spot::Key(path, below) => Some(line_of(file, span_of(file, path)?.start) + below),
         };
         let shown = self.0.iter().take(MAX_MISTAKES);
-        let placed = shown.map(|(spot, cause)| (line(spot), cause)).unique();
+        // There is no war yet whose map could be shown.
+        let placed = shown
+            .map(|(spot, cause)| (line(spot), cause.replace(" /map show has them all.", "")))
+            .unique();
         let lines = placed
             .sorted_by_key(|(line, _)| *line)
             .map(|(line, cause)| match line {
                 Some(line) => format!("Line {line}: {cause}"),
-                None => cause.clone(),
+                None => cause,
             });
         let lines = lines.collect_vec();
         let at_least = if self.count() >= MAX_MISTAKES {

@@ -90,7 +90,14 @@ impl ScenarioFile {
             let number = line_of(&self.text, error.span()?.start).min(lines.len());
             if broken.insert(number) {
                 let line = std::mem::take(&mut lines[number - 1]).trim();
-                let cause = format!("I cannot read \"{}\": {}", clip(line, 60), error.message());
+                // The parser takes a bare word for a misspelt number, date or truth value.
+                let cause = match error.message() {
+                    message if message.starts_with("invalid") && !line.contains('"') => {
+                        "write a whole number, true or false, or else text in double quotes"
+                    }
+                    message => message,
+                };
+                let cause = format!("I cannot read \"{}\": {cause}", clip(line, 60));
                 self.mistakes.on_line(number, explain(&cause));
                 is_past_mending |= line.starts_with('[') || line.contains("\"\"\"");
             }

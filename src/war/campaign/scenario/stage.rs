@@ -9,7 +9,7 @@ use super::{
 use crate::rules::campaign::{MAX_BRIEFING, Pact, Relation, Victory};
 use crate::text::{clip, same};
 use crate::war::refusal::paragraphs;
-use crate::war::{PlaceEdit, Result, Step, name, refuse};
+use crate::war::{PlaceEdit, Result, SettingsEdit, Step, name, refuse};
 
 impl Step<'_> {
     /// Fills a new campaign. A refusal lists every mistake of the file.
@@ -22,6 +22,11 @@ impl Step<'_> {
         mistakes.read("", "about", &scenario.about, |typed| {
             paragraphs("text of about", typed, MAX_BRIEFING)
         });
+        let date = SettingsEdit {
+            start_date: scenario.start_date.clone(),
+            ..SettingsEdit::default()
+        };
+        mistakes.check("", "start_date", self.change_settings(&date));
         if file.rules.is_some() {
             self.war.house_rules.edit().clone_from(&file.rules);
         }

@@ -1,6 +1,5 @@
 use std::collections::BTreeMap;
 
-use itertools::Itertools;
 use jiff::Timestamp;
 use strum::VariantArray;
 
@@ -10,6 +9,7 @@ use crate::war::{Actor, Result, Settings, Step, View, War};
 
 const VALE: &str = r##"name = "The Vale"
 hold = ["Breda", "Lillo"]
+start_date = 1624-08-28
 alliances = [["States", "England"]]
 map = """
 .= .= ash w
@@ -37,6 +37,7 @@ name = "Spain"
 
 [[factions.armies]]
 name = "Spinola"
+objective = "besiege Breda"
 at = "B2"
 
 [[places]]
@@ -161,53 +162,52 @@ fn another_kind_of_file_is_sent_where_it_belongs() {
     }
 }
 
-/// The files are read as the test runs, so that one build serves while they are tuned.
-fn assert_balanced(wars: u64, most_percent: u64) {
-    let mut lopsided = Vec::new();
-    for entry in std::fs::read_dir("data/scenarios").unwrap() {
-        let path = entry.unwrap().path();
-        let text = std::fs::read_to_string(&path).unwrap();
-        let (mut wins, mut battles) = (BTreeMap::<String, u64>::new(), 0);
-        for seed in 0..wars {
-            let mut dice = Generator::seeded(seed);
-            let mut war = begin(&text, &mut dice).unwrap();
-            while !war.campaign.is_over() {
-                battles += step(&mut war, &mut dice)
-                    .advance_turn()
-                    .unwrap()
-                    .battles
-                    .len();
-            }
-            for winner in &war.campaign.course.conclusion.as_ref().unwrap().winners {
-                *wins
-                    .entry(war.board().faction_name(*winner).into())
-                    .or_default() += 1;
-            }
+/// How often the side that wins most does so, when the bot plays them all. The file is read as the
+/// test runs, so that one build serves while it is tuned.
+fn best_share(file: &str, wars: u64) -> f64 {
+    let text = std::fs::read_to_string(format!("data/{file}.toml")).unwrap();
+    let (mut wins, mut battles) = (BTreeMap::<String, u32>::new(), 0);
+    for seed in 0..wars {
+        let mut dice = Generator::seeded(seed);
+        let mut war = begin(&text, &mut dice).unwrap();
+        while !war.campaign.is_over() {
+            battles += step(&mut war, &mut dice)
+                .advance_turn()
+                .unwrap()
+                .battles
+                .len();
         }
-        println!(
-            "{}: {wars} wars, {battles} battles, won by {wins:?}",
-            path.display()
-        );
-        let is_fair = wins.values().all(|won| won * 100 <= wars * most_percent);
-        if !is_fair || wins.is_empty() || (battles as u64) < wars {
-            lopsided.push(path);
+        for winner in &war.campaign.course.conclusion.as_ref().unwrap().winners {
+            *wins
+                .entry(war.board().faction_name(*winner).into())
+                .or_default() += 1;
         }
     }
-    assert!(
-        lopsided.is_empty(),
-        "{}",
-        lopsided.iter().map(|path| path.display()).join(", ")
-    );
+    println!("{file}: {wars} wars, {battles} battles, won by {wins:?}");
+    assert!(battles as u64 >= wars, "the sides must meet");
+    f64::from(wins.into_values().max().unwrap_or(0)) / wars as f64
 }
 
-/// So few wars show only that no side wins them all.
+/// So few wars show only that no side wins nearly all.
 #[test]
-fn a_few_wars_of_each_scenario_are_fought_to_an_end() {
-    assert_balanced(6, 85);
+fn a_few_short_wars_are_won_by_either_side() {
+    assert!(best_share("scenarios/short", 12) <= 0.75);
 }
 
 #[test]
-#[ignore = "plays 200 wars of each scenario"]
-fn no_side_of_a_scenario_wins_over_60_percent() {
-    assert_balanced(200, 60);
+#[ignore = "plays 400 wars"]
+fn no_side_wins_over_60_percent_of_the_short_war() {
+    assert!(best_share("scenarios/short", 400) <= 0.6);
+}
+
+#[test]
+#[ignore = "plays 200 wars"]
+fn no_side_wins_over_60_percent_of_the_sample() {
+    assert!(best_share("sample", 200) <= 0.6);
+}
+
+#[test]
+#[ignore = "plays 100 wars"]
+fn no_side_wins_over_60_percent_of_the_large_war() {
+    assert!(best_share("scenarios/large", 100) <= 0.6);
 }

@@ -6,10 +6,9 @@ use itertools::Itertools;
 
 use super::{ArmySetup, FactionSetup, NO_VICTORY, PlaceSetup, Scenario};
 use crate::ids::{FactionId, PieceId};
-use crate::rules::army::MAX_GOLD;
-use crate::rules::army::Objective;
+use crate::rules::army::{MAX_GOLD, Objective};
 use crate::rules::book::Rulebook;
-use crate::rules::campaign::{Board, Holding, Relation, Victory};
+use crate::rules::campaign::{Board, Goal, Holding, Relation, Victory};
 use crate::rules::map::Hex;
 use crate::text::{name_key, numbered};
 use crate::war::{Refusal, Result, View, War, refuse};
@@ -59,6 +58,7 @@ impl War {
         let mut scenario = Scenario {
             name: self.settings.campaign.clone(),
             fog: Some(self.settings.fog),
+            start_date: board.date(board.turn()).map(|date| date.to_string()),
             alliances: alliances.map(|pact| names(pact.between)).collect(),
             map: self.map.as_ref().map(ToString::to_string),
             factions: self.faction_setups(),
@@ -171,13 +171,21 @@ fn army_setup(board: Board, id: PieceId) -> Option<ArmySetup> {
         .as_ref()
         .map(|key| &rules.specialities[key]);
     let speciality = speciality.filter(|speciality| !speciality.retired);
-    let objective = army.objective.as_ref();
+    let mission = board.post(id).mission.as_ref();
+    let is_chosen = mission.is_some_and(|it| it.assigned && matches!(it.goal, Some(Goal::Hex(_))));
+    let objective = match &army.objective {
+        Some(Objective::Deed {
+            aim,
+            name: Some(name),
+            ..
+        }) if is_chosen => format!("{aim} {name}"),
+        Some(Objective::Deed { aim, target, .. }) => format!("{aim} {target}").to_lowercase(),
+        Some(Objective::Written(words)) => words.clone(),
+        None => "none".to_owned(),
+    };
     Some(ArmySetup {
         name: army.name.clone(),
-        objective: objective.map(|objective| match objective {
-            Objective::Deed { aim, target, .. } => format!("{aim} {target}").to_lowercase(),
-            Objective::Written(words) => words.clone(),
-        }),
+        objective: Some(objective),
         at: Some(site(board, board.post(id).at)),
         funds: Some(funds),
         stipend: Some(army.stipend.min(MAX_GOLD)).filter(|stipend| *stipend != usual_stipend),

@@ -19,6 +19,7 @@ mod orders;
 mod party;
 mod pay;
 mod scripts;
+mod sea;
 mod sieges;
 mod small_enemies;
 mod victory;
