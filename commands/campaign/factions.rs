@@ -41,8 +41,14 @@ pub fn briefing_button(view: View) -> Option<Button> {
         .then(|| Button::new("Briefing", FactionTap::Briefing))
 }
 
-/// For a player's private cards.
-pub fn briefing(view: View) -> Option<Card> {
+/// Adds a new player's briefing to a reply that only they see.
+pub fn briefed(view: View, mut reply: Reply) -> Reply {
+    let card = briefing(view).filter(|_| reply.private);
+    reply.cards.extend(card);
+    reply
+}
+
+fn briefing(view: View) -> Option<Card> {
     let mut sheets = view.faction_sheets().filter(|_| !view.viewer().is_gm);
     let (name, text) = sheets.find_map(|sheet| Some((sheet.name, sheet.briefing?)))?;
     Some(Card::new(Tone::Plain, format!("Briefing: {}", escape(name))).line(escape(text)))

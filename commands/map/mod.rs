@@ -299,7 +299,8 @@ fn summary(step: &Step, is_new: bool, news: &str) -> Result<Reply> {
     }
     if let Some((a, b)) = map.cut_off() {
         card = card.line(format!(
-            "No army can march from {} to {}, as water lies between.",
+            "No army can march from {} to {}, as water lies between. It can sail from a \
+             friendly port.",
             bold(&a.name),
             bold(&b.name)
         ));

@@ -1,4 +1,4 @@
-//! Scenario files, factions' colours and briefings, and a war's own terrain.
+//! Scenario files, factions' colours and briefings, a war's own terrain, and the sea.
 
 use tercio::terminal::SentReply;
 
@@ -127,4 +127,27 @@ async fn a_terrain_of_house_rules_is_painted_foraged_and_fought_on() {
         &game.play("/turn advance\nas ann\n/turn show").await,
         "ash waste yields 0%",
     );
+}
+
+#[tokio::test]
+async fn an_army_sails_to_the_island_and_can_be_exported_at_sea() {
+    let mut game = Game::start().await;
+    game.play("/campaign start scenario:large war for three factions\nas ann\n/campaign join army:Sea Wolves").await;
+    game.refused("/turn order do:sail target:Skarnhold", "not on a coast")
+        .await;
+    game.says(
+        "/turn order do:besiege target:Aurelia",
+        "Takes ship at Eidvik (N10), for 800 gp",
+    )
+    .await;
+    game.play(
+        "/turn order do:sail target:Port Jacana\nas gm\n/army edit army:Sea Wolves mobility:1",
+    )
+    .await;
+    game.says("/turn advance\nas ann\n/turn show", "At sea")
+        .await;
+    let export = file(&game.play("as gm\n/campaign export").await);
+    game.table.attach("war.json", export);
+    game.play("in second\n/campaign import file:war.json").await;
+    game.says("as ann\n/turn show", "Sail to Port Jacana").await;
 }

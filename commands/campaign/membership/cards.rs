@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::bot::reply::{Button, Card, Reply, Tone, escape};
 use crate::commands::campaign::cards::title;
+use crate::commands::campaign::factions::briefing_button;
 use crate::commands::taps::{ArmyTap, CampaignTap, TurnTap};
 use crate::commands::words::{bold, player};
 use crate::ids::UserId;
@@ -28,7 +29,8 @@ pub fn joined(view: View, user: UserId, faction: Option<&str>, army: Option<&str
     let turn = view
         .has_turns()
         .then(|| Button::new("My turn", TurnTap::Show));
-    Reply::from(card).buttons(raise.into_iter().chain(take).chain(turn))
+    let buttons = raise.into_iter().chain(take).chain(turn);
+    Reply::from(card).buttons(buttons.chain(briefing_button(view)))
 }
 
 /// For a player who has just been given an army by Join.

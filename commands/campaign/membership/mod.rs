@@ -4,6 +4,7 @@ pub mod cards;
 
 use serenity::all::User;
 
+use super::factions::{briefed, briefing_button};
 use crate::bot::call::{Answered, Call, Context};
 use crate::bot::outbox;
 use crate::bot::reply::{Button, Reply};
@@ -77,7 +78,7 @@ pub fn join_war(step: &mut Step, user: UserId) -> Result<Reply> {
     if was_member {
         return Ok(reply);
     }
-    Ok(reply.followed_by(cards::landed(view, user, army.faction.as_deref())))
+    Ok(briefed(view, reply).followed_by(cards::landed(view, user, army.faction.as_deref())))
 }
 
 fn answer(step: &mut Step, joining: Joining) -> Result<Reply> {
@@ -110,7 +111,7 @@ fn answer(step: &mut Step, joining: Joining) -> Result<Reply> {
             ..news
         },
     );
-    Ok(reply)
+    Ok(briefed(step.view(), reply))
 }
 
 /// What the channel may know of a new player.
@@ -130,7 +131,8 @@ pub fn let_in(step: &mut Step, request: RequestId) -> Result<Reply> {
     let mut reply = welcome(step, &member).ping(&[member.user], "you are in.");
     if member.army.is_some() && step.view().has_turns() {
         reply.rows.clear();
-        reply = reply.buttons([Button::primary("My turn", TurnTap::Show)]);
+        let turn = Button::primary("My turn", TurnTap::Show);
+        reply = reply.buttons([turn].into_iter().chain(briefing_button(step.view())));
     }
     Ok(reply)
 }
