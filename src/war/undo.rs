@@ -137,12 +137,25 @@ impl Step<'_> {
         let named = |piece: Piece| (piece.id, piece.name.to_owned());
         let held: HashSet<_> = self.war.pieces().map(named).collect();
         let turn = self.war.campaign.turn();
+        let factions = self.war.campaign.factions.iter();
+        let factions = factions
+            .map(|(id, faction)| (*id, faction.name.clone()))
+            .collect_vec();
         self.is_import = entries.iter().any(LogEntry::is_import);
         // Newest first, since a record of version 1 may stand for several of today's.
         for (key, (step, image)) in images.into_iter().sorted_by_key(|(_, (step, _))| *step) {
             let put = self.war.put(&key, image.as_deref().map(RawValue::get));
             let step = entries[step].number;
             put.map_err(|error| Refusal(format!("Step {step} cannot be undone: {error}.")))?;
+        }
+        // An import gives the ids to other factions.
+        if !self.is_import {
+            let renamed = factions.into_iter().filter_map(|(id, old)| {
+                let new = &self.war.campaign.factions.get(&id)?.name;
+                (old != *new).then(|| (old, new.clone()))
+            });
+            let renamed = renamed.collect_vec();
+            self.war.rename_rooms(&renamed);
         }
         for mut entry in entries {
             self.subjects.extend(&entry.subjects);

@@ -54,8 +54,9 @@ async fn a_file_with_mistakes_begins_nothing() {
 #[tokio::test]
 async fn a_briefing_is_for_its_own_faction() {
     let mut game = Game::start().await;
-    game.play(
+    game.says(
         "/campaign start scenario:short war for two\nas ann\n/campaign join army:Ducal Guard",
+        "Briefing: The Elder",
     )
     .await;
     let own = game
@@ -150,4 +151,24 @@ async fn an_army_sails_to_the_island_and_can_be_exported_at_sea() {
     game.table.attach("war.json", export);
     game.play("in second\n/campaign import file:war.json").await;
     game.says("as ann\n/turn show", "Sail to Port Jacana").await;
+}
+
+#[tokio::test]
+async fn a_war_room_stays_with_its_faction_through_renaming_and_undo() {
+    let mut game = Game::sample().await;
+    let rooms_are_as_before = async |game: &Game| {
+        game.room_with("The Crown", &["ann", "gm"]).await;
+        game.room_with("The League", &["bob", "gm"]).await;
+    };
+    rooms_are_as_before(&game).await;
+    for (old, new) in [("The Crown", "Royalists"), ("The League", "The Crown")] {
+        let rename =
+            format!("/campaign settings\nclick Edit factions\nclick {old}\nsubmit \"Name={new}\"");
+        game.says(&rename, "is saved").await;
+    }
+
+    rooms_are_as_before(&game).await;
+    game.play("/undo steps:2\nclick Undo\n/turn advance").await;
+    game.board_with("**Turn 2**").await;
+    rooms_are_as_before(&game).await;
 }

@@ -73,6 +73,7 @@ impl Step<'_> {
 
     /// Wherever a faction is held by its name. Past events keep the name of their time.
     fn rename_faction(&mut self, old: &str, new: &str) {
+        self.war.rename_rooms(&[(old.to_owned(), new.to_owned())]);
         let settings = self.war.settings.edit();
         for name in settings
             .factions

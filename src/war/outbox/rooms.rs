@@ -316,6 +316,17 @@ impl War {
         }
     }
 
+    /// Has each room follow its faction from the first name of a pair to the second. Otherwise a
+    /// faction that took another's old name would be led into that one's room.
+    pub(in crate::war) fn rename_rooms(&mut self, renamed: &[(String, String)]) {
+        for id in self.rooms.keys().copied().collect_vec() {
+            let name = lowered(&self.rooms[id].faction);
+            if let Some((_, new)) = renamed.iter().find(|(old, _)| lowered(old) == name) {
+                self.rooms[id].faction.clone_from(new);
+            }
+        }
+    }
+
     /// Gives each faction that has a player a room, and each room its members.
     fn seat_everyone(&mut self) {
         let mut sides = BTreeMap::<String, (String, BTreeSet<UserId>)>::new();
