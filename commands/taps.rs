@@ -4,6 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::bot::reply::ControlId;
+use crate::draw::map::PictureFrame;
 use crate::ids::{BattleId, FactionId, LetterId, PieceId, RequestId, Subject, UserId};
 use crate::rules::book::Stance;
 use crate::rules::campaign::{Relation, Verb};
@@ -11,7 +12,7 @@ use crate::rules::field::{Losses, Side};
 use crate::rules::map::Hex;
 use crate::rules::mass::Deed;
 use crate::rules::orders::Order;
-use crate::war::{Address, Manner};
+use crate::war::{Address, Manner, MapExtras};
 
 /// Each subject has its own enum of taps. The names of the variants are in messages that players
 /// keep, so they must not change.
@@ -236,6 +237,28 @@ pub enum MapTap {
     Open,
     Show(Look),
     ZoomTo(Look),
+    /// Applies the map of a preview.
+    Adopt(RequestId, MapExtras),
+    /// Shows the map's picture in a frame that is not yet saved.
+    LineUp(PictureFrame, Stride, Corner),
+    SaveFrame(PictureFrame),
+    RemovePicture,
+}
+
+/// How far a tap moves the map's picture.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Stride {
+    Long,
+    Short,
+    Tiny,
+}
+
+/// What a GM looks at while lining the picture up.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Corner {
+    All,
+    First,
+    Last,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -369,4 +392,7 @@ pub struct Look {
     /// Only what all may know, shown to all.
     #[serde(rename = "p")]
     pub public: bool,
+    /// Without the GM's picture.
+    #[serde(rename = "b", default, skip_serializing_if = "std::ops::Not::not")]
+    pub bare: bool,
 }

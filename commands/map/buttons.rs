@@ -1,8 +1,9 @@
 //! What the buttons, menus and forms of `/map` do.
 
-use super::cards::{CLOSE, MapJob};
+use super::cards::{CLOSE, MapJob, line_up};
+use super::files;
 use crate::bot::call::{Answered, Call};
-use crate::bot::reply::Reply;
+use crate::bot::reply::{Card, Reply, Tone};
 use crate::commands::taps::{Look, MapTap};
 
 impl MapTap {
@@ -14,6 +15,30 @@ impl MapTap {
                 zoom: call.picked().parse().ok().map(|hex| (hex, CLOSE)),
                 ..look
             },
+            Self::Adopt(id, extras) => return call.answer(files::adopt(call, id, extras)).await,
+            Self::LineUp(frame, stride, corner) => {
+                return call
+                    .look(move |view| {
+                        Ok(line_up::card(view, "", frame, stride, corner)?.replacing())
+                    })
+                    .await;
+            }
+            Self::SaveFrame(frame) => {
+                return call
+                    .act(move |step| {
+                        step.line_up_backdrop(frame)
+                            .map(|()| done("The picture is lined up"))
+                    })
+                    .await;
+            }
+            Self::RemovePicture => {
+                return call
+                    .act(|step| {
+                        step.remove_backdrop()
+                            .map(|()| done("The picture is removed"))
+                    })
+                    .await;
+            }
         };
         call.look_heavy(move |view| {
             let job = MapJob::new(view, look)?;
@@ -24,4 +49,10 @@ impl MapTap {
         })
         .await
     }
+}
+
+fn done(title: &str) -> Reply {
+    let card = Card::new(Tone::Plain, title)
+        .line("`/map show` has the map as it is now, and `/undo` takes this back.");
+    Reply::from(card).private().replacing()
 }

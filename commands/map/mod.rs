@@ -2,11 +2,13 @@
 
 mod buttons;
 pub mod cards;
+mod files;
 
 use itertools::Itertools;
 use serenity::all::{Attachment, CreateAutocompleteResponse};
 
 use self::cards::{CLOSE, MapJob};
+use self::files::MapUpload;
 use super::campaign::staging::KindChoice;
 use super::complete;
 use super::taps::Look;
@@ -14,15 +16,11 @@ use super::words::{self, bold};
 use crate::app::Failure;
 use crate::bot::call::{Answered, Call, Context};
 use crate::bot::reply::{Card, Reply, Tone};
-use crate::bot::upload;
 
 use crate::dice::Dice;
 use crate::rules::map::{Hex, Map, MapEdit, PlaceKind};
 use crate::text::{clip, counted, pick, suggestion};
 use crate::war::{Refusal, Result, Step, View, refuse};
-
-/// Several times the largest map, as a spreadsheet would save it.
-const MAX_FILE: u32 = 256 * 1024;
 
 /// The map of the war
 #[poise::command(slash_command, subcommands("show", "generate", "edit"))]
@@ -122,6 +120,7 @@ async fn show(
                 zoom,
                 in_words: text == Some(true),
                 public,
+                bare: false,
             };
             let (job, is_in_own_room) = (MapJob::new(view, look)?, view.is_in_own_room());
             Ok(move || Ok(job.reply()?.open_in_own_room(is_in_own_room)))
@@ -153,7 +152,7 @@ async fn generate(
         let map = call
             .heavy(move || Map::generate(seed, width.unwrap_or(16), height.unwrap_or(12)))
             .await?;
-        change(&call, None, move |step| {
+        change(&call, Look::default(), move |step| {
             step.set_map(map?, true, replace == Some(true))?;
             summary(step, true, &format!("Seed {seed}."))
         })
@@ -182,7 +181,14 @@ async fn edit(
     #[description = "Give the hexes to this region, old or new"]
     #[autocomplete = "complete_region"]
     region: Option<String>,
-    #[description = "A map as text"] file: Option<Attachment>,
+    #[description = "A map from Worldographer, Azgaar, Text Mapper or a spreadsheet, or Tercio's text"]
+    file: Option<Attachment>,
+    #[description = "Crop the file around these places or states, with commas"] around: Option<
+        String,
+    >,
+    #[description = "Your own picture of the map, to draw under the hexes"] picture: Option<
+        Attachment,
+    >,
     #[description = "Let a file of another country replace the map of a war under way"]
     replace: Option<bool>,
 ) -> Answered {
@@ -199,10 +205,14 @@ async fn edit(
     let is_blank = edit == MapEdit::default() && terrain.is_none();
     call.answer(async {
         require_gm(&call).await?;
-        match (file, hex) {
-            (Some(file), None) if is_blank => upload_map(&call, &file, replace == Some(true)).await,
+        if around.is_some() && file.is_none() {
+            return Err(Failure::refused("The around option crops a map that is attached as a file. Attach one, or leave it out."));
+        }
+        let upload = (file.is_some() || picture.is_some()).then_some(MapUpload { file, around, picture, replace: replace == Some(true) });
+        match (upload, hex) {
+            (Some(upload), None) if is_blank => upload.run(&call).await,
             (Some(_), _) => Err(Failure::refused(
-                "Either attach a file or change hexes, but not both at once.",
+                "Either attach a file or a picture, or change hexes, but not both at once.",
             )),
             (None, _) if replace == Some(true) => Err(Failure::refused(
                 "The replace option is for a map that is attached as a file. Attach one, or leave it out.",
@@ -235,23 +245,6 @@ fn as_file(view: View) -> Result<Reply> {
         .private())
 }
 
-async fn upload_map(call: &Call, file: &Attachment, replace: bool) -> Result<Reply, Failure> {
-    let text = upload::text(&upload::download(call, file, MAX_FILE).await?)?;
-    let rules = call.view(&*call.hold().await?).rulebook();
-    let map = call
-        .heavy(move || Map::read(&text, &rules.map))
-        .await?
-        .map_err(Refusal::from)?;
-    change(call, None, move |step| {
-        let old = step.view().map().map_or(&[][..], Map::places);
-        let is_foreign =
-            !old.is_empty() && old.iter().all(|place| map.place(&place.name).is_none());
-        let is_new = step.set_map(map, is_foreign, replace)?;
-        summary(step, is_new, "From a file.")
-    })
-    .await
-}
-
 async fn edit_hexes(
     call: &Call,
     typed: &str,
@@ -264,7 +257,13 @@ async fn edit_hexes(
         .iter()
         .all(|hex| hex.distance(hexes[0]) <= CLOSE.into())
         .then(|| (hexes[0], CLOSE));
-    change(call, zoom, move |step| {
+    // A picture would hide the change.
+    let look = Look {
+        zoom,
+        bare: true,
+        ..Look::default()
+    };
+    change(call, look, move |step| {
         let (old, rules) = (step.view().require_map()?, &step.view().rules().map);
         edit.terrain = terrain.map(|name| rules.pick_terrain(&name)).transpose()?;
         let map = old.edited(&hexes, &edit)?;
@@ -311,19 +310,20 @@ fn summary(step: &Step, is_new: bool, news: &str) -> Result<Reply> {
 /// Commits a change, and then adds a picture of it with no secrets.
 async fn change(
     call: &Call,
-    zoom: Option<(Hex, u8)>,
+    look: Look,
     action: impl FnOnce(&mut Step) -> Result<Reply> + Send + 'static,
 ) -> Result<Reply, Failure> {
     let told = call
         .step(call.hold_heavy().await?, Box::new(action))
         .await?;
     let picture = call.read_heavy(move |view| {
-        let look = Look {
-            zoom,
-            in_words: false,
-            public: true,
-        };
-        let job = MapJob::new(view, look)?;
+        let job = MapJob::new(
+            view,
+            Look {
+                public: true,
+                ..look
+            },
+        )?;
         Ok(move || job.reply())
     });
     // The change stands, even if there is no room to draw it now.

@@ -572,12 +572,13 @@ impl Call {
                 let result =
                     result.unwrap_or_else(|_| Err(anyhow::anyhow!("a handler panicked").into()));
                 let mut reply = match result {
-                    Ok(reply) => reply.drawn(&self.app.workers, self.guild, self.user).await,
+                    Ok(reply) => reply,
                     Err(failure) => return self.explain(failure).await,
                 };
                 if let Some(&war) = self.touched.get() {
                     reply = reply.with_stored_pictures(&*self.app.store, war).await;
                 }
+                reply = reply.drawn(&self.app.workers, self.guild, self.user).await;
                 if self.will_post.load(Ordering::Relaxed) {
                     reply = outbox::name_lacking_permissions(self, reply);
                 }

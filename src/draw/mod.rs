@@ -11,6 +11,8 @@ mod symbols;
 
 use std::fmt::{self, Display};
 
+use image::ExtendedColorType;
+use image::codecs::jpeg::JpegEncoder;
 use resvg::tiny_skia::{Color, Pixmap, Transform};
 use resvg::usvg;
 
@@ -24,6 +26,20 @@ pub struct Error(String);
 /// else in one of the host. This takes milliseconds, so keep it off the async threads.
 pub fn png(svg: &str, scale: f32) -> Result<Vec<u8>, Error> {
     encode(&rasterised(svg, scale)?).map_err(|error| Error(error.to_string()))
+}
+
+/// [`png`], for a drawing over a painting or a photo, which a PNG would make ten times as large.
+pub fn jpeg(svg: &str, scale: f32) -> Result<Vec<u8>, Error> {
+    let (opaque, mut bytes) = (rasterised(svg, scale)?, Vec::new());
+    JpegEncoder::new_with_quality(&mut bytes, 85)
+        .encode(
+            rgb(&opaque).as_flattened(),
+            opaque.width(),
+            opaque.height(),
+            ExtendedColorType::Rgb8,
+        )
+        .map_err(|error| Error(error.to_string()))?;
+    Ok(bytes)
 }
 
 fn parsed(svg: &str) -> Result<usvg::Tree, Error> {
@@ -57,17 +73,20 @@ fn rasterised(svg: &str, scale: f32) -> Result<Pixmap, Error> {
     Ok(pixmap)
 }
 
+fn rgb(opaque: &Pixmap) -> Vec<[u8; 3]> {
+    let (pixels, _) = opaque.data().as_chunks();
+    pixels.iter().map(|&[r, g, b, _]| [r, g, b]).collect()
+}
+
 /// Flat colours pack smaller without PNG's filters, and faster.
 fn encode(opaque: &Pixmap) -> Result<Vec<u8>, png::EncodingError> {
-    let (pixels, _) = opaque.data().as_chunks();
-    let rgb: Vec<[u8; 3]> = pixels.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, opaque.width(), opaque.height());
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_deflate_compression(png::DeflateCompression::Level(4));
     encoder.set_filter(png::Filter::NoFilter);
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(rgb.as_flattened())?;
+    writer.write_image_data(rgb(opaque).as_flattened())?;
     writer.finish()?;
     Ok(bytes)
 }

@@ -102,6 +102,11 @@ impl Picture {
         &self.jpeg
     }
 
+    pub(super) fn data_url(&self) -> String {
+        let base64 = serde_json::to_string(self).expect("a picture is plain data");
+        format!("data:image/jpeg;base64,{}", base64.trim_matches('"'))
+    }
+
     /// Its width and height in pixels.
     pub fn size(&self) -> (u32, u32) {
         self.size

@@ -282,7 +282,7 @@ impl Sheet {
         ));
     }
 
-    fn put(&mut self, element: fmt::Arguments) {
+    pub fn put(&mut self, element: fmt::Arguments) {
         writeln!(self.0, "{element}").expect("a string takes any text");
     }
 }

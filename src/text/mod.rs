@@ -29,6 +29,12 @@ pub fn numbered(name: &str) -> impl Iterator<Item = String> + use<> {
     [name.to_owned()].into_iter().chain(later)
 }
 
+/// Whether it shows nothing, or turns the text around it.
+pub fn is_invisible(letter: char) -> bool {
+    matches!(letter, '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{FEFF}')
+        || matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{2069}')
+}
+
 /// With its first letter in upper case.
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();

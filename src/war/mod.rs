@@ -53,6 +53,7 @@ pub use campaign::{
 pub use campaign::{
     ArmySetup, FactionEdit, FactionSetup, FactionSheet, MAX_SCENARIO_BYTES, ReadyWar, ScenarioFile,
 };
+pub use campaign::{MapExtras, MapProposal};
 pub use deadlines::{Clock, DeadlineEdit, Deadlines, MAX_UNATTENDED, Rung, Timed, Wait};
 pub use letters::{
     Address, Correspondent, Envelope, KnownLetter, LETTERS_A_TURN, LETTERS_KEPT, Letter,
@@ -122,6 +123,8 @@ pub struct War {
     pub drafts: Table<Vec<Allotment>, PieceId>,
     pub proposal: Single<Option<Proposal>>,
     pub map: Single<Option<Map>>,
+    pub backdrop: Single<Option<crate::draw::map::Backdrop>>,
+    map_proposal: Single<Option<MapProposal>>,
     pub campaign: Campaign,
     pub campaign_info: Single<CampaignInfo>,
     /// The last two turns in which each player looked at their card.
@@ -169,6 +172,8 @@ impl Tables for War {
             house_rules,
             settings,
             map,
+            backdrop,
+            map_proposal,
             campaign,
             notices,
             requests,
@@ -217,6 +222,8 @@ impl Tables for War {
             ("rules", Game, &mut house_rules.table),
             ("settings", Game, &mut settings.table),
             ("map", Game, &mut map.table),
+            ("backdrop", Game, &mut backdrop.table),
+            ("preview", Aside, &mut map_proposal.table),
             ("course", Game, &mut course.table),
             ("faction", Game, factions),
             ("sighting", Game, sightings),

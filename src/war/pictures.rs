@@ -9,7 +9,7 @@ use crate::ids::PictureId;
 use crate::store::{BLOBS, record};
 use crate::table::{Keeping, RecordChange};
 
-/// Beyond this, the oldest pictures are dropped, so that an export has room for all that are kept.
+/// Beyond this, the oldest pictures but the map's are dropped, so that an export has room for all.
 const KEPT_BYTES: usize = 5 << 20;
 pub(super) const KEPT_PICTURES: usize = 200;
 
@@ -36,13 +36,16 @@ impl Step<'_> {
     /// No undo takes a picture away, so whatever an undo puts back still finds its own.
     pub fn keep_picture(&mut self, picture: Picture) -> PictureId {
         let (id, bytes) = (picture.id(), picture.jpeg().len());
+        let under_map = self.view().backdrop().and_then(|backdrop| backdrop.picture);
         let kept = self.war.pictures.edit();
         kept.retain(|old| old.id != id);
         kept.push(KeptPicture { id, bytes });
         self.blobs.insert(id, Some(picture));
         while (kept.len() > KEPT_PICTURES
             || kept.iter().map(|old| old.bytes).sum::<usize>() > KEPT_BYTES)
-            && let Some(oldest) = kept.iter().position(|old| old.id != id)
+            && let Some(oldest) = kept
+                .iter()
+                .position(|old| old.id != id && Some(old.id) != under_map)
         {
             self.blobs.insert(kept.remove(oldest).id, None);
         }

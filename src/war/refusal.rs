@@ -33,6 +33,7 @@ macro_rules! refusals {
 }
 refusals!(
     MapError,
+    crate::rules::map::import::MapFileError,
     ScheduleError,
     ArmyError,
     MassError,
@@ -43,11 +44,9 @@ refusals!(
 
 /// One line of at most `limit` characters, without those that are invisible or turn the text around it.
 pub fn line(what: &str, typed: &str, limit: usize) -> Result<String> {
-    let hidden = |letter: char| {
-        matches!(letter, '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{FEFF}')
-            || matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{2069}')
-    };
-    let shown = typed.replace(hidden, "").replace(char::is_control, " ");
+    let shown = typed
+        .replace(crate::text::is_invisible, "")
+        .replace(char::is_control, " ");
     let line = shown.split_whitespace().collect::<Vec<_>>().join(" ");
     match line.chars().count() {
         0 => refuse(format!("The {what} is empty.")),

@@ -28,6 +28,7 @@ mod layers;
 mod letters;
 mod loopholes;
 mod map;
+mod map_files;
 mod mass;
 mod names;
 mod notices;

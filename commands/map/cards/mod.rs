@@ -1,6 +1,8 @@
 //! The map as a card: the picture or its words, and the controls to move about it.
 
 pub mod edit;
+pub mod line_up;
+pub mod preview;
 
 use itertools::Itertools;
 
@@ -40,10 +42,12 @@ pub struct MapJob {
     overlay: Overlay,
     look: Look,
     note: &'static str,
+    is_for_gm: bool,
 }
 
 impl MapJob {
     pub fn new(view: View, mut look: Look) -> Result<Self> {
+        let is_for_gm = view.viewer().is_gm;
         // Without turns there are no secrets.
         look.public |= !view.has_turns();
         let view = if look.public { view.public() } else { view };
@@ -61,6 +65,7 @@ impl MapJob {
             overlay: view.overlay(),
             look,
             note,
+            is_for_gm,
         })
     }
 
@@ -73,6 +78,13 @@ impl MapJob {
         }
         let reply = if self.look.in_words {
             in_words(card, &scene)
+        } else if self.overlay.backdrop.is_some() && !self.look.bare {
+            // The GM's picture is yet to be read from the store.
+            Reply::from(card).map_sketch(MapSketch {
+                map: self.map.clone(),
+                overlay: self.overlay.clone(),
+                zoom: self.look.zoom,
+            })
         } else {
             let png = scene.png().map_err(anyhow::Error::from)?;
             Reply::from(card.image(PICTURE)).picture(PICTURE, png, scene.alt_text())
@@ -144,6 +156,12 @@ impl MapJob {
         buttons.push(Button::new(label, MapTap::Show(other_form)));
         if self.look.public && !self.note.is_empty() {
             buttons.push(Button::primary("What I see", MapTap::Show(own)));
+        }
+        if let Some(backdrop) = self.overlay.backdrop.filter(|_| !self.look.in_words) {
+            let bare = !self.look.bare;
+            let label = if bare { "Plain hexes" } else { "Painted map" };
+            buttons.push(Button::new(label, MapTap::Show(Look { bare, ..self.look })));
+            buttons.extend(self.is_for_gm.then(|| line_up::button(backdrop.frame)));
         }
         buttons
     }

@@ -128,12 +128,8 @@ impl Undrawn {
         let workers = &app.workers;
         // A server's posts wait for a thread as one more user of it.
         let (guild, user) = (Some(scope.guild), UserId(scope.guild.0));
-        let reply = self
-            .reply
-            .drawn(workers, guild, user)
-            .await
-            .in_war(scope.war);
-        let reply = reply.with_stored_pictures(&*app.store, scope).await;
+        let reply = self.reply.with_stored_pictures(&*app.store, scope).await;
+        let reply = reply.drawn(workers, guild, user).await.in_war(scope.war);
         let Some(illustrate) = self.illustration else {
             return reply;
         };

@@ -180,6 +180,9 @@ pub struct Reply {
     pub follow_up: Option<Box<Reply>>,
     #[serde(default)]
     pub sketch: Option<Sketch>,
+    /// The picture that goes under a sketched map, once it has been read from the store.
+    #[serde(skip)]
+    pub backdrop: Option<crate::draw::picture::Picture>,
     #[serde(default)]
     pub battle_card: Option<BattleCard>,
     #[serde(skip)]

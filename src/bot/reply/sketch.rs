@@ -6,11 +6,13 @@ use super::Reply;
 use crate::app::WorkerPool;
 use crate::draw;
 use crate::draw::map::{Overlay, Scene};
-use crate::ids::{GuildId, UserId};
+use crate::draw::picture::Picture;
+use crate::ids::{GuildId, PictureId, UserId};
 use crate::rules::map::{Hex, Map};
 
 /// A few hexes are legible at half the size, and then go with the first response.
 const CLOSE_UP_SCALE: f32 = 0.5;
+const CLOSE_UP_RADIUS: u8 = 3;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Sketch {
@@ -27,17 +29,34 @@ pub struct MapSketch {
 }
 
 impl Sketch {
-    /// The file's name, the PNG and its alt text.
-    fn draw(self) -> Result<(&'static str, Vec<u8>, String), draw::Error> {
+    /// The picture that is to lie under its map.
+    pub(super) fn backdrop(&self) -> Option<PictureId> {
+        match self {
+            Self::Field { .. } => None,
+            Self::Map(sketch) => sketch.overlay.backdrop?.picture,
+        }
+    }
+
+    /// The file's name, its bytes and its alt text.
+    fn draw(
+        self,
+        backdrop: Option<Picture>,
+    ) -> Result<(&'static str, Vec<u8>, String), draw::Error> {
         match self {
             Self::Field { svg, alt_text } => Ok(("field.png", draw::png(&svg, 1.0)?, alt_text)),
             Self::Map(sketch) => {
-                let whole = Scene::new(&sketch.map, &sketch.overlay);
-                let (scene, scale) = match sketch.zoom {
-                    Some((centre, radius)) => (whole.zoom(centre, radius), CLOSE_UP_SCALE),
-                    None => (whole, 1.0),
-                };
-                Ok(("map.png", draw::png(&scene.svg(), scale)?, scene.alt_text()))
+                let mut scene = Scene::new(&sketch.map, &sketch.overlay).over(backdrop.as_ref());
+                if let Some((centre, radius)) = sketch.zoom {
+                    scene = scene.zoom(centre, radius);
+                }
+                let is_close_up = sketch
+                    .zoom
+                    .is_some_and(|(_, radius)| radius <= CLOSE_UP_RADIUS);
+                let (svg, scale) = (scene.svg(), if is_close_up { CLOSE_UP_SCALE } else { 1.0 });
+                Ok(match backdrop {
+                    Some(_) => ("map.jpg", draw::jpeg(&svg, scale)?, scene.alt_text()),
+                    None => ("map.png", draw::png(&svg, scale)?, scene.alt_text()),
+                })
             }
         }
     }
@@ -71,10 +90,11 @@ impl Reply {
         let Some(sketch) = self.sketch.take() else {
             return self;
         };
+        let backdrop = self.backdrop.take();
         let drawn = async {
             // The picture is too small to need room in memory while it is sent.
             let (worker, _) = workers.for_picture(guild, user).await?;
-            anyhow::Ok(worker.run(move || sketch.draw()).await??)
+            anyhow::Ok(worker.run(move || sketch.draw(backdrop)).await??)
         };
         match (drawn.await, self.cards.first_mut()) {
             (Ok((name, png, alt_text)), Some(card)) => {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Scene;
-use super::sheet::{INK, Pen, Point, Sheet};
+use super::sheet::{INK, PAPER, Pen, Point, Sheet};
 use super::symbols::{self, BORDER, FOG, HEXAGON, RIVER, ROAD};
 use crate::rules::map::{Hex, Map};
 
@@ -32,6 +32,17 @@ pub fn draw(scene: &Scene, sheet: &mut Sheet) {
     sheet.strokes(&scene.hexes().map(river).join(""), &RIVER);
     let road = |hex| curve(hex, &arms(hex, |hex| map.ground(hex).road), 0.0);
     sheet.strokes(&scene.hexes().map(road).join(""), &ROAD);
+
+    if let (Some(picture), Some(backdrop)) = (scene.picture, scene.overlay.backdrop) {
+        backdrop
+            .frame
+            .draw(picture, &stamps(scene, HEXAGON, |_| true), sheet);
+        let grid = [
+            Pen::line(PAPER, 5.0).faded(0.35),
+            Pen::line(INK, 2.0).faded(0.55),
+        ];
+        sheet.strokes(&sides(scene, |a, b| a < b), &grid);
+    }
 
     sheet.path(&stamps(scene, HEXAGON, |hex| scene.is_hidden(hex)), FOG);
     let horizon = sides(scene, |a, b| scene.is_hidden(a) && !scene.is_hidden(b));

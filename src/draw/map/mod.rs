@@ -3,6 +3,7 @@
 //! Nothing is told by colour alone: ground has a symbol, a faction a shape and a letter, and an army
 //! a number.
 
+mod backdrop;
 mod forces;
 mod ground;
 mod legend;
@@ -20,13 +21,15 @@ use garde::Validate;
 use itertools::iproduct;
 use serde::{Deserialize, Serialize};
 
-pub use party::PartyToken;
-
+use super::picture::Picture;
 use super::sheet::{self, PAPER, Point, Sheet};
 use super::symbols::{self, Livery};
 use crate::ranges::{MAX_LABEL, MAX_ROWS, items, line};
 use crate::rules::book::Rulebook;
 use crate::rules::map::{Colour, Hex, MAX_HEXES, Map, MapRules, Place};
+pub use party::PartyToken;
+
+pub use backdrop::{Backdrop, PictureFrame};
 
 /// The page's width in its own units. A phone shows all of it at once.
 const PAGE: f32 = 1200.0;
@@ -53,6 +56,9 @@ pub struct Overlay {
     pub sight: Option<BTreeSet<Hex>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub party: Option<PartyToken>,
+    /// It is drawn only if the scene is handed its picture.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub backdrop: Option<Backdrop>,
     #[serde(default, skip_serializing_if = "crate::rules::is_default")]
     pub palette: Palette,
 }
@@ -99,6 +105,7 @@ pub struct Marker {
 pub struct Scene<'a> {
     map: &'a Map,
     overlay: &'a Overlay,
+    picture: Option<&'a Picture>,
     columns: Range<u8>,
     rows: Range<u8>,
 }
@@ -108,9 +115,15 @@ impl<'a> Scene<'a> {
         Self {
             map,
             overlay,
+            picture: None,
             columns: 0..map.width(),
             rows: 0..map.height(),
         }
+    }
+
+    /// With the picture that the overlay's backdrop names.
+    pub fn over(self, picture: Option<&'a Picture>) -> Self {
+        Self { picture, ..self }
     }
 
     /// Keeps `radius` hexes each way from `centre`, sliding inward at an edge.

@@ -48,6 +48,7 @@ fn war() -> Overlay {
                 ..army("Spinola", 1, "E2")
             },
         ],
+        backdrop: None,
         battles: BTreeSet::new(),
         sieges: [hex("A1")].into(),
         sight: Some(hex("A1").within(2).collect()),

@@ -6,6 +6,7 @@ mod edit;
 mod error;
 mod generate;
 mod hex;
+pub mod import;
 mod march;
 mod terrain;
 #[cfg(test)]

@@ -81,7 +81,7 @@ impl fmt::Display for HexGround {
 }
 
 /// Without `rules`, any key is a terrain.
-fn read_ground(cell: &str, rules: Option<&MapRules>) -> Result<HexGround, MapError> {
+pub(super) fn read_ground(cell: &str, rules: Option<&MapRules>) -> Result<HexGround, MapError> {
     let word = cell.trim_end_matches([ROAD, RIVER]);
     let by_symbol = SYMBOLS
         .iter()

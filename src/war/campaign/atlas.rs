@@ -74,6 +74,7 @@ impl<'a> View<'a> {
                 .collect(),
             sight: sight.map(|sight| hexes.filter(|hex| sight.contains(*hex)).collect()),
             palette: self.palette(),
+            backdrop: self.backdrop(),
         })
     }
 
@@ -130,6 +131,9 @@ impl Step<'_> {
         *self.war.map.edit() = Some(map);
         if is_new {
             self.war.sketches.retain(|_| false);
+        }
+        if is_new && self.war.backdrop.is_some() {
+            *self.war.backdrop.edit() = None;
         }
         self.map_changed(is_new);
         self.edit_board(|editor| {

@@ -1,6 +1,7 @@
 //! A campaign within its war: the turn, the GM's staging, pacts, and what each viewer knows.
 
 mod atlas;
+mod backdrop;
 mod battle_names;
 mod chronicle;
 mod dispositions;
@@ -9,6 +10,7 @@ mod fog;
 mod known;
 mod late_battles;
 mod levies;
+mod map_proposal;
 mod market;
 mod namesakes;
 mod news;
@@ -32,6 +34,7 @@ pub use dispositions::{Disposition, MAX_SKETCHES};
 pub use faction_edit::{FactionEdit, FactionSheet};
 pub use fog::Station;
 pub use known::{Defences, Garrison, KnownPlace, PublicBoard, UnsealedPost};
+pub use map_proposal::{MapExtras, MapProposal};
 pub use pacts::{Overture, Parleyed, VoteCount};
 pub use resolving::Resolved;
 pub use scenario::{ArmySetup, FactionSetup, MAX_SCENARIO_BYTES, ReadyWar, ScenarioFile};

@@ -72,7 +72,20 @@ fn seats(sites: &[Site], count: usize) -> Vec<Hex> {
     seats
 }
 
-fn styled(kind: PlaceKind, name: String) -> String {
+/// Names for places that have none, all in one tongue until that has no more.
+pub fn spare_names() -> impl Iterator<Item = String> {
+    NAMES
+        .tongue
+        .iter()
+        .flat_map(|Tongue { stems, endings, .. }| {
+            let pairs = (0..endings.len()).cartesian_product(stems.iter().enumerate());
+            pairs.map(|(lap, (index, stem))| {
+                format!("{stem}{}", endings[(lap + index) % endings.len()])
+            })
+        })
+}
+
+pub fn styled(kind: PlaceKind, name: String) -> String {
     match kind {
         PlaceKind::Major | PlaceKind::Minor => name,
         PlaceKind::Fort => format!("Fort {name}"),

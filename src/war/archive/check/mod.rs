@@ -30,6 +30,7 @@ pub fn war(war: &War) -> Found {
     })?;
     in_range("settings", &war.settings.table)?;
     in_range("deadlines", &war.deadlines.table)?;
+    in_range("backdrop", &war.backdrop.table)?;
     in_range("army", &war.armies)?;
     in_range("brigade", &war.brigades)?;
     in_range("force", &war.forces)?;

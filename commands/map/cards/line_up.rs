@@ -1,0 +1,82 @@
+//! The card on which a GM moves and stretches the map's picture until it fits the grid.
+
+use crate::bot::reply::{Button, Card, MapSketch, Reply, Tone};
+use crate::commands::taps::{Corner, MapTap, Stride};
+use crate::draw::map::{Backdrop, Overlay, PictureFrame};
+use crate::rules::map::Hex;
+use crate::war::{Result, View};
+
+pub fn button(frame: PictureFrame) -> Button {
+    Button::new("Line up", MapTap::LineUp(frame, Stride::Long, Corner::All))
+}
+
+pub fn card(
+    view: View,
+    news: &str,
+    frame: PictureFrame,
+    stride: Stride,
+    corner: Corner,
+) -> Result<Reply> {
+    let (saved, map) = (view.editable_backdrop()?, view.require_map()?);
+    let (length, size, next_stride) = match stride {
+        Stride::Long => (100, "a hex", ("Short steps", Stride::Short)),
+        Stride::Short => (25, "a quarter of a hex", ("Tiny steps", Stride::Tiny)),
+        Stride::Tiny => (5, "a twentieth of a hex", ("Long steps", Stride::Long)),
+    };
+    let (centre, next_corner) = match corner {
+        Corner::All => (None, ("See top left", Corner::First)),
+        Corner::First => (Some(Hex::new(0, 0)), ("See bottom right", Corner::Last)),
+        Corner::Last => (
+            Some(Hex::new(map.width() - 1, map.height() - 1)),
+            ("See all", Corner::All),
+        ),
+    };
+    let nudges = |ways: [(&'static str, [i32; 2], [i32; 2]); 4]| {
+        let frames = ways.map(|(label, moved, grown)| (label, frame.changed(moved, grown)));
+        let changed = frames.into_iter().filter(move |(_, next)| *next != frame);
+        changed.map(move |(label, next)| Button::new(label, MapTap::LineUp(next, stride, corner)))
+    };
+    let state = if frame == saved.frame {
+        "Players see it so."
+    } else {
+        "Not saved yet."
+    };
+    let card = Card::new(Tone::Plain, "The map's picture")
+        .line(news)
+        .line("Move it until the top left fits the grid, then stretch it until the bottom right does.")
+        .footer(format!("A tap moves it {size}. {state}"));
+    let sketch = MapSketch {
+        map: map.clone(),
+        overlay: Overlay {
+            backdrop: Some(Backdrop { frame, ..saved }),
+            ..view.public().overlay()
+        },
+        zoom: centre.map(|centre| (centre, super::CLOSE)),
+    };
+    let (west, east, north, south, none) =
+        ([-length, 0], [length, 0], [0, -length], [0, length], [0, 0]);
+    Ok(Reply::from(card)
+        .map_sketch(sketch)
+        .buttons(nudges([
+            ("Left", west, none),
+            ("Right", east, none),
+            ("Up", north, none),
+            ("Down", south, none),
+        ]))
+        .buttons(nudges([
+            ("Narrower", none, west),
+            ("Wider", none, east),
+            ("Shorter", none, north),
+            ("Taller", none, south),
+        ]))
+        .buttons([
+            Button::new(next_stride.0, MapTap::LineUp(frame, next_stride.1, corner)),
+            Button::new(next_corner.0, MapTap::LineUp(frame, stride, next_corner.1)),
+            Button::new("Turn", MapTap::LineUp(frame.turned(), stride, corner)),
+        ])
+        .buttons([
+            Button::primary("Save", MapTap::SaveFrame(frame)),
+            Button::danger("Remove picture", MapTap::RemovePicture),
+        ])
+        .private())
+}

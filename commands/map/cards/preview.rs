@@ -1,0 +1,311 @@
+//! The preview of a map from another tool: what it holds, what was changed, and how to apply it.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use crate::bot::reply::{Button, Card, ControlId, MapSketch, Reply, Tone, escape};
+use crate::commands::taps::MapTap;
+use crate::commands::words::{bold, facts, when};
+use crate::rules::map::import::{FittedMap, MapTool, Omissions, Repairs, Survey};
+use crate::rules::map::{HexGround, Map};
+use crate::text::{counted, listed, thousands};
+use crate::war::{MapExtras, MapProposal, View};
+
+/// A line of the card names this many, and the attached file has all.
+const NAMES_SHOWN: usize = 3;
+
+/// How a file was read.
+pub struct Reading {
+    tool: MapTool,
+    pub is_turned: bool,
+    grid: Option<(usize, usize)>,
+    omitted: Omissions,
+    repairs: Repairs,
+    realms: Vec<String>,
+}
+
+impl Reading {
+    pub fn new(survey: Survey, fitted: &FittedMap) -> Self {
+        Self {
+            tool: survey.tool,
+            is_turned: survey.is_turned,
+            grid: survey.grid,
+            omitted: survey.omitted,
+            repairs: fitted.repairs.clone(),
+            realms: fitted
+                .realms
+                .iter()
+                .map(|realm| realm.name.clone())
+                .collect(),
+        }
+    }
+
+    /// What was done to the map as a whole.
+    fn changes(&self, map: &Map) -> Vec<String> {
+        let Self {
+            repairs, omitted, ..
+        } = self;
+        let with =
+            |has: fn(HexGround) -> bool| map.hexes().filter(|hex| has(map.ground(*hex))).count();
+        let thinned = |what: &str, before: usize, after: usize| {
+            when(
+                after < before,
+                format!("{what} thinned from {before} hexes to {after}."),
+            )
+        };
+        let original = self.grid.map_or("its cells".to_owned(), |(columns, rows)| {
+            format!("{columns} x {rows} hexes")
+        });
+        let lines = [
+            when(
+                !repairs.centres.is_empty(),
+                format!("Cropped around {}.", escape(&listed(&repairs.centres))),
+            ),
+            when(repairs.is_shrunk, format!("Shrunk from {original} to fit.")),
+            when(
+                self.is_turned,
+                "Turned a quarter, as its hexes have pointed tops. North is now to the right.",
+            ),
+            when(
+                repairs.blanks > 0,
+                format!(
+                    "{} now water.",
+                    count(repairs.blanks, "blank hex is", "blank hexes are")
+                ),
+            ),
+            thinned("Roads", repairs.road_hexes, with(|ground| ground.road)),
+            thinned("Rivers", repairs.river_hexes, with(|ground| ground.river)),
+            when(
+                repairs.false_bridges > 0,
+                format!(
+                    "Roads moved off the rivers in {}, where they only ran alongside.",
+                    count(repairs.false_bridges, "hex", "hexes")
+                ),
+            ),
+            when(
+                omitted.secrets > 0,
+                format!(
+                    "{} hidden or for the GM only left out.",
+                    count(omitted.secrets, "thing that is", "things that are")
+                ),
+            ),
+            when(
+                omitted.on_other_levels > 0,
+                format!(
+                    "{} on the file's other levels left out.",
+                    count(omitted.on_other_levels, "thing", "things")
+                ),
+            ),
+            when(
+                omitted.cells_lost,
+                "**Its forests, rivers and borders could not be read.** The generator's Full JSON export has them.",
+            ),
+        ];
+        lines.into_iter().filter(|line| !line.is_empty()).collect()
+    }
+
+    /// What was done to single places and the like, each under a heading.
+    fn lists(&self, view: View, proposal: &MapProposal) -> Vec<(&'static str, Vec<String>)> {
+        let Self {
+            repairs, omitted, ..
+        } = self;
+        let renamed = repairs
+            .renamed
+            .iter()
+            .map(|(old, new)| format!("{old} to {new}"));
+        let is_left_out = |name: &&String| {
+            !proposal
+                .factions
+                .iter()
+                .any(|faction| faction.name == **name)
+        };
+        let is_staged = view.has_turns() && (proposal.is_new || proposal.turns_played == 0);
+        let no_room = self
+            .realms
+            .iter()
+            .filter(|name| is_staged && is_left_out(name));
+        let unnamed = |name: &String| {
+            if name.is_empty() {
+                "an unnamed place".to_owned()
+            } else {
+                name.clone()
+            }
+        };
+        let lists = [
+            ("Renamed", renamed.collect()),
+            ("Given names", repairs.named.clone()),
+            ("Moved out of the water", repairs.moved_ashore.clone()),
+            ("Given an island", repairs.islands.clone()),
+            ("Moved out of a shared hex", repairs.moved_aside.clone()),
+            (
+                "Places with no room",
+                repairs.left_out.iter().map(unnamed).collect(),
+            ),
+            ("States with no room", no_room.cloned().collect()),
+            (
+                "Unknown words, read as plains or passed over",
+                omitted.unknown_words.iter().cloned().collect(),
+            ),
+            ("Columns not read", omitted.unread_columns.clone()),
+        ];
+        lists
+            .into_iter()
+            .filter(|(_, names): &(_, Vec<_>)| !names.is_empty())
+            .collect()
+    }
+}
+
+fn count(count: usize, one: &str, many: &str) -> String {
+    counted(count as i64, one, many)
+}
+
+/// `a, b, c and 5 more`
+fn first_few(names: &[String]) -> String {
+    let more = names.len().saturating_sub(NAMES_SHOWN);
+    let shown = names.iter().take(NAMES_SHOWN).map(|name| escape(name));
+    listed(shown.chain((more > 0).then(|| format!("{} more", thousands(more as i64)))))
+}
+
+fn armies(proposal: &MapProposal) -> usize {
+    proposal
+        .factions
+        .iter()
+        .map(|faction| faction.armies.len())
+        .sum()
+}
+
+pub fn card(view: View, proposal: &MapProposal, reading: &Reading) -> Reply {
+    let map = &proposal.map;
+    let terrains = map.hexes().map(|hex| map.terrain(hex)).counts().into_iter();
+    let terrains = terrains.sorted_by_key(|(terrain, hexes)| (Reverse(*hexes), *terrain));
+    let lists = reading.lists(view, proposal);
+    let listed_changes = lists
+        .iter()
+        .map(|(heading, names)| format!("{heading}: {}.", first_few(names)));
+    let changes = reading.changes(map).into_iter().chain(listed_changes);
+    let is_costly = proposal.is_new && proposal.turns_played > 0;
+    let card =
+        Card::new(Tone::Plain, format!("Apply this {} map?", reading.tool))
+            .line(format!(
+                "{} x {} hexes with {}.",
+                map.width(),
+                map.height(),
+                count(map.places().len(), "place", "places")
+            ))
+            .line(when(
+                is_costly,
+                format!(
+                    "**It would move every army and forget who holds what, after {}.**",
+                    counted(proposal.turns_played, "turn", "turns")
+                ),
+            ))
+            .line(when(
+                !proposal.is_new,
+                "It is this war's map, changed. Armies stay, and places keep their history.",
+            ))
+            .line(when(
+                reading.repairs.is_shrunk && reading.repairs.centres.is_empty(),
+                "For a closer map, attach it again and name a place or a state in `around`.",
+            ))
+            .field(
+                "Ground",
+                facts(terrains.map(|(terrain, hexes)| {
+                    format!("{} {}", thousands(hexes as i64), terrain.name())
+                })),
+            )
+            .field("Factions", factions(view, proposal, reading))
+            .field(
+                "Changed",
+                changes.map(|line| format!("- {line}")).join("\n"),
+            );
+
+    let choices = [
+        (armies(proposal) > 0, "Apply with armies", MapExtras::Armies),
+        (
+            !proposal.factions.is_empty() && !proposal.are_halves,
+            "Apply with factions",
+            MapExtras::Factions,
+        ),
+        (
+            true,
+            if proposal.factions.is_empty() {
+                "Apply"
+            } else {
+                "Apply map only"
+            },
+            MapExtras::Nothing,
+        ),
+    ];
+    let choices = choices
+        .into_iter()
+        .filter(|(is_offered, ..)| *is_offered)
+        .enumerate();
+    let buttons = choices.map(|(place, (_, label, extras))| {
+        let tap = MapTap::Adopt(proposal.id, extras);
+        match place {
+            _ if is_costly => Button::danger(label, tap),
+            0 => Button::primary(label, tap),
+            _ => Button::new(label, tap),
+        }
+    });
+    let reply = Reply::from(card)
+        .map_sketch(MapSketch {
+            map: map.clone(),
+            overlay: proposal.overlay(view),
+            zoom: None,
+        })
+        .buttons(buttons.chain([Button::new("Cancel", ControlId::new(&"Cancel"))]))
+        .private();
+    if lists.iter().all(|(_, names)| names.len() <= NAMES_SHOWN) {
+        return reply;
+    }
+    let in_full = lists
+        .iter()
+        .map(|(heading, names)| format!("{heading}:\n{}\n", names.join("\n")));
+    reply.file("changes.txt", { in_full }.join("\n"))
+}
+
+fn factions(view: View, proposal: &MapProposal, reading: &Reading) -> String {
+    let names = proposal
+        .factions
+        .iter()
+        .map(|faction| faction.name.clone())
+        .collect_vec();
+    let armies = count(armies(proposal), "army", "armies");
+    if names.is_empty() {
+        let has_states = !reading.realms.is_empty() && !view.has_turns();
+        when(
+            has_states,
+            "To make its states factions, use `/campaign start` before you attach it.",
+        )
+    } else if proposal.are_halves {
+        format!(
+            "The file has none. With armies, {} each hold half of it, and share {armies} for players to claim.",
+            first_few(&names)
+        )
+    } else {
+        let offer = when(
+            self::armies(proposal) > 0,
+            format!(" They can bring {armies} for players to claim."),
+        );
+        format!("{}, with their towns.{offer}", first_few(&names))
+    }
+}
+
+/// What the channel is told. Where the armies stand is their factions' secret.
+pub fn adopted(proposal: &MapProposal) -> String {
+    let factions = listed(proposal.factions.iter().map(|faction| bold(&faction.name)));
+    let lines = [
+        "From a file.".to_owned(),
+        when(!factions.is_empty(), format!("Its factions: {factions}.")),
+        when(
+            armies(proposal) > 0,
+            format!(
+                "Players can claim one of {} with `/campaign join`.",
+                count(armies(proposal), "army", "armies")
+            ),
+        ),
+    ];
+    lines.iter().filter(|line| !line.is_empty()).join("\n")
+}
