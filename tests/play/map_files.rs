@@ -93,11 +93,18 @@ async fn a_file_without_states_offers_two_sides() {
         "map.txt",
         "0101 town \"Ayr\"\n0201 hill\n0301 keep \"Elgin\"",
     );
-    game.says("/map edit file:map.txt", "Ayr and Elgin each hold half")
+    game.says("/map edit file:map.txt", "West and East each hold half")
         .await;
     shown(&mut game, "click Apply with armies").await;
-    game.says("as ann\n/campaign join army:Army of Elgin", "Elgin")
+    game.says("as ann\n/campaign join army:Army of Elgin", "East")
         .await;
+
+    game.table.attach(
+        "wild.txt",
+        "0101 hill\n0102 forest\n0103 forest\n0104 hill\n0105 hill",
+    );
+    shown(&mut game, "as gm\nin wilds\n/campaign start name:Wilds\n/map edit file:wild.txt\nclick Apply with armies").await;
+    game.says("/map show text:true", "Army of the South").await;
 }
 
 #[tokio::test]

@@ -1,10 +1,10 @@
 //! The states on a fitted map, with their places and regiments.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use itertools::Itertools;
-use pathfinding::prelude::bfs_reach;
+use pathfinding::prelude::connected_components;
 
 use super::crop::Crop;
 use super::names::NameList;
@@ -32,7 +32,7 @@ pub struct FittedRealm {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct FittedRegiment {
     pub name: String,
-    /// One of its realm's places.
+    /// One of its realm's places, or a hex.
     pub at: String,
     /// As a player would type them. `None` where the file does not say.
     pub troops: Option<String>,
@@ -134,58 +134,62 @@ impl FittedRegiment {
 }
 
 impl FittedRealm {
-    /// Two sides for a map whose file has no states. They halve the places of its most settled land
-    /// from west to east, or from north to south where that is longer, and are named for their greatest.
+    /// Two sides for a map whose file has no states. They halve the places of its most settled land,
+    /// or without any the land itself.
     pub fn halves(map: &Map) -> Vec<Self> {
-        let (mut seen, mut places) = (HashSet::new(), Vec::new());
-        for place in map.places() {
-            if !seen.contains(&place.hex) {
-                let land: HashSet<Hex> = bfs_reach(place.hex, |hex| map.exits(*hex)).collect();
-                let joined = map
-                    .places()
-                    .iter()
-                    .filter(|other| land.contains(&other.hex))
-                    .collect_vec();
-                if joined.len() > places.len() {
-                    places = joined;
-                }
-                seen.extend(land);
-            }
-        }
-        let extent = |along: fn(&&Place) -> u8| {
-            places
+        let places_on = |hexes: &[Hex]| {
+            hexes
                 .iter()
-                .map(along)
-                .minmax()
-                .into_option()
-                .map(|(least, most)| most - least)
+                .filter_map(|hex| map.place_at(*hex))
+                .collect_vec()
         };
-        if extent(|place| place.hex.column) >= extent(|place| place.hex.row) {
-            places.sort_by_key(|place| (place.hex.column, place.hex.row));
-        } else {
-            places.sort_by_key(|place| (place.hex.row, place.hex.column));
-        }
-        let half = places.len() / 2;
-        if half == 0 {
+        let land = map.hexes().filter(|hex| map.is_land(*hex)).collect_vec();
+        let masses = connected_components(&land, |hex| map.exits(*hex).collect_vec());
+        let masses = masses
+            .into_iter()
+            .map(|mass| mass.into_iter().sorted().collect_vec());
+        let standing = |mass: &Vec<Hex>| (places_on(mass).len(), mass.len(), mass[0]);
+        let Some(mut hexes) = masses.filter(|mass| mass.len() > 1).max_by_key(standing) else {
             return Vec::new();
+        };
+        if places_on(&hexes).len() > 1 {
+            hexes.retain(|hex| map.place_at(*hex).is_some());
         }
-        // An odd place in the middle is left for whoever takes it.
-        let side = |places: &[&Place]| {
-            let places = places
-                .iter()
-                .sorted_by_key(|place| place.kind)
+        let extent = |along: fn(&Hex) -> u8| {
+            let ends = hexes.iter().map(along).minmax().into_option();
+            ends.map(|(least, most)| most - least)
+        };
+        let mut names = ["West", "East"];
+        if extent(|hex| hex.row) > extent(|hex| hex.column) {
+            hexes.sort_by_key(|hex| hex.row);
+            names = ["North", "South"];
+        }
+        let side = |name: &str, hexes: &[Hex]| {
+            let mut places = places_on(hexes);
+            places.sort_by_key(|place| place.kind);
+            let garrisons = places.iter().take(2);
+            let mut regiments = garrisons
+                .map(|place| FittedRegiment::of(place))
                 .collect_vec();
+            if regiments.is_empty() {
+                regiments.push(FittedRegiment {
+                    name: format!("Army of the {name}"),
+                    at: hexes[hexes.len() / 2].to_string(),
+                    troops: None,
+                });
+            }
             Self {
-                name: places[0].name.clone(),
+                name: name.to_owned(),
                 colour: None,
                 places: places.iter().map(|place| place.name.clone()).collect(),
-                regiments: places
-                    .iter()
-                    .take(2)
-                    .map(|place| FittedRegiment::of(place))
-                    .collect(),
+                regiments,
             }
         };
-        vec![side(&places[..half]), side(&places[places.len() - half..])]
+        // An odd place in the middle is left for whoever takes it.
+        let half = hexes.len() / 2;
+        vec![
+            side(names[0], &hexes[..half]),
+            side(names[1], &hexes[hexes.len() - half..]),
+        ]
     }
 }
