@@ -244,6 +244,7 @@ fn faction_event(event: &FactionEvent) -> String {
             format!("The garrison of {place} did not sally. {cause}")
         }
         FactionEvent::Pact(terms) => pact(terms).trim_end_matches('.').to_owned(),
+        FactionEvent::OfferDeclined(by) => format!("{by} turned down your faction's offer"),
         FactionEvent::TruceWon { by, from } => format!(
             "{by} has won a truce by parley. Any player of {from} may refuse it before the next \
              turn resolves"

@@ -136,7 +136,11 @@ pub fn offer(view: View, pact: &Pact) -> Reply {
 pub fn offer_made(view: View, pact: &Pact) -> Reply {
     let to = escape(view.board().faction_name(pact.between[1]));
     let card = proposal(view, format!("Your offer has gone to {to}"), pact);
-    Reply::from(card.line("-# No other faction is told of it.")).private()
+    let answer = when(
+        !view.has_speakers(pact.between[1]),
+        "It has no player, and answers when the turn resolves.",
+    );
+    Reply::from(card.line(answer).line("-# No other faction is told of it.")).private()
 }
 
 pub fn sealed(view: View, pact: &Pact) -> Reply {

@@ -367,14 +367,14 @@ fn opponent(rules: &Rulebook, card: Card) -> Card {
     );
     for (name, skill) in [("Hard", &numbers.hard), ("Gentle", &numbers.gentle)] {
         let text = format!(
-            "Gathers up to {}, attacks at a chance of {}%, and spends {}% of its stipend on pay.{}",
+            "Attacks with up to {} at a chance of {}%, and spends {}% of its stipend on pay.{}",
             counted(skill.most_together, "army", "armies"),
             skill.attack_chance,
             skill.spend_percent,
             when(
                 skill.objective_first,
                 " Each army puts its own objective first."
-            )
+            ) + &when(!skill.hunts, " It fights only for places.")
         );
         card = card.field(name, text);
     }

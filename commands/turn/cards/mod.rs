@@ -24,6 +24,8 @@ use crate::war::{Battle, Holdup, MAX_WORDS, Result, Station, UnsealedPost, View,
 
 /// The longest list on a card. The map and `/army list` have the rest.
 const LISTED: usize = 8;
+/// Below so many weeks of Supplies, the card points to the market.
+const LOW_ON_FOOD: u32 = 2;
 /// The hexes to each side of an army that its card's picture shows.
 const SURROUNDINGS: u8 = 3;
 
@@ -55,7 +57,15 @@ fn stores(view: View, station: Station, card: Card) -> Card {
     } else {
         ""
     };
-    card.field("Supplies", format!("{} ({food})", army.supplies))
+    let is_low = army
+        .weeks_of_supply(rules)
+        .is_some_and(|weeks| weeks < LOW_ON_FOOD);
+    let market = if is_low && view.market(army.id) > 0 {
+        "\n-# Tap **Army** to buy more here."
+    } else {
+        ""
+    };
+    card.field("Supplies", format!("{} ({food}){market}", army.supplies))
         .field(
             "Pay",
             format!(

@@ -154,9 +154,7 @@ fn read_back(view: View, station: Station, post: UnsealedPost) -> String {
 
 /// What it takes for the friend that an order names to come along.
 fn company(view: View, station: Station, order: &TurnOrder) -> Option<String> {
-    let friend = view
-        .army(order.with.filter(|friend| order.army() != Some(*friend))?)
-        .ok()?;
+    let friend = view.army(order.companion()?).ok()?;
     let theirs = view.station(friend)?;
     let their_order = theirs.post.and_then(UnsealedPost::order);
     let is_comrade = theirs.faction == station.faction;

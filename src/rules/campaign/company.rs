@@ -4,11 +4,32 @@ use itertools::Itertools;
 
 use super::march::Timetable;
 use super::week::TurnOrders;
-use super::{ArmyEvent, Board, BoardEditor};
+use super::{ArmyEvent, Board, BoardEditor, TurnOrder, Verb};
 use crate::ids::PieceId;
 use crate::rules::map::Hex;
 
 impl Board<'_> {
+    /// The order with which an army goes along with a friend that has `order`. It escorts the
+    /// friend where it cannot do the same, or where that is for one army alone.
+    pub fn accompanying(
+        self,
+        id: PieceId,
+        friend: PieceId,
+        order: &TurnOrder,
+    ) -> Option<TurnOrder> {
+        let is_shared = !matches!(order.verb, Verb::Merge | Verb::Loot | Verb::Parley);
+        let verbs = is_shared
+            .then_some(order.verb)
+            .into_iter()
+            .chain([Verb::March]);
+        let mut orders = verbs.map(|verb| TurnOrder {
+            verb,
+            with: Some(friend),
+            ..order.clone()
+        });
+        orders.find(|order| self.check(id, order).is_ok())
+    }
+
     /// Where an army's route ends.
     fn destination(self, id: PieceId) -> Hex {
         let post = self.post(id);

@@ -108,6 +108,7 @@ pub enum FactionEvent {
     SallyPutOff(#[garde(dive)] PlaceRef),
     SallyCancelled(#[garde(dive)] PlaceRef, #[garde(skip)] SiegeEnd),
     Pact(#[garde(dive)] PactTerms),
+    OfferDeclined(#[garde(dive)] FactionRef),
     /// The faction may still refuse the truce.
     TruceWon {
         #[garde(dive)]

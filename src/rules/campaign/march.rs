@@ -205,12 +205,11 @@ impl BoardEditor<'_> {
                 post.move_to(stride.to);
                 post.route.remove(0);
                 if let Some(order) = post.order.as_mut().filter(|_| !post.ordered) {
-                    let passed = order
-                        .via
-                        .iter()
-                        .take_while(|stop| **stop == stride.to)
-                        .count();
-                    order.via.drain(..passed);
+                    for hex in [stride.from, stride.to] {
+                        if order.via.first() == Some(&hex) {
+                            order.via.remove(0);
+                        }
+                    }
                 }
                 self.take_ship(stride.army, stride.from);
                 arrivals.insert(stride.army, stride.hour);

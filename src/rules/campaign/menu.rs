@@ -99,11 +99,12 @@ impl Board<'_> {
                 self.distance(post.at, theirs.at),
                 other,
             );
-            (is_open && !is_joined && self.is_told_of(id, other))
-                .then(|| (rank, order.alongside(other)))
+            (is_open && !is_joined && self.is_told_of(id, other)).then_some((rank, other, order))
         });
-        let nearest = marching.k_smallest_by_key(FRIENDS, |(rank, _)| *rank);
-        nearest.map(|(_, order)| order).collect()
+        let nearest = marching.k_smallest_by_key(FRIENDS, |(rank, ..)| *rank);
+        nearest
+            .filter_map(|(_, other, order)| self.accompanying(id, other, order))
+            .collect()
     }
 
     /// An army's march, each time with one thing changed: what it does on contact, its company or its way.
@@ -127,7 +128,10 @@ impl Board<'_> {
             .k_smallest_by_key(FRIENDS, |(other, theirs)| {
                 (post.at.distance(theirs.at), *other)
             })
-            .map(|(friend, _)| order.alongside(friend));
+            .map(|(friend, _)| TurnOrder {
+                with: Some(friend),
+                ..order.clone()
+            });
         let stops = self.places().map(|(hex, _)| hex).filter(|hex| {
             *hex != post.at && order.goal != Some(Goal::Hex(*hex)) && !post.route.contains(hex)
         });

@@ -123,12 +123,9 @@ impl TurnOrder {
         !self.via.is_empty() || self.with.is_some() || self.contact == Contact::Halt
     }
 
-    /// The same order, for a friend who is to keep company with the army that has this one.
-    pub fn alongside(&self, army: PieceId) -> Self {
-        Self {
-            with: Some(army),
-            ..self.clone()
-        }
+    /// The friend that the order asks to come along, rather than one that it follows.
+    pub fn companion(&self) -> Option<PieceId> {
+        self.with.filter(|friend| self.army() != Some(*friend))
     }
 
     /// Whether the order lays siege to a place.

@@ -373,6 +373,21 @@ impl Step<'_> {
         self.propose(Overture::own(with, Relation::War, None))
     }
 
+    /// The factions that no player speaks for answer the offers that a GM has not answered for them.
+    pub(super) fn answer_offers(&mut self) {
+        let view = self.view();
+        let waiting = view
+            .standing_offers()
+            .filter(|offer| !view.has_speakers(offer.between[1]));
+        for offer in waiting.collect_vec() {
+            if self.war.board().accepts(offer) {
+                self.seal(offer);
+            } else {
+                self.edit_board(|editor| editor.decline(offer));
+            }
+        }
+    }
+
     fn seal(&mut self, pact: Pact) -> Parleyed {
         self.revealed = true;
         if pact.secret {

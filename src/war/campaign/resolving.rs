@@ -78,6 +78,7 @@ impl Step<'_> {
 
     fn resolve_turn(&mut self) -> Result<Resolved> {
         self.war.can_advance()?;
+        self.answer_offers();
         let turn = self.war.campaign.turn();
         let mut resolved = Resolved {
             turn,

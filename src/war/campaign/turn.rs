@@ -141,29 +141,22 @@ impl Step<'_> {
             self.war.campaign.posts[id].drop_order();
             return Ok(id);
         };
-        let is_own = |friend: &PieceId| {
-            let theirs = self.war.armies.get(friend).map(|army| army.player);
-            theirs == Some(self.war.armies[id].player) && order.army() != Some(*friend)
-        };
-        let companion = order
+        let (board, player) = (self.war.board(), self.war.armies[id].player);
+        if order
             .with
-            .filter(is_own)
-            .map(|friend| (friend, order.alongside(id)));
-        self.seal_order(id, order)?;
-        // One order sends off two armies of one player. What the second cannot do there, it escorts.
-        if let Some((friend, same)) = companion {
+            .is_some_and(|friend| !board.is_told_of(id, friend))
+        {
+            return refuse("You know of no such army to march with. Name another.");
+        }
+        self.seal_order(id, order.clone())?;
+        // One order sends off two armies of one player.
+        if let Some(friend) = order
+            .companion()
+            .filter(|friend| self.war.armies[*friend].player == player)
+            && let Some(same) = self.war.board().accompanying(friend, id, &order)
+        {
             self.command_posted(friend)?;
-            let escort = TurnOrder {
-                verb: Verb::March,
-                ..same.clone()
-            };
-            let board = self.war.board();
-            if let Some(order) = [same, escort]
-                .into_iter()
-                .find(|order| board.check(friend, order).is_ok())
-            {
-                self.seal_order(friend, order)?;
-            }
+            self.seal_order(friend, same)?;
         }
         Ok(id)
     }

@@ -100,7 +100,7 @@ impl<'a> View<'a> {
         let target = filled(&typed.target);
         let mut order = TurnOrder::here(verb);
         if let Some(list) = filled(&typed.via) {
-            order.via = self.stops(army, list)?;
+            order.via = self.stops(list)?;
         }
         order.with = filled(&typed.with)
             .map(|name| self.companion(army, name))
@@ -138,7 +138,7 @@ impl<'a> View<'a> {
         Ok(Some(order))
     }
 
-    fn stops(self, army: PieceId, list: &str) -> Result<Vec<Hex>> {
+    fn stops(self, list: &str) -> Result<Vec<Hex>> {
         // A place may have a comma in its name.
         let mut stops: Vec<Hex> = match self.war.campaign.place_named(list) {
             Some(hex) => vec![hex],
@@ -151,9 +151,7 @@ impl<'a> View<'a> {
             }
         };
         stops.dedup();
-        if stops.first() == Some(&self.war.board().post(army).at) {
-            stops.remove(0);
-        }
+
         Ok(stops)
     }
 

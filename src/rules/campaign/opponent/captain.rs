@@ -156,16 +156,9 @@ impl<'a> Captain<'a> {
         self.board.forage_yield(self.post.at, roll) * WEEKS_PER_MONTH >= eaten
     }
 
-    /// The army goes along with a comrade that has asked it to, and escorts one whose order it cannot share.
     fn keep_company(&self) -> Option<TurnOrder> {
-        let same = self.intelligence.invitations.get(&self.id)?.clone();
-        if self.is_possible(&same) {
-            return Some(same);
-        }
-        Some(TurnOrder {
-            verb: Verb::March,
-            ..same
-        })
+        let (comrade, order) = self.intelligence.invitations.get(&self.id)?;
+        self.board.accompanying(self.id, *comrade, order)
     }
 
     fn is_below(&self, percent: u32) -> bool {
@@ -240,7 +233,7 @@ impl<'a> Captain<'a> {
         let mission = self.post.mission.as_ref()?;
         let goal = mission
             .goal
-            .filter(|_| mission.assigned || !self.intelligence.is_content())?;
+            .filter(|_| mission.assigned || !self.intelligence.is_content)?;
         let hex = self
             .board
             .locate(self.post.faction, goal)

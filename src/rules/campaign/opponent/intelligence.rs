@@ -8,6 +8,9 @@ use crate::ids::{FactionId, PieceId};
 use crate::rules::campaign::{Board, Holding, Sight, TurnOrder};
 use crate::rules::map::Hex;
 
+/// Bounds the work of a look round, whatever the house rules say.
+const MOST_HEXES: u32 = 8;
+
 /// The enemies that were last seen in one hex.
 pub struct Camp {
     pub at: Hex,
@@ -32,8 +35,10 @@ pub struct Intelligence<'a> {
     pub camps: BTreeMap<Hex, Camp>,
     /// The faction's armies, by hex.
     pub comrades: HashMap<Hex, Vec<PieceId>>,
-    /// By army: the order that would have it keep the company which a comrade has asked for.
-    pub invitations: HashMap<PieceId, TurnOrder>,
+    /// By army: the comrade that has asked for its company, and that comrade's order.
+    pub invitations: HashMap<PieceId, (PieceId, &'a TurnOrder)>,
+    /// The faction leads by as many places as the opponent setting lets it.
+    pub is_content: bool,
     sight: Sight,
 }
 
@@ -43,11 +48,9 @@ impl<'a> Intelligence<'a> {
         for (id, post) in board.posts().filter(|(_, post)| post.faction == faction) {
             comrades.entry(post.at).or_default().push(id);
             if let Some(order) = &post.order
-                && let Some(friend) = order.with.filter(|friend| order.army() != Some(*friend))
+                && let Some(friend) = order.companion()
             {
-                invitations
-                    .entry(friend)
-                    .or_insert_with(|| order.alongside(id));
+                invitations.entry(friend).or_insert((id, order));
             }
         }
         let numbers = &board.rules.campaign;
@@ -76,6 +79,7 @@ impl<'a> Intelligence<'a> {
             camps,
             comrades,
             invitations,
+            is_content: lead(board, faction) >= board.skill().most_lead.into(),
             sight: board.sight(faction),
         }
     }
@@ -87,21 +91,6 @@ impl<'a> Intelligence<'a> {
             .into_iter()
             .flatten()
             .filter_map(|hex| self.camps.get(&hex))
-    }
-
-    /// Whether the faction leads by as many places as its opponent setting lets it.
-    pub fn is_content(&self) -> bool {
-        let board = self.board;
-        let held = board
-            .places()
-            .filter_map(|(_, place)| place.holder)
-            .counts();
-        let rivals = held
-            .iter()
-            .filter(|(other, _)| board.campaign.are_hostile(self.faction, **other));
-        let most = rivals.map(|(_, places)| *places).max().unwrap_or(0);
-        held.get(&self.faction)
-            .is_some_and(|own| *own >= most + board.skill().most_lead as usize)
     }
 
     /// A place out of sight is taken to be as the rules describe its kind.
@@ -120,8 +109,18 @@ impl<'a> Intelligence<'a> {
     }
 }
 
-/// Bounds the work of a look round, whatever the house rules say.
-const MOST_HEXES: u32 = 8;
+/// How many more places a faction holds than any of its enemies.
+fn lead(board: Board, faction: FactionId) -> i64 {
+    let held = board
+        .places()
+        .filter_map(|(_, place)| place.holder)
+        .counts();
+    let rivals = held
+        .iter()
+        .filter(|(other, _)| board.campaign.are_hostile(faction, **other));
+    let most = rivals.map(|(_, places)| *places).max().unwrap_or(0);
+    board.places_held(faction) as i64 - most as i64
+}
 
 /// The Health of each army in these camps.
 pub fn healths<'c>(camps: impl IntoIterator<Item = &'c Camp>) -> Vec<u32> {

@@ -6,6 +6,7 @@
 mod captain;
 mod intelligence;
 mod odds;
+mod pacts;
 mod plan;
 mod spending;
 

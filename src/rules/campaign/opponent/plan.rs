@@ -4,7 +4,7 @@
 //! first, to as many of the nearest armies as the forecast asks for, and they march in company.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap};
 
 use itertools::Itertools;
 
@@ -56,6 +56,9 @@ struct Planner<'a> {
     threats: BTreeMap<Hex, Vec<&'a Camp>>,
     /// Where the comrades that have orders of their own are bound.
     spoken_for: BTreeSet<Hex>,
+    /// By free army, the points that it marches in a week and the enemies that it heeds.
+    points: HashMap<PieceId, u32>,
+    watched: HashMap<PieceId, Vec<&'a Camp>>,
     /// The weeks of each march that has been searched for; `None` where there is no way.
     marches: BTreeMap<(PieceId, Hex), Option<u32>>,
 }
@@ -69,7 +72,7 @@ pub fn share_out_errands<'a>(
     if free.is_empty() {
         return orders;
     }
-    let mut planner = Planner::new(intelligence, odds);
+    let mut planner = Planner::new(intelligence, odds, free);
     let volunteers = planner.volunteers(free);
     // An errand is queued at the best that it could be, and worked out only when it comes to the top.
     let hope = |(errand, armies): (&Errand, &Vec<PieceId>)| {
@@ -167,7 +170,7 @@ pub fn siege_verb(
 }
 
 impl<'a> Planner<'a> {
-    fn new(intelligence: &'a Intelligence<'a>, odds: &'a Odds<'a>) -> Self {
+    fn new(intelligence: &'a Intelligence<'a>, odds: &'a Odds<'a>, free: &[PieceId]) -> Self {
         let (board, faction) = (intelligence.board, intelligence.faction);
         let numbers = &board.rules.campaign.opponent;
         let own = board
@@ -196,7 +199,21 @@ impl<'a> Planner<'a> {
         let spoken_for = comrades
             .filter_map(|post| board.scene(post, post.order.as_ref()?))
             .collect();
+        let watch = board.rules.campaign.captains.watch_hexes;
+        let watched = |id: &PieceId| {
+            (
+                *id,
+                intelligence
+                    .camps_within(board.post(*id).at, watch)
+                    .collect(),
+            )
+        };
         Self {
+            points: free
+                .iter()
+                .map(|id| (*id, board.march_points(*id)))
+                .collect(),
+            watched: free.iter().map(watched).collect(),
             board,
             numbers,
             intelligence,
@@ -210,7 +227,7 @@ impl<'a> Planner<'a> {
     /// By errand, the armies that have it among their nearest.
     fn volunteers(&self, free: &[PieceId]) -> BTreeMap<Errand, Vec<PieceId>> {
         let board = self.board;
-        let (faction, is_content) = (self.intelligence.faction, self.intelligence.is_content());
+        let (faction, is_content) = (self.intelligence.faction, self.intelligence.is_content);
         let prizes = board
             .places()
             .filter(|(_, place)| !is_content && board.is_prize(faction, place));
@@ -255,7 +272,7 @@ impl<'a> Planner<'a> {
     /// As the crow flies.
     fn weeks_at_least(&self, id: PieceId, hex: Hex) -> u32 {
         let hexes = self.board.distance(self.board.post(id).at, hex);
-        let weeks = (hexes * self.board.rules.map.step).div_ceil(self.board.march_points(id));
+        let weeks = (hexes * self.board.rules.map.step).div_ceil(self.points[&id]);
         weeks.min(hexes)
     }
 
@@ -369,10 +386,9 @@ impl<'a> Planner<'a> {
 
     /// The enemies in the open that a team must reckon with: those about a hex, and those on its way there.
     fn opposition(&self, team: &[PieceId], hex: Hex) -> Vec<u32> {
-        let watch = self.board.rules.campaign.captains.watch_hexes;
         let on_the_way = team.iter().flat_map(|id| {
             let at = self.board.post(*id).at;
-            let near = self.intelligence.camps_within(at, watch);
+            let near = self.watched[id].iter().copied();
             near.filter(move |camp| {
                 at.distance(camp.at) + camp.at.distance(hex) <= at.distance(hex) + 1
             })

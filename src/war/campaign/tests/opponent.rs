@@ -7,7 +7,9 @@ use super::{Trial, lone};
 use crate::dice::{Dice, Generator};
 use crate::ids::{FactionId, PieceId};
 use crate::rules::book::Stat;
-use crate::rules::campaign::{ArmyEvent, Goal, Opponent, TurnOrder, Verb};
+use crate::rules::campaign::{
+    ArmyEvent, FactionEvent, Goal, Opponent, Pact, Relation, TurnOrder, Verb, Victory,
+};
 use crate::war::War;
 
 impl Trial {
@@ -107,6 +109,62 @@ fn it_guards_a_threatened_town_from_an_ambush_or_from_the_walls() {
     });
     let at_home = answers.filter(|(_, hex)| hex == "L2").map(|(verb, _)| verb);
     assert_eq!(at_home.dedup().collect_vec(), [Verb::Ambush, Verb::Fortify]);
+}
+
+/// Red offers a pact to Blue, which has no player, one army and one place. Returns what then holds.
+fn answer(stance: Relation, prepare: impl FnOnce(&mut Trial)) -> Relation {
+    let mut trial = Trial::new();
+    let (red, blue) = (trial.raise("Red", "A2"), trial.unplayed("Blue", "L2"));
+    trial.order(blue, "hold");
+    prepare(&mut trial);
+    let between = [red, blue].map(|id| trial.post(id).faction);
+    trial
+        .war
+        .campaign
+        .course
+        .edit()
+        .offers
+        .push(Pact::new(between, stance, false));
+    trial.week();
+    assert!(trial.war.campaign.course.offers.is_empty());
+    let now = trial.war.campaign.stance(between[0], between[1]);
+    if now == Relation::War {
+        assert_told!(trial, red, ArmyEvent::Faction(event) if matches!(**event, FactionEvent::OfferDeclined(_)));
+    }
+    now
+}
+
+#[test]
+fn it_takes_a_short_truce_from_an_enemy_that_it_knows_to_be_stronger() {
+    let host_at = |at: &'static str| {
+        move |trial: &mut Trial| {
+            trial.raise_with("Red", at, "9 heavy infantry");
+        }
+    };
+    assert_eq!(
+        answer(Relation::Truce(4), host_at("K2")),
+        Relation::Truce(4)
+    );
+    assert_eq!(answer(Relation::Truce(4), host_at("B2")), Relation::War);
+    assert_eq!(answer(Relation::Truce(20), host_at("K2")), Relation::War);
+    let in_a_race = |trial: &mut Trial| {
+        host_at("K2")(trial);
+        trial.step().set_victory(Victory::MostPlaces(5)).unwrap();
+    };
+    assert_eq!(answer(Relation::Truce(4), in_a_race), Relation::War);
+}
+
+#[test]
+fn it_allies_only_against_a_greater_enemy() {
+    assert_eq!(answer(Relation::Alliance, |_| {}), Relation::War);
+    let with_a_rival = |trial: &mut Trial| {
+        let green = trial.raise("Green", "E2");
+        let green = Some(trial.post(green).faction);
+        for place in ["Mill", "Tollen"] {
+            trial.place(place).holder = green;
+        }
+    };
+    assert_eq!(answer(Relation::Alliance, with_a_rival), Relation::Alliance);
 }
 
 /// Changes all that a faction cannot know: the others' numbers and orders, where their unseen
