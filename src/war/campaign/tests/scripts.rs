@@ -24,6 +24,10 @@ enum Script {
     PatientRush,
     /// The same, but it storms at once, and again after every defeat.
     RecklessRush,
+    /// The same, but it never storms, and starves each garrison out.
+    Blockade,
+    /// A rush that buys light infantry, at the start and in every settlement that it can pay them in.
+    RecruitingRush,
     /// The three armies march in company.
     Stack,
     /// The three armies merge into one.
@@ -34,10 +38,12 @@ enum Script {
     SitStill,
 }
 
-const SCRIPTS: [Script; 7] = [
+const SCRIPTS: [Script; 9] = [
     Script::Rush,
     Script::PatientRush,
     Script::RecklessRush,
+    Script::Blockade,
+    Script::RecruitingRush,
     Script::Stack,
     Script::Merged,
     Script::Detachments,
@@ -75,9 +81,6 @@ impl Game {
         let mut game = Self { war, dice, faction };
         for id in game.armies() {
             game.war.armies[id].player = Some(UserId(id.0.into()));
-            for troops in ["heavy infantry", "light infantry"] {
-                while game.step().recruit(id, troops).is_ok() {}
-            }
         }
         game
     }
@@ -99,12 +102,37 @@ impl Game {
             .collect()
     }
 
+    /// As far as the army's gold, its stipend and the levy go.
+    fn recruit(&mut self, id: PieceId, troops: &str) {
+        let player = Actor {
+            user: self.war.armies[id].player,
+            ..Actor::timer()
+        };
+        let can_pay = |war: &War| war.armies[id].cost(war.rules()) < war.armies[id].stipend;
+        while can_pay(&self.war)
+            && Step::new(
+                &mut self.war,
+                &player,
+                &mut self.dice,
+                Timestamp::UNIX_EPOCH,
+            )
+            .recruit(id, troops)
+            .is_ok()
+        {}
+    }
+
     fn give_orders(&mut self, script: Script) {
         // An army that an event has raised is left to its captain.
         let mut armies = self.armies();
         armies.retain(|id| self.war.armies[*id].player.is_some());
         let mut chosen = Vec::new();
         for id in armies.iter().copied() {
+            if script == Script::RecruitingRush {
+                self.recruit(id, "light infantry");
+            } else if self.war.campaign.turn() == 1 {
+                self.recruit(id, "heavy infantry");
+                self.recruit(id, "light infantry");
+            }
             let board = self.war.board();
             let (army, first) = (board.army(id), armies[0]);
             let is_hungry =
@@ -194,6 +222,7 @@ fn attack(board: Board, id: PieceId, hex: Hex, script: Script) -> Vec<TurnOrder>
     let waits = match script {
         Script::PatientRush => walls > 0,
         Script::RecklessRush => false,
+        Script::Blockade => true,
         _ => walls + 5 > board.army(id).stat(board.rules, Stat::Shock),
     };
     let storms = board.post(id).at == hex && !waits;
@@ -225,7 +254,7 @@ fn a_rush_mostly_loses_to_hard_and_beats_gentle() {
 
 /// The other scripts are only printed. A reckless rush breaks its armies on walls, whoever holds them.
 #[test]
-#[ignore = "plays 1,400 wars"]
+#[ignore = "plays 1,800 wars"]
 fn a_rush_beats_gentle_in_over_seven_wars_of_ten() {
     let [rush, patient, ..] =
         SCRIPTS.map(|script| players_win(script, Opponent::Gentle, all_seeds()));
@@ -233,7 +262,7 @@ fn a_rush_beats_gentle_in_over_seven_wars_of_ten() {
 }
 
 #[test]
-#[ignore = "plays 1,400 wars"]
+#[ignore = "plays 1,800 wars"]
 fn no_simple_script_beats_hard_in_four_wars_of_ten() {
     let rates = SCRIPTS.map(|script| players_win(script, Opponent::Hard, all_seeds()));
     assert!(rates.iter().all(|rate| *rate < 40));
