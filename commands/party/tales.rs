@@ -71,7 +71,7 @@ pub fn hook(view: View, hook: &Hook) -> (&'static str, String) {
     match &hook.kind {
         HookKind::Battle => (
             "A battle to tip",
-            format!("Two armies are locked {at}. The characters could wade in."),
+            format!("A battle is being fought {at}. The characters could wade in."),
         ),
         HookKind::Siege {
             besieger,
@@ -129,6 +129,10 @@ pub fn hook(view: View, hook: &Hook) -> (&'static str, String) {
                     .map_or("the governor".into(), ToString::to_string),
                 place.whereabouts()
             ),
+        ),
+        HookKind::Courier(from, to) => (
+            "A courier to rob",
+            format!("A rider {at} has a letter from {from} to {to}. He would welcome an escort."),
         ),
         HookKind::Guns(army) => (
             "Guns to spike",

@@ -10,6 +10,21 @@ async fn join(game: &mut Game, who: &str) -> SentReply {
         .await
 }
 
+/// The sample war, in which the bot's armies stay where they are.
+async fn quiet_war() -> Game {
+    let mut game = Game::sample().await;
+    game.play("/campaign settings battles:plans").await;
+    for army in [
+        "Marshal's Horse",
+        "Old Tercios",
+        "Army of the Estates",
+        "Free Riders",
+    ] {
+        game.play(&format!("/turn order army:{army} do:hold")).await;
+    }
+    game
+}
+
 /// A turn in which only these players do anything.
 async fn turn_of(game: &mut Game, players: &[&str]) {
     for player in players {
@@ -39,7 +54,7 @@ async fn join_fills_the_smaller_side_with_its_free_armies_and_then_new_ones() {
 
 #[tokio::test]
 async fn a_late_newcomer_has_an_army_and_an_order_in_three_taps_but_no_secrets() {
-    let mut game = Game::sample().await;
+    let mut game = quiet_war().await;
     game.play("/turn advance\nas ann\n/turn order do:other target:Poison the wells")
         .await;
     let mut seen = join(&mut game, "eve").await.text();
@@ -59,6 +74,10 @@ async fn a_late_newcomer_has_an_army_and_an_order_in_three_taps_but_no_secrets()
     ] {
         seen += &format!("{:?}", game.play(line).await.messages);
     }
+    game.play("as ann\n/letter to:The Crown text:Poison the river too\nas gm\n/turn advance\nas eve\n/turn show").await;
+    game.board_with("**Turn 3**").await;
+    seen += &format!("{:?}", game.discord.seen_by("eve"));
+    game.refused("/turn order do:loot", "on probation").await;
     for secret in ["Old Tercios", "Marshal's Horse", "Poison"] {
         assert!(!seen.contains(secret), "{secret}: {seen}");
     }
@@ -78,9 +97,8 @@ async fn a_late_newcomer_has_an_army_and_an_order_in_three_taps_but_no_secrets()
 
 #[tokio::test]
 async fn probation_ends_by_a_comrades_tap_or_three_played_turns_unless_the_side_objects() {
-    let mut game = Game::sample().await;
-    game.play("/campaign settings battles:plans\n/turn advance")
-        .await;
+    let mut game = quiet_war().await;
+    game.play("/turn advance").await;
     let sees = "/army show army:Royal Army";
     join(&mut game, "eve").await;
     game.refused("click Let in", "Only a GM").await;
@@ -120,17 +138,16 @@ async fn export_as_gm(game: &mut Game) -> Vec<u8> {
 
 #[tokio::test]
 async fn the_bot_stands_in_for_a_player_who_drifts_away_until_they_are_back() {
-    let mut game = Game::sample().await;
+    let mut game = quiet_war().await;
     let bob = format!("<@{}>", user_id("bob"));
-    game.play("/campaign settings battles:plans\nas bob\n/turn order do:fortify")
-        .await;
+    game.play("as bob\n/turn order do:fortify").await;
     for _ in 0..4 {
         game.says("as gm\n/army show army:Blue Brigade", &bob).await;
         turn_of(&mut game, &["ann"]).await;
     }
     game.says("/turn show army:Blue Brigade", "Its captain's")
         .await;
-    game.refused("as eve\n/campaign join army:Blue Brigade", "")
+    game.refused("as eve\n/campaign join army:Blue Brigade", "no army called")
         .await;
     game.crash().await;
     let card = game.says("as bob\n/turn show", "It is yours again").await;
@@ -141,8 +158,7 @@ async fn the_bot_stands_in_for_a_player_who_drifts_away_until_they_are_back() {
 
 #[tokio::test]
 async fn weeks_that_a_gm_lets_pass_cost_nobody_their_army() {
-    let mut game = Game::sample().await;
-    game.play("/campaign settings battles:plans").await;
+    let mut game = quiet_war().await;
     for _ in 0..4 {
         turn_of(&mut game, &[]).await;
     }

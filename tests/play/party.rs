@@ -183,3 +183,15 @@ async fn a_character_wades_into_a_field_battle_and_changes_it() {
     game.says("/campaign import file:war.json\n/battle status", "Ulf")
         .await;
 }
+
+#[tokio::test]
+async fn a_letter_on_the_road_is_a_hook() {
+    let mut game = with_party("Valmont").await;
+    game.play("/campaign settings couriers:true\nas ann\n/letter to:The League text:Yield")
+        .await;
+    game.says(
+        "as gm\n/party show",
+        "a letter from Royal Army (The Crown) to The League",
+    )
+    .await;
+}

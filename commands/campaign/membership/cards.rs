@@ -34,17 +34,16 @@ pub fn joined(view: View, user: UserId, faction: Option<&str>, army: Option<&str
 }
 
 /// For a player who has just been given an army by Join.
-pub fn first_steps(view: View, army: &Army) -> String {
+pub fn first_steps(army: &Army) -> String {
     let side = bold(army.faction.as_deref().unwrap_or_default());
-    let welcome = format!("You fight for {side}. Pick an order below, and tap **Ready**.");
-    [welcome, probation(view)].join("\n").trim_end().to_owned()
+    format!("You fight for {side}. Pick an order below, and tap **Ready**.")
 }
 
 /// What the viewer's probation means, if they are on one.
 pub fn probation(view: View) -> String {
     let or_else = match view.probation() {
         None => return String::new(),
-        Some(Probation::UntilLetIn) => String::new(),
+        Some(Probation::UntilLetIn) => ". Ask with `/campaign join faction:`".to_owned(),
         Some(Probation::Turns(left)) => {
             format!(
                 ", or you have played {}",

@@ -74,7 +74,7 @@ pub fn join_war(step: &mut Step, user: UserId) -> Result<Reply> {
     let view = step.view();
     let army = view.army(id)?;
     let taken = cards::joined(view, user, army.faction.as_deref(), Some(&army.name)).cards;
-    let reply = turn::cards::army(view, id, &cards::first_steps(view, army))?.logging(taken);
+    let reply = turn::cards::army(view, id, &cards::first_steps(army))?.logging(taken);
     if was_member {
         return Ok(reply);
     }

@@ -200,7 +200,8 @@ pub fn army(view: View, which: impl Into<Which>, news: &str) -> Result<Reply> {
             own.morale(view.rules())
         ))
         .line(speed(view, post))
-        .line(battle.map(in_battle).unwrap_or_default());
+        .line(battle.map(in_battle).unwrap_or_default())
+        .line(campaign::membership::cards::probation(view));
     let (card, letter_buttons) = letter::cards::with_new(view, with_notices(view, card));
     let card = card
         .field(

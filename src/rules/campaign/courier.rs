@@ -28,6 +28,10 @@ pub struct Courier {
 pub type PostalAddress = (FactionId, Option<PieceId>);
 
 impl Courier {
+    pub fn hex(&self) -> Option<Hex> {
+        self.route.first().copied()
+    }
+
     /// The turns that must resolve before the letter arrives.
     pub fn weeks(&self, hexes_a_week: u32) -> u32 {
         let hexes = self.route.len().saturating_sub(1) as u32;

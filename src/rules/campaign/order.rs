@@ -199,6 +199,10 @@ impl<'a> Board<'a> {
             }),
             (Verb::March, Some(_)) | (Verb::Rest | Verb::Hold | Verb::Fortify, None) => Ok(()),
             (Verb::Harass, Some(enemy)) => self.check_enemy(post, order.verb, enemy).map(drop),
+            (Verb::Loot, None) | (Verb::Parley, Some(_)) if !self.is_trusted(id) => refuse(
+                "An army whose player is on probation neither loots nor treats for its faction. \
+                 Your side or a GM can let you in.",
+            ),
             (Verb::Parley, Some(enemy)) => self.check_envoy(post, enemy),
             (Verb::Merge, Some(other)) => self.check_merge(id, other),
             (verb @ (Verb::Harass | Verb::Merge), None) => {

@@ -7,7 +7,8 @@ use itertools::Itertools;
 use crate::draw::map::{Marker, Overlay, PartyToken};
 use crate::ids::{PieceId, UserId};
 use crate::rules::campaign::{
-    Goal, Hook, Locality, MAX_PARTY, Party, PublicEvent, Rumour, Sighting, Travel, TurnOrder,
+    Goal, Hook, HookKind, Locality, MAX_PARTY, Party, PublicEvent, Rumour, Sighting, Travel,
+    TurnOrder,
 };
 use crate::rules::map::Hex;
 use crate::text::pick;
@@ -147,10 +148,14 @@ impl<'a> View<'a> {
                 intent: intents.remove(&station.army.id)?,
             })
         });
+        let couriers = self.war.letters.values().filter_map(|letter| {
+            let hook = HookKind::Courier(letter.from.to_string(), letter.to.to_string());
+            Some((letter.courier.as_ref()?.hex()?, hook))
+        });
         Some(Preparation {
             near: near.sorted_by_key(|army| army.hexes).collect(),
             rumours: board.rumours_of_armies(party),
-            hooks: board.hooks(party),
+            hooks: board.hooks(party, couriers),
         })
     }
 

@@ -40,6 +40,8 @@ pub enum HookKind {
     Warning(ArmyRef, Location),
     /// From the army to a distant army of its faction, or else to one of its places.
     Letter(ArmyRef, Option<ArmyRef>, Location),
+    /// A letter that is on the road, with its sender and its recipient.
+    Courier(String, String),
     Guns(ArmyRef),
     Camp(ArmyRef),
     Commander(ArmyRef, String),
@@ -62,6 +64,7 @@ impl HookKind {
     fn handicap(&self) -> u32 {
         match self {
             Self::Battle | Self::Siege { stores: 0..=2, .. } | Self::Unpaid(_) => 0,
+            Self::Courier(..) => 1,
             Self::Hungry(_) | Self::Ambush(_) | Self::Warning(..) | Self::Siege { .. } => 2,
             Self::ShortOfPay(_) | Self::Looted | Self::Guns(_) => 3,
             Self::Letter(..) => 4,
@@ -71,11 +74,12 @@ impl HookKind {
 }
 
 impl Board<'_> {
-    /// The nearest and most pressing, each of another kind.
-    pub fn hooks(self, party: &Party) -> Vec<Hook> {
+    /// The nearest and most pressing, each of another kind. `others` are those that the board does not hold.
+    pub fn hooks(self, party: &Party, others: impl Iterator<Item = (Hex, HookKind)>) -> Vec<Hook> {
         let battles = self.campaign.clashes.values();
         let mut all = battles
             .map(|clash| (clash.at, HookKind::Battle))
+            .chain(others)
             .collect_vec();
         for (hex, place) in self.places() {
             all.extend(self.hooks_of_place(place).map(|kind| (hex, kind)));

@@ -4,7 +4,7 @@ use super::Party;
 use crate::rules::campaign::{Board, Holding, PublicEvent};
 use crate::rules::map::Hex;
 
-/// The latest events at a place that its people still talk of.
+/// The latest events in the party's sight that people still talk of.
 const REMEMBERED: usize = 3;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -35,24 +35,19 @@ pub enum Scar {
     Foraged,
 }
 
-impl Board<'_> {
-    /// Where an event took place. A battle is named for the nearest place.
-    pub(super) fn scene_of(self, event: &PublicEvent) -> Option<Hex> {
-        let named = match event {
-            PublicEvent::Besieged(place, ..)
-            | PublicEvent::Breached(place)
-            | PublicEvent::SiegeLifted(place)
-            | PublicEvent::Captured(place, ..) => &place.1,
-            PublicEvent::Battle { battle, .. } => &battle.1,
-            _ => return None,
-        };
-        let places = self
-            .places()
-            .filter(|(_, place)| named.contains(&place.name));
-        let (hex, _) = places.max_by_key(|(_, place)| place.name.len())?;
-        Some(hex)
+/// Where an event took place.
+pub(super) fn scene_of(event: &PublicEvent) -> Option<Hex> {
+    match event {
+        PublicEvent::Besieged(place, ..)
+        | PublicEvent::Breached(place)
+        | PublicEvent::SiegeLifted(place)
+        | PublicEvent::Captured(place, ..) => Some(place.0),
+        PublicEvent::Battle { at, .. } => *at,
+        _ => None,
     }
+}
 
+impl Board<'_> {
     pub(super) fn nearest_place(self, hex: Hex) -> Option<Hex> {
         let places = self.places().map(|(place, _)| place);
         places.min_by_key(|place| self.distance(hex, *place))
@@ -74,8 +69,9 @@ impl Board<'_> {
             scars.extend(self.scars_of(place));
         }
         scars.extend(self.campaign.foraged.get(&party.at).map(|_| Scar::Foraged));
-        let history = news.filter(|(_, event)| self.scene_of(event) == place);
-        let history = history.take(place.map_or(0, |_| REMEMBERED));
+        let history =
+            news.filter(|(_, event)| scene_of(event).is_some_and(|hex| sight.contains(hex)));
+        let history = history.take(REMEMBERED);
         Locality {
             place,
             scars,

@@ -6,6 +6,7 @@ use std::f32::consts::FRAC_PI_4;
 use itertools::Itertools;
 
 use super::Party;
+use super::locality::scene_of;
 use crate::ids::PieceId;
 use crate::rules::WEEKS_PER_MONTH;
 use crate::rules::campaign::{ArmyEvent, Board, Location, PublicEvent};
@@ -78,7 +79,7 @@ impl Board<'_> {
     ) -> Vec<Rumour> {
         let sight = self.party_sight(party);
         let heard = news.filter_map(|(turn, event)| {
-            let hex = self.scene_of(event).filter(|hex| !sight.contains(*hex))?;
+            let hex = scene_of(event).filter(|hex| !sight.contains(*hex))?;
             let (age, delay) = (
                 self.turn().saturating_sub(turn),
                 self.weeks_on_the_road(party, hex),
