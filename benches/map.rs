@@ -54,11 +54,11 @@ fn main() {
         group.bench_function("draw", |bencher| {
             bencher.iter(|| {
                 let start = Instant::now();
-                black_box(whole.png().unwrap());
+                black_box(whole.png(1.0).unwrap());
                 fastest = fastest.min(start.elapsed());
             })
         });
-        group.bench_function("draw zoomed", |bencher| bencher.iter(|| close.png()));
+        group.bench_function("draw zoomed", |bencher| bencher.iter(|| close.png(1.0)));
         group.bench_function("generate", |bencher| {
             bencher.iter(|| Map::generate(1, width, height))
         });

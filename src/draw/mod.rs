@@ -3,9 +3,11 @@
 pub mod chart;
 pub mod field;
 mod fonts;
+mod indexed;
 pub mod map;
 pub mod odds;
 pub mod picture;
+mod raster;
 mod sheet;
 mod symbols;
 
@@ -17,6 +19,7 @@ use resvg::tiny_skia::{Color, Pixmap, Transform};
 use resvg::usvg;
 
 use self::fonts::PictureFonts;
+use self::indexed::Indexed;
 
 #[derive(Debug, thiserror::Error)]
 #[error("the picture could not be drawn: {0}")]
@@ -25,21 +28,15 @@ pub struct Error(String);
 /// Draws on white, at `scale` pixels for each unit of the SVG. Text is set in the built-in font, or
 /// else in one of the host. This takes milliseconds, so keep it off the async threads.
 pub fn png(svg: &str, scale: f32) -> Result<Vec<u8>, Error> {
-    encode(&rasterised(svg, scale)?).map_err(|error| Error(error.to_string()))
-}
-
-/// [`png`], for a drawing over a painting or a photo, which a PNG would make ten times as large.
-pub fn jpeg(svg: &str, scale: f32) -> Result<Vec<u8>, Error> {
-    let (opaque, mut bytes) = (rasterised(svg, scale)?, Vec::new());
-    JpegEncoder::new_with_quality(&mut bytes, 85)
-        .encode(
-            rgb(&opaque).as_flattened(),
-            opaque.width(),
-            opaque.height(),
-            ExtendedColorType::Rgb8,
-        )
-        .map_err(|error| Error(error.to_string()))?;
-    Ok(bytes)
+    let tree = parsed(svg)?;
+    let size = tree.size();
+    let mut pixmap = blank(size.width() * scale, size.height() * scale, Color::WHITE)?;
+    resvg::render(
+        &tree,
+        Transform::from_scale(scale, scale),
+        &mut pixmap.as_mut(),
+    );
+    encode_png(&pixmap)
 }
 
 fn parsed(svg: &str) -> Result<usvg::Tree, Error> {
@@ -58,36 +55,36 @@ fn parsed(svg: &str) -> Result<usvg::Tree, Error> {
         .map_or(Ok(tree), |spelled| read(&spelled))
 }
 
-fn rasterised(svg: &str, scale: f32) -> Result<Pixmap, Error> {
-    let tree = parsed(svg)?;
-    let size = tree.size().to_int_size().scale_by(scale);
-    let mut pixmap = size
-        .and_then(|size| Pixmap::new(size.width(), size.height()))
+fn blank(width: f32, height: f32, colour: Color) -> Result<Pixmap, Error> {
+    let mut pixmap = Pixmap::new(width.round() as u32, height.round() as u32)
         .ok_or_else(|| Error("it has no usable size".into()))?;
-    pixmap.fill(Color::WHITE);
-    resvg::render(
-        &tree,
-        Transform::from_scale(scale, scale),
-        &mut pixmap.as_mut(),
-    );
+    pixmap.fill(colour);
     Ok(pixmap)
 }
 
-fn rgb(opaque: &Pixmap) -> Vec<[u8; 3]> {
-    let (pixels, _) = opaque.data().as_chunks();
-    pixels.iter().map(|&[r, g, b, _]| [r, g, b]).collect()
+/// Flat colours pack smaller without PNG's filters, and faster.
+fn encode_png(opaque: &Pixmap) -> Result<Vec<u8>, Error> {
+    let (Indexed { colours, indices }, mut bytes) = (Indexed::of(opaque), Vec::new());
+    let mut encoder = png::Encoder::new(&mut bytes, opaque.width(), opaque.height());
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(colours.as_flattened());
+    encoder.set_deflate_compression(png::DeflateCompression::Level(3));
+    encoder.set_filter(png::Filter::NoFilter);
+    let written = encoder.write_header().and_then(|mut writer| {
+        writer.write_image_data(&indices)?;
+        writer.finish()
+    });
+    written.map_err(|error| Error(error.to_string()))?;
+    Ok(bytes)
 }
 
-/// Flat colours pack smaller without PNG's filters, and faster.
-fn encode(opaque: &Pixmap) -> Result<Vec<u8>, png::EncodingError> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, opaque.width(), opaque.height());
-    encoder.set_color(png::ColorType::Rgb);
-    encoder.set_deflate_compression(png::DeflateCompression::Level(4));
-    encoder.set_filter(png::Filter::NoFilter);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(rgb(opaque).as_flattened())?;
-    writer.finish()?;
+fn encode_jpeg(opaque: &Pixmap) -> Result<Vec<u8>, Error> {
+    let (pixels, _) = opaque.data().as_chunks();
+    let rgb: Vec<[u8; 3]> = pixels.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
+    let (width, height, mut bytes) = (opaque.width(), opaque.height(), Vec::new());
+    JpegEncoder::new_with_quality(&mut bytes, 85)
+        .encode(rgb.as_flattened(), width, height, ExtendedColorType::Rgb8)
+        .map_err(|error| Error(error.to_string()))?;
     Ok(bytes)
 }
 

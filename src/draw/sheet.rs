@@ -1,7 +1,8 @@
 //! Geometry, and a buffer of SVG shapes.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::ops::{Add, Mul, Sub};
+use std::sync::Arc;
 
 use super::{escape, fonts};
 use crate::rules::map::Hex;
@@ -35,10 +36,10 @@ impl Point {
         (Self::of(a) + Self::of(b)) * 0.5
     }
 
-    /// Corner `index` of a hex, clockwise from the west end of its north side.
-    pub fn corner(hex: Hex, index: usize) -> Self {
+    /// Corner `index` of a hex, from its centre, clockwise from the west end of its north side.
+    pub fn corner(index: usize) -> Self {
         let (sin, cos) = (60.0 * index as f32 - 120.0).to_radians().sin_cos();
-        Self::of(hex) + Self::new(cos, sin) * Self::RADIUS
+        Self::new(cos, sin) * Self::RADIUS
     }
 
     pub fn length(self) -> f32 {
@@ -108,6 +109,15 @@ impl<'a> Pen<'a> {
 
     pub const fn filled(self, fill: &'a str) -> Self {
         Self { fill, ..self }
+    }
+
+    /// Outlined in its own fill.
+    pub const fn widened(self, width: f32) -> Self {
+        Self {
+            stroke: self.fill,
+            width,
+            ..self
+        }
     }
 
     pub const fn dashed(self, dashes: &'static str) -> Self {
@@ -207,7 +217,18 @@ impl<'a> Type<'a> {
 }
 
 #[derive(Debug, Default)]
-pub struct Sheet(String);
+pub struct Sheet(Vec<Mark>);
+
+/// The SVG of something small that lies around its own origin, and is likely to be drawn again.
+pub type Sign = Arc<str>;
+
+/// A sign and a layer have a position and a scale.
+#[derive(Debug)]
+pub enum Mark {
+    Shape(String),
+    Sign(Point, f32, Sign),
+    Layer(Point, f32, Sheet),
+}
 
 impl Sheet {
     pub fn path(&mut self, data: &str, pen: Pen) {
@@ -267,29 +288,58 @@ impl Sheet {
             spacing,
         } = style;
         let outline = if halo { size / 4.5 } else { 0.0 };
-        self.put(format_args!(
-            r#"<text x="{:.0}" y="{:.0}" font-size="{size:.0}" font-weight="{weight}" text-anchor="{anchor}" letter-spacing="{spacing:.0}" fill="{colour}" stroke="{PAPER}" stroke-width="{outline:.0}" paint-order="stroke">{}</text>"#,
-            at.x,
-            at.y + 0.35 * size,
+        let sign = format!(
+            r#"<text y="{:.0}" font-size="{size:.0}" font-weight="{weight}" text-anchor="{anchor}" letter-spacing="{spacing:.0}" fill="{colour}" stroke="{PAPER}" stroke-width="{outline:.0}" paint-order="stroke">{}</text>"#,
+            0.35 * size,
             escape(text),
-        ));
+        );
+        self.stamp(at, &sign.into());
     }
 
-    /// Draws `part` with its origin at `at`.
+    pub fn to_sign(&self) -> Sign {
+        self.to_string().into()
+    }
+
+    pub fn stamp(&mut self, at: Point, sign: &Sign) {
+        self.0.push(Mark::Sign(at, 1.0, sign.clone()));
+    }
+
+    /// Draws a small `part` with its origin at `at`.
     pub fn place(&mut self, at: Point, scale: f32, part: &Sheet) {
-        self.put(format_args!(
-            r#"<g transform="translate({at}) scale({scale:.4})">{part}</g>"#
-        ));
+        self.0.push(Mark::Sign(at, scale, part.to_sign()));
+    }
+
+    /// [`Self::place`], for a part that is as large as a page.
+    pub fn layer(&mut self, at: Point, scale: f32, part: Sheet) {
+        self.0.push(Mark::Layer(at, scale, part));
     }
 
     pub fn put(&mut self, element: fmt::Arguments) {
-        writeln!(self.0, "{element}").expect("a string takes any text");
+        self.0.push(Mark::Shape(element.to_string()));
+    }
+
+    pub fn marks(&self) -> &[Mark] {
+        &self.0
     }
 }
 
 impl fmt::Display for Sheet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        self.0.iter().try_for_each(|mark| writeln!(f, "{mark}"))
+    }
+}
+
+impl fmt::Display for Mark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (at, scale, part): (_, _, &dyn fmt::Display) = match self {
+            Self::Shape(element) => return f.write_str(element),
+            Self::Sign(at, scale, sign) => (at, scale, sign),
+            Self::Layer(at, scale, sheet) => (at, scale, sheet),
+        };
+        write!(
+            f,
+            r#"<g transform="translate({at}) scale({scale:.4})">{part}</g>"#
+        )
     }
 }
 

@@ -86,7 +86,7 @@ impl MapJob {
                 zoom: self.look.zoom,
             })
         } else {
-            let png = scene.png().map_err(anyhow::Error::from)?;
+            let png = scene.png(1.0).map_err(anyhow::Error::from)?;
             Reply::from(card.image(PICTURE)).picture(PICTURE, png, scene.alt_text())
         };
         Ok(reply

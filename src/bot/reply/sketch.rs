@@ -52,10 +52,10 @@ impl Sketch {
                 let is_close_up = sketch
                     .zoom
                     .is_some_and(|(_, radius)| radius <= CLOSE_UP_RADIUS);
-                let (svg, scale) = (scene.svg(), if is_close_up { CLOSE_UP_SCALE } else { 1.0 });
+                let scale = if is_close_up { CLOSE_UP_SCALE } else { 1.0 };
                 Ok(match backdrop {
-                    Some(_) => ("map.jpg", draw::jpeg(&svg, scale)?, scene.alt_text()),
-                    None => ("map.png", draw::png(&svg, scale)?, scene.alt_text()),
+                    Some(_) => ("map.jpg", scene.jpeg(scale)?, scene.alt_text()),
+                    None => ("map.png", scene.png(scale)?, scene.alt_text()),
                 })
             }
         }

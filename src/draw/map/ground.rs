@@ -1,5 +1,7 @@
 //! The land itself: ground, coasts, borders, rivers and roads, and the fog over them.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 
 use super::Scene;
@@ -8,71 +10,114 @@ use super::symbols::{self, BORDER, FOG, HEXAGON, RIVER, ROAD};
 use crate::rules::map::{Hex, Map};
 
 pub fn draw(scene: &Scene, sheet: &mut Sheet) {
-    let (map, rules) = (scene.map, &scene.overlay.palette.ground);
-    for terrain in rules.terrains() {
-        let covered = stamps(scene, HEXAGON, |hex| map.terrain(hex) == terrain);
-        sheet.path(&covered, symbols::terrain(rules, terrain).0);
-    }
-    for terrain in rules.terrains() {
-        let (_, sign, pen) = symbols::terrain(rules, terrain);
-        let is_bare = |hex| map.terrain(hex) == terrain && map.place_at(hex).is_none();
-        if !sign.is_empty() {
-            sheet.path(&stamps(scene, sign, is_bare), pen);
-        }
-    }
-    sheet.path(&sides(scene, |a, b| a < b), Pen::line(INK, 1.4).faded(0.2));
-
-    let coast = sides(scene, |a, b| map.is_land(a) && !map.is_land(b));
-    sheet.path(&coast, Pen::line("#3f7fa8", 5.0));
-    let region = |hex| map.region_at(hex).map(std::ptr::from_ref);
-    let is_border = |a, b| a < b && map.is_land(a) && map.is_land(b) && region(a) != region(b);
-    sheet.path(&sides(scene, is_border), BORDER);
-
-    let river = |hex| curve(hex, &river_arms(map, hex), 26.0);
-    sheet.strokes(&scene.hexes().map(river).join(""), &RIVER);
-    let road = |hex| curve(hex, &arms(hex, |hex| map.ground(hex).road), 0.0);
-    sheet.strokes(&scene.hexes().map(road).join(""), &ROAD);
-
+    land(scene, sheet);
     if let (Some(picture), Some(backdrop)) = (scene.picture, scene.overlay.backdrop) {
         backdrop
             .frame
-            .draw(picture, &stamps(scene, HEXAGON, |_| true), sheet);
-        let grid = [
+            .draw(picture, &hexagons(scene, |_| true), sheet);
+        for pen in [
             Pen::line(PAPER, 5.0).faded(0.35),
             Pen::line(INK, 2.0).faded(0.55),
-        ];
-        sheet.strokes(&sides(scene, |a, b| a < b), &grid);
-    }
-
-    sheet.path(&stamps(scene, HEXAGON, |hex| scene.is_hidden(hex)), FOG);
-    let horizon = sides(scene, |a, b| scene.is_hidden(a) && !scene.is_hidden(b));
-    sheet.path(&horizon, Pen::line(INK, 3.0).faded(0.6));
-    let is_edge = |_, beyond: Option<Hex>| beyond.is_none_or(|hex| !scene.shows(hex));
-    sheet.path(&outline(scene, is_edge), Pen::line(INK, 4.0));
-}
-
-/// One path that repeats a shape on many hexes, which renders far faster than a shape for each.
-fn stamps(scene: &Scene, shape: &str, is_on: impl Fn(Hex) -> bool) -> String {
-    let centres = scene.hexes().filter(|hex| is_on(*hex)).map(Point::of);
-    centres.map(|centre| format!("M{centre}{shape}")).collect()
-}
-
-/// The sides between the pairs of shown hexes that `parts` picks.
-fn sides(scene: &Scene, parts: impl Fn(Hex, Hex) -> bool) -> String {
-    outline(scene, |hex, beyond| {
-        beyond.is_some_and(|beyond| scene.shows(beyond) && parts(hex, beyond))
-    })
-}
-
-fn outline(scene: &Scene, parts: impl Fn(Hex, Option<Hex>) -> bool) -> String {
-    let mut path = String::new();
-    for hex in scene.hexes() {
-        for side in hex.sides().iter().positions(|beyond| parts(hex, *beyond)) {
-            let (from, to) = (Point::corner(hex, side), Point::corner(hex, side + 1));
-            path += &format!("M{from}L{to}");
+        ] {
+            sides(scene, sheet, pen, |a, b| a < b);
         }
     }
-    path
+    // The horizon's line covers the steps of an edge that is not smoothed, which fills far faster.
+    let (hidden, mut fog) = (
+        hexagons(scene, |hex| scene.is_hidden(hex)),
+        Sheet::default(),
+    );
+    fog.path(&hidden, FOG);
+    sheet.put(format_args!(r#"<g shape-rendering="crispEdges">{fog}</g>"#));
+    let is_horizon = |a, b| scene.is_hidden(a) && !scene.is_hidden(b);
+    sides(scene, sheet, Pen::line("#6b655a", 4.0), is_horizon);
+    let is_edge = |_, beyond: Option<Hex>| beyond.is_none_or(|hex| !scene.shows(hex));
+    outline(scene, sheet, Pen::line(INK, 4.0), is_edge);
+}
+
+fn land(scene: &Scene, sheet: &mut Sheet) {
+    let map = scene.map;
+    tiles(scene, sheet);
+    let is_coast = |a, b| map.is_land(a) && !map.is_land(b);
+    sides(scene, sheet, Pen::line("#3f7fa8", 5.0), is_coast);
+    let region = |hex| map.region_at(hex).map(std::ptr::from_ref);
+    let is_border = |a, b| a < b && map.is_land(a) && map.is_land(b) && region(a) != region(b);
+    sides(scene, sheet, BORDER, is_border);
+    courses(scene, sheet, &RIVER, 26.0, |hex| river_arms(map, hex));
+    courses(scene, sheet, &ROAD, 0.0, |hex| {
+        arms(hex, |hex| map.ground(hex).road)
+    });
+}
+
+fn tiles(scene: &Scene, sheet: &mut Sheet) {
+    let (map, rules, frame) = (scene.map, &scene.overlay.palette.ground, scene.frame());
+    // Each tile lands on a whole pixel, so it reaches a little past its edge to leave no gap.
+    let overlap = 1.6 / (frame.scale * frame.pixels());
+    let hexagon = format!("M0 0{HEXAGON}");
+    let tile = |terrain, is_bare| {
+        let (colour, sign, pen) = symbols::terrain(rules, terrain);
+        let grid = Pen::line(INK, 1.4).faded(0.2);
+        let mut tile = Sheet::sign(&hexagon, &[colour.widened(overlap), grid]);
+        if is_bare && !sign.is_empty() {
+            tile.path(&format!("M0 0{sign}"), pen);
+        }
+        tile.to_sign()
+    };
+    let mut tiles = HashMap::new();
+    for hex in scene.hexes() {
+        let (terrain, is_bare) = (map.terrain(hex), map.place_at(hex).is_none());
+        let entry = tiles.entry((terrain, is_bare));
+        sheet.stamp(
+            Point::of(hex),
+            entry.or_insert_with(|| tile(terrain, is_bare)),
+        );
+    }
+}
+
+/// One path that covers the hexes that `is_on` picks.
+fn hexagons(scene: &Scene, is_on: impl Fn(Hex) -> bool) -> String {
+    let centres = scene.hexes().filter(|hex| is_on(*hex)).map(Point::of);
+    centres
+        .map(|centre| format!("M{centre}{HEXAGON}"))
+        .collect()
+}
+
+/// Draws the sides between the pairs of shown hexes that `parts` picks.
+fn sides(scene: &Scene, sheet: &mut Sheet, pen: Pen, parts: impl Fn(Hex, Hex) -> bool) {
+    outline(scene, sheet, pen, |hex, beyond| {
+        beyond.is_some_and(|beyond| scene.shows(beyond) && parts(hex, beyond))
+    });
+}
+
+fn outline(scene: &Scene, sheet: &mut Sheet, pen: Pen, parts: impl Fn(Hex, Option<Hex>) -> bool) {
+    let lines: [_; 6] = std::array::from_fn(|side| {
+        let line = format!("M{}L{}", Point::corner(side), Point::corner(side + 1));
+        Sheet::sign(&line, &[pen]).to_sign()
+    });
+    for hex in scene.hexes() {
+        for side in hex.sides().iter().positions(|beyond| parts(hex, *beyond)) {
+            sheet.stamp(Point::of(hex), &lines[side]);
+        }
+    }
+}
+
+/// Draws every road or every river, in each pen over the one before.
+fn courses(
+    scene: &Scene,
+    sheet: &mut Sheet,
+    pens: &[Pen],
+    sway: f32,
+    arms: impl Fn(Hex) -> Option<Vec<Hex>>,
+) {
+    let curves = scene
+        .hexes()
+        .filter_map(|hex| Some((hex, curve(hex, &arms(hex)?, sway))));
+    let curves = curves.collect_vec();
+    for pen in pens {
+        for (hex, curve) in &curves {
+            sheet.place(Point::of(*hex), 1.0, &Sheet::sign(curve, &[*pen]));
+        }
+    }
 }
 
 /// The neighbours that a road or river runs on to, or `None` if the hex has none. Where three such
@@ -101,22 +146,19 @@ fn river_arms(map: &Map, hex: Hex) -> Option<Vec<Hex>> {
     Some(arms)
 }
 
-/// A course that runs straight through the hex swings `sway` to each side.
-fn curve(hex: Hex, arms: &Option<Vec<Hex>>, sway: f32) -> String {
-    let centre = Point::of(hex);
-    let side = |next: &Hex| Point::between(hex, *next);
-    match arms.as_deref() {
-        None => String::new(),
-        Some([]) => format!("M{centre}m-30 0h60"),
-        Some([from, to]) if (side(from) + side(to) - centre * 2.0).length() < 1.0 => {
-            let swing = (side(to) - centre).turned() * (sway / 50.0);
-            let (out, back) = (centre + swing, centre - swing);
-            format!("M{}C{out} {back} {}", side(from), side(to))
+/// From the centre of the hex. A course that runs straight through swings `sway` to each side.
+fn curve(hex: Hex, arms: &[Hex], sway: f32) -> String {
+    let side = |next: &Hex| Point::between(hex, *next) - Point::of(hex);
+    match arms {
+        [] => "M-30 0h60".to_owned(),
+        [from, to] if (side(from) + side(to)).length() < 1.0 => {
+            let swing = side(to).turned() * (sway / 50.0);
+            format!("M{}C{swing} {} {}", side(from), swing * -1.0, side(to))
         }
-        Some([from, to]) => format!("M{}Q{centre} {}", side(from), side(to)),
-        Some(arms) => arms
+        [from, to] => format!("M{}Q0 0 {}", side(from), side(to)),
+        arms => arms
             .iter()
-            .map(|next| format!("M{}L{centre}", side(next)))
+            .map(|next| format!("M{}L0 0", side(next)))
             .collect(),
     }
 }

@@ -10,12 +10,13 @@ use super::symbols::{self, BORDER, FOG, HEXAGON, RIVER, ROAD};
 use super::{HEADING, PAGE, Scene, forces};
 use crate::rules::map::{Hex, PlaceKind};
 
-const MARGIN: f32 = 40.0;
-const LINE: f32 = 50.0;
+const MARGIN: f32 = 24.0;
+/// The height of a line that an entry's scale fits its sign to.
+const SIGN: f32 = 52.0;
 /// With more armies or factions than this, only the text version lists them.
 const MOST_LISTED: usize = 24;
 
-/// A sign, the scale that fits it to a line, and its meaning.
+/// A sign, its scale, and its meaning.
 type LegendEntry = (Sheet, f32, String);
 
 pub fn heading(scene: &Scene, page: &mut Sheet) {
@@ -26,27 +27,28 @@ pub fn heading(scene: &Scene, page: &mut Sheet) {
 
 /// Returns the bottom of the page.
 pub fn draw(scene: &Scene, mut top: f32, page: &mut Sheet) -> f32 {
-    let style = Type::new(28.0, INK).flush_left();
-    for (entries, columns) in [(armies(scene), 2), (factions(scene), 3), (signs(scene), 5)] {
+    let sides = factions(scene).into_iter().chain(armies(scene));
+    for (entries, size) in [(sides.collect(), 30.0), (signs(scene), 25.0)] {
         if entries.is_empty() {
             continue;
         }
         let rule = format!("M{MARGIN} {top:.0}H{}", PAGE - MARGIN);
         page.path(&rule, Pen::line(INK, 1.5).faded(0.4));
-        let width = (PAGE - 2.0 * MARGIN) / columns as f32;
-        top += 10.0;
-        for line in entries.chunks(columns) {
-            for (column, (sign, scale, meaning)) in line.iter().enumerate() {
-                let at = Point::new(MARGIN + 24.0 + column as f32 * width, top + LINE / 2.0);
-                page.place(at, *scale, sign);
-                let meaning = style.fit(meaning, width - 58.0);
-                page.text(at + Point::new(34.0, 0.0), &meaning, style);
+        let (style, line) = (Type::new(size, INK).flush_left(), size * 1.6);
+        let mut at = Point::new(MARGIN, top + 6.0 + line / 2.0);
+        for (sign, scale, meaning) in entries {
+            let meaning = style.fit(&meaning, PAGE / 2.0 - MARGIN - line);
+            let width = line + 6.0 + style.width(&meaning);
+            if at.x + width > PAGE - MARGIN {
+                at = Point::new(MARGIN, at.y + line);
             }
-            top += LINE;
+            page.place(at + Point::new(line / 2.0, 0.0), scale * line / SIGN, &sign);
+            page.text(at + Point::new(line + 6.0, 0.0), &meaning, style);
+            at.x += width + size * 0.7;
         }
-        top += 10.0;
+        top = at.y + line / 2.0 + 6.0;
     }
-    top + 6.0
+    top + 4.0
 }
 
 fn armies(scene: &Scene) -> Vec<LegendEntry> {

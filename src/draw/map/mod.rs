@@ -19,11 +19,13 @@ use std::ops::Range;
 
 use garde::Validate;
 use itertools::iproduct;
+use resvg::tiny_skia::Pixmap;
 use serde::{Deserialize, Serialize};
 
 use super::picture::Picture;
 use super::sheet::{self, PAPER, Point, Sheet};
 use super::symbols::{self, Livery};
+use super::{Error, encode_jpeg, encode_png};
 use crate::ranges::{MAX_LABEL, MAX_ROWS, items, line};
 use crate::rules::book::Rulebook;
 use crate::rules::map::{Colour, Hex, MAX_HEXES, Map, MapRules, Place};
@@ -140,11 +142,33 @@ impl<'a> Scene<'a> {
         }
     }
 
-    pub fn png(&self) -> Result<Vec<u8>, super::Error> {
-        super::png(&self.svg(), 1.0)
+    /// `scale` is 1 for the usual size.
+    pub fn png(&self, scale: f32) -> Result<Vec<u8>, Error> {
+        encode_png(&self.painted(scale)?)
     }
 
+    /// For a map over a painting or a photo, which needs more colours than a palette has.
+    pub fn jpeg(&self, scale: f32) -> Result<Vec<u8>, Error> {
+        encode_jpeg(&self.painted(scale)?)
+    }
+
+    /// The same picture, for another renderer.
     pub fn svg(&self) -> String {
+        let ((page, size), pixels) = (self.page(), self.frame().pixels());
+        format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{:.0}" height="{:.0}" viewBox="0 0 {size}" stroke-linecap="round" stroke-linejoin="round"><rect width="100%" height="100%" fill="{PAPER}"/>{page}</svg>"#,
+            size.x * pixels,
+            size.y * pixels,
+        )
+    }
+
+    fn painted(&self, scale: f32) -> Result<Pixmap, Error> {
+        let (page, size) = self.page();
+        page.on_paper(size, scale * self.frame().pixels())
+    }
+
+    /// The page, and its size.
+    fn page(&self) -> (Sheet, Point) {
         let frame = self.frame();
         let mut land = Sheet::default();
         ground::draw(self, &mut land);
@@ -154,16 +178,9 @@ impl<'a> Scene<'a> {
 
         let mut page = Sheet::default();
         legend::heading(self, &mut page);
-        let scale = frame.scale;
-        frame.place(&land, &mut page);
-        let height = legend::draw(self, HEADING + frame.size.y * scale, &mut page);
-
-        let pixels = (HEX_PIXELS / (Point::HEX * scale)).max(1.0);
-        format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{:.0}" height="{:.0}" viewBox="0 0 {PAGE} {height:.0}" stroke-linecap="round" stroke-linejoin="round"><rect x="-9" y="-9" width="120%" height="120%" fill="{PAPER}"/>{page}</svg>"#,
-            PAGE * pixels,
-            height * pixels,
-        )
+        frame.place(land, &mut page);
+        let height = legend::draw(self, HEADING + frame.size.y * frame.scale, &mut page);
+        (page, Point::new(PAGE, height))
     }
 
     fn frame(&self) -> Viewport {
@@ -242,10 +259,15 @@ struct Viewport {
 }
 
 impl Viewport {
+    /// For each unit of the page.
+    fn pixels(&self) -> f32 {
+        (HEX_PIXELS / (Point::HEX * self.scale)).max(1.0)
+    }
+
     /// Puts the land on the page, below the heading.
-    fn place(&self, land: &Sheet, page: &mut Sheet) {
+    fn place(&self, land: Sheet, page: &mut Sheet) {
         let left = (PAGE - self.size.x * self.scale) / 2.0 - self.corner.x * self.scale;
         let top = HEADING - self.corner.y * self.scale;
-        page.place(Point::new(left, top), self.scale, land);
+        page.layer(Point::new(left, top), self.scale, land);
     }
 }

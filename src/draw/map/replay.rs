@@ -7,11 +7,11 @@ use std::collections::HashMap;
 
 use color_quant::NeuQuant;
 use itertools::Itertools;
-use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::tiny_skia::Pixmap;
 
-use super::sheet::{INK, PAPER, Point, Sheet, Type};
+use super::sheet::{INK, Point, Sheet, Type};
 use super::{HEADING, Marker, Overlay, PAGE, Scene, forces, ground, legend, lettering, symbols};
-use crate::draw::{Error, parsed, rasterised};
+use crate::draw::Error;
 use crate::rules::map::{Hex, MAX_SIDE, Map};
 
 /// Within the 10 MiB that every server takes.
@@ -41,7 +41,6 @@ struct Projector<'a> {
     /// Every army of the war, where it first stood, and every sign that a frame shows.
     whole_war: Overlay,
     background: Pixmap,
-    height: f32,
     scale: f32,
 }
 
@@ -74,7 +73,7 @@ impl<'a> Projector<'a> {
         ground::draw(&scene, &mut land);
         let taken = forces::draw(&Scene::new(map, &places), &frame, &mut Sheet::default());
         lettering::draw(&scene, &frame, taken, &mut land);
-        frame.place(&land, &mut page);
+        frame.place(land, &mut page);
         let height = legend::draw(
             &scene,
             HEADING + frame.size.y * frame.scale + CAPTION,
@@ -85,12 +84,11 @@ impl<'a> Projector<'a> {
         } else {
             1.0
         };
-        let paper = format!(r#"<rect width="100%" height="100%" fill="{PAPER}"/>{page}"#);
+
         Ok(Self {
-            background: rasterised(&svg(height, &paper), scale)?,
+            background: page.on_paper(Point::new(PAGE, height), scale)?,
             map,
             whole_war,
-            height,
             scale,
         })
     }
@@ -124,7 +122,7 @@ impl<'a> Projector<'a> {
         }
         forces::draw(&scene, &viewport, &mut land);
         legend::heading(&scene, &mut page);
-        viewport.place(&land, &mut page);
+        viewport.place(land, &mut page);
         let style = Type::new(38.0, INK).bold();
         let below = HEADING + viewport.size.y * viewport.scale + CAPTION * 0.4;
         page.text(
@@ -134,24 +132,13 @@ impl<'a> Projector<'a> {
         );
 
         let mut pixmap = self.background.clone();
-        let tree = parsed(&svg(self.height, &page.to_string()))?;
-        resvg::render(
-            &tree,
-            Transform::from_scale(self.scale, self.scale),
-            &mut pixmap.as_mut(),
-        );
+        page.paint(&mut pixmap, Point::new(0.0, 0.0), self.scale)?;
         Ok(pixmap)
     }
 }
 
 fn identity(army: &Marker) -> (&str, usize) {
     (&army.name, army.faction)
-}
-
-fn svg(height: f32, shapes: &str) -> String {
-    format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{PAGE}" height="{height:.0}" stroke-linecap="round" stroke-linejoin="round">{shapes}</svg>"#
-    )
 }
 
 /// The GIF's one palette.

@@ -142,7 +142,7 @@ fn maps_of_any_shape_make_a_picture_of_modest_size() {
         let (map, overlay) = (Map::new(width, height).unwrap(), war());
         let png = Scene::new(&map, &overlay)
             .zoom(hex("BH60"), 200)
-            .png()
+            .png(1.0)
             .unwrap();
         let picture = Pixmap::decode_png(&png).unwrap();
         assert!((1200..2400).contains(&picture.width()) && picture.height() < 3600);
