@@ -2,11 +2,10 @@
 
 use itertools::Itertools;
 
-use super::map::cards::MapJob;
-use super::taps::{CampaignTap, Look, TurnTap};
+use super::map::cards::sketched;
+use super::taps::{CampaignTap, TurnTap};
 use super::words::{bold, some};
 use super::{deadline, map, narration, outcome};
-use crate::bot::outbox::{Illustration, Undrawn};
 use crate::bot::reply::{Button, Card, Reply, Tone, escape, mention};
 use crate::rules::campaign::{ArmyEvent, Dispatch};
 use crate::text::clip;
@@ -19,19 +18,6 @@ const LINES: usize = 10;
 /// What fits beside a message's pings, even if every character needs an escape.
 const WORDS: usize = 300;
 const AWAITED: usize = 20;
-
-/// Puts the viewer's map on the message's first card.
-fn own_map(view: View) -> Option<Illustration> {
-    let job = MapJob::new(view, Look::default()).ok()?;
-    Some(Box::new(move |mut reply| {
-        let drawn = job.reply()?;
-        if let (Some(card), Some(map)) = (reply.cards.first_mut(), drawn.cards.first()) {
-            card.image.clone_from(&map.image);
-        }
-        reply.files.extend(drawn.files);
-        Ok(reply)
-    }))
-}
 
 fn my_turn() -> Button {
     Button::primary("My turn", TurnTap::Show)
@@ -56,63 +42,57 @@ fn headline(view: View, occasion: Occasion) -> String {
 }
 
 /// `view` is the faction's for a bulletin in its room, and otherwise the public one.
-pub fn bulletin(view: View, bulletin: &Bulletin, enclosure: Option<Reply>) -> Undrawn {
+pub fn bulletin(view: View, bulletin: &Bulletin, enclosure: Option<Reply>) -> Reply {
     let (mut words, mut named) = (headline(view, bulletin.occasion), bulletin.pings.clone());
-    let mut post = Undrawn::from(Reply::default());
-    if bulletin.room.is_some() && !bulletin.is_ping_only {
-        let addressed = |line: &BulletinLine| match line.player {
-            Some(player) => format!("{}: {}", mention(player), escape(&line.words)),
-            None => escape(&line.words),
-        };
-        let lines = some(bulletin.lines.iter().map(addressed), LINES);
-        match (bulletin.occasion, &bulletin.lines[..]) {
-            (Occasion::RoomOpened, _) => post.reply = welcome().into(),
-            (Occasion::TurnOpened(turn), _) => {
-                post.reply = dispatches(view, turn, &lines).into();
-                post.illustration = own_map(view).filter(|_| turn == view.turn());
-            }
-            (Occasion::Word, [only]) => {
-                // A player who is not pinged is named all the same.
-                named.extend(
-                    only.player
-                        .filter(|player| !bulletin.pings.contains(player)),
-                );
-                words = escape(&clip(&only.words, WORDS));
-                post.reply = enclosure.unwrap_or_default();
-            }
-            (_, []) => {}
-            (Occasion::Word, _) => {
-                words = "There is news.".to_owned();
-                post.reply = Card::new(Tone::Army, "").line(lines).into();
-            }
-            _ => post.reply = Card::new(Tone::Army, "").line(lines).into(),
+    let addressed = |line: &BulletinLine| match line.player {
+        Some(player) => format!("{}: {}", mention(player), escape(&line.words)),
+        None => escape(&line.words),
+    };
+    let news = some(bulletin.lines.iter().map(addressed), LINES);
+    let mut reply = match (bulletin.occasion, &bulletin.lines[..]) {
+        _ if bulletin.room.is_none() || bulletin.is_ping_only => Reply::default(),
+        (Occasion::RoomOpened, _) => welcome().into(),
+        (Occasion::TurnOpened(turn), _) if turn == view.turn() => {
+            sketched(view, dispatches(view, turn, &news).into(), None)
         }
-    }
-    let reply = &mut post.reply;
+        // The map has moved on while this waited to be sent.
+        (Occasion::TurnOpened(turn), _) => dispatches(view, turn, &news).into(),
+        (Occasion::Word, [only]) => {
+            // A player who is not pinged is named all the same.
+            named.extend(
+                only.player
+                    .filter(|player| !bulletin.pings.contains(player)),
+            );
+            words = escape(&clip(&only.words, WORDS));
+            enclosure.unwrap_or_default()
+        }
+        (_, []) => Reply::default(),
+        (occasion, _) => {
+            if occasion == Occasion::Word {
+                words = "There is news.".to_owned();
+            }
+            Card::new(Tone::Army, "").line(news).into()
+        }
+    };
     let mentions = named.into_iter().map(|user| mention(user) + " ").join("");
-    reply.content = format!("{mentions}{words}\n{}", reply.content)
-        .trim()
-        .to_owned();
-    reply.pings.clone_from(&bulletin.pings);
-    reply.private = false;
-    if reply.rows.is_empty() && view.has_turns() {
-        let is_on_map = matches!(
-            bulletin.occasion,
-            Occasion::RoomOpened | Occasion::TurnOpened(_)
-        );
-        let way_in = match bulletin.occasion {
-            Occasion::GmAwaited => Button::primary("GM's desk", TurnTap::Desk),
-            _ => my_turn(),
-        };
-        let map = map::cards::button(view).filter(|_| is_on_map);
-        post.reply = post.reply.buttons([way_in].into_iter().chain(map));
+    let content = format!("{mentions}{words}\n{}", reply.content);
+    (reply.content, reply.pings) = (content.trim().to_owned(), bulletin.pings.clone());
+    if !reply.rows.is_empty() || !view.has_turns() {
+        return reply;
     }
-    post
+    match bulletin.occasion {
+        Occasion::GmAwaited => reply.buttons([Button::primary("GM's desk", TurnTap::Desk)]),
+        Occasion::RoomOpened | Occasion::TurnOpened(_) => {
+            reply.buttons([my_turn()].into_iter().chain(map::cards::button(view)))
+        }
+        _ => reply.buttons([my_turn()]),
+    }
 }
 
 fn welcome() -> Card {
     Card::new(Tone::Army, "Your war room")
-        .line("Your faction and the GMs are in this thread. The server's moderators can read it too, and their mention of somebody lets that person in.")
+        .line("Your faction and the GMs are in this thread. The server's moderators can read it too, \
+             and their mention of somebody lets that person in.")
         .line("Each turn brings your side's dispatches and its map.")
         .line("`/map show`, `/army show`, `/army list` and `/siege status` answer here for all of you.")
         .line("-# `/turn quiet` sets when and for what you are pinged.")
@@ -153,10 +133,14 @@ fn dispatches(view: View, turn: u32, news: &str) -> Card {
 }
 
 /// The war board. What changes within a turn is in its content, which is edited by itself.
-pub fn board(view: View) -> Undrawn {
+pub fn board(view: View) -> Reply {
     let name = escape(view.settings().campaign.as_deref().unwrap_or_default());
     let reply = if view.has_turns() {
         let card = Card::new(Tone::Plain, format!("War board: {name}"))
+            .line(
+                view.date(view.turn())
+                    .map_or(String::new(), |date| date.to_string()),
+            )
             .field("Places held", outcome::standings(view))
             .field("Victory", outcome::victory(view));
         let buttons = [my_turn(), Button::new("Join", CampaignTap::JoinWar)];
@@ -170,10 +154,7 @@ pub fn board(view: View) -> Undrawn {
             ..outcome::ending(view).into()
         }
     };
-    Undrawn {
-        reply,
-        illustration: own_map(view),
-    }
+    sketched(view, reply, None)
 }
 
 fn state_of_turn(view: View) -> String {

@@ -16,7 +16,6 @@ use serenity::all::{
 
 use super::gateway::{DiscordClock, ROOM_KEEPING};
 use super::host::metrics;
-use super::outbox::Undrawn;
 use super::reply::hints::shield_names;
 use super::reply::{Card, Reply, Tone, WaitingNote};
 use super::respond::Responder;
@@ -76,8 +75,8 @@ pub struct Handlers {
     /// Runs at the end of every step that is not refused.
     pub after_step: fn(&mut Step, &mut Reply),
     /// Words a bulletin and its enclosure, from what all its readers may know.
-    pub bulletin: fn(View, &Bulletin, Option<Reply>) -> Undrawn,
-    pub board: fn(View) -> Undrawn,
+    pub bulletin: fn(View, &Bulletin, Option<Reply>) -> Reply,
+    pub board: fn(View) -> Reply,
 }
 
 /// What every call shares.

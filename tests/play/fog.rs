@@ -187,8 +187,12 @@ async fn no_room_board_or_ping_tells_a_secret_to_an_enemy_or_to_one_who_has_gone
         /army list
         /map show
         /turn order do:other target:Zqxplot
+        /letter to:The Crown text:Zqxcircular
+        /letter to:GM text:Zqxaside
         as gm
         /turn rule ruling:Zqxruling
+        /turn tell to:The Crown text:Zqxword
+        /turn tell to:Zqxarmy text:Zqxwhisper
         /turn order army:Zqxreserve do:rest
         /turn advance
         in general";

@@ -71,6 +71,17 @@ async fn what_needs_a_player_or_a_gm_between_turns_pings_them() {
             .content
             .contains("ruled on the order of Royal Army")
     );
+    for (lines, told) in [
+        ("as bob\n/letter to:The Crown text:Yield", &["@ann"][..]),
+        ("/letter to:GM text:May I?", &["@gm"]),
+        (
+            "/campaign pact with:The Crown terms:truce weeks:3",
+            &["@ann"],
+        ),
+        ("as gm\n/turn tell to:Blue Brigade text:You may", &["@bob"]),
+    ] {
+        assert_eq!(pinged(&mut game, lines).await, told, "{lines}");
+    }
     let given = "/army give army:Blue Brigade player:@cat";
     assert_eq!(pinged(&mut game, given).await, ["@bob", "@cat"]);
     for (name, news) in [("bob", "no longer"), ("cat", "now")] {

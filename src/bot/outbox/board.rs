@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use reqwest::{Method, StatusCode};
 
-use super::{claim, posts, try_later};
+use super::{claim, drawn, posts, try_later};
 use crate::app::{Failure, Held};
 use crate::bot::call::Data;
 use crate::bot::reply::{Outgoing, Reply};
@@ -13,12 +13,12 @@ use crate::war::{BoardAnswer, BoardTask, War, WarBoard};
 pub(super) async fn tend(data: &Data, mut held: Held<War>, task: BoardTask) -> Result<(), Failure> {
     let (scope, board) = (held.scope(), WarBoard::clone(&held.war_board));
     claim(data, &mut held, |war| Some(&mut war.war_board.edit().retry)).await?;
-    let undrawn = (data.handlers.board)(held.view_from(None));
+    let reply = (data.handlers.board)(held.view_from(None));
     drop(held);
 
     let reply = match task {
-        BoardTask::Post(_) | BoardTask::EditAll => undrawn.drawn(&data.app, scope).await,
-        _ => Reply::line_above_cards(undrawn.reply.content),
+        BoardTask::Post(_) | BoardTask::EditAll => drawn(reply, &data.app, scope).await,
+        _ => Reply::line_above_cards(reply.content),
     };
     let answer = match request(&data.rest, &board, task, Outgoing::new(reply, None)).await {
         Err(RestError::Refused { status, .. }) => Ok(match status {

@@ -104,45 +104,15 @@ pub(super) async fn post_instead(call: &Call, lost: Vec<Reply>) -> Result<(), Fa
     Ok(())
 }
 
-/// Adds a picture to a message.
-pub type Illustration = Box<dyn FnOnce(Reply) -> Result<Reply, Failure> + Send>;
-
-/// A message that was worded while its war was held, and whose picture is drawn once that is free.
-pub struct Undrawn {
-    pub reply: Reply,
-    pub illustration: Option<Illustration>,
-}
-
-impl From<Reply> for Undrawn {
-    fn from(reply: Reply) -> Self {
-        Self {
-            reply,
-            illustration: None,
-        }
-    }
-}
-
-impl Undrawn {
-    /// A message whose picture fails is sent without it.
-    async fn drawn(self, app: &App, scope: Scope) -> Reply {
-        let workers = &app.workers;
-        // A server's posts wait for a thread as one more user of it.
-        let (guild, user) = (Some(scope.guild), UserId(scope.guild.0));
-        let reply = self.reply.with_stored_pictures(&*app.store, scope).await;
-        let reply = reply.drawn(workers, guild, user).await.in_war(scope.war);
-        let Some(illustrate) = self.illustration else {
-            return reply;
-        };
-        let words = reply.clone();
-        let drawn = async {
-            let (worker, _) = workers.for_picture(guild, user).await?;
-            worker.run(move || illustrate(words)).await?
-        };
-        drawn.await.unwrap_or_else(|error: Failure| {
-            tracing::warn!(%error, "a post's picture was not drawn");
-            reply
-        })
-    }
+/// Gives a post its pictures. The caller must hold no war.
+async fn drawn(reply: Reply, app: &App, scope: Scope) -> Reply {
+    let reply = reply.with_stored_pictures(&*app.store, scope).await;
+    // A server's posts wait for a thread as one more user of it.
+    let (guild, user) = (Some(scope.guild), UserId(scope.guild.0));
+    reply
+        .drawn(&app.workers, guild, user)
+        .await
+        .in_war(scope.war)
 }
 
 /// Takes one step with a war's most pressing errand. The war is not held while Discord is awaited.

@@ -5,7 +5,7 @@ use reqwest::{Method, StatusCode};
 use serde_json::json;
 
 use super::threads::{MAX_THREAD_NAME, NewThread};
-use super::{THREAD_IS_LOCKED, UNKNOWN_CHANNEL, Undrawn, claim, try_later};
+use super::{THREAD_IS_LOCKED, UNKNOWN_CHANNEL, claim, drawn, try_later};
 use crate::app::{Failure, Held};
 use crate::bot::call::Data;
 use crate::bot::last_card;
@@ -111,17 +111,17 @@ async fn send(data: &Data, mut held: Held<War>, post: &QueuedMessage) -> Result<
         return Ok(held.commit(None).await?);
     }
     let stored = serde_json::from_value::<Reply>(post.message.clone()).ok();
-    let undrawn = match &post.kind {
+    let reply = match &post.kind {
         PostKind::Bulletin(bulletin) => {
             (data.handlers.bulletin)(held.view_from(room_id), bulletin, stored)
         }
-        _ => Undrawn::from(stored.unwrap_or_else(|| {
+        _ => stored.unwrap_or_else(|| {
             Reply::from(Card::new(Tone::Plain, "There is news").line("`/log` has it."))
-        })),
+        }),
     };
     drop(held);
 
-    let reply = undrawn.drawn(&data.app, scope).await;
+    let reply = drawn(reply, &data.app, scope).await;
     let message = Outgoing::new(reply.confined_to(members.as_ref()), None);
     let channel = thread.unwrap_or(post.channel);
     let sent = create(&data.rest, channel, &message, post.nonce).await;

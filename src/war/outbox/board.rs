@@ -146,9 +146,9 @@ impl War {
 
     fn board_digest(&self) -> BoardDigest {
         let view = self.view_from(None);
-        let clock = view.countdown(None);
+        let (course, clock) = (&self.campaign.course, view.countdown(None));
         let deadline = clock.map(|clock| (clock.due(), clock.is_paused()));
-        let shown = (view.overlay(), &self.campaign.course.victory);
+        let shown = (view.overlay(), &course.victory, course.start_date);
         let shown = serde_json::to_string(&shown).expect("a map's overlay is plain data");
         BoardDigest {
             heading: digest((view.awaited(), view.holdup(), deadline)),
