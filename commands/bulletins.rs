@@ -77,6 +77,7 @@ pub fn bulletin(view: View, bulletin: &Bulletin, enclosure: Option<Reply>) -> Re
     let mentions = named.into_iter().map(|user| mention(user) + " ").join("");
     let content = format!("{mentions}{words}\n{}", reply.content);
     (reply.content, reply.pings) = (content.trim().to_owned(), bulletin.pings.clone());
+    reply.private = false;
     if !reply.rows.is_empty() || !view.has_turns() {
         return reply;
     }

@@ -271,3 +271,22 @@ async fn what_concerns_all_sides_is_told_outside_the_room_too() {
         assert_eq!(reads(&game, "bob", words).await.channel.path, "general");
     }
 }
+
+#[tokio::test]
+async fn a_room_hears_of_each_army_that_its_faction_loses() {
+    let mut game = Game::sample().await;
+    for army in ["Royal Army", "Old Tercios"] {
+        game.play(&format!(
+            "/army edit army:{army} health:1 supplies:0
+            /campaign deploy army:{army} at:D11
+            /turn order army:{army} do:hold"
+        ))
+        .await;
+    }
+    game.play("/turn advance").await;
+    let post = reads(&game, "ann", "Dispatches of turn 1").await;
+    for words in ["Royal Army is no more.", "Old Tercios is no more."] {
+        assert!(post.text().contains(words), "{}", post.text());
+    }
+    assert_eq!(post.pings, ["@ann"]);
+}

@@ -114,6 +114,9 @@ impl Step<'_> {
         for (player, words) in told.collect_vec() {
             self.alert(Addressee::User(player), words);
         }
+        if self.played_turn {
+            self.tell_of_unplayed_losses();
+        }
         if !self.actor.is_gm && self.leaves_work_for_a_gm() {
             self.alert(Addressee::Gms, "");
         }
@@ -158,6 +161,21 @@ impl Step<'_> {
             News::Departed(_) => format!("{name} is no more."),
             _ => return None,
         })
+    }
+
+    /// An army takes its diary with it, and one without a player leaves nobody a notice.
+    fn tell_of_unplayed_losses(&mut self) {
+        let lost = self
+            .notices
+            .iter()
+            .filter(|notice| notice.player.is_none() && matches!(notice.news, News::Departed(_)));
+        let lost = lost.filter_map(|notice| {
+            let faction = self.war.campaign.posts.committed(&notice.army)?.faction;
+            Some((faction, format!("{} is no more.", notice.name)))
+        });
+        for (faction, words) in lost.collect_vec() {
+            self.alert(Addressee::Faction(faction), words);
+        }
     }
 
     fn leaves_work_for_a_gm(&self) -> bool {

@@ -424,10 +424,12 @@ impl Step<'_> {
         self.war.room_at(self.actor.channel).map(Room::members)
     }
 
-    /// Whether it has changed the members, the deadlines or the course of the war, other than by a turn.
+    /// Whether it has changed the members, the deadlines or the course of the war, and has
+    /// neither a report nor a post that tells of it.
     pub fn concerns_all_sides(&self) -> bool {
         let war = &*self.war;
         !self.played_turn
+            && self.posted.is_empty()
             && (war.settings.has_changed()
                 || war.deadlines.has_changed()
                 || war.campaign.course.has_changed())
