@@ -306,6 +306,7 @@ pub enum InitiativeTap {
     AskEnemies(BattleId),
     Enemies(BattleId),
     Numbers(BattleId, bool),
+    InRounds(BattleId),
     End(BattleId),
 }
 

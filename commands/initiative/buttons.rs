@@ -73,6 +73,7 @@ impl InitiativeTap {
                 return privately(step, &report);
             }
             Self::Stats(id, key, false) => step.change_group(id, key, value(0), false)?,
+            Self::InRounds(id) => step.fight_in_rounds(id)?,
             Self::Next(id, runs) => step.pass_turn(id, runs)?,
             Self::Roll(id, runs) => step.roll_turns(id, runs)?,
             Self::Attack(id, runs, manner, target) => {
@@ -160,6 +161,7 @@ async fn join(
     checks: Option<Checks>,
 ) -> Result<Reply, Failure> {
     let own = Personal::clone(&*call.app.people.hold(Scope::user(call.user)).await?);
+    let is_on_card = call.responder.source_is_private == Some(false) && is_on_status_card(call);
     act(call, false, move |step| {
         let view = step.view();
         let Some(side) = side.or(view.side_to_join(id)?) else {
@@ -189,6 +191,10 @@ async fn join(
             }
             None => {
                 let opened = step.join_with(id, side, sheet)?;
+                // Lines for those who gather would push the Join button off the screen.
+                if is_on_card && opened.report.fight.rounds == 0 {
+                    return Ok(cards::status(step.view(), &opened.report).replacing());
+                }
                 Ok(announce(step.view(), &opened))
             }
         }

@@ -94,7 +94,7 @@ pub fn status(view: View, report: &MassReport) -> Reply {
     let is_over = fight.called.is_some();
     let round = when(
         fight.rounds > 0,
-        format!(": round {}", thousands(fight.rounds)),
+        format!("__Round {}__", thousands(fight.rounds)),
     );
     let order = (0..fight.groups.len()).map(|index| order_line(view, fight, index));
     let of_sides = fight.conditions.iter().map(|one| escape(&one.name));
@@ -104,8 +104,9 @@ pub fn status(view: View, report: &MassReport) -> Reply {
         .any(|group| group.is_standing() && group.members() > 1);
     let is_mass = has_swarm || fight.terms.rules != RuleSet::Swarm;
     let tone = if is_over { Tone::Triumph } else { Tone::Battle };
-    let card = Card::new(tone, format!("{}{round}", escape(&report.name)))
+    let card = Card::new(tone, escape(&report.name))
         .line(verdict(fight))
+        .line(round)
         .line(order.collect_vec().join("\n"))
         .line(when(
             fight.rounds == 0 && !is_over,
@@ -169,7 +170,7 @@ pub fn aiming(
         let name = current
             .filter(|_| !is_status)
             .map(|index| bold(&fight.groups[index].name));
-        let prompt = name.map(|name| format!("{name} is up."));
+        let prompt = name.map(|name| format!("Next up: {name}."));
         return Ok(with_controls(
             Reply::new_controls(prompt.unwrap_or_default()),
             id,
@@ -197,6 +198,7 @@ pub fn aiming(
         .targets(index, named)
         .into_iter()
         .map(|at| &fight.groups[at]);
+    let targets = targets.sorted_by_key(|one| &one.name);
     let tap = |key| InitiativeTap::Attack(id, runs, manner, key);
     let reply = Reply::new_controls(prompt);
     let reply = if targets.len() <= TARGET_BUTTONS {
@@ -264,7 +266,7 @@ pub fn act(view: View, report: &MassReport) -> Reply {
         .line(narrated(view, report))
         .line(verdict(fight));
     if card.text.is_empty() {
-        card = card.line(format!("Round {}.", thousands(fight.rounds.max(1))));
+        card = card.line("The fight goes on.");
     }
     let logged = Card {
         title: escape(&report.name),
@@ -274,9 +276,9 @@ pub fn act(view: View, report: &MassReport) -> Reply {
     if let Some(group) = next {
         let marks = conditions(fight, group);
         let words = format!(
-            "{} is up{}.",
+            "Next up: {}{}.",
             bold(&group.name),
-            when(!marks.is_empty(), format!(": {marks}"))
+            when(!marks.is_empty(), format!(", {marks}"))
         );
         let host = fight.turn_order.as_ref().and_then(|order| order.player);
         let player = group

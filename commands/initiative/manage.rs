@@ -67,6 +67,8 @@ pub fn panel(view: View, id: BattleId) -> Result<Reply> {
     let choices = own
         .iter()
         .map(|group| Choice::new(&group.name, group.key()));
+    let in_rounds = (view.viewer().is_gm && fight.suits_rounds())
+        .then(|| Button::new("Whole rounds", InitiativeTap::InRounds(id)));
     let buttons = order.map(|order| {
         let label = if order.shows_numbers {
             "Hide numbers"
@@ -85,7 +87,7 @@ pub fn panel(view: View, id: BattleId) -> Result<Reply> {
             InitiativeTap::Group(id),
             choices,
         ))
-        .buttons(buttons.into_iter().flatten())
+        .buttons(buttons.into_iter().flatten().chain(in_rounds))
         .private()
         .replacing())
 }

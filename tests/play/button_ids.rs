@@ -37,6 +37,7 @@ const ADDED_SINCE: &[&str] = &[
     r#"[0,{"Initiative":{"Enemies":7}}]"#,
     r#"[0,{"Initiative":{"Numbers":[7,true]}}]"#,
     r#"[0,{"Initiative":{"End":7}}]"#,
+    r#"[0,{"Initiative":{"InRounds":7}}]"#,
     r#"[null,{"Dice":{"Of":[{"Roll":"All"},"d20+5"]}}]"#,
     r#"[0,{"Map":{"Show":{"z":null,"t":false,"p":false,"b":true}}}]"#,
     r#"[0,{"Map":{"Adopt":[11,"Nothing"]}}]"#,

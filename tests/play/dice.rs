@@ -74,8 +74,10 @@ async fn a_rule_in_a_label_is_rolled_or_asked_about_on_every_path() {
 async fn what_follows_a_macro_is_read_with_all_of_the_macro() {
     let mut game = Game::start().await;
     game.play("/macro save name:axe dice:2d1+1 hew; d1").await;
+    let crit = "/roll dice:axe crit\nclick 4d1+1 # hew; 1d1";
+    game.says(crit, "4d1 [1, 1, 1, 1] + 1\n\n## **1**\n1d1")
+        .await;
     for (lines, notation) in [
-        ("axe crit\nclick 4d1+1 # hew; 1d1", "4d1+1 # hew; 1d1"),
         ("axe: 2d1+1 hew; d1", "2d1+1 hew; d1"),
         ("axe: 2d1+1 hew; d1 +3", "2d1+1+3 # hew; 1d1"),
         ("axe: 5d1+1 hew", "5d1+1 hew"),
@@ -262,7 +264,10 @@ async fn a_servers_macro_is_for_all_its_members_but_only_gms_change_it() {
 async fn a_plain_roll_is_its_total_and_one_line_of_dice() {
     let mut game = Game::start().await;
     let rolled = game.play("/roll dice:2d1+5").await;
-    assert_eq!(rolled.text().trim(), "## **7**\n2d1 [1, 1] + 5");
+    assert_eq!(
+        rolled.text(),
+        "## **7**\n2d1 [1, 1] + 5\n[Roll again]\n[Odds]"
+    );
     game.crash().await;
     assert_says(&game.play("as bob\nclick Roll again").await, "Rolled by");
     let odds = game.play("click Odds").await;

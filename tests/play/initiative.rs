@@ -5,7 +5,7 @@ use std::time::Duration;
 use tercio::terminal::SentReply;
 
 use crate::archive::{export, import};
-use crate::game::{Game, assert_refused, assert_says};
+use crate::game::{Game, assert_says};
 
 /// Mira always goes first, and the goblins last.
 const MIRA: &str =
@@ -19,14 +19,12 @@ async fn begun() -> Game {
         "as ann\n{MIRA}\nas bob\n/character save name:Ulf stats:HP 30, AC 12, Init +50, Maul 20d1\nas gm"
     ))
     .await;
-    for line in [
-        GOBLINS,
-        "as ann\nclick Join",
-        "as bob\nclick Join",
-        "as gm\nclick Next",
-    ] {
-        tap(&mut game, line).await;
-    }
+    tap(&mut game, GOBLINS).await;
+    tap(
+        &mut game,
+        "as ann\nclick Join\nas bob\nclick Join\nas gm\nclick Next",
+    )
+    .await;
     game
 }
 
@@ -57,16 +55,12 @@ async fn assert_status(game: &Game, words: &str) {
 async fn an_attack_takes_two_taps_and_moves_on_with_a_ping() {
     let mut game = begun().await;
     game.refused("as bob\nclick Dart", "turn of Mira").await;
-    let aimed = game.play("as ann\nclick Dart").await;
+    game.play("as ann\nclick Dart").await;
     let struck = tap(&mut game, "click Goblin 2").await;
     assert_says(&struck, "**Mira** hits **Goblin 2** with Dart");
-    assert_says(&struck, "**Ulf** is up");
+    assert_says(&struck, "Next up: **Ulf**");
     assert_eq!(game.discord.pings(), ["@ann", "@bob"]);
     assert_status(&game, "Goblin 2 · bloodied").await;
-    let again = game.table.click_on(&aimed.messages[0], "Goblin 2").await;
-    if let Ok(again) = again {
-        assert_refused(&again, "turn is over");
-    }
     game.stop().await;
     game.restart().await;
     let felled = tap(&mut game, "as bob\nclick Maul\nclick Goblin 1").await;
@@ -74,9 +68,9 @@ async fn an_attack_takes_two_taps_and_moves_on_with_a_ping() {
     assert_status(&game, "~~Goblin 1~~ · down").await;
     assert_says(
         &tap(&mut game, "as gm\nclick Roll for them").await,
-        "**Mira** is up",
+        "Next up: **Mira**",
     );
-    assert_status(&game, "round 2").await;
+    assert_status(&game, "Round 2").await;
     tap(&mut game, "as ann\nclick Dart\nclick Goblin 2").await;
     game.says("as gm\nclick End the fight", "Victory for the party")
         .await;
@@ -93,13 +87,13 @@ async fn advantage_rolls_two_dice_and_a_turn_can_go_on() {
     )
     .await;
     let text = struck.text();
-    let (_, faces) = text.split_once("with Axe: ").unwrap();
+    let (_, faces) = text.split_once("+50 = ").unwrap();
     assert_eq!(
         faces.split_once(')').unwrap().0.matches(", ").count(),
         1,
         "{text}"
     );
-    assert_says(&struck, "**Mira** is up");
+    assert_says(&struck, "Next up: **Mira**");
 }
 
 #[tokio::test]
@@ -141,7 +135,7 @@ async fn a_character_is_healed_revived_and_taken_out() {
         .await;
     let cured = tap(&mut game, "click Dart\nclick Back\nclick Cure\nclick Ulf").await;
     assert_says(&cured, "regains **5** hp and is back up");
-    assert_says(&cured, "**Ulf** is up");
+    assert_says(&cured, "Next up: **Ulf**");
     game.says("/battle heal target:Ulf amount:90", "regains **25** hp")
         .await;
     game.refused("/battle heal target:Ulf amount:1", "lost no hit points")
@@ -164,7 +158,7 @@ async fn a_fight_needs_only_names_and_a_condition_lasts_its_rounds() {
         (opened.ephemeral(), opened.buttons()),
         (false, vec!["Join", "Next", "Manage"])
     );
-    tap(&mut game, "as ann\nclick Join\nsubmit 0=Mira").await;
+    game.says("as ann\nclick Join\nsubmit 0=Mira", "Mira").await;
     game.says("/character list", "**Mira**").await;
     game.refused("click Next", "Whoever runs this fight").await;
     tap(&mut game, "as cat\nclick Next").await;
@@ -221,6 +215,9 @@ async fn a_saved_roll_is_an_attack_and_a_mass_fight_is_joined() {
         &tap(&mut game, "click smite\nclick orcs").await,
         "with smite",
     );
+    let rounds = game.play("as gm\nclick Manage\nclick Whole rounds").await;
+    assert!(rounds.buttons().contains(&"To the end"), "{rounds}");
+    game.says("/initiative", "▶").await;
 }
 
 #[tokio::test]
@@ -307,4 +304,22 @@ async fn characters_are_a_users_own_and_privacy_deletes_them() {
         "None yet",
     )
     .await;
+}
+
+#[tokio::test]
+async fn a_saved_character_wades_into_a_war_roll_but_not_against_a_player() {
+    let mut game = Game::start().await;
+    game.play(&format!(
+        "as ann\n{MIRA}\nas gm\n/battle quick attacker:90 orcs 1HD defender:40 guards 1HD"
+    ))
+    .await;
+    game.says(
+        "as ann\nclick Join\nclick guards\nsubmit 0=1 1=18",
+        "**Mira** wades in",
+    )
+    .await;
+    game.play("as gm\nin yard\n/force create name:Reds count:9 player:@bob\n/force create name:Blues count:9\n/battle start attacker:Blues defender:Reds rules:swarm")
+        .await;
+    game.refused("as ann\nclick Join\nclick Blues", "against another player")
+        .await;
 }

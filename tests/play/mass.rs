@@ -533,10 +533,7 @@ async fn no_option_is_ignored_in_silence() {
         "/battle quick attacker:9 orcs 1HD, HP 90, +20, save 12 defender:9 men 5HD rules:war-roll",
     )
     .await;
-    assert_eq!(
-        game.play("/battle forecast").await.field("Win"),
-        Some("under 0.1%")
-    );
+    assert_eq!(game.play("/battle forecast").await.field("Win"), Some("0%"));
     let swarm = game.play("/battle forecast rules:swarm").await;
     assert_says(&swarm, "Swarm War");
     assert_eq!(swarm.field("Lose"), Some("0%"));

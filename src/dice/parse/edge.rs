@@ -158,6 +158,9 @@ fn add_advantage(term: &mut Term, advantage: i64) -> Result<(), DiceProblem> {
     if term.keep.is_some() {
         return Err(DiceProblem::Twice("a keep, a drop or advantage"));
     }
+    if term.amount == Amount::Fixed(0) {
+        return Err(DiceProblem::DropsOnlyDie);
+    }
     if term.implode.is_some() {
         return Err(DiceProblem::CannotImplode);
     }

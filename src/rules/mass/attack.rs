@@ -150,7 +150,9 @@ impl NamedAttack {
             .map(Formula::of)
             .collect::<Option<_>>()?;
         let (effect, damage) = match &sums[..] {
-            [roll, damage] if roll.is_check() => (AttackEffect::Hit(roll.clone()), damage),
+            [roll, damage] if roll.is_check() && roll.max().max(-roll.min()) <= MOST_DAMAGE => {
+                (AttackEffect::Hit(roll.clone()), damage)
+            }
             [damage] => (AttackEffect::Sure, damage),
             _ => return None,
         };

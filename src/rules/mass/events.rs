@@ -102,6 +102,8 @@ pub enum MassEvent {
         condition: String,
     },
     Returned(String),
+    /// The group has ended its turn without an attack.
+    Passed(String),
     /// This group's turn has come.
     Turn(String),
     Save(SaveRoll),

@@ -35,12 +35,11 @@ pub struct TurnOrder {
 }
 
 impl TurnOrder {
-    pub fn new(player: Option<UserId>, party: Side) -> Self {
+    pub fn new(player: Option<UserId>, party: Side, shows_numbers: bool) -> Self {
         Self {
             player,
             party,
-            // The numbers of a fight that nobody opened this way have been shown already.
-            shows_numbers: player.is_none(),
+            shows_numbers,
             turn_of: None,
             edition: 0,
         }
@@ -102,6 +101,19 @@ impl MassFight {
             stands(*side) && !stands(side.enemy()) && self.side(side.enemy()).next().is_some()
         };
         Side::BOTH.into_iter().find(has_won)
+    }
+
+    /// Whether it can go on in whole rounds, whose card shows every number and which ends by itself.
+    pub fn suits_rounds(&self) -> bool {
+        let has_troops = |side| self.side(side).any(Group::is_standing);
+        self.turn_order
+            .as_ref()
+            .is_some_and(|order| order.shows_numbers)
+            && Side::BOTH.into_iter().all(has_troops)
+            && !self
+                .groups
+                .iter()
+                .any(|group| group.is_only_named() && !group.is_character())
     }
 
     /// Brings in creatures one by one or, if they are enough for a swarm's bonus, as a swarm.
@@ -224,6 +236,7 @@ impl MassFight {
             if engine.fight.groups.iter().any(Group::has_a_turn) {
                 (engine.fight.mid_round, announced) = (true, None);
                 engine.fight.rounds = engine.fight.rounds.saturating_add(1);
+                engine.tell(|fight| MassEvent::Round(fight.rounds));
             }
         }
         let current = engine.fight.current();

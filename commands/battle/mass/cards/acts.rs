@@ -1,12 +1,30 @@
 //! The lines for single acts, which keep a hidden group's numbers from the table.
 
+use itertools::Itertools;
+
 use super::armour_class;
-use super::events::{MassNarrator, pool};
+use super::events::{MassNarrator, d20, pool};
 use crate::bot::reply::escape;
-use crate::commands::words::{bold, rolled, when};
+use crate::commands::words::{bold, facts, rolled, when};
 use crate::dice::Rolled;
 use crate::rules::mass::{Attack, AttackUse, Group};
 use crate::text::thousands;
+
+/// An attack of either kind, as it is told.
+struct Swing<'a> {
+    by: &'a str,
+    target: &'a str,
+    weapon: &'a str,
+    /// Of the roll to hit.
+    total: Option<i64>,
+    is_critical: bool,
+    /// `None` on a miss.
+    dealt: Option<u64>,
+    fallen: u32,
+    /// The dice of the roll to hit and of the damage, where they may be shown.
+    roll: String,
+    damage: String,
+}
 
 impl MassNarrator<'_> {
     fn group(&self, name: &str) -> Option<&Group> {
@@ -18,116 +36,95 @@ impl MassNarrator<'_> {
             .is_some_and(|group| self.fight.hides(group))
     }
 
-    /// The first line of an attack. Against somebody who is only named, the table judges the roll.
-    fn swing(
-        &self,
-        [by, target]: [&str; 2],
-        weapon: &str,
-        roll: String,
-        natural: Option<u32>,
-        hits: bool,
-    ) -> String {
-        let foe = self.group(target);
-        let is_open = foe.is_some_and(Group::is_only_named) && !matches!(natural, Some(1 | 20));
-        let verb = if is_open {
-            ["attacks", "attack"]
-        } else if hits {
-            ["hits", "hit"]
-        } else {
-            ["misses", "miss"]
-        };
-        let shown = foe.filter(|foe| !foe.is_only_named() && !self.fight.hides(foe));
-        let against =
-            shown.map(|foe| format!(" against AC {}", armour_class(self.view, foe.profile.ac)));
-        let roll = when(
-            !roll.is_empty(),
-            format!(": {roll}{}", against.unwrap_or_default()),
-        );
-        let mark = match natural {
-            Some(20) => ". **Critical!**",
-            Some(1) => ". A natural 1.",
-            _ => ".",
+    /// The outcome, and below it the dice. Against somebody who is only named, the table judges the roll.
+    fn swing(&self, swing: Swing) -> String {
+        let foe = self.group(swing.target);
+        let is_open = foe.is_some_and(Group::is_only_named) && !swing.is_critical;
+        let verbs = match swing.dealt {
+            None => ["misses", "miss"],
+            Some(_) if is_open => ["attacks", "attack"],
+            Some(_) => ["hits", "hit"],
         };
         // A swarm's name is plural.
         let is_many = self
-            .group(by)
+            .group(swing.by)
             .is_some_and(|group| !group.counts_hit_points());
-        format!(
-            "{} {} {}{weapon}{roll}{mark}",
-            bold(by),
-            verb[usize::from(is_many)],
-            bold(target)
-        )
-    }
-
-    /// The second line of an attack that hits.
-    fn wound(&self, target: &str, damage: String, fallen: u32) -> String {
-        let is_open = self.group(target).is_some_and(Group::is_only_named);
-        format!(
-            "\n{damage} damage{}{}",
-            when(is_open, " on a hit"),
-            self.toll(target, fallen)
-        )
+        let to_hit = swing.total.filter(|_| is_open && swing.dealt.is_some());
+        let outcome = [
+            format!(
+                "{} {} {}",
+                bold(swing.by),
+                verbs[usize::from(is_many)],
+                bold(swing.target)
+            ),
+            when(
+                !swing.weapon.is_empty(),
+                format!(" with {}", escape(swing.weapon)),
+            ),
+            to_hit.map_or(String::new(), |total| {
+                format!(": **{}** to hit,", thousands(total))
+            }),
+            swing.dealt.map_or(String::new(), |dealt| {
+                format!(" for **{}**", thousands(dealt as i64))
+            }),
+            self.toll(swing.target, swing.fallen),
+            when(swing.is_critical, " **Critical!**"),
+        ];
+        let shown = foe.filter(|foe| !foe.is_only_named() && !self.fight.hides(foe));
+        let against = shown
+            .filter(|_| !swing.roll.is_empty())
+            .map_or(String::new(), |foe| {
+                format!(" against AC {}", armour_class(self.view, foe.profile.ac))
+            });
+        let dice = facts([swing.roll + &against, swing.damage]);
+        outcome.concat() + &when(!dice.is_empty(), format!("\n-# {dice}"))
     }
 
     pub(super) fn used(&self, used: &AttackUse) -> String {
-        let (roll, natural) = match &used.to_hit {
-            Some((roll, natural)) => (rolled(roll), *natural),
-            None => (String::new(), None),
-        };
-        let weapon = format!(" with {}", escape(&used.attack));
-        let line = self.swing(
-            [&used.by, &used.target],
-            &weapon,
-            roll,
-            natural,
-            used.damage.is_some(),
-        );
-        let Some(damage) = &used.damage else {
-            return line;
-        };
-        let halved = when(
-            damage.total > used.dealt as i64,
-            format!(", halved to {}", thousands(used.dealt as i64)),
-        );
-        line + &self.wound(
-            &used.target,
-            format!("**{}**{halved}", rolled(damage)),
-            used.fallen,
-        )
+        let roll = used.to_hit.as_ref().map(|(roll, natural)| match *natural {
+            Some(face) => {
+                let faces = when(
+                    roll.faces.len() > 1,
+                    format!(" ({})", roll.faces.iter().join(", ")),
+                );
+                d20(face, (roll.total - i64::from(face)) as i32) + &faces
+            }
+            None => rolled(roll),
+        });
+        let damage = used.damage.as_ref().map(|damage| {
+            let halved = when(damage.total > used.dealt as i64, ", halved");
+            format!("damage {}{halved}", rolled(damage))
+        });
+        self.swing(Swing {
+            by: &used.by,
+            target: &used.target,
+            weapon: &used.attack,
+            total: used.to_hit.as_ref().map(|(roll, _)| roll.total),
+            is_critical: matches!(used.to_hit, Some((_, Some(20)))),
+            dealt: used.damage.as_ref().map(|_| used.dealt),
+            fallen: used.fallen,
+            roll: roll.unwrap_or_default(),
+            damage: damage.unwrap_or_default(),
+        })
     }
 
     pub(super) fn attack_in_turn(&self, attack: &Attack) -> String {
-        let is_hidden = self.hides(&attack.by);
-        let is_open = self.group(&attack.target).is_some_and(Group::is_only_named);
-        let total = thousands(attack.face as i32 + attack.bonus);
+        let is_shown = !self.hides(&attack.by);
         let dropped = attack
             .dropped
-            .map(|face| format!(", ~~{face}~~"))
-            .unwrap_or_default();
-        let roll = if is_hidden {
-            when(is_open, total)
-        } else {
-            format!("{total} ({}{dropped})", attack.face)
-        };
-        let natural = attack.is_critical.then_some(20);
-        let line = self.swing(
-            [&attack.by, &attack.target],
-            "",
-            roll,
-            natural,
-            attack.damage.is_some(),
-        );
-        let Some(damage) = &attack.damage else {
-            return line;
-        };
-        let dealt = bold(&thousands(attack.share.unwrap_or(damage.total) as i64));
-        let damage = if is_hidden || attack.share.is_some() {
-            dealt
-        } else {
-            pool(damage)
-        };
-        line + &self.wound(&attack.target, damage, attack.fallen)
+            .map_or(String::new(), |face| format!(" (~~{face}~~)"));
+        let damage = attack.damage.as_ref();
+        self.swing(Swing {
+            by: &attack.by,
+            target: &attack.target,
+            weapon: "",
+            total: Some(i64::from(attack.face) + i64::from(attack.bonus)),
+            is_critical: attack.is_critical,
+            dealt: damage.map(|damage| attack.share.unwrap_or(damage.total)),
+            fallen: attack.fallen,
+            roll: when(is_shown, d20(attack.face, attack.bonus) + &dropped),
+            damage: when(is_shown, damage.map(pool).unwrap_or_default()),
+        })
     }
 
     pub(super) fn healed(&self, name: &str, roll: &Rolled, gained: u64, revived: bool) -> String {

@@ -21,7 +21,7 @@ pub struct MassNarrator<'a> {
     pub fight: &'a MassFight,
 }
 
-fn d20(face: u32, bonus: i32) -> String {
+pub(super) fn d20(face: u32, bonus: i32) -> String {
     let working = when(bonus != 0, format!("{face}{} = ", signed(bonus)));
     format!("{working}**{}**", thousands(face as i32 + bonus))
 }
@@ -124,6 +124,7 @@ impl MassNarrator<'_> {
             MassEvent::Unmarked { name, condition } => {
                 format!("{}: {} ends.", bold(name), escape(condition))
             }
+            MassEvent::Passed(name) => format!("{}: end of turn.", bold(name)),
             MassEvent::Returned(name) => format!("{}: back in the fight.", bold(name)),
             MassEvent::Save(roll) if self.hides(&roll.name) => {
                 let result = if roll.made() {

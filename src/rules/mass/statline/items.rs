@@ -440,7 +440,20 @@ pub fn unused(input: &mut &str) -> Parsed<Item> {
                     .void(),
             )),
             (keyword(CLASSES), number, boundary).void(),
-            (label(PROSE), rest_of_prose).void(),
+            alt((
+                // The "special" of `1 weapon or special Damage: 1d8` leads into nothing.
+                (
+                    keyword(PROSE),
+                    peek((
+                        ' ',
+                        peek(one_of(char::is_uppercase)),
+                        peek(any_label),
+                        labelled,
+                    )),
+                )
+                    .void(),
+                (label(PROSE), rest_of_prose).void(),
+            )),
             (label(UNUSED), rest_of_stat).void(),
             (label(DAMAGE), keyword(UNUSED), ahead::rest_of_remark).void(),
             (

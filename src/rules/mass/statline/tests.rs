@@ -609,6 +609,10 @@ fn a_block_from_a_book_is_read_past_its_stray_numbers() {
             "Gnat | HD 0.5 | AC 12 | 1d2 | ML 5",
         ),
         (
+            "Shade Armor Class: 14 Hit Dice: 3 Attacks: 1 weapon or special Damage: 1d8 XP: 90",
+            "Shade | HD 3 | AC 14 | 1d8",
+        ),
+        (
             "PAGE AC 12, HP 5/9, ATK 1 knife +1 (1d4), MV near, AL L, LV 1 Oath. 3/day, DC 12.",
             "PAGE | HD 1 | HP 5 | AC 12 | +1 | 1d4 | ?HP 5/9",
         ),

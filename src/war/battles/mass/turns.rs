@@ -126,13 +126,16 @@ impl Step<'_> {
             .unwrap_or(Side::Attacker);
         let party = fight
             .turn_order
-            .get_or_insert(TurnOrder::new(None, party))
+            .get_or_insert(TurnOrder::new(self.actor.user, party, true))
             .party;
         let (mut arrivals, rules) = (Vec::new(), self.rules());
         for mut line in StatLine::read_list(enemies.unwrap_or_default(), self.view().armour())? {
             let count = line.remarks.roll_count(&mut self.dice).or(line.count);
             line.stats.size = None;
             let called = name("enemy's name", &line.name)?;
+            if fight.groups.is_empty() && is_new {
+                battle.name = self.free_fight_name(&format!("Fight with {called}"));
+            }
             let force = Force::new(called, count, line.stats, &rules.mass)?;
             let name = fight.bring_in(&force, party.enemy(), &rules.mass)?;
             let mut gaps = force.stats.gaps(fight.terms.rules);
@@ -144,16 +147,6 @@ impl Step<'_> {
                 ..Arrival::default()
             });
         }
-        if let (Some(first), true) = (
-            arrivals.first(),
-            is_new && battle.fight.members().next().is_none(),
-        ) {
-            let foes = first
-                .name
-                .strip_suffix(" 1")
-                .map_or(first.name.clone(), |one| format!("the {one} band"));
-            battle.name = self.free_fight_name(&format!("Fight with {foes}"));
-        }
         let events = fight.roll_initiative(&rules.mass, &mut self.dice);
         let report = self.keep_turn(&battle, fight, events);
         Ok(Opened {
@@ -164,7 +157,7 @@ impl Step<'_> {
 
     fn empty_fight(&mut self) -> Battle {
         let mut fight = MassFight::new(RuleSet::Swarm.into());
-        fight.turn_order = Some(TurnOrder::new(self.actor.user, Side::Attacker));
+        fight.turn_order = Some(TurnOrder::new(self.actor.user, Side::Attacker, false));
         let (id, name) = (
             BattleId(self.war.new_id()),
             self.free_fight_name("Initiative"),
@@ -199,7 +192,9 @@ impl Step<'_> {
         let (mut fight, player) = (fight_of(&battle)?.clone(), self.actor.user);
         self.view().require_open_to_characters(&battle, side)?;
         let is_new = fight.turn_order.is_none();
-        fight.turn_order.get_or_insert(TurnOrder::new(None, side));
+        fight
+            .turn_order
+            .get_or_insert(TurnOrder::new(None, side, true));
         let is_own = |group: &Group| group.is_character() && group.player == player;
         let mut names = numbered(&sheet.name);
         let name = names.find(|name| {
@@ -300,8 +295,13 @@ impl Step<'_> {
             );
         }
         self.take_turn(id, runs, |fight, _, _| {
+            let passed = fight
+                .current()
+                .map(|index| fight.groups[index].name.clone());
             fight.end_turn();
-            Ok(Vec::new())
+            Ok(vec![
+                passed.map_or(MassEvent::Round(fight.rounds), MassEvent::Passed),
+            ])
         })
     }
 
@@ -332,6 +332,19 @@ impl Step<'_> {
             fight.repeat_turn();
             Ok(events)
         })
+    }
+
+    /// Stops taking turns, so that the fight goes on as a mass fight.
+    pub fn fight_in_rounds(&mut self, id: BattleId) -> Result<MassReport> {
+        let battle = self.view().battle(id)?.clone();
+        self.actor
+            .require_gm("have a fight go on in whole rounds")?;
+        let mut fight = fight_of(&battle)?.clone();
+        if !fight.suits_rounds() {
+            return refuse("Whole rounds need hit points on both sides, and the numbers shown.");
+        }
+        (fight.turn_order, fight.runs) = (None, fight.runs + 1);
+        Ok(self.keep_turn(&battle, fight, Vec::new()))
     }
 
     pub fn show_numbers(&mut self, id: BattleId, shown: bool) -> Result<MassReport> {
