@@ -18,6 +18,8 @@ pub const MAP_SIDE: u32 = 2400;
 /// Of a file as it is attached.
 pub const MAX_PICTURE_BYTES: u32 = 20 << 20;
 const MAX_MEGAPIXELS: u64 = 36;
+/// A progressive JPEG takes nine bytes a pixel to decode.
+const MAX_JPEG_MEGAPIXELS: u64 = 25;
 const MAX_STORED_BYTES: usize = 900 << 10;
 const QUALITY: u8 = 80;
 
@@ -28,8 +30,8 @@ pub enum PictureError {
     #[error("That picture is damaged or cut short. Save it again, as a PNG or JPEG.")]
     Damaged,
     #[error(
-        "That picture has {0} x {1} pixels; {MAX_MEGAPIXELS} million in all is the most. Save it \
-         smaller: {MAP_SIDE} pixels across is all that is kept."
+        "That picture has {0} x {1} pixels; {MAX_MEGAPIXELS} million in all is the most, and \
+         {MAX_JPEG_MEGAPIXELS} million in a JPEG. Save it smaller: {MAP_SIDE} pixels across is all that is kept."
     )]
     TooLarge(u32, u32),
     #[error("a stored picture is a JPEG of at most {MAP_SIDE} pixels each way and 900 KB")]
@@ -59,7 +61,7 @@ pub fn is_picture(file: &[u8]) -> bool {
 
 impl Picture {
     /// Turns the picture upright, and drops whatever else the file holds, such as where a photo was
-    /// taken. This can take a second and 150 MB.
+    /// taken. This can take a second and 230 MB.
     pub fn read(file: &[u8], longest_side: u32) -> Result<Self, PictureError> {
         let format = image::guess_format(file).ok();
         let format = format.filter(ImageFormat::reading_enabled);
@@ -69,7 +71,11 @@ impl Picture {
         let (width, height) = decoder.dimensions();
         // A pixel of 16 bits a channel counts twice.
         let pixels = (u64::from(width) * u64::from(height)).max(decoder.total_bytes() / 4);
-        if pixels > MAX_MEGAPIXELS * 1_000_000 {
+        let most = match format {
+            Some(ImageFormat::Jpeg) => MAX_JPEG_MEGAPIXELS,
+            _ => MAX_MEGAPIXELS,
+        };
+        if pixels > most * 1_000_000 {
             return Err(PictureError::TooLarge(width, height));
         }
         let orientation = decoder.orientation().map_err(|_| PictureError::Damaged)?;
@@ -152,12 +158,12 @@ impl fmt::Debug for Picture {
 }
 
 #[cfg(test)]
-pub(crate) mod tests {
+mod tests {
     use image::{Rgba, RgbaImage};
 
     use super::*;
 
-    pub fn png(width: u32, height: u32, colour: [u8; 4]) -> Vec<u8> {
+    fn png(width: u32, height: u32, colour: [u8; 4]) -> Vec<u8> {
         let mut file = Cursor::new(Vec::new());
         let picture = RgbaImage::from_pixel(width, height, Rgba(colour));
         picture.write_to(&mut file, ImageFormat::Png).unwrap();

@@ -14,6 +14,7 @@ mod worldographer;
 use std::borrow::Cow;
 use std::io::Read;
 
+use encoding_rs::{Encoding, UTF_8};
 use flate2::read::GzDecoder;
 use unicode_normalization::UnicodeNormalization;
 
@@ -42,7 +43,10 @@ impl MapFile {
         if let Some(error) = MapFileError::of_binary(&bytes) {
             return Err(error);
         }
-        let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
+        // Decoding stops at the first bad byte, as replacing millions of them takes minutes.
+        let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0));
+        let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]);
+        let text = text.ok_or(MapFileError::NotText)?;
         let start = text.trim_start();
         let survey = if let Some(save) = azgaar::as_save(start) {
             azgaar::read_save(&save, rules)?
@@ -50,7 +54,7 @@ impl MapFile {
             azgaar::read_json(start, rules)?
         } else if start.starts_with("<?xml") || start.starts_with("<map") {
             worldographer::read(start, rules)?
-        } else if is_garbled || text.contains('\0') {
+        } else if text.contains('\0') {
             return Err(MapFileError::NotText);
         } else {
             return Self::read_text(&text, rules);

@@ -10,7 +10,7 @@ use super::survey::{Landmark, Patch, Realm};
 use super::words::Phrase;
 use super::{MapFileError, MapTool, Spot, Survey};
 use crate::rules::map::text::read_ground;
-use crate::rules::map::{HexGround, MapRules, PlaceKind, Terrain, excerpt};
+use crate::rules::map::{HexGround, MAX_SIDE, MapRules, PlaceKind, Terrain, excerpt};
 use crate::text::{fold, name_key};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -204,7 +204,7 @@ fn survey(
     let ((west, east), (north, south)) = (span(|hex| hex.0).zip(span(|hex| hex.1)))
         .ok_or(MapFileError::NoLand(MapTool::Spreadsheet))?;
     // The sheet's first column sits high, whether it is numbered 0 or 1. Hexes that fit keep their labels.
-    let fits = west > 0 && north > 0 && east.max(south) <= crate::rules::map::MAX_SIDE.into();
+    let fits = west > 0 && north > 0 && east.max(south) <= MAX_SIDE.into();
     let (west, north) = match west {
         _ if fits => (1, 1),
         0 => (0, north),

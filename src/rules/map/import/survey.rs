@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Add, Mul, Sub};
 
 use super::MapFileError;
-use crate::rules::map::{Colour, HexGround, PlaceKind};
+use crate::rules::map::{Colour, HexGround, PlaceKind, excerpt};
 
 /// From one column of hexes to the next, where neighbours are 1 apart.
 pub(super) const COLUMN: f64 = 0.866_025_403_784_438_6;
@@ -103,7 +103,7 @@ pub(super) struct Regiment {
     pub name: String,
     pub at: Spot,
     /// How many soldiers it has of each of Tercio's standard kinds.
-    pub soldiers: Vec<(&'static str, f64)>,
+    pub soldiers: [(&'static str, f64); 4],
 }
 
 impl Survey {
@@ -145,7 +145,7 @@ impl Omissions {
     /// A preview has room for only a few.
     pub(super) fn note_unknown(&mut self, word: &str) {
         if self.unknown_words.len() < 100 && !word.is_empty() {
-            self.unknown_words.insert(crate::rules::map::excerpt(word));
+            self.unknown_words.insert(excerpt(word));
         }
     }
 }

@@ -457,7 +457,14 @@ fn azgaars_full_json_has_its_cells() {
 #[test]
 fn a_file_that_cannot_serve_is_named_for_what_it_is() {
     let deep = format!("<map hexOrientation='x'>{}", "<a>".repeat(200_000));
-    let cases: [(Vec<u8>, &str); 16] = [
+    let cases: [(Vec<u8>, &str); 18] = [
+        (vec![0x80; 1 << 20], "not plain text"),
+        (
+            azgaar_json(json!([]))
+                .replace("{}", &[r#"{"name":"","x":1,"y":1}"#; 50_001].join(","))
+                .into(),
+            "over 50000 entries",
+        ),
         (azgaar_json(json!([])).into(), "Minimal JSON"),
         (r#"{"type":"FeatureCollection"}"#.into(), "GeoJSON"),
         (r#"{"format":"tercio-war"}"#.into(), "/campaign import"),

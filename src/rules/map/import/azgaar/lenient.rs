@@ -2,27 +2,27 @@
 
 use std::fmt;
 
-use serde::de::{DeserializeOwned, SeqAccess, Visitor};
+use serde::de::{DeserializeOwned, Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-/// The entries of a list that have the shape of `T`. serde_with's `VecSkipError` would first copy
+/// The entries of a list, up to `MOST`, that have the shape of `T`. serde_with's `VecSkipError` would first copy
 /// each entry into a tree, at thirty times its size.
-pub struct Entries<T>(pub Vec<T>);
+pub struct Entries<T, const MOST: usize = 50_000>(pub Vec<T>);
 
-impl<T> Default for Entries<T> {
+impl<T, const MOST: usize> Default for Entries<T, MOST> {
     fn default() -> Self {
         Self(Vec::new())
     }
 }
 
-impl<'de, T: DeserializeOwned> Deserialize<'de> for Entries<T> {
+impl<'de, T: DeserializeOwned, const MOST: usize> Deserialize<'de> for Entries<T, MOST> {
     fn deserialize<D: Deserializer<'de>>(list: D) -> Result<Self, D::Error> {
         list.deserialize_seq(Self::default())
     }
 }
 
-impl<'de, T: DeserializeOwned> Visitor<'de> for Entries<T> {
+impl<'de, T: DeserializeOwned, const MOST: usize> Visitor<'de> for Entries<T, MOST> {
     type Value = Self;
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -33,6 +33,9 @@ impl<'de, T: DeserializeOwned> Visitor<'de> for Entries<T> {
         while let Some(entry) = list.next_element::<&RawValue>()? {
             if entry.get().starts_with('{') {
                 self.0.extend(serde_json::from_str::<T>(entry.get()).ok());
+            }
+            if self.0.len() > MOST {
+                return Err(A::Error::custom(format!("a list has over {MOST} entries")));
             }
         }
         Ok(self)

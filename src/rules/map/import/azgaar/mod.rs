@@ -4,10 +4,10 @@ mod json;
 mod lenient;
 mod save;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
-use itertools::Itertools;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use self::lenient::{Entries, Figure};
 use super::survey::{Landmark, MAX_POINTS, Patch, Realm, Regiment, Trace};
@@ -41,9 +41,9 @@ const BIOMES: [Terrain; 13] = [
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Pack {
-    cells: Entries<PackCell>,
+    cells: Entries<PackCell, MAX_CELLS>,
     burgs: Entries<Burg>,
-    states: Entries<AzgaarState>,
+    states: Entries<AzgaarState, 2000>,
     rivers: Entries<AzgaarRiver>,
     routes: Entries<AzgaarRoute>,
     biomes: Entries<Biome>,
@@ -98,11 +98,22 @@ struct AzgaarRegiment {
     name: String,
     x: Figure,
     y: Figure,
-    /// Its soldiers by the name of their unit.
-    u: BTreeMap<String, Figure>,
+    /// All its soldiers, and those of the usual units.
+    #[serde(default)]
+    a: Figure,
+    u: AzgaarUnits,
     /// It is a fleet.
     #[serde(default)]
     n: Figure,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct AzgaarUnits {
+    infantry: Figure,
+    archers: Figure,
+    cavalry: Figure,
+    artillery: Figure,
 }
 
 #[derive(Deserialize)]
@@ -116,9 +127,12 @@ struct AzgaarRiver {
 #[derive(Deserialize)]
 struct AzgaarRoute {
     group: String,
-    /// Each is x, y and a cell.
-    points: Vec<tinyvec::ArrayVec<[f64; 3]>>,
+    points: Vec<RoutePoint>,
 }
+
+/// East, south and a cell.
+#[derive(Deserialize)]
+struct RoutePoint(f64, f64, #[serde(default)] IgnoredAny);
 
 #[derive(Deserialize)]
 struct Biome {
@@ -232,12 +246,9 @@ impl Pack {
             .iter()
             .filter(|route| !route.group.contains("sea") && !route.group.contains("air"))
         {
-            let points = route
-                .points
-                .iter()
-                .filter_map(|point| point.first_chunk().copied());
+            let points = route.points.iter().map(|point| Spot::new(point.0, point.1));
             survey.roads.push(Trace {
-                points: points.map(Spot::from).collect_vec(),
+                points: points.collect(),
                 rank: (route.group != "roads").then_some(route.points.len() as f64),
             });
         }
@@ -291,20 +302,22 @@ impl AzgaarState {
 
 impl AzgaarRegiment {
     fn regiment(self) -> Regiment {
-        let soldiers = self.u.iter().map(|(unit, count)| match unit.as_str() {
-            "archers" => ("light infantry", count.0),
-            "cavalry" => ("light cavalry", count.0),
-            // It counts guns, each with a crew of eight.
-            "artillery" => ("light artillery", count.0 * 8.0),
-            _ => ("heavy infantry", count.0),
-        });
+        let AzgaarUnits {
+            infantry,
+            archers,
+            cavalry,
+            artillery,
+        } = self.u;
+        // Units that a user has added count as infantry.
+        let others = self.a.0 - archers.0 - cavalry.0 - artillery.0;
         Regiment {
-            soldiers: soldiers
-                .into_grouping_map()
-                .sum()
-                .into_iter()
-                .sorted_by_key(|(kind, _)| *kind)
-                .collect(),
+            soldiers: [
+                ("heavy infantry", others.max(infantry.0)),
+                ("light infantry", archers.0),
+                ("light cavalry", cavalry.0),
+                // It counts guns, each with a crew of eight.
+                ("light artillery", artillery.0 * 8.0),
+            ],
             name: self.name,
             at: Spot::new(self.x.0, self.y.0),
         }

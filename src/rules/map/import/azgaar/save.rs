@@ -2,17 +2,21 @@
 //! are rebuilt from its grid, as the generator does when it loads one.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::str::FromStr;
 
 use itertools::Itertools;
 use percent_encoding::percent_decode;
 use serde::Deserialize;
 use serde::de::value::{Error as ValueError, StrDeserializer};
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_with::As;
 use serde_with::base64::Base64;
 
 use super::lenient::Entries;
-use super::{AzgaarRoute, MAX_CELLS, Pack, PackCell, SEA_LEVEL, damaged, numbered_biomes};
+use super::{
+    AzgaarRoute, MAX_CELLS, Pack, PackCell, RoutePoint, SEA_LEVEL, damaged, numbered_biomes,
+};
 use crate::rules::map::MapRules;
 use crate::rules::map::import::survey::MAX_POINTS;
 use crate::rules::map::import::{MapFileError, Spot, Survey};
@@ -119,9 +123,9 @@ pub fn read_save(text: &str, rules: &MapRules) -> Result<Survey, MapFileError> {
     Ok(survey)
 }
 
-fn list<T: serde::de::DeserializeOwned>(record: &str) -> Result<Entries<T>, MapFileError> {
+fn list<T: DeserializeOwned + Default>(record: &str) -> Result<T, MapFileError> {
     if record.is_empty() {
-        return Ok(Entries::default());
+        return Ok(T::default());
     }
     serde_json::from_str(record).map_err(damaged)
 }
@@ -150,7 +154,7 @@ impl AzgaarGrid {
             .0
             .iter()
             .filter(|feature| feature.r#type == "lake");
-        let lakes: std::collections::HashSet<u32> = lakes.map(|lake| lake.i).collect();
+        let lakes: HashSet<u32> = lakes.map(|lake| lake.i).collect();
         let is_kept = |i: &usize| match coasts[*i] {
             -1 => true,
             -2 => !i.is_multiple_of(4) && !lakes.contains(&features[*i]),
@@ -261,7 +265,7 @@ fn drawn_routes(svg: &str) -> Entries<AzgaarRoute> {
                     .rsplit(',')
                     .map_while(|number| number.parse::<f64>().ok());
                 let [y, x] = numbers.filter(|number| number.is_finite()).next_array()?;
-                Some([x, y, 0.0].into())
+                Some(RoutePoint(x, y, IgnoredAny))
             };
             routes.push(AzgaarRoute {
                 group: group.to_owned(),

@@ -15,8 +15,10 @@ use self::crop::Crop;
 use self::names::NameList;
 use super::survey::Patch;
 use super::{MapFileError, Spot, Survey};
-use crate::rules::map::{Hex, HexGround, MAX_REGIONS, Map, Region, Terrain};
+use crate::rules::map::{Hex, HexGround, MAX_REGIONS, Map, Region, Terrain, excerpt};
 pub use realms::{FittedRealm, FittedRegiment};
+
+const MAX_LANDMARKS: usize = 50_000;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct FittedMap {
@@ -66,13 +68,12 @@ impl Survey {
         {
             return Err(MapFileError::NoLand(self.tool));
         }
+        if self.landmarks.len() > MAX_LANDMARKS {
+            return Err(MapFileError::TooMany(MAX_LANDMARKS, "places"));
+        }
         let crop = Crop::new(self, around)?;
         let mut repairs = Repairs {
-            centres: crop
-                .centres
-                .iter()
-                .map(|name| crate::rules::map::excerpt(name))
-                .collect(),
+            centres: crop.centres.iter().map(|name| excerpt(name)).collect(),
             is_shrunk: crop.scale > self.spacing * 1.001,
             ..Repairs::default()
         };
