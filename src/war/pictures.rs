@@ -62,3 +62,41 @@ impl Step<'_> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Cursor;
+
+    use image::{ImageFormat, RgbImage};
+    use jiff::Timestamp;
+
+    use super::*;
+    use crate::dice::Generator;
+    use crate::war::Actor;
+
+    fn picture(width: u32) -> Picture {
+        let mut file = Cursor::new(Vec::new());
+        RgbImage::new(width, 1)
+            .write_to(&mut file, ImageFormat::Png)
+            .unwrap();
+        Picture::read(file.get_ref(), width).unwrap()
+    }
+
+    #[test]
+    fn the_oldest_picture_but_the_maps_gives_way() {
+        let (mut war, mut dice) = (War::default(), Generator::seeded(1));
+        let mut step = Step::new(&mut war, &Actor::timer(), &mut dice, Timestamp::UNIX_EPOCH);
+        step.set_backdrop(picture(1), false).unwrap();
+        for width in 2..=KEPT_PICTURES as u32 + 1 {
+            step.keep_picture(picture(width));
+        }
+        let (changes, _) = step.finish(false, Default::default);
+        let kept = war.picture_ids();
+        assert_eq!(kept.len(), KEPT_PICTURES);
+        assert_eq!(kept[..2], [picture(1).id(), picture(3).id()]);
+        let dropped = changes
+            .iter()
+            .find(|change| change.key == picture(2).id().blob_key());
+        assert_eq!(dropped.unwrap().after, None);
+    }
+}

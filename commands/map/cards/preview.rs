@@ -54,15 +54,15 @@ impl Reading {
                 format!("{what} thinned from {before} hexes to {after}."),
             )
         };
-        let original = self.grid.map_or("its cells".to_owned(), |(columns, rows)| {
-            format!("{columns} x {rows} hexes")
+        let original = self.grid.map_or(String::new(), |(columns, rows)| {
+            format!(" from {columns} x {rows} hexes")
         });
         let lines = [
             when(
                 !repairs.centres.is_empty(),
                 format!("Cropped around {}.", escape(&listed(&repairs.centres))),
             ),
-            when(repairs.is_shrunk, format!("Shrunk from {original} to fit.")),
+            when(repairs.is_shrunk, format!("Shrunk{original} to fit.")),
             when(
                 self.is_turned,
                 "Turned a quarter, as its hexes have pointed tops. North is now to the right.",

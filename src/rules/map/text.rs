@@ -52,7 +52,7 @@ pub(super) fn is_keyword(word: &str) -> bool {
 }
 
 /// Spaces, and whatever a spreadsheet puts between and around its cells.
-fn is_separator(c: char) -> bool {
+pub(super) fn is_separator(c: char) -> bool {
     c.is_whitespace() || matches!(c, ',' | ';' | ':' | '|' | '"' | '\u{feff}')
 }
 

@@ -36,6 +36,10 @@ pub enum MapFileError {
         "That file is not plain text in UTF-8. If it is text, save it again as UTF-8. {WHAT_SERVES}"
     )]
     NotText,
+    #[error(
+        "There is no map in that file. {WHAT_SERVES} With no options, /map edit gives a map in its own text."
+    )]
+    NoMap,
     #[error("That is {0}, which Tercio cannot read. {WHAT_SERVES}")]
     Unknown(&'static str),
     #[error("That is {0}, which has no terrain that Tercio can read. {AS_PICTURE}")]
@@ -71,8 +75,8 @@ pub enum MapFileError {
     #[error("Row {0} of that spreadsheet: {1}")]
     Row(u64, String),
     #[error(
-        "That {0} map has no land: its hexes are all blank, water or for the GM only. Paint some \
-         terrain, and save it again."
+        "That {0} map has no land: its hexes are all blank, water or for the GM only. Give some \
+         of them a terrain, and save it again."
     )]
     NoLand(MapTool),
     #[error("There is no land around there. Name a place or a state in the around option.")]

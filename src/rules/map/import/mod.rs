@@ -18,6 +18,7 @@ use encoding_rs::{Encoding, UTF_8};
 use flate2::read::GzDecoder;
 use unicode_normalization::UnicodeNormalization;
 
+use super::text::{is_separator, read_ground};
 use super::{Map, MapRules};
 pub use error::MapFileError;
 pub use fit::{FittedMap, FittedRealm, FittedRegiment, Repairs};
@@ -80,9 +81,22 @@ impl MapFile {
         let foreign = spreadsheet::read(&text, rules).or_else(|| text_mapper::read(&text, rules));
         match foreign {
             Some(survey) => Ok(Self::Foreign(survey?.into())),
-            None => Err(MapFileError::of_text(&text).unwrap_or(not_own)),
+            None if has_own_rows(&text, rules) => {
+                Err(MapFileError::of_text(&text).unwrap_or(not_own))
+            }
+            None => Err(MapFileError::of_text(&text).unwrap_or(MapFileError::NoMap)),
         }
     }
+}
+
+/// Whether some line begins as a row of Tercio's own text does, so that its mistakes are worth naming.
+fn has_own_rows(text: &str, rules: &MapRules) -> bool {
+    text.split(['\n', '\r']).any(|line| {
+        let words = line.split(is_separator).filter(|word| !word.is_empty());
+        words
+            .take(2)
+            .any(|word| read_ground(word, Some(rules)).is_ok())
+    })
 }
 
 fn unpacked(file: &[u8]) -> Result<Cow<'_, [u8]>, MapFileError> {

@@ -290,7 +290,7 @@ fn number_of(name: &str, seen: &mut IndexMap<String, String>) -> Option<u32> {
     if name.is_empty() {
         return None;
     }
-    let entry = seen.entry(name_key(name));
+    let entry = seen.entry(name_key(name.trim_end_matches('.')));
     let number = entry.index() as u32;
     entry.or_insert_with(|| name.to_owned());
     Some(number)

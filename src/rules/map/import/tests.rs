@@ -457,7 +457,12 @@ fn azgaars_full_json_has_its_cells() {
 #[test]
 fn a_file_that_cannot_serve_is_named_for_what_it_is() {
     let deep = format!("<map hexOrientation='x'>{}", "<a>".repeat(200_000));
-    let cases: [(Vec<u8>, &str); 18] = [
+    let cases: [(Vec<u8>, &str); 20] = [
+        (Vec::new(), "no map in that file"),
+        (
+            "Session notes\n1618 was a bad year".into(),
+            "no map in that file",
+        ),
         (vec![0x80; 1 << 20], "not plain text"),
         (
             azgaar_json(json!([]))

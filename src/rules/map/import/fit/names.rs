@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::rules::map::text::check_name;
+use crate::rules::map::text::{check_name, is_separator};
 use crate::rules::map::{Hex, MAX_NAME};
 use crate::text::{clip, is_invisible, name_key};
 
@@ -24,7 +24,7 @@ impl NameList {
         let letters = wanted.chars().take(200).nfc().filter(|c| !is_invisible(*c));
         let letters: String = letters
             .map(|c| {
-                if c.is_control() || ",;:|#\"".contains(c) {
+                if c.is_control() || is_separator(c) || c == '#' {
                     ' '
                 } else {
                     c
