@@ -222,7 +222,7 @@ impl Step<'_> {
                         ..Bulletin::new(Occasion::Word, room)
                     };
                     enclosed.push((bulletin, enclosure.clone()));
-                } else if !users.is_empty() {
+                } else if !users.is_empty() || for_all.is_some() {
                     let blank = || Bulletin::new(occasion, room);
                     let bulletin = by_room.entry(room).or_insert_with(blank);
                     bulletin.pings.extend(self.admitted(users));
