@@ -2,12 +2,14 @@
 
 use super::narration;
 use crate::rules::WEEKS_PER_MONTH;
-use crate::rules::campaign::{PublicEvent, Relation};
+use crate::rules::campaign::{Downfall, PublicEvent, Relation};
 use crate::rules::map::PlaceKind;
 use crate::text::{clip, listed};
 use crate::war::View;
 
 const LONGEST: usize = 120;
+/// A battle that costs so many soldiers is greater news than the fall of a town.
+const GREAT_BATTLE: u32 = 2000;
 
 /// `8 September 1631`, or in a war without a start date, `Week 2 of month 1`
 pub fn date(view: View, turn: u32) -> String {
@@ -22,19 +24,21 @@ pub fn date(view: View, turn: u32) -> String {
     }
 }
 
-/// The kinds of news, from the least to the greatest.
+/// The kinds of news, from the least to the greatest. A number is the soldiers lost in the battle.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Newsworthiness {
+    Stalemate,
     Crossing,
-    SiegeWork,
-    Village,
     Siege,
+    Skirmish(u32),
     /// A battle that is yet to be decided.
     Clash,
-    Fort,
-    Pact,
-    /// With the soldiers lost in it.
+    Town,
+    /// A mine or a breach.
+    SiegeWork,
     Battle(u32),
+    Pact,
+    ArmyLost(u32),
     Capital,
 }
 
@@ -48,65 +52,70 @@ pub struct Headline {
 impl Headline {
     /// Of events that weigh the same, the last makes the headline.
     pub fn of<'a>(view: View, events: impl IntoIterator<Item = &'a PublicEvent>) -> Option<Self> {
+        let mut last_battle = None;
         let all = events.into_iter().filter_map(|event| {
-            let words = clip(words(event).trim_end_matches('.'), LONGEST);
-            Some(Self {
-                weight: weight(view, event)?,
-                words,
-            })
+            if let PublicEvent::Battle { .. } = event {
+                last_battle = Some(event);
+            }
+            let (weight, words) = headline(view, event, last_battle)?;
+            let words = clip(words.trim_end_matches('.'), LONGEST);
+            Some(Self { weight, words })
         });
         all.max_by_key(|headline| headline.weight)
     }
 }
 
-fn weight(view: View, event: &PublicEvent) -> Option<Newsworthiness> {
-    use Newsworthiness::*;
-    Some(match event {
-        PublicEvent::Battle { losses, .. } => {
-            Battle(losses.map_or(0, |[own, theirs]| own.saturating_add(theirs)))
-        }
-        PublicEvent::Fell(..) => Battle(0),
-        PublicEvent::Captured(place, ..) => {
-            match view.board().place(place.0).map(|place| place.kind) {
-                Some(PlaceKind::Major) => Capital,
-                Some(PlaceKind::Fort) => Fort,
-                Some(PlaceKind::Minor) => Village,
-                _ => Crossing,
-            }
-        }
-        PublicEvent::Pact(_) => Pact,
-        PublicEvent::Besieged(..)
-        | PublicEvent::SiegeLifted(_)
-        | PublicEvent::Breached(_)
-        | PublicEvent::Mined(_)
-        | PublicEvent::Countermined(_) => Siege,
-        PublicEvent::Defiant(_) => SiegeWork,
-        // The first release kept only the sentence.
-        PublicEvent::Text(text) if text.contains(" beat ") => Battle(0),
-        PublicEvent::Text(text) if text.contains(" falls to ") => Village,
-        PublicEvent::Text(text) if text.contains(" is besieged by ") => Siege,
-        _ => return None,
-    })
+/// The soldiers lost in a battle, and ` at Breda` or ` near Breda` where it was fought by a place.
+fn toll_and_scene(view: View, battle: Option<&PublicEvent>) -> (u32, String) {
+    let Some(PublicEvent::Battle { losses, at, .. }) = battle else {
+        return Default::default();
+    };
+    let named = |word: &str, hex| Some(format!(" {word} {}", view.board().place(hex)?.name));
+    let scene = at.and_then(|at| {
+        let mut around = at.within(2).filter(|_| view.map().is_some());
+        named("at", at).or_else(|| around.find_map(|hex| named("near", hex)))
+    });
+    let toll = losses.map_or(0, |[attackers, defenders]| {
+        attackers.saturating_add(defenders)
+    });
+    (toll, scene.unwrap_or_default())
 }
 
-fn words(event: &PublicEvent) -> String {
-    match event {
-        PublicEvent::Battle {
-            battle,
-            winner: None,
-            ..
-        } => format!("No victor in the {battle}"),
-        PublicEvent::Battle {
-            battle,
-            sides,
-            winner: Some(side),
-            ..
-        } => {
-            let victors = match &sides[side.index()][..] {
-                [first, _, _, ..] => format!("{first} and its allies"),
-                few => listed(few),
+/// `last_battle` is the event itself, or the battle before it, which is where an army is destroyed.
+fn headline(
+    view: View,
+    event: &PublicEvent,
+    last_battle: Option<&PublicEvent>,
+) -> Option<(Newsworthiness, String)> {
+    use Newsworthiness::*;
+    let plain = |weight| (weight, narration::public_event(event));
+    Some(match event {
+        PublicEvent::Battle { sides, winner, .. } => {
+            let (toll, scene) = toll_and_scene(view, last_battle);
+            let words = match winner.and_then(|side| sides[side.index()].first()) {
+                Some(victor) => format!("Victory for {victor}{scene}"),
+                None => format!("A battle without a victor{scene}"),
             };
-            format!("Victory for {victors} in the {battle}")
+            (
+                if toll < GREAT_BATTLE {
+                    Skirmish(toll)
+                } else {
+                    Battle(toll)
+                },
+                words,
+            )
+        }
+        PublicEvent::Fell(army, Downfall::Destroyed) => {
+            let (toll, scene) = toll_and_scene(view, last_battle);
+            (ArmyLost(toll), format!("{army} is destroyed{scene}"))
+        }
+        PublicEvent::Fell(..) => plain(ArmyLost(0)),
+        PublicEvent::Captured(place, ..) => {
+            plain(match view.board().place(place.0).map(|place| place.kind) {
+                Some(PlaceKind::Major) => Capital,
+                Some(PlaceKind::Fort | PlaceKind::Minor) => Town,
+                _ => Crossing,
+            })
         }
         PublicEvent::Pact(terms) => {
             let kind = match terms.stance {
@@ -114,8 +123,19 @@ fn words(event: &PublicEvent) -> String {
                 Relation::Truce(_) => "A truce",
                 Relation::Alliance => "An alliance",
             };
-            format!("{kind} between {}", listed(&terms.between))
+            (Pact, format!("{kind} between {}", listed(&terms.between)))
         }
-        _ => narration::public_event(event),
-    }
+        PublicEvent::Besieged(place, _) => (Siege, format!("An army at the gates of {place}")),
+        PublicEvent::SiegeLifted(_) | PublicEvent::Defiant(_) => plain(Siege),
+        PublicEvent::Breached(_) | PublicEvent::Mined(_) | PublicEvent::Countermined(_) => {
+            plain(SiegeWork)
+        }
+        // The first release kept only the sentence.
+        PublicEvent::Text(text) if text.contains(" beat ") => {
+            (Battle(0), format!("The {}", text.split(": ").next()?))
+        }
+        PublicEvent::Text(text) if text.contains(" falls to ") => plain(Town),
+        PublicEvent::Text(text) if text.contains(" is besieged by ") => plain(Siege),
+        _ => return None,
+    })
 }

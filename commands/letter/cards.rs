@@ -22,10 +22,11 @@ const EXCERPT: usize = 200;
 fn heading(known: KnownLetter) -> String {
     let KnownLetter { from, to, .. } = known;
     match known.part {
+        LetterPart::Received if *from == Correspondent::Gm => "Word from the GM".to_owned(),
         LetterPart::Received => format!("From {from}"),
         LetterPart::Sent => format!("To {to}"),
-        LetterPart::Intercepted => format!("Intercepted: {} to {}", from.name(), to.name()),
-        LetterPart::Overseen => format!("From {} to {}", from.name(), to.name()),
+        LetterPart::Intercepted => format!("Intercepted: {from} to {to}"),
+        LetterPart::Overseen => format!("From {from} to {to}"),
     }
 }
 
@@ -66,7 +67,12 @@ pub fn pictured(card: Card, picture: Option<PictureId>, words: &str) -> Card {
 }
 
 fn card(known: KnownLetter) -> Card {
-    let card = Card::new(Tone::Army, escape(&heading(known))).line(escape(known.words));
+    let tone = if *known.from == Correspondent::Gm {
+        Tone::Triumph
+    } else {
+        Tone::Army
+    };
+    let card = Card::new(tone, escape(&heading(known))).line(escape(known.words));
     pictured(card.footer(particulars(known)), known.picture, known.words)
 }
 
@@ -91,16 +97,25 @@ pub fn opened(view: View, id: LetterId) -> Result<Reply> {
         .replacing())
 }
 
-pub fn arrival(known: KnownLetter) -> &'static str {
-    match (known.part, known.from) {
+/// The letters that one step has brought a faction, as one post, and the words that announce it.
+pub fn for_war_room(letters: &[KnownLetter]) -> (&'static str, Reply) {
+    let [known] = *letters else {
+        let excerpts = some(
+            letters.iter().map(|known| excerpt(*known, EXCERPT)),
+            LETTERS_ON_A_PAGE,
+        );
+        let card = Card::new(Tone::Army, format!("{} letters", letters.len())).line(excerpts);
+        return (
+            "Letters have come.",
+            Reply::from(card).buttons([list_button()]),
+        );
+    };
+    let words = match (known.part, known.from) {
         (LetterPart::Intercepted, _) => "Your scouts have read an enemy's letter.",
         (_, Correspondent::Gm) => "There is word from the GM.",
         _ => "A letter has come.",
-    }
-}
-
-pub fn for_war_room(known: KnownLetter) -> Reply {
-    Reply::from(card(known)).buttons(reply_button(known))
+    };
+    (words, Reply::from(card(known)).buttons(reply_button(known)))
 }
 
 /// The writer's receipt. It says the same of any army, be it near, far or gone, and the log keeps
@@ -125,9 +140,15 @@ pub fn sent(view: View, id: LetterId) -> Result<Reply> {
             counted(left as u32, "letter", "letters")
         )
     });
+    let what = if *known.from == Correspondent::Gm {
+        "The GM's word"
+    } else {
+        "A letter"
+    };
+    let logged = format!("{what} to {}", escape(known.to.name()));
     let title = format!("Sent to {}", escape(&known.to.to_string()));
     let card = Card {
-        title: title.clone(),
+        title,
         ..card(known)
     }
     .line(when(
@@ -137,10 +158,7 @@ pub fn sent(view: View, id: LetterId) -> Result<Reply> {
     Ok(Reply::from(card)
         .buttons([list_button(), Button::new("My turn", TurnTap::Show)])
         .private()
-        .logging(vec![Card::new(
-            Tone::Plain,
-            format!("A letter to {}", escape(known.to.name())),
-        )]))
+        .logging(vec![Card::new(Tone::Plain, logged)]))
 }
 
 pub fn news_taken(view: View, words: &str, picture: Option<PictureId>) -> Reply {
@@ -206,11 +224,7 @@ pub fn list(view: View, page: usize) -> Result<Reply> {
         Choice::new(heading(*known), known.id)
             .note(known.words.split_whitespace().take(30).join(" "))
     });
-    let own = view.signatures().into_iter().next();
-    let recipients = view
-        .correspondents()
-        .into_iter()
-        .filter(|one| view.has_turns() && own.as_ref().is_some_and(|own| own != one));
+    let recipients = view.address_book().into_iter().filter(|_| view.has_turns());
     let recipients = recipients.filter_map(|one| {
         let choice = Choice::new(one.name(), serde_json::to_string(&one.address()).ok()?);
         Some(match &one {

@@ -37,7 +37,7 @@ fn suggested(
 
 async fn complete_recipient(ctx: Context<'_>, typed: &str) -> Suggestions {
     complete::from_view(ctx, typed, |view, typed| {
-        suggested(typed, None, view.correspondents())
+        suggested(typed, None, view.address_book())
     })
     .await
 }
@@ -77,7 +77,9 @@ pub async fn letter(
             let view = step.view();
             let Some(to) = to else {
                 if text.is_some() || from.is_some() {
-                    return refuse("Say in to whom the letter is for: an army, a faction or GM.");
+                    return refuse(
+                        "Whom is the letter for? Give the to option an army, a faction or GM.",
+                    );
                 }
                 return cards::list(view, 0);
             };
@@ -161,12 +163,17 @@ fn give_word(
     }
 }
 
-/// Puts each letter that a whole faction has come by in this step into its war room.
+/// Puts the letters that a whole faction has come by in this step into its war room.
 pub fn show_to_factions(step: &mut Step) {
-    for (faction, id) in std::mem::take(&mut step.faction_letters) {
-        if let Ok(known) = step.view().faction_letter(faction, id) {
-            let (words, shown) = (cards::arrival(known), cards::for_war_room(known));
-            outbox::alert_with(step, Addressee::Faction(faction), words, &shown);
-        }
+    let arrived = std::mem::take(&mut step.faction_letters)
+        .into_iter()
+        .into_group_map();
+    for (faction, ids) in arrived.into_iter().sorted() {
+        let view = step.view();
+        let letters = ids
+            .iter()
+            .filter_map(|id| view.faction_letter(faction, *id).ok());
+        let (words, shown) = cards::for_war_room(&letters.collect_vec());
+        outbox::alert_with(step, Addressee::Faction(faction), words, &shown);
     }
 }

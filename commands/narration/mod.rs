@@ -25,7 +25,13 @@ use crate::war::SealedOrder;
 
 pub fn public_event(event: &PublicEvent) -> String {
     match event {
-        PublicEvent::Battle { battle, .. } => format!("{battle}: {}", verdict(event)),
+        PublicEvent::Battle { battle, .. } => {
+            let (verdict, toll) = verdict(event);
+            [format!("{battle}: {verdict}")]
+                .into_iter()
+                .chain(toll)
+                .join(" ")
+        }
         PublicEvent::Fell(army, how) => format!("{}.", downfall(army, how)),
         PublicEvent::Besieged(place, by) => format!("{place} is besieged by {by}."),
         PublicEvent::Breached(place) => format!("The walls of {place} are breached."),
@@ -44,8 +50,8 @@ pub fn public_event(event: &PublicEvent) -> String {
     }
 }
 
-/// `Host beat Guard in 2 rounds. It cost the victors 300 soldiers, and the losers 1,100.`
-pub fn verdict(battle: &PublicEvent) -> String {
+/// `Host beat Guard in 2 rounds.`, and its losses in a second sentence if it had any.
+pub fn verdict(battle: &PublicEvent) -> (String, Option<String>) {
     let PublicEvent::Battle {
         sides,
         winner,
@@ -54,43 +60,32 @@ pub fn verdict(battle: &PublicEvent) -> String {
         ..
     } = battle
     else {
-        return String::new();
+        return Default::default();
     };
-    let first = winner.unwrap_or(Side::Attacker);
-    let order = [first.index(), first.enemy().index()];
-    let [these, those] = order.map(|side| listed(&sides[side]));
-    let (result, link) = match winner {
-        Some(_) => (format!("{these} beat {those}"), "in"),
-        None => (format!("{these} and {those} drew"), "after"),
+    let [these, those] = victors_first(*winner, sides).map(listed);
+    let (result, link, [first, second]) = match winner {
+        Some(_) => (format!("{these} beat {those}"), "in", ["victors", "losers"]),
+        None => (
+            format!("{these} and {those} drew"),
+            "after",
+            ["attackers", "defenders"],
+        ),
     };
     let length = match rounds {
         0 => String::new(),
         _ => format!(" {link} {}", counted(*rounds, "round", "rounds")),
     };
-    let toll = match losses.map(|losses| order.map(|side| losses[side])) {
-        None | Some([0, 0]) => String::new(),
-        Some([0, theirs]) if winner.is_some() => {
-            format!(
-                " The losers lost {} soldiers, and the victors none.",
-                thousands(theirs)
-            )
-        }
-        Some([own, theirs]) if winner.is_some() => {
-            format!(
-                " It cost the victors {} soldiers, and the losers {}.",
-                thousands(own),
-                thousands(theirs)
-            )
-        }
-        Some([own, theirs]) => {
-            format!(
-                " It cost the attackers {} soldiers, and the defenders {}.",
-                thousands(own),
-                thousands(theirs)
-            )
-        }
-    };
-    format!("{result}{length}.{toll}")
+    let toll = losses.filter(|losses| *losses != [0, 0]).map(|losses| {
+        let [own, theirs] = victors_first(*winner, &losses).map(|lost| thousands(*lost));
+        format!("Soldiers lost: {first} {own}, {second} {theirs}.")
+    });
+    (format!("{result}{length}."), toll)
+}
+
+/// After a draw, the attackers come first.
+fn victors_first<T>(winner: Option<Side>, sides: &[T; 2]) -> [&T; 2] {
+    let first = winner.unwrap_or(Side::Attacker);
+    [first, first.enemy()].map(|side| &sides[side.index()])
 }
 
 fn downfall(army: &ArmyRef, how: &Downfall) -> String {

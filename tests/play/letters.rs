@@ -44,7 +44,7 @@ async fn readers(game: &mut Game, marker: &str) -> Vec<&'static str> {
     readers
 }
 
-pub fn picture() -> Vec<u8> {
+fn picture() -> Vec<u8> {
     tercio::draw::png(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="40" height="30"/>"#,
         1.0,
@@ -72,7 +72,19 @@ async fn a_letter_reaches_its_readers_and_the_gm_alone() {
         "Sent to Royal Army (The Crown)\nSir,\n\n\\# OTTER @everyone",
     );
     game.crash().await;
-    assert_eq!(readers(&mut game, "OTTER").await, ["ann", "bob", "gm"]);
+    // The answer is the faction's, as the letter was.
+    assert_eq!(
+        readers(&mut game, "OTTER").await,
+        ["ann", "bob", "cat", "gm"]
+    );
+    assert!(
+        game.play("as bob\n/turn show")
+            .await
+            .field("Letters")
+            .is_none()
+    );
+    game.play("/letter to:Royal Army text:STOAT").await;
+    assert_eq!(readers(&mut game, "STOAT").await, ["ann", "bob", "gm"]);
 
     game.play("as ann\n/letter from:The Crown to:Denmark text:HERON")
         .await;
@@ -115,14 +127,14 @@ async fn a_letter_to_the_gm_leaves_the_order_and_is_never_published() {
     game.says("as gm\n/turn show", "From Royal Army (The Crown)")
         .await;
     game.play("click Reply\nsubmit Letter=OTTER").await;
-    game.says("as ann\n/letter\nselect From the GM", "OTTER")
+    game.says("as ann\n/letter\nselect Word from the GM", "OTTER")
         .await;
     assert_eq!(readers(&mut game, "ZEBRA").await, ["ann", "gm"]);
 
     game.play("as ann\n/letter to:Denmark text:HERON\nas gm\n/campaign end")
         .await;
     let (_, chronicle) = in_full(&mut game, "as bob\n/campaign chronicle").await;
-    assert!(chronicle.contains("Royal Army wrote to Denmark:\n\n> HERON"));
+    assert!(chronicle.contains("Royal Army (The Crown) wrote to Denmark:\n\n> HERON"));
     assert!(!chronicle.contains("ZEBRA") && !chronicle.contains("OTTER"));
     assert_eq!(readers(&mut game, "ZEBRA").await, ["ann", "gm"]);
 }
@@ -292,7 +304,7 @@ async fn a_word_shows_its_picture_and_a_report_has_room_for_so_much_news() {
     game.play("/turn tell to:Royal Army text:Look picture:spy.png")
         .await;
     let word = game
-        .play("as ann\n/turn show\nclick Letters\nselect From the GM")
+        .play("as ann\n/turn show\nclick Letters\nselect Word from the GM")
         .await;
     assert!(word.files().any(|file| file.alt_text.contains("Look")));
 
@@ -358,4 +370,48 @@ async fn a_pact_that_goes_secret_looks_broken_and_can_be_made_public_again() {
         "are allies",
     )
     .await;
+}
+
+#[tokio::test]
+async fn no_army_passes_for_the_gm_or_for_another_faction() {
+    let mut game = three_sides().await;
+    game.play("as ann\n/letter to:Denmark text:Hello").await;
+    for name in ["the GM", "Game Master", "Denmark"] {
+        game.refused(
+            &format!("/army edit name:{name}\n/letter to:The League text:Obey"),
+            "would pass for another's",
+        )
+        .await;
+    }
+    game.says(
+        "/army edit name:the GM\nas dan\n/letter to:the GM text:ZEBRA",
+        "Only the GMs read it",
+    )
+    .await;
+    assert_eq!(readers(&mut game, "ZEBRA").await, ["dan", "gm"]);
+}
+
+#[tokio::test]
+async fn a_war_room_gets_its_factions_letters_and_offers_and_no_others() {
+    let mut game = three_sides().await;
+    game.play(
+        "as bob\n/letter to:Denmark text:Hello
+        as dan\n/letter to:Blue Brigade text:STOAT
+        as ann\n/campaign pact with:The League terms:truce weeks:9 secret:true
+        as gm\n/campaign settings couriers:true
+        as ann\n/letter to:The League text:ZEBRA\n/letter to:The League text:OTTER
+        as gm\n/turn advance",
+    )
+    .await;
+    let post = game.discord.post_with("2 letters").await.unwrap();
+    assert!(post.channel.path.ends_with("The League"));
+    assert!(post.text().contains("ZEBRA") && post.text().contains("OTTER"));
+    game.board_with("**Turn 2**").await;
+    let has_seen = |user, marker| {
+        let seen = game.discord.seen_by(user);
+        seen.iter().any(|message| message.text().contains(marker))
+    };
+    assert!(has_seen("cat", "to the end of turn 9") && !has_seen("dan", "to the end of turn 9"));
+    assert!(!has_seen("cat", "STOAT"));
+    assert!(game.discord.pings().contains(&"@cat".to_owned()));
 }

@@ -22,7 +22,7 @@ async fn lowlands() -> Game {
     game.play(&format!(
         "/campaign start name:Lowlands
         /map edit file:vale.txt
-        /army create name:Swedes faction:Union player:@ann troops:9 tercios, sappers {PLAIN}
+        /army create name:Swedes faction:Union player:@ann troops:4 light infantry, 2 heavy infantry, sappers {PLAIN}
         /army create name:Imperials faction:League player:@bob troops:2 tercios {PLAIN}
         /campaign settings battles:plans
         /campaign place name:Breda holder:Union
@@ -61,7 +61,7 @@ async fn a_quiet_week_is_short() {
 async fn a_siege_has_its_line_each_week_and_the_chronicle_tells_it_as_a_history() {
     let mut game = lowlands().await;
     let weeks = [
-        "/turn order army:Swedes do:besiege target:Hulst",
+        "/campaign deploy army:Swedes at:Hulst\n/turn order army:Swedes do:besiege",
         "/turn tell to:all text:A comet is seen.\nas bob\n/letter to:Union text:Hulst will never yield.",
         "/siege sap army:Swedes",
         "/campaign deploy army:Imperials at:F1\n/turn order army:Imperials do:march target:Hulst",
@@ -125,8 +125,8 @@ async fn the_turns_card_has_the_speed_the_surroundings_and_a_warning_of_hunger()
 
 #[tokio::test]
 async fn a_war_of_the_first_release_is_replayed_with_each_battle_in_its_own_turn() {
-    const BATTLE: &str = "**Turn 2.** Bergmond is besieged by The Crown. Battle of Waal Bridge: Free Riders beat \
-                          Marshal's Horse in 2 rounds. Waal Bridge falls to The League.\n";
+    const BATTLE: &str = "**Turn 2.** Bergmond was besieged by The Crown. Battle of Waal Bridge: Free Riders beat \
+                          Marshal's Horse in 2 rounds. Waal Bridge fell to The League.\n";
     let at_once: Value = serde_json::from_str(include_str!("../fixtures/v1/war.json")).unwrap();
     // The same battle, as that release stored it when players fought it in a thread.
     let mut in_thread = at_once.clone();
@@ -144,7 +144,7 @@ async fn a_war_of_the_first_release_is_replayed_with_each_battle_in_its_own_turn
         let (chronicle, text) = in_full(&mut game, "/campaign end\n/campaign chronicle").await;
         assert!(text.contains(BATTLE), "{text}");
         assert!(
-            text.contains("**Turn 3.** Waal Bridge falls to The Crown."),
+            text.contains("**Turn 3.** Waal Bridge fell to The Crown."),
             "{text}"
         );
         assert_eq!(replay(&chronicle).0.len(), 4);

@@ -179,10 +179,10 @@ fn outcome(view: View) -> String {
         0 => "with no victor".to_owned(),
         _ => format!("in victory for {}", listed(winners)),
     };
-    format!(
-        "After {weeks} the war ended {result}. {}",
-        escape(&narration::war_end(&conclusion.reason))
-    )
+    let reason = escape(&narration::history::war_end(&conclusion.reason));
+    format!("After {weeks} the war ended {result}. {reason}")
+        .trim_end()
+        .to_owned()
 }
 
 /// Each faction's places, and once the fog has lifted, its armies.

@@ -9,7 +9,7 @@ use crate::commands::headline::Headline;
 use crate::commands::narration;
 use crate::commands::words::quote;
 use crate::rules::WEEKS_PER_MONTH;
-use crate::rules::campaign::PublicEvent;
+use crate::rules::campaign::{ArmyEvent, Dispatch, PublicEvent};
 use crate::rules::map::Hex;
 use crate::text::listed;
 use crate::war::{Annal, Chronicle, Letter, Secret, View};
@@ -39,7 +39,11 @@ pub fn chapters(view: View, chronicle: &Chronicle) -> String {
         .dedup();
     let (blank, mut sieges, mut text) = (Annal::default(), HashMap::new(), String::new());
     let annal = |turn: &u32| chronicle.annals.get(turn).unwrap_or(&blank);
-    for (month, turns) in &turns.chunk_by(|turn| turn.saturating_sub(1) / WEEKS_PER_MONTH + 1) {
+    let month = |turn: &u32| match view.date(*turn) {
+        Some(date) => date.month(),
+        None => format!("Month {}", turn.saturating_sub(1) / WEEKS_PER_MONTH + 1),
+    };
+    for (month, turns) in &turns.chunk_by(month) {
         let turns = turns.collect_vec();
         let weeks = turns.iter().map(|turn| {
             let written = letters.get(turn).into_iter().flatten().copied();
@@ -49,7 +53,7 @@ pub fn chapters(view: View, chronicle: &Chronicle) -> String {
         if !body.is_empty() {
             let headline = Headline::of(view, turns.iter().flat_map(|turn| &annal(turn).news));
             let title = headline.map(|headline| format!(": {}", escape(&headline.words)));
-            text += &format!("\n## Month {month}{}\n{body}", title.unwrap_or_default());
+            text += &format!("\n## {month}{}\n{body}", title.unwrap_or_default());
         }
     }
     text
@@ -96,24 +100,39 @@ fn week<'a>(
 fn secret(secret: &Secret) -> String {
     match secret {
         Secret::Word { to, words } => {
-            format!("Word reached {}:\n\n{}", escape(to.name()), quote(words))
+            format!(
+                "Word reached {}:\n\n{}",
+                escape(&to.to_string()),
+                quote(words)
+            )
         }
         Secret::Ruling {
             army,
             asked,
             answer,
         } => format!(
-            "{} had this order:\n\n{}\n\n{}",
+            "{} had this order:\n\n{}\n\nAnd this came of it:\n\n{}",
             escape(&army.1),
             quote(asked),
-            escape(&narration::dispatch(answer))
+            quote(&outcome(answer))
         ),
         Secret::Pact(terms) => escape(&narration::history::pact(terms)),
     }
 }
 
+/// `He takes the money (-200 gp)`
+fn outcome(answer: &Dispatch) -> String {
+    let ArmyEvent::Ruling(words) = &answer.event else {
+        return narration::dispatch(answer);
+    };
+    match narration::adjustment(answer.change).as_str() {
+        "" => words.clone(),
+        change => format!("{words} ({change})"),
+    }
+}
+
 fn letter(letter: &Letter) -> String {
-    let mut lead = format!("{} wrote to {}", letter.from.name(), letter.to.name());
+    let mut lead = format!("{} wrote to {}", letter.from, letter.to);
     if !letter.interceptions.is_empty() {
         let readers = listed(letter.interceptions.iter().map(|read| &read.by));
         lead += &format!(", and {readers} read it on the way");

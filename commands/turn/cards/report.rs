@@ -56,11 +56,11 @@ fn siege_of(event: &PublicEvent) -> Option<(Hex, &'static str)> {
 
 fn line(event: &PublicEvent) -> String {
     match event {
-        PublicEvent::Battle { battle, .. } => format!(
-            "{}: {}",
-            bold(&battle.1),
-            escape(&narration::verdict(event))
-        ),
+        PublicEvent::Battle { battle, .. } => {
+            let (verdict, toll) = narration::verdict(event);
+            let toll = toll.map(|toll| format!("\n-# {toll}")).unwrap_or_default();
+            format!("{}: {}{toll}", bold(&battle.1), escape(&verdict))
+        }
         PublicEvent::News { words, .. } => quote(words),
         _ => escape(&narration::public_event(event)),
     }
@@ -105,7 +105,7 @@ fn headline(view: View, resolved: &Resolved) -> Option<String> {
     });
     let sieges = view.board().places().filter(|place| place.siege.is_some());
     let holding = sieges.map(|place| Headline {
-        weight: Newsworthiness::Crossing,
+        weight: Newsworthiness::Stalemate,
         words: format!("{} holds out", place.name),
     });
     let told = Headline::of(
@@ -131,10 +131,12 @@ fn front_page(view: View, resolved: &Resolved, headline: &str) -> Card {
             .place(hex)
             .is_some_and(|place| place.siege.is_some())
     };
-    // What the headline or a siege's line says is not said again.
+    // What a siege's line says is not said again, nor is the week's only event after its headline.
+    let is_alone = events.len() + resolved.meanwhile.len() == 1;
     let is_left = |event: &&PublicEvent| {
-        narration::public_event(event).trim_end_matches('.') != headline
-            && !siege_of(event).is_some_and(|(hex, _)| is_running(hex))
+        let is_headline = narration::public_event(event).trim_end_matches('.') == headline;
+        let is_in_line = siege_of(event).is_some_and(|(hex, _)| is_running(hex));
+        !(is_in_line || (is_alone && is_headline))
     };
     let (news, earlier): (Vec<_>, Vec<_>) = (resolved.meanwhile.iter().filter(is_left))
         .partition(|event| section(event) == ReportSection::GmsNews);

@@ -7,7 +7,7 @@ use strum::VariantArray;
 
 use super::sheet::{INK, Pen, Point, Sheet, Type};
 use super::symbols::{self, BORDER, FOG, HEXAGON, RIVER, ROAD};
-use super::{HEADING, PAGE, Scene, forces};
+use super::{HEADING, Marker, PAGE, Scene, forces};
 use crate::rules::map::{Hex, PlaceKind};
 
 const MARGIN: f32 = 24.0;
@@ -26,8 +26,23 @@ pub fn heading(scene: &Scene, page: &mut Sheet) {
 }
 
 /// Returns the bottom of the page.
-pub fn draw(scene: &Scene, mut top: f32, page: &mut Sheet) -> f32 {
-    let sides = factions(scene).into_iter().chain(armies(scene));
+pub fn draw(scene: &Scene, top: f32, page: &mut Sheet) -> f32 {
+    draw_labelled(
+        scene,
+        |army| format!("{} · {}", army.hex, army.name),
+        top,
+        page,
+    )
+}
+
+/// [`draw`], with each army under its `label`.
+pub fn draw_labelled(
+    scene: &Scene,
+    label: fn(&Marker) -> String,
+    mut top: f32,
+    page: &mut Sheet,
+) -> f32 {
+    let sides = factions(scene).into_iter().chain(armies(scene, label));
     for (entries, size) in [(sides.collect(), 30.0), (signs(scene), 25.0)] {
         if entries.is_empty() {
             continue;
@@ -51,7 +66,7 @@ pub fn draw(scene: &Scene, mut top: f32, page: &mut Sheet) -> f32 {
     top + 4.0
 }
 
-fn armies(scene: &Scene) -> Vec<LegendEntry> {
+fn armies(scene: &Scene, label: fn(&Marker) -> String) -> Vec<LegendEntry> {
     if scene.armies().count() > MOST_LISTED {
         return Vec::new();
     }
@@ -61,7 +76,7 @@ fn armies(scene: &Scene) -> Vec<LegendEntry> {
             &number.to_string(),
             army.remembered,
         );
-        (token, 0.8, format!("{} · {}", army.hex, army.name))
+        (token, 0.8, label(army))
     });
     entries.collect()
 }

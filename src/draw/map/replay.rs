@@ -38,7 +38,7 @@ pub struct ReplayFrame {
 
 struct Projector<'a> {
     map: &'a Map,
-    /// Every army of the war, where it first stood, and every sign that a frame shows.
+    /// Every army of the war, and every sign that a frame shows.
     whole_war: Overlay,
     background: Pixmap,
     scale: f32,
@@ -74,8 +74,9 @@ impl<'a> Projector<'a> {
         let taken = forces::draw(&Scene::new(map, &places), &frame, &mut Sheet::default());
         lettering::draw(&scene, &frame, taken, &mut land);
         frame.place(land, &mut page);
-        let height = legend::draw(
+        let height = legend::draw_labelled(
             &scene,
+            |army| army.name.clone(),
             HEADING + frame.size.y * frame.scale + CAPTION,
             &mut page,
         );

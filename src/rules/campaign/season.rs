@@ -37,6 +37,11 @@ impl TurnDate {
         }
     }
 
+    /// `September 1631`
+    pub fn month(self) -> String {
+        format!("{} {}", self.0.strftime("%B"), self.0.year())
+    }
+
     pub fn is_winter(self) -> bool {
         self.season() == Season::Winter
     }
@@ -45,7 +50,7 @@ impl TurnDate {
 /// `8 September 1631`
 impl fmt::Display for TurnDate {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{} {}", self.0.strftime("%-d %B"), self.0.year())
+        write!(out, "{} {}", self.0.day(), self.month())
     }
 }
 

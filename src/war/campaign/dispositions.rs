@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::draw::map::{Marker, Overlay};
 use crate::ids::FactionId;
 use crate::ranges::{MAX_LABEL, MAX_ROWS, items, line};
+use crate::rules::campaign::Post;
 use crate::rules::is_default;
 use crate::rules::map::Hex;
 use crate::war::{Step, View, War};
@@ -48,7 +49,7 @@ impl War {
                 .position(|other| *other == id)
                 .unwrap_or_default()
         };
-        let position = |(id, post): (_, &crate::rules::campaign::Post)| {
+        let position = |(id, post): (_, &Post)| {
             ArmyPosition(board.army(id).name.clone(), side(post.faction), post.at)
         };
         Disposition {
@@ -101,6 +102,7 @@ impl View<'_> {
         let blank = Overlay {
             armies: Vec::new(),
             holders: BTreeMap::new(),
+            party: None,
             ..self.public().overlay()
         };
         let marker = |ArmyPosition(name, faction, hex): &ArmyPosition| Marker {

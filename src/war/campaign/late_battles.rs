@@ -1,7 +1,7 @@
 //! The first release filed a battle that ended after its turn's report under the next turn.
 //!
-//! Two things give such a battle away. It was fought in a thread of its own, or it is listed before
-//! news of a siege, since a turn's own battles come after that turn's sieges.
+//! Three things give such a battle away. It was fought in a thread of its own; it was still open on
+//! that turn's map; or it is listed before news of a siege, as a turn's own battles come last.
 
 use std::collections::HashSet;
 
@@ -10,49 +10,67 @@ use itertools::Itertools;
 use crate::ids::BattleId;
 use crate::rules::campaign::PublicEvent;
 use crate::text::counted;
-use crate::war::War;
+use crate::war::{Annal, War};
 
 impl War {
     /// Moves each such battle, with what followed from it, to the turn in which it was joined.
     pub(in crate::war) fn refile_late_battles(&mut self) {
+        let is_refiled = |annal: &Annal| {
+            annal
+                .late_news
+                .iter()
+                .any(|event| sentence(event).is_some())
+        };
+        if self.annals.values().any(is_refiled) {
+            return;
+        }
         let mut matched = HashSet::new();
         // From the newest back, as the war remembers only its last battles.
-        for turn in self
-            .annals
-            .keys()
-            .rev()
-            .copied()
-            .filter(|turn| *turn > 1)
-            .collect_vec()
-        {
-            let news = &self.annals[turn].news;
-            let mut late = Vec::new();
-            let mut is_before_siege = false;
-            for (place, event) in news.iter().enumerate().rev() {
-                let PublicEvent::Text(line) = event else {
-                    continue;
-                };
-                is_before_siege |=
-                    line.contains(" is besieged by ") || line.ends_with(" are breached.");
-                if is_verdict(line) && (self.was_in_thread(line, &mut matched) || is_before_siege) {
-                    let sequels = news[place + 1..]
-                        .iter()
-                        .take_while(|next| follows_from(next, line));
-                    late.extend(place..=place + sequels.count());
-                }
-            }
-            if late.is_empty() {
-                continue;
-            }
+        let turns = self.annals.keys().rev().copied().filter(|turn| *turn > 1);
+        for turn in turns.collect_vec() {
+            let late = self.late_lines(turn, &mut matched);
             let news = std::mem::take(&mut self.annals[turn].news);
             for (place, event) in news.into_iter().enumerate() {
                 if late.contains(&place) {
-                    self.annals.edit(turn - 1).news.push(event);
+                    self.annals.edit(turn - 1).late_news.push(event);
                 } else {
                     self.annals[turn].news.push(event);
                 }
             }
         }
+    }
+
+    /// The places, in a turn's news, of the lines that belong to the turn before.
+    fn late_lines(&self, turn: u32, matched: &mut HashSet<BattleId>) -> Vec<usize> {
+        let lines = self.annals[turn]
+            .news
+            .iter()
+            .map_while(sentence)
+            .collect_vec();
+        let is_siege =
+            |line: &&str| line.contains(" is besieged by ") || line.ends_with(" are breached.");
+        let last_siege = lines.iter().rposition(is_siege).unwrap_or(0);
+        let still_open = self
+            .sketches
+            .get(&turn)
+            .map_or(0, |sketch| sketch.battles.len());
+        let verdicts = lines
+            .iter()
+            .positions(|line| is_verdict(line))
+            .collect_vec();
+        let mut late = Vec::new();
+        for (rank, place) in verdicts.into_iter().enumerate().rev() {
+            if self.was_in_thread(lines[place], matched) || rank < still_open || place < last_siege
+            {
+                let sequels = lines[place + 1..]
+                    .iter()
+                    .take_while(|next| follows_from(next, lines[place]))
+                    // A place falls once in a battle, and its second fall is the next week's.
+                    .take_while_inclusive(|next| !next.contains(" falls to "));
+                late.extend(place..=place + sequels.count());
+            }
+        }
+        late
     }
 
     /// Whether the newest battle that fits `verdict`, and is not `matched` yet, had its own channel.
@@ -72,6 +90,13 @@ impl War {
     }
 }
 
+fn sentence(event: &PublicEvent) -> Option<&str> {
+    match event {
+        PublicEvent::Text(line) => Some(line),
+        _ => None,
+    }
+}
+
 /// `Battle of Breda: Host beat Guard in 2 rounds.`
 fn is_verdict(line: &str) -> bool {
     ["Battle ", "Storm of ", "Sally from "]
@@ -81,10 +106,7 @@ fn is_verdict(line: &str) -> bool {
 }
 
 /// Whether a line tells the fate of an army or a place that `verdict` names.
-fn follows_from(event: &PublicEvent, verdict: &str) -> bool {
-    let PublicEvent::Text(line) = event else {
-        return false;
-    };
+fn follows_from(line: &str, verdict: &str) -> bool {
     let fates = [
         " was destroyed.",
         " is surrounded",

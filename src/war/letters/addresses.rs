@@ -10,10 +10,18 @@ use serde::{Deserialize, Serialize};
 use super::Envelope;
 use crate::ids::{FactionId, LetterId, PieceId};
 use crate::rules::campaign::{ArmyRef, FactionRef, NamedId, PostalAddress};
-use crate::text::{clip, pick, same, suggestion};
-use crate::war::{Refusal, Result, View, refuse};
+use crate::text::{clip, fold, pick, same, suggestion};
+use crate::war::{Refusal, Result, Station, View, refuse};
 
 const GM: &str = "GM";
+
+fn means_the_gm(name: &str) -> bool {
+    let name = fold(name);
+    let name = name.strip_prefix("the ").unwrap_or(&name);
+    [GM, "GMs", "DM", "game master", "gamemaster"]
+        .iter()
+        .any(|title| same(title, name))
+}
 
 /// One end of a letter, under the names of its time.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
@@ -75,6 +83,10 @@ impl Correspondent {
 
 /// The correspondent whom `typed` names, by its name alone or with its faction.
 fn named(typed: &str, all: Vec<Correspondent>) -> Result<Option<Correspondent>> {
+    // No army or faction can take the GMs' mail by taking their name.
+    if means_the_gm(typed) {
+        return Ok(all.into_iter().find(|one| *one == Correspondent::Gm));
+    }
     let counts = all.iter().map(Correspondent::name).counts();
     let in_full = all.iter().map(Correspondent::to_string).collect_vec();
     // Two armies may share a name, and must then be told apart by their factions.
@@ -121,11 +133,19 @@ impl View<'_> {
         all.unique_by(Correspondent::address).collect()
     }
 
+    /// The correspondents to offer the viewer: all but the one who would sign the letter.
+    pub fn address_book(self) -> Vec<Correspondent> {
+        let own = self.signatures().into_iter().next();
+        let others = self.correspondents().into_iter();
+        others
+            .filter(|one| own.as_ref().is_some_and(|own| own != one))
+            .collect()
+    }
+
     /// Those in whose name the viewer can write, the likeliest first.
     pub fn signatures(self) -> Vec<Correspondent> {
-        let sign = |station: crate::war::Station| {
-            self.as_army(station.army.id, &station.army.name, station.faction)
-        };
+        let sign =
+            |station: Station| self.as_army(station.army.id, &station.army.name, station.faction);
         let mut all = self.own_stations().map(sign).collect_vec();
         all.extend(self.faction.map(|own| self.as_faction(own)));
         if self.viewer.is_gm {
@@ -152,7 +172,7 @@ impl View<'_> {
     pub fn signature_named(self, typed: &str) -> Result<Address> {
         let found = named(typed, self.signatures())?.ok_or_else(|| {
             Refusal(format!(
-                "You cannot write as \"{}\". Name an army of your own or your faction, or leave from out.",
+                "You cannot write as \"{}\". The from option takes an army of your own, or your faction.",
                 clip(typed, 60)
             ))
         })?;
@@ -177,6 +197,15 @@ impl View<'_> {
                 "Letters are written by a war's players and GMs, for what they command. /campaign join gives you an army.",
             );
         };
+        let is_another_faction = |(id, name)| Some(id) != from.faction() && same(name, from.name());
+        if from != Correspondent::Gm
+            && (means_the_gm(from.name()) || self.factions().any(is_another_faction))
+        {
+            return refuse(format!(
+                "A letter signed \"{}\" would pass for another's. Change that name, or sign otherwise with the from option.",
+                from.name()
+            ));
+        }
         self.seal_envelope(from, self.correspondent(to)?)
     }
 

@@ -61,7 +61,10 @@ impl Step<'_> {
             to_gms,
         });
         // The player's comrades may see the alert, so it does not say who has written.
-        let words = format!("A letter has come for {}.", to.name());
+        let words = match letter.from {
+            Correspondent::Gm => format!("There is word from the GM for {}.", to.name()),
+            _ => format!("A letter has come for {}.", to.name()),
+        };
         if let Some(player) = player {
             self.alert(Addressee::User(player), words);
         } else if to_gms {

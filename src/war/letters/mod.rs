@@ -144,7 +144,13 @@ impl Step<'_> {
         let ends = from.postal_address().zip(to.postal_address());
         let courier = ends
             .filter(|_| self.war.settings.couriers)
-            .map(|(from, to)| self.war.board().courier(from, to));
+            .map(|(from, (faction, army))| {
+                // A writer on probation does not share what their faction knows of that army.
+                let is_trusted = self.actor.is_gm || self.view().faction == Some(from.0);
+                self.war
+                    .board()
+                    .courier(from, (faction, army.filter(|_| is_trusted)))
+            });
         let (id, is_instant) = (LetterId(self.war.new_id()), courier.is_none());
         let letter = Letter {
             week: self.war.campaign.turn(),

@@ -125,12 +125,24 @@ impl<'a> View<'a> {
         .letter(id)
     }
 
-    /// Those that have reached the viewer since they last looked, and last week in any case.
+    /// Those that have reached the viewer since they last looked, and last week in any case, but
+    /// for those that they have answered.
     pub fn new_letters(self) -> impl Iterator<Item = KnownLetter<'a>> {
         let since = self.last_look();
+        let mut written: Vec<KnownLetter> = Vec::new();
         self.letters().filter(move |known| {
-            matches!(known.part, LetterPart::Received | LetterPart::Intercepted)
-                && known.week >= since
+            let is_answer = |own: &KnownLetter| {
+                own.to.address() == known.from.address() && own.week >= known.week
+            };
+            match known.part {
+                LetterPart::Sent => {
+                    written.push(*known);
+                    false
+                }
+                LetterPart::Received => known.week >= since && !written.iter().any(is_answer),
+                LetterPart::Intercepted => known.week >= since,
+                LetterPart::Overseen => false,
+            }
         })
     }
 }
