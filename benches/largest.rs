@@ -197,8 +197,11 @@ impl Run {
     /// Every case is played in the large war, apart from those that make a war of their own.
     async fn play_catalogue(&mut self) {
         let completions = driver::completions();
+        // The campaign's own battles are not in this channel, so a command finds the one of its case.
+        self.must("in arena\n/campaign channel war:Sample").await;
         for (channel, scene) in SCENES {
-            let here = if channel == "empty" { channel } else { "war" };
+            let is_staged = !["empty", "war"].contains(&channel);
+            let here = if is_staged { "arena" } else { channel };
             self.must(&format!("in {here}")).await;
             let start = last_entry(&mut self.game).await;
             if here != channel {
