@@ -202,6 +202,7 @@ pub enum DiceTap {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum HelpTap {
     Welcome,
+    Goal,
     Command,
     Rules,
     CampaignRules,

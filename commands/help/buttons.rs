@@ -1,6 +1,6 @@
 //! What the buttons, menus and forms of `/help` do.
 
-use super::{describe, look_up, welcome};
+use super::{describe, goals, look_up, page, welcome};
 use crate::bot::call::{Answered, Call};
 use crate::commands::taps::HelpTap;
 
@@ -9,6 +9,7 @@ impl HelpTap {
         call.answer(async {
             let reply = match self {
                 Self::Welcome => welcome(call.guild.is_some()),
+                Self::Goal => page(goals::page(&call.picked())),
                 Self::Command => describe(&call.picked()),
                 Self::Rules | Self::CampaignRules => {
                     look_up(call, call.values.first().map(String::as_str))

@@ -1,6 +1,7 @@
 //! `/help` and `/rules`.
 
 mod buttons;
+mod goals;
 pub mod rules;
 
 use std::sync::Arc;
@@ -27,46 +28,27 @@ fn welcome(in_server: bool) -> Reply {
     let card = Card::new(Tone::Triumph, "Tercio")
         .line("Armies, battles and dice for your tabletop game.")
         .field(
-            "Your first battle",
-            [
-                "1. Tap **Raise an army**, or type `/army create`. Reshape it with the menus on \
-                 its card.",
-                "2. Tap **Fight** and pick an enemy, or type `/battle start`.",
-                "3. Each round, tap **Charge**, **Hold** or **Fire**. Hold beats Charge, Charge beats \
-                 Fire, and Fire beats Hold. To give each unit its orders, use `/orders assign` and \
-                 `/battle round`.",
-            ]
-            .join("\n"),
+            "For a first battle",
+            "Tap **Raise an army**, and then **Fight**. From there on, every step is a tap.",
         )
-        .field(
-            "In a campaign",
-            "Battles come when armies meet. `/campaign join` gives you a side and your one army, and \
-             `/campaign leave` takes you out. `/turn show` is your card: pick an order from its menu, \
-             then tap **Ready**. `/letter` writes to another army, a faction or the GM.",
-        )
-        .field(
-            "Dice",
-            "`/roll dice:4d6kh3` rolls and `/odds` gives the chances, here or in a DM.",
-        )
-        .field(
-            "At your table",
-            "`/initiative` opens an ordinary fight. Save yours with `/character save`, and tap **Join**.",
-        )
-        .field( "For the GM",
-            "`/battle quick` settles any mass fight in one line. `/campaign start sample:true` \
-             begins a war with a map. `/undo` mends mistakes.",
-        );
+        .field("For anything else", "Pick what you want to do below.");
     let raise = in_server.then(|| Button::primary("Raise an army", ArmyTap::Raise));
     let rules = Button::new("Rules", HelpTap::Rules);
-    with_commands(card).buttons(raise.into_iter().chain([rules]))
+    with_menus(card).buttons(raise.into_iter().chain([rules]))
 }
 
-fn with_commands(card: Card) -> Reply {
+/// A page that was picked from a menu.
+fn page(card: Card) -> Reply {
+    with_menus(card).buttons([Button::new("Back", HelpTap::Welcome)])
+}
+
+fn with_menus(card: Card) -> Reply {
     let choices = commands::all().into_iter().map(|command| {
         Choice::new(format!("/{}", command.name), &command.name)
             .note(command.description.unwrap_or_default())
     });
     Reply::from(card)
+        .menu(goals::menu())
         .menu(Menu::new("Every command", HelpTap::Command, choices))
         .private()
 }
@@ -85,7 +67,7 @@ fn describe(name: &str) -> Reply {
     for option in command.parameters {
         card = card.field(option.name, option.description.unwrap_or_default());
     }
-    with_commands(card).buttons([Button::new("Back", HelpTap::Welcome)])
+    page(card)
 }
 
 /// Look up a rule, a unit or an asset

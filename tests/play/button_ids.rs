@@ -51,6 +51,7 @@ const ADDED_SINCE: &[&str] = &[
     r#"[0,{"Campaign":{"LetIn":11}}]"#,
     r#"[0,{"Campaign":{"TurnAway":11}}]"#,
     r#"[0,{"Campaign":"LetInPicked"}]"#,
+    r#"[0,{"Help":"Goal"}]"#,
     r#"[0,{"Archive":"Chronicle"}]"#,
     r#"[0,{"Letter":{"List":1}}]"#,
     r#"[0,{"Letter":"Read"}]"#,

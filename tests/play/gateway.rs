@@ -181,8 +181,8 @@ async fn hints_are_mentions_with_the_registered_ids() {
         let parent = commands.find(|command| command["name"] == name.split(' ').next().unwrap());
         format!("</{name}:{}>", parent.unwrap()["id"].as_str().unwrap())
     };
-    let help = game.play("/help").await;
-    let dice = help.field("Dice").unwrap();
+    let help = game.play("/help\nselect Roll dice").await;
+    let dice = &help.embeds().next().unwrap().description;
     assert!(
         dice.starts_with(&(mention("roll") + " `dice:4d6kh3`")),
         "{dice}"

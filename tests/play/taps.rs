@@ -70,3 +70,23 @@ async fn the_cards_of_a_battle() {
             .join("\n")
     );
 }
+
+#[tokio::test]
+async fn help_leads_by_what_one_wants_to_do_and_names_only_real_commands() {
+    let mut game = Game::start().await;
+    game.play("/help").await;
+    for (goal, command) in [
+        ("Fight a battle", "/army create"),
+        ("Join a campaign", "/turn show"),
+        ("Deal with friends and enemies", "/letter"),
+        ("Roll dice", "/odds"),
+        ("Fight with characters", "/initiative"),
+        ("Run a campaign", "/turn deadline"),
+        ("Use my own world", "/map edit"),
+        ("Mend a mistake", "/undo"),
+    ] {
+        let page = game.play(&format!("select {goal}")).await.text();
+        // A hint that is no command stays in its backticks.
+        assert!(page.contains(command) && !page.contains("`/"), "{page}");
+    }
+}
