@@ -119,7 +119,13 @@ impl Transcript {
         if outcomes.len() > 1 {
             self.summary(roll, outcomes);
         }
-        if !roll.sum.is_plain() {
+        if let Some(game) = roll
+            .sum
+            .game()
+            .and_then(|game| game.shorthand.game.as_deref())
+        {
+            self.text.put("\n-# ").put(game);
+        } else if !roll.sum.is_plain() {
             roll.write_words(self.text.put("\n-# "));
         }
     }

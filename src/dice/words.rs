@@ -55,6 +55,7 @@ fn sum(text: &mut Text, expr: &Expr, alone: bool) {
         Expr::Dice(_) | Expr::Brackets(_) => bracketed(text, expr),
         Expr::Negate(inner) => sum(text.put("minus "), inner, false),
         Expr::Tagged(inner, _) => sum(text, inner, alone),
+        Expr::Group(_) | Expr::Game(_) if !alone => bracketed(text, expr),
         Expr::Game(game) => {
             text.put(game.shorthand.game.as_deref().unwrap_or_default());
             sum(text.put(": "), &game.sum, alone);

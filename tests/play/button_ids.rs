@@ -13,6 +13,7 @@ const ADDED_SINCE: &[&str] = &[
     r#"[0,{"Battle":{"LineUp":7}}]"#,
     r#"[0,{"Army":{"Buy":[3,12]}}]"#,
     r#"[0,{"Turn":{"Here":[3,2,"hold"]}}]"#,
+    r#"[0,{"Turn":{"Here":[3,2,"sail"]}}]"#,
     r#"[0,{"Character":"Mend"}]"#,
     r#"[0,{"Character":"Save"}]"#,
     r#"[0,{"Character":"PlayNext"}]"#,

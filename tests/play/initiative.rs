@@ -38,7 +38,11 @@ async fn tap(game: &mut Game, lines: &str) -> SentReply {
 async fn assert_status(game: &Game, words: &str) {
     let mut cards = Vec::new();
     for _ in 0..500 {
-        let messages = game.discord.messages().into_iter();
+        let messages = game
+            .discord
+            .messages()
+            .into_iter()
+            .filter(|message| message.viewer.is_none());
         cards = messages
             .map(|message| message.text())
             .filter(|text| text.contains("Initiative"))
@@ -318,7 +322,7 @@ async fn a_saved_character_wades_into_a_war_roll_but_not_against_a_player() {
         "**Mira** wades in",
     )
     .await;
-    game.play("as gm\nin yard\n/force create name:Reds count:9 player:@bob\n/force create name:Blues count:9\n/battle start attacker:Blues defender:Reds rules:swarm")
+    game.play("as gm\nin yard\n/force create name:Reds count:9 player:@bob\n/force create name:Blues count:9 player:@cat\n/battle start attacker:Blues defender:Reds rules:swarm")
         .await;
     game.refused("as ann\nclick Join\nclick Blues", "against another player")
         .await;

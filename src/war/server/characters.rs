@@ -52,10 +52,12 @@ impl Personal {
         let rolls = rolls
             .sorted_by_key(|attack| !is_named(attack))
             .collect_vec();
-        (line.remarks.left_out).retain(|text| {
-            rolls
-                .iter()
-                .all(|roll| lowered(&roll.name) != lowered(text))
+        line.remarks.left_out.retain(|text| {
+            lowered(text) != lowered(&saved.name) && {
+                rolls
+                    .iter()
+                    .all(|roll| lowered(&roll.name) != lowered(text))
+            }
         });
         Ok(CharacterSheet {
             name: saved.name.clone(),

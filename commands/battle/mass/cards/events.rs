@@ -127,12 +127,8 @@ impl MassNarrator<'_> {
             MassEvent::Passed(name) => format!("{}: end of turn.", bold(name)),
             MassEvent::Returned(name) => format!("{}: back in the fight.", bold(name)),
             MassEvent::Save(roll) if self.hides(&roll.name) => {
-                let result = if roll.made() {
-                    "saves"
-                } else {
-                    "fails the save"
-                };
-                format!("{} {result}.", bold(&roll.name))
+                let result = if roll.made() { "saved" } else { "failed" };
+                format!("{}, save: {result}.", bold(&roll.name))
             }
             MassEvent::Save(roll) => save(roll),
             MassEvent::Suffered { name, cause, .. } => {

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use winnow::ascii::space0;
-use winnow::combinator::{alt, preceded, repeat, terminated};
+use winnow::ascii::{alpha1, space0};
+use winnow::combinator::{alt, delimited, not, opt, peek, preceded, repeat};
 use winnow::prelude::*;
-use winnow::token::one_of;
+use winnow::token::{one_of, take_while};
 
 use super::ahead::{self, begins};
 use super::items::{self, Item};
@@ -38,13 +38,9 @@ impl StatLine {
         let (mut line, written) = match actions(&text) {
             actions if !actions.is_empty() => (Self::read(&text, armour)?, actions),
             _ => {
-                let (rest, written) = without_attacks(&text);
-                let line = match Self::read(&rest, armour) {
-                    // What opens the text need not be a name or a count.
-                    Err(_) => Self::read(&format!("Character: {rest}"), armour)?,
-                    Ok(line) => line,
-                };
-                (line, written)
+                let (rest, written) = without_attacks(&in_clauses(&text));
+                // Whatever opens the text is no name and no count, as the name has been given.
+                (Self::read(&format!("Character: {rest}"), armour)?, written)
             }
         };
         let usual = line.stats.attack.take();
@@ -55,6 +51,11 @@ impl StatLine {
             damage: damage.to_string(),
             difficulty: None,
         });
+        if let Some(bonus) =
+            usual.filter(|_| unnamed.is_none() && written.iter().all(|one| one.bonus.is_some()))
+        {
+            line.remarks.leave_out(&format!("{bonus:+} to hit"));
+        }
         let attack = |one: WrittenAttack| {
             let unreadable = |_| MassError::Unreadable(one.damage.clone());
             let damage = one.damage.parse().map_err(unreadable)?;
@@ -98,6 +99,26 @@ fn actions(mut text: &str) -> Vec<WrittenAttack> {
     all
 }
 
+/// The text with each sentence as a clause, and each `d20+5` as its bonus.
+fn in_clauses(text: &str) -> String {
+    let word = |word: &str| {
+        let is_shortened = ["no.", "vs.", "ft."].contains(&word.to_lowercase().as_str());
+        match word.strip_suffix('.').filter(|_| !is_shortened) {
+            Some(last) => format!("{last};"),
+            None => word.to_owned(),
+        }
+    };
+    let mut text = text.split(' ').map(word).join(" ");
+    for at in ahead::word_starts(&text).collect_vec().into_iter().rev() {
+        let mut d20 = (opt('1'), one_of(['d', 'D']), "20", space0, peek(signed)).take();
+        let length = d20.parse_peek(&text[at..]).map(|(_, typed)| typed.len());
+        if let Ok(length) = length {
+            text.replace_range(at..at + length, "");
+        }
+    }
+    text
+}
+
 /// The text without its attacks, and those.
 fn without_attacks(text: &str) -> (String, Vec<WrittenAttack>) {
     let is_defence = |item: &Item| !item.is_of_attack();
@@ -110,7 +131,7 @@ fn without_attacks(text: &str) -> (String, Vec<WrittenAttack>) {
         if at < done || stats.iter().any(|place| place.contains(&at)) {
             continue;
         }
-        let Ok((after, damage)) = sum_of_dice.take().parse_peek(&text[at..]) else {
+        let Ok((after, damage)) = sum_of_dice.parse_peek(&text[at..]) else {
             continue;
         };
         let earlier = stats.iter().map(|place| place.end).filter(|end| *end <= at);
@@ -118,7 +139,17 @@ fn without_attacks(text: &str) -> (String, Vec<WrittenAttack>) {
         let lead = &text[start..at];
         let is_other =
             |at: usize| begins(&lead[at..], alt((items::unused_label, items::prose_label)));
-        let bonus = bonus_in(lead);
+        let mut to_hit = delimited(
+            take_while(0.., [' ', ',', ')']),
+            signed,
+            (space0, keyword(&["to hit"])),
+        );
+        let trailing = to_hit
+            .parse_peek(after)
+            .ok()
+            .filter(|_| bonus_in(lead).is_none());
+        let after = trailing.map_or(after, |(after, _)| after);
+        let bonus = bonus_in(lead).or(trailing.map(|(_, bonus)| bonus));
         if bonus.is_none() && ahead::word_starts(lead).any(is_other) {
             continue;
         }
@@ -143,9 +174,9 @@ fn without_attacks(text: &str) -> (String, Vec<WrittenAttack>) {
         all.push(WrittenAttack {
             name: Some(name.join(" "))
                 .filter(|name| !heals || NamedAttack::names_healing(name))
-                .unwrap_or_else(|| format!("Heal: {}", lead.trim_matches([' ', ':', '(']))),
+                .unwrap_or_else(|| format!("{} (heal)", lead.trim_matches([' ', ':', '(']))),
             bonus,
-            damage: damage.to_owned(),
+            damage,
             difficulty,
         });
         rest += &text[done..start];
@@ -155,12 +186,29 @@ fn without_attacks(text: &str) -> (String, Vec<WrittenAttack>) {
     (rest + &text[done..], all)
 }
 
-/// `1d6+3+2d6`
-fn sum_of_dice(input: &mut &str) -> Parsed<()> {
-    let further = (space0, one_of(['+', '-']), space0, dice);
-    terminated((dice, repeat::<_, _, (), _, _>(0.., further)), boundary)
-        .void()
-        .parse_next(input)
+/// `1d6+3+2d6`, `1d8 +3` or `1d8 slashing plus 1d6 fire`, as notation.
+fn sum_of_dice(input: &mut &str) -> Parsed<String> {
+    let join = (
+        opt((' ', alpha1, peek(' '))),
+        space0,
+        alt(("+", "plus")),
+        space0,
+    )
+        .void();
+    let join = alt(((space0, "plus ").void(), join));
+    let bonus = delimited(
+        space0,
+        signed,
+        (boundary, not((space0, keyword(&["to hit"])))),
+    );
+    let further = alt((
+        preceded(join, dice).map(|dice| format!("+{dice}")),
+        preceded((space0, '-', space0), dice).map(|dice| format!("-{dice}")),
+        bonus.map(|bonus| format!("{bonus:+}")),
+    ));
+    let (first, further): (_, Vec<String>) = (dice, repeat(0.., further)).parse_next(input)?;
+    boundary(input)?;
+    Ok(format!("{first}{}", further.concat()))
 }
 
 fn bonus_in(lead: &str) -> Option<i32> {

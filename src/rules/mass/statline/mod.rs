@@ -193,7 +193,17 @@ impl StatLine {
             .into_iter()
             .filter(|join| text.contains(join));
         let mut lists = lists.filter_map(|join| read(&text, &[join]).ok());
-        match lists.find(|lines| lines.iter().all(is_whole)) {
+        let is_name =
+            |line: &Self| line.stats == Stats::default() && line.name.split(' ').count() <= 3;
+        // The words of `Goblin HP 7, leather armour` or `Bear, Polar HD 6` are no further enemy.
+        let is_list = |lines: &Vec<Self>| {
+            let whole = lines.iter().filter(|line| is_whole(line)).count();
+            let ends_in_group = lines
+                .last()
+                .is_some_and(|last| is_whole(last) && last.count.is_some());
+            lines.iter().all(|line| is_whole(line) || is_name(line)) && (whole > 1 || ends_in_group)
+        };
+        match lists.find(is_list) {
             Some(lines) => Ok(lines),
             None => piece(&text),
         }

@@ -649,6 +649,8 @@ fn a_list_needs_no_counts_or_stats() {
             "Vex, 4 goblins and Guard 2",
             &["Vex", "goblins", "Guard 2"][..],
         ),
+        ("Vex, 4 goblins HP 7", &["Vex", "goblins"]),
+        ("imp (7 hp), imp (5 hp), boss", &["imp", "imp", "boss"]),
         ("Ogre AC 11 HP 59; Imp AC 13 HP 10", &["Ogre", "Imp"]),
         ("4 goblins AC 15, HP 7, +4, 1d6+2", &["goblins"]),
     ] {
@@ -665,6 +667,10 @@ fn a_characters_attacks_keep_their_names() {
             "Longsword: 1d20+5 for 1d8+3 / Fire bolt: 1d20+4 for 1d10 / Sneak: 1d20+5 for 1d6+3+2d6",
         ),
         ("AC 16, +3, 1d10, HP 20", "Attack: 1d20+3 for 1d10"),
+        (
+            "AC 16, HP 20. Mace +7 to hit, 1d6 +4 blunt plus 1d4 fire. Bow: d20+5, 1d8. Ray 1d10 +2 to hit",
+            "Mace: 1d20+7 for 1d6+4+1d4 / Bow: 1d20+5 for 1d8 / Ray: 1d20+2 for 1d10",
+        ),
         ("HP 20 (3d8) AC 16 THAC0 18 axe 1d8", "axe: 1d20+1 for 1d8"),
         (
             "HP 20 AC 16 Dart 3d4+3\nFireball 8d6 DC 14\nCure wounds 1d8+2",
