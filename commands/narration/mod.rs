@@ -174,6 +174,7 @@ pub fn objective(objective: &Objective) -> String {
     };
     let kind = target.to_string().to_lowercase();
     match (name, target) {
+        (Some(name), Target::Region) => format!("{aim} the region of {name}"),
         (Some(name), _) => format!("{aim} {name}"),
         (None, Target::EnemyArmy) => format!("{aim} an {kind}"),
         (None, _) => format!("{aim} a {kind}"),
@@ -188,11 +189,13 @@ pub fn mission(mission: &Mission) -> String {
         Aim::Reinforce => "Rest or fortify",
         Aim::Raid => "Forage, loot or harass",
         Aim::Destroy => "Win a battle, take a place or loot",
-        Aim::Besiege => "Take a place or win a battle",
+        Aim::Besiege if mission.target.is_army() => "Take a place or win a battle",
+        Aim::Besiege => "Take a place",
     };
-    let scene = match mission.target {
-        Target::EnemyArmy | Target::FriendlyArmy => "within a hex of it",
-        _ => "there",
+    let scene = if mission.target.is_army() {
+        "within a hex of it"
+    } else {
+        "there"
     };
     format!("{deed} {scene}")
 }

@@ -49,6 +49,12 @@ pub enum Objective {
     Written(#[garde(custom(line(MAX_LABEL)))] String),
 }
 
+impl Target {
+    pub fn is_army(self) -> bool {
+        matches!(self, Self::EnemyArmy | Self::FriendlyArmy)
+    }
+}
+
 impl Aim {
     /// The aim that `typed` opens with, and the words after it.
     pub fn split_off(typed: &str) -> Option<(Self, &str)> {

@@ -36,6 +36,14 @@ impl Board<'_> {
         post.route.last().copied().unwrap_or(post.at)
     }
 
+    /// Armies that harass one enemy have one goal, but may halt on different sides of it.
+    fn are_bound_alike(self, id: PieceId, friend: PieceId, orders: &TurnOrders) -> bool {
+        self.destination(id) == self.destination(friend)
+            || orders
+                .get(&friend)
+                .is_some_and(|theirs| theirs.goal == orders[&id].goal)
+    }
+
     /// Pairs of an army and a friend that it does not get ahead of. An army is slowed for another
     /// player's only by its own order.
     fn bonds(self, orders: &TurnOrders) -> Vec<(PieceId, PieceId)> {
@@ -48,7 +56,7 @@ impl Board<'_> {
             let is_willing = self.army(friend).player == self.army(*id).player;
             if is_willing
                 && orders.contains_key(&friend)
-                && self.destination(friend) == self.destination(*id)
+                && self.are_bound_alike(*id, friend, orders)
             {
                 bonds.push((friend, *id));
             }
@@ -118,7 +126,7 @@ impl BoardEditor<'_> {
                         }
                     }
                 }
-                if board.destination(*id) != board.destination(*friend) {
+                if !board.are_bound_alike(*id, *friend, orders) {
                     steps.clear();
                 }
                 is_settled &= steps == before;

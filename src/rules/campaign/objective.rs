@@ -41,17 +41,23 @@ pub(super) enum Feat {
     Works,
     Raid,
     Sack,
+    /// A battle won.
+    Victory,
+    /// A place taken.
     Conquest,
 }
 
 impl Feat {
-    fn meets(self, aim: Aim) -> bool {
-        match aim {
+    fn meets(self, mission: &Mission) -> bool {
+        match mission.aim {
             Aim::Reach => true,
             Aim::Fortify => self == Self::Works,
             Aim::Reinforce => matches!(self, Self::Watch | Self::Works),
             Aim::Raid => matches!(self, Self::Raid | Self::Sack),
-            Aim::Destroy => matches!(self, Self::Sack | Self::Conquest),
+            Aim::Destroy => matches!(self, Self::Sack | Self::Victory | Self::Conquest),
+            Aim::Besiege if mission.target.is_army() => {
+                matches!(self, Self::Victory | Self::Conquest)
+            }
             Aim::Besiege => self == Self::Conquest,
         }
     }
@@ -163,7 +169,7 @@ impl BoardEditor<'_> {
             .post(id)
             .mission
             .as_ref()
-            .is_some_and(|mission| deed.meets(mission.aim) && board.is_at_target(id, mission))
+            .is_some_and(|mission| deed.meets(mission) && board.is_at_target(id, mission))
             && let Some(mission) = &mut self.campaign.posts[id].mission
         {
             mission.met = true;

@@ -140,7 +140,7 @@ impl BoardEditor<'_> {
             self.end_weeks_order(part.army, Lapse::MetInBattle);
         }
         if result.verdict == Verdict::Won {
-            self.achieve(part.army, Feat::Conquest);
+            self.achieve(part.army, Feat::Victory);
         }
     }
 

@@ -134,6 +134,8 @@ impl Step<'_> {
             .is_some_and(|(own, theirs)| board.distance(own.at, theirs.at) > 0);
         if other == id {
             refuse("An army cannot send to itself. Name another.")
+        } else if !self.actor.is_gm && !board.is_trusted(id) {
+            refuse("A newcomer can send wagons once their faction has let them in.")
         } else if gold == 0 && supplies == 0 {
             refuse("Say how much to send, in gold, supplies or both.")
         } else if gold > army.treasury {

@@ -149,6 +149,20 @@ fn companions_from_two_sides_fall_on_the_enemy_together() {
 }
 
 #[test]
+fn companions_harass_one_enemy_from_two_sides() {
+    let (mut trial, west) = lone("D2");
+    let (east, blue) = (trial.raise("Red", "H2"), trial.raise("Blue", "F2"));
+    trial.war.armies[east].player = trial.army(west).player;
+    let order = TypedOrder {
+        with: Some(trial.army(east).name.clone()),
+        ..TypedOrder::new(Verb::Harass, Some(trial.army(blue).name.clone()))
+    };
+    trial.step().give_typed_order(west, &order).unwrap();
+    trial.week();
+    assert_eq!([trial.at(west), trial.at(east)], ["E2", "G2"]);
+}
+
+#[test]
 fn a_comrade_without_a_player_comes_along_when_it_is_asked() {
     let (mut trial, foot) = lone("C2");
     let horse = trial.raise_with("Red", "C2", HORSE);
@@ -283,6 +297,18 @@ fn an_army_without_a_player_makes_for_the_place_that_a_gm_names() {
             .0
             .contains("not an enemy's")
     );
+}
+
+#[test]
+fn a_battle_before_the_walls_does_not_meet_an_objective_to_besiege_them() {
+    let mut trial = Trial::new();
+    let (red, _) = (trial.raise("Red", "K2"), trial.raise("Blue", "L2"));
+    trial.set_objective(red, "besiege Eastburg").unwrap();
+    trial.in_threads();
+    trial.order(red, "besiege Eastburg");
+    trial.week();
+    trial.win(red);
+    assert!(!trial.post(red).mission.as_ref().unwrap().met);
 }
 
 #[test]
