@@ -8,7 +8,7 @@ use crate::ids::UserId;
 use crate::rules::book::Rulebook;
 use crate::rules::field::{Ground, Side};
 use crate::rules::scaled;
-use crate::text::thousands;
+use crate::text::{counted, thousands};
 
 /// A name that a user chose, in bold.
 pub fn bold(name: &str) -> String {
@@ -156,4 +156,12 @@ pub fn ground(rules: &Rulebook, ground: &Ground) -> String {
         dice => format!(" Up to {dice} dice off the attacker's Shock."),
     };
     format!("Ground: {kind}.{dice} If both sides {stance}, the {side} has the better stance.")
+}
+
+/// How long an army's food lasts, in whole weeks.
+pub fn weeks_of_food(weeks: u32) -> String {
+    match weeks {
+        0 => "under a week".to_owned(),
+        weeks => counted(weeks, "week", "weeks"),
+    }
 }

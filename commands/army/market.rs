@@ -8,7 +8,7 @@ use crate::bot::call::{Answered, Call, Context};
 use crate::bot::reply::{Button, Card, Choice, Menu, Reply, Tone, escape};
 use crate::commands::complete;
 use crate::commands::taps::ArmyTap;
-use crate::commands::words::{bold, gp};
+use crate::commands::words::{bold, gp, weeks_of_food};
 use crate::rules::army::{Army, Troop};
 use crate::text::{counted, fold, listed};
 use crate::war::{Result, Step, View, Which};
@@ -49,7 +49,7 @@ pub fn menu(view: View, army: &Army) -> Menu {
             supplies: army.supplies + count,
             ..army.clone()
         };
-        let weeks = counted(stocked.weeks_of_supply(rules).unwrap_or(0), "week", "weeks");
+        let weeks = weeks_of_food(stocked.weeks_of_supply(rules).unwrap_or(0));
         Choice::new(format!("Buy {}", supplies_text(count)), count).note(format!(
             "{} · food for {weeks} in all",
             gp(count * numbers.supply_gp)

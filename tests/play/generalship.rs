@@ -46,11 +46,15 @@ async fn taps_hold_join_a_march_and_say_how_to_march() {
         "in company with Old Tercios, halting",
     )
     .await;
-    game.play("as cat\n/campaign join army:Old Tercios\n/turn show")
-        .await;
+    game.says(
+        "as cat\n/campaign join army:Old Tercios\nas ann\n/turn show",
+        "Waits for Old Tercios",
+    )
+    .await;
+    game.play("as cat\n/turn show").await;
     game.says(
         "select March to Bergmond (H7), in company with Royal Army, halting short of any enemy",
-        "Royal Army has the same order",
+        "Royal Army marches with it",
     )
     .await;
 }
@@ -98,7 +102,22 @@ async fn a_gm_sets_the_date_the_opponent_and_any_objective() {
         "such as 1631-09-01",
     )
     .await;
-    game.play("/army edit army:Royal Army objective:Bring the Infanta home\n/turn advance")
+    game.refused(
+        "/army edit army:Royal Army objective:besiege Bergmnod",
+        "Did you mean Bergmond?",
+    )
+    .await;
+    game.says(
+        "/army edit army:Royal Army objective:Bring the Infanta home",
+        "neither pursue nor judge",
+    )
+    .await;
+    game.says(
+        "/campaign settings start_date:1631-11-24\n/turn advance",
+        "Winter has come",
+    )
+    .await;
+    game.says("as ann\n/turn show", "1 December 1631 · winter")
         .await;
     game.says("as ann\n/turn show", "Bring the Infanta home")
         .await;

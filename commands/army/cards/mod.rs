@@ -13,12 +13,11 @@ pub use news::{assets_chosen, changed, dismissed, edited, raised, recruited, res
 use self::builder::builder;
 use crate::bot::reply::{Card, Reply, Tone, escape};
 use crate::commands::help::rules::effects;
-use crate::commands::words::{bold, facts, gp, health, player, when};
+use crate::commands::words::{bold, facts, gp, health, player, weeks_of_food, when};
 use crate::commands::{board, narration};
 use crate::ids::PieceId;
 use crate::rules::army::{Abilities, Army, Troop, TroopKind, Verdict};
 use crate::rules::book::{Entry, Rows, Rulebook, Stat};
-use crate::text::counted;
 use crate::war::{Result, View};
 
 fn entry_line(rules: &Rulebook, entry: &Entry) -> String {
@@ -40,10 +39,7 @@ fn troop_line(rules: &Rulebook, troop: &Troop) -> String {
 
 fn supplies(rules: &Rulebook, army: &Army) -> String {
     let (supplies, monthly) = (army.supplies, army.supply_cost(rules));
-    match army
-        .weeks_of_supply(rules)
-        .map(|it| counted(it, "week", "weeks"))
-    {
+    match army.weeks_of_supply(rules).map(weeks_of_food) {
         Some(weeks) => format!("{supplies} ({weeks} at {monthly} a month)"),
         None => supplies.to_string(),
     }

@@ -7,9 +7,9 @@ use super::{sheet, show};
 use crate::bot::reply::{Card, Reply, Tone, escape};
 use crate::commands::narration;
 use crate::commands::notices::difference;
-use crate::commands::words::{bold, facts, gp, player, rolled};
+use crate::commands::words::{bold, facts, gp, player, rolled, when};
 use crate::ids::PieceId;
-use crate::rules::army::{Army, Enlisted, Raised, Rested, Troop};
+use crate::rules::army::{Army, Enlisted, Objective, Raised, Rested, Troop};
 use crate::rules::book::Rulebook;
 use crate::rules::campaign::Adjustment;
 use crate::text::listed;
@@ -100,6 +100,13 @@ pub fn edited(view: View, before: &Army) -> Result<Reply> {
     let changes = differences.iter().map(narration::sheet_difference);
     let gm = view.viewer().user.filter(|_| view.viewer().is_gm);
     let by = gm.map(|gm| format!("GM {} set:\n", player(Some(gm))));
-    let news = by.unwrap_or_default() + &changes.map(difference).join("\n");
+    let objective = &view.army(before.id)?.objective;
+    let is_written =
+        *objective != before.objective && matches!(objective, Some(Objective::Written(_)));
+    let note = when(
+        is_written,
+        "\n-# These are your own words, which the bot will neither pursue nor judge.",
+    );
+    let news = by.unwrap_or_default() + &changes.map(difference).join("\n") + &note;
     changed(view, before.id, "is edited", &news)
 }

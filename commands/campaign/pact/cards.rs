@@ -121,9 +121,11 @@ fn proposal(view: View, title: String, pact: &Pact) -> Card {
             is_last,
             "With no enemy left, that would be the end of the war.",
         ))
-        .line(format!(
-            "Most of the players with armies of {to}, or a GM, can accept."
-        ))
+        .line(if view.has_speakers(pact.between[1]) {
+            format!("Most of the players with armies of {to}, or a GM, can accept.")
+        } else {
+            format!("No player speaks for {to}, so the bot answers when the turn resolves, unless a GM does.")
+        })
 }
 
 /// For the war room of the faction that receives it.
@@ -136,11 +138,7 @@ pub fn offer(view: View, pact: &Pact) -> Reply {
 pub fn offer_made(view: View, pact: &Pact) -> Reply {
     let to = escape(view.board().faction_name(pact.between[1]));
     let card = proposal(view, format!("Your offer has gone to {to}"), pact);
-    let answer = when(
-        !view.has_speakers(pact.between[1]),
-        "It has no player, and answers when the turn resolves.",
-    );
-    Reply::from(card.line(answer).line("-# No other faction is told of it.")).private()
+    Reply::from(card.line("-# No other faction is told of it.")).private()
 }
 
 pub fn sealed(view: View, pact: &Pact) -> Reply {

@@ -14,7 +14,7 @@ use crate::bot::reply::{Button, Card, Choice, Input, Menu, Reply, Tone, escape, 
 use crate::commands::board::{position, sighting, station};
 use crate::commands::notices::with_notices;
 use crate::commands::taps::{ArmyTap, BattleTap, CampaignTap, PactTap, TurnTap};
-use crate::commands::words::{bold, gp, health, some, when};
+use crate::commands::words::{bold, gp, health, some, weeks_of_food, when};
 use crate::commands::{campaign, deadline, letter, map, narration, outcome, siege};
 use crate::ids::PieceId;
 use crate::rules::WEEKS_PER_MONTH;
@@ -43,10 +43,9 @@ fn dispatches(view: View, station: Station) -> String {
 
 fn stores(view: View, station: Station, card: Card) -> Card {
     let (army, rules) = (station.army, view.rules());
-    let food = army.weeks_of_supply(rules).map_or_else(
-        || "it eats nothing".to_owned(),
-        |weeks| counted(weeks, "week", "weeks"),
-    );
+    let food = army
+        .weeks_of_supply(rules)
+        .map_or_else(|| "it eats nothing".to_owned(), weeks_of_food);
     let pay_day = view.turn().next_multiple_of(WEEKS_PER_MONTH);
     let pay = match station.post.and_then(UnsealedPost::weeks_of_pay) {
         None => "Covered by its stipend".to_owned(),
@@ -73,6 +72,19 @@ fn stores(view: View, station: Station, card: Card) -> Card {
                 gp(army.treasury)
             ),
         )
+}
+
+/// The turn's date, and what winter does.
+fn season(view: View) -> String {
+    let winter = &view.rules().campaign.winter;
+    match view.date(view.turn()) {
+        Some(date) if date.is_winter() => format!(
+            "{date} · winter: Speed -{}, forage {}%, more disease",
+            winter.lost_points, winter.forage_percent
+        ),
+        Some(date) => format!("{date} · {}", date.season()),
+        None => String::new(),
+    }
 }
 
 /// `Speed 12: 6 hexes a week by road`
@@ -193,6 +205,7 @@ pub fn army(view: View, which: impl Into<Which>, news: &str) -> Result<Reply> {
         .map(|defences| siege::cards::line(&defences));
     let card = Card::new(Tone::Army, format!("Turn {turn}: {}", escape(&own.name)))
         .line(news)
+        .line(season(view))
         .line(position(view, station))
         .line(format!(
             "Health {} · Morale {}",

@@ -7,7 +7,7 @@ use crate::bot::reply::{Choice, Menu, Modal, Reply, escape};
 use crate::commands::narration;
 use crate::commands::siege;
 use crate::commands::taps::TurnTap;
-use crate::commands::words::{bold, gp};
+use crate::commands::words::{bold, gp, when};
 use crate::ids::PieceId;
 use crate::rules::campaign::{Contact, Goal, Itinerary, TurnOrder, Verb};
 use crate::text::counted;
@@ -84,12 +84,12 @@ fn gist(view: View, post: UnsealedPost, order: &TurnOrder) -> String {
 pub(super) fn order_text(view: View, station: Station, post: UnsealedPost) -> String {
     let (text, intent) = (read_back(view, station, post), post.intent());
     let itinerary = post.itinerary(&intent).unwrap_or_default();
-    let when = match post.first_hungry_turn(&intent, &itinerary) {
+    let turn = match post.first_hungry_turn(&intent, &itinerary) {
         None => return text,
         Some(turn) if turn == view.turn() => "this turn".to_owned(),
         Some(turn) => format!("in turn {turn}"),
     };
-    format!("{text}\n⚠ **It will starve {when}.** Forage first, or make for a friendly settlement.")
+    format!("{text}\n⚠ **It will starve {turn}.** Forage first, or make for a friendly settlement.")
 }
 
 /// The order with its route and arrival.
@@ -143,34 +143,65 @@ fn read_back(view: View, station: Station, post: UnsealedPost) -> String {
     } else {
         ", and begins the week after"
     };
-    lines.extend(
-        arrival(view, &itinerary)
-            .map(|arrival| format!("{arrival}{then}{}.", halt.unwrap_or_default())),
-    );
-    lines.push(format!("-# {}.", escape(&gist(view, post, order))));
-    lines.extend(company(view, station, order));
+    let company = company(view, station, order);
+    let contact = company
+        .as_ref()
+        .map_or(order.contact, |company| company.contact);
+    let unless = when(contact == Contact::Halt, ", unless an enemy bars the way");
+    if company.as_ref().is_none_or(|company| company.is_ready) {
+        let arrival = arrival(view, &itinerary);
+        lines.extend(
+            arrival.map(|arrival| format!("{arrival}{then}{unless}{}.", halt.unwrap_or_default())),
+        );
+    }
+    lines.extend(company.map(|company| company.words));
+    let in_effect = TurnOrder {
+        contact,
+        ..order.clone()
+    };
+    lines.push(format!("-# {}.", escape(&gist(view, post, &in_effect))));
     lines.join("\n")
 }
 
-/// What it takes for the friend that an order names to come along.
-fn company(view: View, station: Station, order: &TurnOrder) -> Option<String> {
+/// How things stand with the friend that an order names.
+struct Company {
+    words: String,
+    /// The friend is known to be coming.
+    is_ready: bool,
+    /// An army halts for an enemy if its companion does.
+    contact: Contact,
+}
+
+fn company(view: View, station: Station, order: &TurnOrder) -> Option<Company> {
     let friend = view.army(order.companion()?).ok()?;
-    let theirs = view.station(friend)?;
+    let (name, theirs) = (escape(&friend.name), view.station(friend)?);
     let their_order = theirs.post.and_then(UnsealedPost::order);
-    let is_comrade = theirs.faction == station.faction;
-    let terms = match their_order {
-        Some(theirs) if theirs.goal == order.goal && theirs.with == Some(station.army.id) => {
-            "has the same order"
+    let alike = their_order.filter(|theirs| theirs.goal == order.goal);
+    let is_willing =
+        their_order.is_none() && theirs.faction == station.faction && friend.player.is_none();
+    let halts_for_them = order.contact == Contact::Fight
+        && alike.is_some_and(|theirs| theirs.contact == Contact::Halt);
+    let words = match alike {
+        Some(_) if halts_for_them => format!("{name} is to halt short of any enemy, so both do."),
+        Some(theirs) if theirs.with == Some(station.army.id) => format!("{name} marches with it."),
+        Some(_) => format!(
+            "{name} is bound there too, and keeps its own pace unless its order names this army."
+        ),
+        None if is_willing => format!("{name} will come along, unless it is besieged or hungry."),
+        None if theirs.post.is_none() => {
+            format!("**Marches only if {name} is ordered there too.**")
         }
-        Some(theirs) if theirs.goal == order.goal => {
-            "is bound there too, and keeps its own pace unless its order names this army"
-        }
-        None if is_comrade && friend.player.is_none() => {
-            "will come along, unless it is besieged or hungry"
-        }
-        _ => "must be ordered there too, or this army waits for it",
+        None => format!("**Waits for {name}**, until that army is ordered there too."),
     };
-    Some(format!("-# {} {terms}.", escape(&friend.name)))
+    Some(Company {
+        words,
+        is_ready: alike.is_some() || is_willing,
+        contact: if halts_for_them {
+            Contact::Halt
+        } else {
+            order.contact
+        },
+    })
 }
 
 /// What a variation changes about the order that stands.

@@ -187,8 +187,14 @@ fn what_is_next(view: View) -> String {
         return "That was the last turn. The war ends with its open battles.".to_owned();
     }
     let deadline = deadline::cards::due(view, None).map(|due| format!("\nDeadline: {due}"));
+    let is_winter = |turn| view.date(turn).is_some_and(|date| date.is_winter());
+    let season = match [view.turn() - 1, view.turn()].map(is_winter) {
+        [false, true] => " Winter has come: armies march slower, forage less and sicken more.",
+        [true, false] => " Winter is over.",
+        _ => "",
+    };
     format!(
-        "Turn {} is open for orders.{}",
+        "Turn {} is open for orders.{season}{}",
         view.turn(),
         deadline.unwrap_or_default()
     )

@@ -116,7 +116,8 @@ impl Step<'_> {
             load(1).apply(&rules, &mut self.war.armies[other]);
         }
         // The other player has been told, and may count on it.
-        self.revealed = self.war.armies[other].player != self.war.armies[id].player;
+        let player = self.war.armies[other].player;
+        self.revealed = player.is_some() && player != self.war.armies[id].player;
         Ok((id, name))
     }
 
@@ -136,6 +137,11 @@ impl Step<'_> {
             refuse("An army cannot send to itself. Name another.")
         } else if !self.actor.is_gm && !board.is_trusted(id) {
             refuse("A newcomer can send wagons once their faction has let them in.")
+        } else if !self.actor.is_gm && !army.blooded && board.turn() > 1 {
+            // Otherwise a passer-by could join, hand over a new army's funds and leave.
+            refuse(
+                "An army that has joined a war under way can send wagons from its second turn on.",
+            )
         } else if gold == 0 && supplies == 0 {
             refuse("Say how much to send, in gold, supplies or both.")
         } else if gold > army.treasury {

@@ -1,19 +1,25 @@
 //! An objective that a GM types: a deed with a kind of target or a named one, any words, or none.
 
+use strsim::normalized_damerau_levenshtein;
+
 use crate::ids::PieceId;
 use crate::ranges::MAX_LABEL;
 use crate::rules::army::{Aim, Objective, Target};
 use crate::rules::campaign::Goal;
 use crate::rules::map::PlaceKind;
-use crate::text::{equal, same};
+use crate::text::{equal, fold, same};
 use crate::war::refusal::line;
 use crate::war::{Result, Step, View, refuse};
 
 impl View<'_> {
-    /// The place, region or known army that has this whole name.
-    fn named_target(self, army: PieceId, name: &str) -> Option<(Target, Goal)> {
+    /// The place, region or known army that has this whole name. What is nearly a target is refused,
+    /// as the GM would take their words for an objective that the rules follow.
+    fn named_target(self, army: PieceId, name: &str) -> Result<Option<(Target, Goal)>> {
+        const MISSPELLED: f64 = 0.75;
         let board = self.war.board();
-        let post = board.campaign.posts.get(&army)?;
+        let Some(post) = board.campaign.posts.get(&army) else {
+            return Ok(None);
+        };
         let places = self.places().map(|(hex, place)| {
             let target = match place.kind {
                 PlaceKind::Major => Target::MajorSettlement,
@@ -33,7 +39,21 @@ impl View<'_> {
             };
             ((target, Goal::Army(id)), name)
         });
-        equal(name, places.chain(regions).chain(armies))
+        let targets = places.chain(regions).chain(armies);
+        if let Some(target) = equal(name, targets.clone()) {
+            return Ok(Some(target));
+        }
+        if same(name, &board.army(army).name) {
+            return refuse("An army cannot be its own target. Name another.");
+        }
+        let is_close =
+            |known: &&str| normalized_damerau_levenshtein(&fold(known), &fold(name)) >= MISSPELLED;
+        match targets.map(|(_, known)| known).find(is_close) {
+            Some(known) => refuse(format!(
+                "Nothing is called \"{name}\". Did you mean {known}? To keep your words as they are, put them in quotes."
+            )),
+            None => Ok(None),
+        }
     }
 }
 
@@ -41,11 +61,14 @@ impl Step<'_> {
     pub(in crate::war) fn write_objective(&mut self, id: PieceId, typed: &str) -> Result<()> {
         let typed = line("objective", typed, MAX_LABEL)?;
         let objective = Objective::parse(&typed)?;
-        let named = Aim::split_off(&typed).and_then(|(aim, name)| {
-            let (target, goal) = self.view().named_target(id, name)?;
-            Some(((aim, target), Some(goal)))
-        });
-        let deed = objective.deed().map(|deed| (deed, None)).or(named);
+        let deed = match (objective.deed(), Aim::split_off(&typed)) {
+            (Some(deed), _) => Some((deed, None)),
+            (None, Some((aim, name))) => {
+                let named = self.view().named_target(id, name)?;
+                named.map(|(target, goal)| ((aim, target), Some(goal)))
+            }
+            (None, None) => None,
+        };
         self.war.armies[id].objective = (!same(&typed, "none")).then_some(objective);
         let Some((deed, goal)) = deed.filter(|_| self.war.campaign.posts.get(&id).is_some()) else {
             return Ok(());

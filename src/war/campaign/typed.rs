@@ -150,6 +150,9 @@ impl<'a> View<'a> {
                 names.map(|name| self.hex(name)).try_collect()?
             }
         };
+        if stops.is_empty() {
+            return refuse("Name the places or hexes to pass in via, with commas between them.");
+        }
         stops.dedup();
 
         Ok(stops)
@@ -167,6 +170,9 @@ impl<'a> View<'a> {
     }
 
     fn companion(self, army: PieceId, typed: &str) -> Result<PieceId> {
+        if same(typed, &self.war.armies[army].name) {
+            return refuse("An army cannot march with itself. Name another of your side.");
+        }
         let friends = self.friends(army);
         let names = friends.iter().map(|(id, name)| (*id, name.as_ref()));
         pick(typed, names.clone())?.ok_or_else(|| {

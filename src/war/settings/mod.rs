@@ -12,7 +12,7 @@ use super::{MAX_NAME, Refusal, Result, Step, name, refuse};
 use crate::ids::{RoleId, UserId};
 use crate::ranges::{MAX_LIST, items, line, range, valid_keys, values};
 use crate::rules::army::Scale;
-use crate::rules::campaign::{Opponent, read_start_date};
+use crate::rules::campaign::{Opponent, YEARS, read_start_date};
 use crate::text::{clip, equal, listed, name_key, pick, same};
 
 pub(super) const MAX_FACTIONS: usize = 20;
@@ -204,9 +204,11 @@ impl Step<'_> {
             let date = read_start_date(typed);
             if date.is_none() && !same(typed, "none") {
                 return refuse(format!(
-                    "\"{}\" is not a date that I can read. Write the year, month and day, such as \
+                    "\"{}\" is no date in the years {} to {}. Write the year, month and day, such as \
                      1631-09-01, or none.",
-                    clip(typed, 60)
+                    clip(typed, 60),
+                    YEARS.start(),
+                    YEARS.end()
                 ));
             }
             self.war.campaign.course.edit().start_date = date;

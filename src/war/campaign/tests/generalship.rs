@@ -267,6 +267,22 @@ fn gold_goes_to_any_known_army_and_supplies_to_one_in_the_hex() {
 }
 
 #[test]
+fn an_army_that_joins_a_war_under_way_sends_nothing_in_its_first_turn() {
+    let (mut trial, red) = lone("A2");
+    trial.week();
+    let (newcomer, name) = (trial.raise("Red", "A2"), trial.army(red).name.clone());
+    let send = |trial: &mut Trial| {
+        trial
+            .step_as(newcomer)
+            .send(newcomer, &name, 100, 0)
+            .is_ok()
+    };
+    assert!(!send(&mut trial));
+    trial.week();
+    assert!(send(&mut trial));
+}
+
+#[test]
 fn a_written_objective_and_none_both_last() {
     let (mut trial, red) = lone("E2");
     let words = "Raid the baggage of the enemy army at dawn";
