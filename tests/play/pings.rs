@@ -7,15 +7,15 @@ use tercio::terminal::{Message, user_id};
 
 use crate::game::Game;
 
-/// Whom the lines ping. A pause of the deadlines changes the board, which is written after every post.
+/// Whom the lines ping.
 async fn pinged(game: &mut Game, lines: &str) -> Vec<String> {
-    settle(game).await;
     let before = game.discord.pings().len();
     game.play(lines).await;
     settle(game).await;
     game.discord.pings().drain(before..).sorted().collect()
 }
 
+/// Waits for every post so far. A pause of the deadlines changes the board, which is written last.
 async fn settle(game: &Game) {
     let mut gm = game.discord.table();
     gm.play("/turn deadline in:9 days").await.unwrap();
@@ -155,6 +155,7 @@ async fn a_crowd_is_pinged_within_discords_limits_with_rooms_or_without() {
             game.play(&format!("/campaign join faction:The Crown player:{player}"))
                 .await;
         }
+        settle(&game).await;
         assert_eq!(pinged(&mut game, "/turn advance").await, players);
         let posts = game.discord.posts().into_iter();
         let posts = posts.filter(|post| post.content.contains("Turn 2 is open"));
