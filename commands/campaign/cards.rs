@@ -62,8 +62,8 @@ pub fn started(view: View, about: Option<&str>) -> Reply {
         "Tap **Join**, or choose with **Take an army**. Armies that nobody takes fight on their own. A GM sets \
              the pace with `/turn deadline`."
     } else {
-        "Add a map with `/map generate`, or name places with `/campaign place`. Then raise its \
-             armies with `/army create`."
+        "Attach your own map to `/map edit`, make one with `/map generate`, or name places with \
+             `/campaign place`. Then raise its armies with `/army create`."
     };
     status(
         view,

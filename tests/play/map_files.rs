@@ -176,6 +176,7 @@ async fn a_picture_lies_under_the_fog_and_is_lined_up_by_taps() {
     )
     .await;
     assert!(magenta(&game.play("click Save\n/map show").await) < whole - 5);
+    assert!(magenta(&game.play("click Line up\nclick Fit to grid").await) > whole - 5);
     assert_eq!(
         magenta(
             &game

@@ -55,6 +55,15 @@ pub fn card(
     };
     let (west, east, north, south, none) =
         ([-length, 0], [length, 0], [0, -length], [0, length], [0, 0]);
+    let lenses = [
+        Button::new(next_stride.0, MapTap::LineUp(frame, next_stride.1, corner)),
+        Button::new(next_corner.0, MapTap::LineUp(frame, stride, next_corner.1)),
+        Button::new("Turn", MapTap::LineUp(frame.turned(), stride, corner)),
+    ];
+    // A nudge may lead to the same frame, and two buttons cannot share an id, so the stride differs.
+    let filled = Some(frame.filling(map)).filter(|filled| *filled != frame);
+    let fill = filled
+        .map(|filled| Button::new("Fit to grid", MapTap::LineUp(filled, next_stride.1, corner)));
     Ok(Reply::from(card)
         .map_sketch(sketch)
         .buttons(nudges([
@@ -69,11 +78,7 @@ pub fn card(
             ("Shorter", none, north),
             ("Taller", none, south),
         ]))
-        .buttons([
-            Button::new(next_stride.0, MapTap::LineUp(frame, next_stride.1, corner)),
-            Button::new(next_corner.0, MapTap::LineUp(frame, stride, next_corner.1)),
-            Button::new("Turn", MapTap::LineUp(frame.turned(), stride, corner)),
-        ])
+        .buttons(lenses.into_iter().chain(fill))
         .buttons([
             Button::primary("Save", MapTap::SaveFrame(frame)),
             Button::danger("Remove picture", MapTap::RemovePicture),

@@ -61,6 +61,14 @@ impl PictureFrame {
         )
     }
 
+    /// Stretched over just the map, and turned as before.
+    pub fn filling(self, map: &Map) -> Self {
+        Self {
+            turns: self.turns,
+            ..Self::over(map)
+        }
+    }
+
     /// Moved, and grown toward the east and south, within its limits.
     pub fn changed(self, moved: [i32; 2], grown: [i32; 2]) -> Self {
         Self {
