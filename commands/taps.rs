@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::bot::reply::ControlId;
 use crate::draw::map::PictureFrame;
-use crate::ids::{BattleId, FactionId, LetterId, PieceId, RequestId, Subject, UserId};
+use crate::ids::{BattleId, FactionId, LetterId, PictureId, PieceId, RequestId, Subject, UserId};
 use crate::rules::book::Stance;
 use crate::rules::campaign::{Relation, Verb};
 use crate::rules::field::{Losses, Side};
@@ -244,6 +244,8 @@ pub enum MapTap {
     LineUp(PictureFrame, Stride, Corner),
     SaveFrame(PictureFrame),
     RemovePicture,
+    /// Puts a picture that a GM has seen under the map, with their `replace` option.
+    UsePicture(PictureId, bool),
 }
 
 /// How far a tap moves the map's picture.

@@ -5,6 +5,7 @@ use super::files;
 use crate::bot::call::{Answered, Call};
 use crate::bot::reply::{Card, Reply, Tone};
 use crate::commands::taps::{Look, MapTap};
+use crate::war::Step;
 
 impl MapTap {
     pub async fn run(self, call: &Call) -> Answered {
@@ -22,6 +23,13 @@ impl MapTap {
                         Ok(line_up::card(view, "", frame, stride, corner)?.replacing())
                     })
                     .await;
+            }
+            Self::UsePicture(picture, replace) => {
+                let work = async move {
+                    let action = move |step: &mut Step| files::use_picture(step, picture, replace);
+                    call.step(call.hold_heavy().await?, Box::new(action)).await
+                };
+                return call.answer(work).await;
             }
             Self::SaveFrame(frame) => {
                 return call

@@ -7,12 +7,12 @@ use super::cards::preview::{self, Reading};
 use super::{change, summary};
 use crate::app::Failure;
 use crate::bot::call::{Action, Call};
-use crate::bot::reply::Reply;
+use crate::bot::reply::{Button, Reply};
 use crate::bot::upload;
-use crate::commands::taps::{Corner, Look, Stride};
+use crate::commands::taps::{CampaignTap, Corner, Look, Stride};
 use crate::draw::map::PictureFrame;
 use crate::draw::picture::{MAP_SIDE, Picture, is_picture};
-use crate::ids::RequestId;
+use crate::ids::{PictureId, RequestId};
 use crate::rules::map::import::{FittedMap, MAX_MAP_BYTES, MapFile};
 use crate::rules::map::{Map, MapRules};
 use crate::war::{MapExtras, Result, Step, refuse};
@@ -48,16 +48,21 @@ impl MapUpload {
             None => None,
         };
         let action: Action = match (map, picture) {
-            (Some(ReadMap::Own(map)), picture) => {
+            (Some(ReadMap::Own(map)), None) => {
                 return change(call, Look::default(), move |step| {
-                    set_own(step, map, picture, replace)
+                    set_own(step, map, replace)
                 })
                 .await;
             }
+            (Some(ReadMap::Own(map)), Some(picture)) => Box::new(move |step| {
+                let told = set_own(step, map, replace)?;
+                let offer = offer_picture(step, picture, replace)?;
+                Ok(offer.logging(told.cards.clone()).followed_by(told))
+            }),
             (Some(ReadMap::Foreign(read)), picture) => {
                 Box::new(move |step| propose(step, *read, picture))
             }
-            (None, Some(picture)) => Box::new(move |step| set_picture(step, picture, replace)),
+            (None, Some(picture)) => Box::new(move |step| offer_picture(step, picture, replace)),
             (None, None) => unreachable!("the command has a file or a picture"),
         };
         call.step(call.hold_heavy().await?, action).await
@@ -84,25 +89,23 @@ fn read(file: &[u8], around: Option<&str>, rules: &MapRules) -> Result<ReadMap> 
     }
 }
 
-fn set_own(step: &mut Step, map: Map, picture: Option<Picture>, replace: bool) -> Result<Reply> {
+fn set_own(step: &mut Step, map: Map, replace: bool) -> Result<Reply> {
     let old = step.view().map().map_or(&[][..], Map::places);
     let is_foreign = !old.is_empty() && old.iter().all(|place| map.place(&place.name).is_none());
     let is_new = step.set_map(map, is_foreign, replace)?;
-    if let Some(picture) = picture {
-        step.set_backdrop(picture, replace)?;
-    }
+
     summary(step, is_new, "From a file.")
 }
 
-fn set_picture(step: &mut Step, picture: Picture, replace: bool) -> Result<Reply> {
-    let had_map = step.view().map().is_some();
+fn offer_picture(step: &mut Step, picture: Picture, replace: bool) -> Result<Reply> {
+    let picture = step.keep_picture(picture);
+    line_up::offer(step.view(), picture, replace)
+}
+
+pub fn use_picture(step: &mut Step, picture: PictureId, replace: bool) -> Result<Reply> {
     let frame = step.set_backdrop(picture, replace)?.frame;
-    let news = if had_map {
-        "It is under the map now, for every player."
-    } else {
-        "It is under a new map of empty plains. Give that its terrain and places with `/map edit`."
-    };
-    line_up::card(step.view(), news, frame, Stride::Long, Corner::All)
+    let news = "It is under the map now, for every player.";
+    Ok(line_up::card(step.view(), news, frame, Stride::Long, Corner::All)?.replacing())
 }
 
 fn propose(
@@ -118,7 +121,9 @@ fn propose(
 pub async fn adopt(call: &Call, id: RequestId, extras: MapExtras) -> Result<Reply, Failure> {
     change(call, Look::default(), move |step| {
         let proposal = step.adopt_map(id, extras)?;
-        summary(step, proposal.is_new, &preview::adopted(&proposal))
+        let join =
+            (!proposal.factions.is_empty()).then(|| Button::primary("Join", CampaignTap::JoinWar));
+        Ok(summary(step, proposal.is_new, &preview::adopted(&proposal))?.buttons(join))
     })
     .await
 }

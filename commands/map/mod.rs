@@ -290,10 +290,14 @@ fn summary(step: &Step, is_new: bool, news: &str) -> Result<Reply> {
         "The map has changed"
     };
     let (width, height, by) = (map.width(), map.height(), words::player(step.actor().user));
-    let mut card = Card::new(Tone::Plain, title)
-        .line(news)
-        .line(format!("{width} x {height} hexes with {places}, by {by}."));
-    if is_new && step.view().stations().next().is_some() {
+    let size = format!("{width} x {height} hexes with {places}, by {by}.");
+    let mut card = Card::new(Tone::Plain, title);
+    card = if is_new {
+        card.line(size).line(news)
+    } else {
+        card.line(news).line(size)
+    };
+    if is_new && step.has_old_armies() {
         card = card.line("Every army has mustered afresh. `/undo` takes that back.");
     }
     if let Some((a, b)) = map.cut_off() {
@@ -333,6 +337,7 @@ async fn change(
     for (card, told) in shown.cards.iter_mut().zip(told.cards) {
         (card.title, card.text) = (told.title, told.text);
     }
+    shown.rows = told.rows.into_iter().chain(shown.rows).collect();
     Ok(Reply {
         war: told.war,
         ..shown

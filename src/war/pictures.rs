@@ -17,6 +17,7 @@ pub(super) const KEPT_PICTURES: usize = 200;
 pub struct KeptPicture {
     id: PictureId,
     bytes: usize,
+    size: (u32, u32),
 }
 
 impl PictureId {
@@ -26,6 +27,11 @@ impl PictureId {
 }
 
 impl War {
+    /// In pixels, or `None` once the picture has been dropped.
+    pub(super) fn picture_size(&self, id: PictureId) -> Option<(u32, u32)> {
+        Some(self.pictures.iter().find(|kept| kept.id == id)?.size)
+    }
+
     /// Oldest first.
     pub fn picture_ids(&self) -> Vec<PictureId> {
         self.pictures.iter().map(|kept| kept.id).collect()
@@ -35,11 +41,11 @@ impl War {
 impl Step<'_> {
     /// No undo takes a picture away, so whatever an undo puts back still finds its own.
     pub fn keep_picture(&mut self, picture: Picture) -> PictureId {
-        let (id, bytes) = (picture.id(), picture.jpeg().len());
+        let (id, bytes, size) = (picture.id(), picture.jpeg().len(), picture.size());
         let under_map = self.view().backdrop().and_then(|backdrop| backdrop.picture);
         let kept = self.war.pictures.edit();
         kept.retain(|old| old.id != id);
-        kept.push(KeptPicture { id, bytes });
+        kept.push(KeptPicture { id, bytes, size });
         self.blobs.insert(id, Some(picture));
         while (kept.len() > KEPT_PICTURES
             || kept.iter().map(|old| old.bytes).sum::<usize>() > KEPT_BYTES)
@@ -86,7 +92,8 @@ mod tests {
     fn the_oldest_picture_but_the_maps_gives_way() {
         let (mut war, mut dice) = (War::default(), Generator::seeded(1));
         let mut step = Step::new(&mut war, &Actor::timer(), &mut dice, Timestamp::UNIX_EPOCH);
-        step.set_backdrop(picture(1), false).unwrap();
+        let first = step.keep_picture(picture(1));
+        step.set_backdrop(first, false).unwrap();
         for width in 2..=KEPT_PICTURES as u32 + 1 {
             step.keep_picture(picture(width));
         }

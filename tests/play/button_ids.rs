@@ -49,6 +49,7 @@ const ADDED_SINCE: &[&str] = &[
     r#"[0,{"Map":{"LineUp":[{"at":[-58,-50],"size":[900,400],"turns":1},"Tiny","Last"]}}]"#,
     r#"[0,{"Map":{"SaveFrame":{"at":[-58,-50],"size":[900,400],"turns":1}}}]"#,
     r#"[0,{"Map":"RemovePicture"}]"#,
+    r#"[0,{"Map":{"UsePicture":[4294967297,false]}}]"#,
     r#"[0,{"Campaign":{"LetIn":11}}]"#,
     r#"[0,{"Campaign":{"TurnAway":11}}]"#,
     r#"[0,{"Campaign":"LetInPicked"}]"#,

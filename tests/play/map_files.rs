@@ -93,7 +93,7 @@ async fn a_file_without_states_offers_two_sides() {
         "map.txt",
         "0101 town \"Ayr\"\n0201 hill\n0301 keep \"Elgin\"",
     );
-    game.says("/map edit file:map.txt", "West and East each hold half")
+    game.says("/map edit file:map.txt", "West and East share 2 armies")
         .await;
     shown(&mut game, "click Apply with armies").await;
     game.says("as ann\n/campaign join army:Army of Elgin", "East")
@@ -149,6 +149,12 @@ async fn options_that_do_not_fit_the_file_are_refused() {
     ] {
         game.refused(&format!("/map edit {options}"), cause).await;
     }
+    game.says(
+        "/map edit file:own.txt picture:mine.png",
+        "Put this picture",
+    )
+    .await;
+    assert_eq!(magenta(&game.play("/map show").await), 0);
 }
 
 #[tokio::test]
@@ -156,6 +162,7 @@ async fn a_picture_lies_under_the_fog_and_is_lined_up_by_taps() {
     let mut game = campaign().await;
     let preview = game.play("/map edit file:hexes.csv picture:mine.png").await;
     assert!(magenta(&preview) > 30);
+    assert_says(&preview, "Every player will see");
     let public = shown(&mut game, "click Apply with armies").await;
     let whole = magenta(&game.play("/map show").await);
     assert!(whole > 30);
@@ -191,10 +198,15 @@ async fn a_picture_lies_under_the_fog_and_is_lined_up_by_taps() {
 #[tokio::test]
 async fn a_picture_outlives_a_restart_and_goes_along_in_an_export() {
     let mut game = campaign().await;
-    game.says("/map edit picture:mine.png", "empty plains")
+    game.says("/map edit picture:mine.png", "Every player will see")
         .await;
+    game.refused("/map show", "no map").await;
+    game.play("click Use it").await;
     game.table.attach("green.png", png([0, 255, 0]));
-    assert_eq!(magenta(&game.play("/map edit picture:green.png").await), 0);
+    assert_eq!(
+        magenta(&game.play("/map edit picture:green.png\nclick Use it").await),
+        0
+    );
     game.play("/undo").await;
     game.crash().await;
     let export = game.play("/campaign export").await;

@@ -1,13 +1,45 @@
 //! The card on which a GM moves and stretches the map's picture until it fits the grid.
 
-use crate::bot::reply::{Button, Card, MapSketch, Reply, Tone};
+use crate::bot::reply::{Button, Card, ControlId, MapSketch, Reply, Tone};
 use crate::commands::taps::{Corner, MapTap, Stride};
+use crate::commands::words::when;
 use crate::draw::map::{Backdrop, Overlay, PictureFrame};
+use crate::ids::PictureId;
 use crate::rules::map::Hex;
 use crate::war::{Result, View};
 
 pub fn button(frame: PictureFrame) -> Button {
     Button::new("Line up", MapTap::LineUp(frame, Stride::Long, Corner::All))
+}
+
+/// Fog only shades a picture, and nothing can tell what it shows.
+pub const SEEN_BY_ALL: &str = "**Every player will see the whole picture**, also under fog. Export it without whatever is for the GM only.";
+
+/// Asks before a picture is shown to the players.
+pub fn offer(view: View, picture: PictureId, replace: bool) -> Result<Reply> {
+    let (map, backdrop) = view.with_picture(picture)?;
+    let card = Card::new(Tone::Plain, "Put this picture under the map?")
+        .line(SEEN_BY_ALL)
+        .line(when(
+            view.map().is_none(),
+            "The war has no map, so it gets one of empty plains. Give that its terrain and places with `/map edit`.",
+        ))
+        .line("You can line it up next.");
+    let overlay = Overlay {
+        backdrop: Some(backdrop),
+        ..view.public().overlay()
+    };
+    Ok(Reply::from(card)
+        .map_sketch(MapSketch {
+            map,
+            overlay,
+            zoom: None,
+        })
+        .buttons([
+            Button::primary("Use it", MapTap::UsePicture(picture, replace)),
+            Button::new("Cancel", ControlId::new(&"Cancel")),
+        ])
+        .private())
 }
 
 pub fn card(
@@ -37,14 +69,14 @@ pub fn card(
         changed.map(move |(label, next)| Button::new(label, MapTap::LineUp(next, stride, corner)))
     };
     let state = if frame == saved.frame {
-        "Players see it so."
+        "This is what the players see."
     } else {
-        "Not saved yet."
+        "Not saved yet: the players see it as it was."
     };
     let card = Card::new(Tone::Plain, "The map's picture")
         .line(news)
         .line("Move it until the top left fits the grid, then stretch it until the bottom right does.")
-        .footer(format!("A tap moves it {size}. {state}"));
+        .footer(format!("Each tap is a step of {size}. {state}"));
     let sketch = MapSketch {
         map: map.clone(),
         overlay: Overlay {

@@ -86,8 +86,8 @@ impl Reading {
             when(
                 omitted.secrets > 0,
                 format!(
-                    "{} hidden or for the GM only left out.",
-                    count(omitted.secrets, "thing that is", "things that are")
+                    "Kept from the players: {} hidden or GM only.",
+                    count(omitted.secrets, "thing marked", "things marked")
                 ),
             ),
             when(
@@ -133,18 +133,19 @@ impl Reading {
             }
         };
         let lists = [
+            ("Hidden places and names", omitted.secret_names.clone()),
             ("Renamed", renamed.collect()),
             ("Given names", repairs.named.clone()),
             ("Moved out of the water", repairs.moved_ashore.clone()),
-            ("Given an island", repairs.islands.clone()),
+            ("Given land to stand on", repairs.islands.clone()),
             ("Moved out of a shared hex", repairs.moved_aside.clone()),
             (
-                "Places with no room",
+                "Lesser places left out",
                 repairs.left_out.iter().map(unnamed).collect(),
             ),
-            ("States with no room", no_room.cloned().collect()),
+            ("States beyond the 20 factions", no_room.cloned().collect()),
             (
-                "Unknown words, read as plains or passed over",
+                "Words and signs not known",
                 omitted.unknown_words.iter().cloned().collect(),
             ),
             ("Columns not read", omitted.unread_columns.clone()),
@@ -192,6 +193,10 @@ pub fn card(view: View, proposal: &MapProposal, reading: &Reading) -> Reply {
                 map.width(),
                 map.height(),
                 count(map.places().len(), "place", "places")
+            ))
+            .line(when(
+                proposal.backdrop.picture.is_some(),
+                super::line_up::SEEN_BY_ALL,
             ))
             .line(when(
                 is_costly,
@@ -280,8 +285,19 @@ fn factions(view: View, proposal: &MapProposal, reading: &Reading) -> String {
             "To make its states factions, use `/campaign start` before you attach it.",
         )
     } else if proposal.are_halves {
+        let held: usize = proposal.factions.iter().map(|side| side.places.len()).sum();
+        let holdings = match proposal.map.places().len() {
+            0 => "There is no place to fight for yet. Found some with `/map edit`.".to_owned(),
+            1 => String::new(),
+            all if all == held => "Each holds half of the places.".to_owned(),
+
+            all => format!(
+                "Of its {all} places, {} nobody's.",
+                count(all - held, "is", "are")
+            ),
+        };
         format!(
-            "The file has none. With armies, {} each hold half of it, and share {armies} for players to claim.",
+            "The file has none. With armies, {} share {armies} for players to claim. {holdings}",
             first_few(&names)
         )
     } else {
@@ -297,12 +313,12 @@ fn factions(view: View, proposal: &MapProposal, reading: &Reading) -> String {
 pub fn adopted(proposal: &MapProposal) -> String {
     let factions = listed(proposal.factions.iter().map(|faction| bold(&faction.name)));
     let lines = [
-        "From a file.".to_owned(),
+        when(factions.is_empty(), "From a file."),
         when(!factions.is_empty(), format!("Its factions: {factions}.")),
         when(
             armies(proposal) > 0,
             format!(
-                "Players can claim one of {} with `/campaign join`.",
+                "Players can claim one of {}.",
                 count(armies(proposal), "army", "armies")
             ),
         ),

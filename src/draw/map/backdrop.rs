@@ -94,9 +94,8 @@ impl PictureFrame {
         }
     }
 
-    /// Grown around its middle, if `picture` is of quite another shape.
-    pub fn holding(self, picture: &Picture) -> Self {
-        let (width, height) = picture.size();
+    /// Grown around its middle, if a picture of this many pixels is of quite another shape.
+    pub fn holding(self, (width, height): (u32, u32)) -> Self {
         let [wide, high] = self.upright([width as f32, height as f32]);
         let [east, south] = self.size.map(|side| side as f32);
         let stretch = (east / south) / (wide / high);

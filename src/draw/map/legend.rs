@@ -105,7 +105,9 @@ fn signs(scene: &Scene) -> Vec<LegendEntry> {
             entries.push((sign, scale, meaning.to_owned()));
         }
     };
-    let grounds: HashSet<_> = scene.hexes().map(|hex| map.ground(hex)).collect();
+    // A GM's picture covers the drawn ground.
+    let drawn = scene.hexes().filter(|_| scene.picture.is_none());
+    let grounds: HashSet<_> = drawn.map(|hex| map.ground(hex)).collect();
     let tile = |pen| Sheet::sign(&format!("M0 0{HEXAGON}"), &[pen]);
     for terrain in overlay.palette.ground.terrains() {
         let (colour, sign, pen) = symbols::terrain(&overlay.palette.ground, terrain);
@@ -122,7 +124,12 @@ fn signs(scene: &Scene) -> Vec<LegendEntry> {
         line(&RIVER),
         grounds.iter().any(|it| it.river),
     );
-    add("border", 0.8, line(&[BORDER]), map.regions().len() > 1);
+    add(
+        "border",
+        0.8,
+        line(&[BORDER]),
+        map.regions().len() > 1 && scene.picture.is_none(),
+    );
     for &kind in PlaceKind::VARIANTS {
         let is_shown = scene.places().any(|place| place.kind == kind);
         add(kind.name(), 0.66, symbols::place(kind, None), is_shown);

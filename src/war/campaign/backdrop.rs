@@ -1,9 +1,9 @@
 //! The GM's picture under the map: setting it, lining it up and removing it.
 
 use crate::draw::map::{Backdrop, PictureFrame};
-use crate::draw::picture::Picture;
+use crate::ids::PictureId;
 use crate::rules::map::{MAX_SIDE, Map};
-use crate::war::{Refusal, Result, Step, View};
+use crate::war::{Refusal, Result, Step, View, refuse};
 
 /// The columns of the empty map that a picture gets in a war that has none.
 const COLUMNS: u8 = 24;
@@ -14,6 +14,29 @@ impl View<'_> {
         self.war
             .backdrop
             .filter(|backdrop| backdrop.picture.is_some())
+    }
+
+    /// The map as it would be over a kept picture, which goes where the last one was, or where the
+    /// map's file has it, or else over the whole map. A war with no map gets one of empty plains.
+    pub fn with_picture(self, picture: PictureId) -> Result<(Map, Backdrop)> {
+        self.viewer.require_gm("change the map's picture")?;
+        let Some((width, height)) = self.war.picture_size(picture) else {
+            return refuse("The war no longer has that picture. Attach it to /map edit again.");
+        };
+        let rows = f64::from(COLUMNS) * 0.75f64.sqrt() * f64::from(height) / f64::from(width);
+        let map = match self.map() {
+            Some(map) => map.clone(),
+            None => Map::new(COLUMNS, (rows as u8).clamp(1, MAX_SIDE))?,
+        };
+        let frame = self
+            .war
+            .backdrop
+            .map_or(PictureFrame::over(&map), |old| old.frame);
+        let backdrop = Backdrop {
+            picture: Some(picture),
+            frame: frame.holding((width, height)),
+        };
+        Ok((map, backdrop))
     }
 
     /// The picture that a GM is to line up or remove.
@@ -29,30 +52,14 @@ impl View<'_> {
 }
 
 impl Step<'_> {
-    /// It goes where the last picture was, or where the map's file has it, or else over the whole
-    /// map. A war with no map gets one of empty plains, which a war under way must mean to `replace`.
-    pub fn set_backdrop(&mut self, picture: Picture, replace: bool) -> Result<Backdrop> {
-        self.actor.require_gm("change the map's picture")?;
+    /// Shows a kept picture to everyone. A war under way that has no map must mean to `replace` that.
+    pub fn set_backdrop(&mut self, picture: PictureId, replace: bool) -> Result<Backdrop> {
+        let (map, backdrop) = self.view().with_picture(picture)?;
         if self.war.map.is_none() {
-            let (width, height) = picture.size();
-            let rows = f64::from(COLUMNS) * 0.75f64.sqrt() * f64::from(height) / f64::from(width);
-            self.set_map(
-                Map::new(COLUMNS, (rows as u8).clamp(1, MAX_SIDE))?,
-                true,
-                replace,
-            )?;
+            self.set_map(map, true, replace)?;
         }
-        let whole = PictureFrame::over(self.view().require_map()?);
-        let backdrop = self.framed(picture, self.war.backdrop.map_or(whole, |old| old.frame));
         *self.war.backdrop.edit() = Some(backdrop);
         Ok(backdrop)
-    }
-
-    pub(super) fn framed(&mut self, picture: Picture, frame: PictureFrame) -> Backdrop {
-        Backdrop {
-            frame: frame.holding(&picture),
-            picture: Some(self.keep_picture(picture)),
-        }
     }
 
     pub fn line_up_backdrop(&mut self, frame: PictureFrame) -> Result<()> {

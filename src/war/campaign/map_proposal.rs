@@ -26,7 +26,7 @@ pub struct MapProposal {
     pub factions: Vec<FactionSetup>,
     /// Its file has no states, so the factions are two halves of the map.
     pub are_halves: bool,
-    backdrop: Backdrop,
+    pub backdrop: Backdrop,
     /// The turns that had been played when the GM was told what it would cost.
     pub turns_played: u32,
 }
@@ -159,7 +159,10 @@ impl Step<'_> {
             view.setups(realms)
         };
         let backdrop = match (picture, *self.war.backdrop) {
-            (Some(picture), _) => self.framed(picture, frame),
+            (Some(picture), _) => Backdrop {
+                frame: frame.holding(picture.size()),
+                picture: Some(self.keep_picture(picture)),
+            },
             (None, Some(lined_up)) if !is_new => lined_up,
             (None, _) => Backdrop {
                 picture: None,
@@ -177,6 +180,12 @@ impl Step<'_> {
         };
         *self.war.map_proposal.edit() = Some(proposal.clone());
         Ok(proposal)
+    }
+
+    /// Whether any army on the board was there before this step.
+    pub fn has_old_armies(&self) -> bool {
+        let posts = &self.war.campaign.posts;
+        posts.keys().any(|id| posts.committed(id).is_some())
     }
 
     /// Gives the proposal as far as it was taken.

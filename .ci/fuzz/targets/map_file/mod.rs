@@ -8,12 +8,12 @@ pub fn check(file: &[u8]) {
     let survey = match MapFile::read(file, &Rulebook::standard().map) {
         Ok(MapFile::Foreign(survey)) => survey,
         Ok(MapFile::Own(_)) => return,
-        Err(error) => return assert!(error.to_string().len() < 1000),
+        Err(error) => return assert!(error.to_string().chars().count() < 2000),
     };
     for around in [None, Some("A1")] {
         match survey.fit(around) {
             Ok(fitted) => assert_eq!(fitted.map.to_string().parse(), Ok(fitted.map)),
-            Err(error) => assert!(error.to_string().len() < 1000),
+            Err(error) => assert!(error.to_string().chars().count() < 2000),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{MAX_MAP_BYTES, MAX_OWN_BYTES, MAX_TEXT_BYTES, MapTool, spreadsheet};
 use crate::rules::map::MapError;
-use crate::text::{Ambiguous, thousands};
+use crate::text::{Ambiguous, counted, thousands};
 
 const WHAT_SERVES: &str = "Tercio reads Worldographer's .wxx, Azgaar's .map or Full JSON, Text \
                            Mapper's text, and a CSV with one row for each hex.";
@@ -33,7 +33,7 @@ pub enum MapFileError {
     #[error("That map has over {} {}, which is the most. Save a part of it.", thousands(*.0 as i64), .1)]
     TooMany(usize, &'static str),
     #[error(
-        "That file is not plain text in UTF-8. If it is text, save it again as UTF-8. {WHAT_SERVES}"
+        "That file is not plain text in UTF-8. If it is text, save it again as UTF-8; Excel calls that CSV UTF-8. {WHAT_SERVES}"
     )]
     NotText,
     #[error(
@@ -72,8 +72,9 @@ pub enum MapFileError {
          like place, kind, road, river, region and faction."
     )]
     NoHeadings,
-    #[error("Row {0} of that spreadsheet: {1}")]
-    Row(u64, String),
+    /// How many there are, and the first few.
+    #[error("That spreadsheet has {}.\n{}", counted(*.0 as i64, "mistake", "mistakes"), .1.join("\n"))]
+    Rows(usize, Vec<String>),
     #[error(
         "That {0} map has no land: its hexes are all blank, water or for the GM only. Give some \
          of them a terrain, and save it again."

@@ -16,6 +16,7 @@ use crate::text::{fold, name_key};
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// A title and some notes may stand above the headings.
 const ROWS_ABOVE: usize = 20;
+const MISTAKES_NAMED: usize = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 enum SheetColumn {
@@ -66,8 +67,13 @@ type Columns = HashMap<SheetColumn, usize>;
 
 /// `None` if no row has headings for the hex and its terrain.
 pub fn read(text: &str, rules: &MapRules) -> Option<Result<Survey, MapFileError>> {
+    // The parser would pass over an empty line, which a spreadsheet counts as a row.
+    let lines = text
+        .lines()
+        .map(|line| if line.is_empty() { " " } else { line });
+    let text = { lines }.join("\n");
     DELIMITERS.into_iter().find_map(|delimiter| {
-        let mut rows = rows(text, delimiter);
+        let mut rows = rows(&text, delimiter);
         let with_columns = |row: StringRecord| Some((columns(&row)?, row));
         let (columns, headings) = rows.by_ref().take(ROWS_ABOVE).find_map(with_columns)?;
         Some(survey(&headings, &columns, rows, rules))
@@ -99,8 +105,12 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {
     rows.filter(|row| row.iter().any(|cell| cell.contains(char::is_alphanumeric)))
 }
 
+/// Its letters and digits, in lower case.
+fn plain(cell: &str) -> String {
+    fold(cell).replace(|c: char| !c.is_alphanumeric(), "")
+}
+
 fn columns(row: &StringRecord) -> Option<Columns> {
-    let plain = |cell| fold(cell).replace(|c: char| !c.is_alphanumeric(), "");
     let headings = row.iter().take(200).map(plain).collect_vec();
     let found = |(column, names): (SheetColumn, &str)| {
         let index = names
@@ -148,12 +158,21 @@ impl SheetRow<'_> {
         !no.contains(&self.cell(column).to_lowercase().as_str())
     }
 
-    fn line(&self) -> u64 {
-        self.cells.position().map_or(0, csv::Position::line)
+    /// As a spreadsheet numbers it.
+    fn number(&self) -> u64 {
+        self.cells.position().map_or(0, csv::Position::record) + 1
+    }
+
+    /// By its own column, or by a word in any column but the place's name.
+    fn is_secret(&self) -> bool {
+        let words = ["gm", "dm", "gmonly", "dmonly", "secret", "hidden"];
+        let name = self.cell(SheetColumn::Place);
+        let says_so = |cell: &str| cell != name && words.contains(&plain(cell).as_str());
+        self.says_yes(SheetColumn::Secret) || self.cells.iter().any(says_so)
     }
 
     /// Its column and row, counted as the sheet counts them.
-    fn hex(&self) -> Result<(i32, i32), MapFileError> {
+    fn hex(&self) -> Result<(i32, i32), String> {
         let (typed, hex) = if self.columns.contains_key(&SheetColumn::Hex) {
             (
                 self.cell(SheetColumn::Hex).to_owned(),
@@ -167,11 +186,10 @@ impl SheetRow<'_> {
             (format!("{column} {row}"), hex)
         };
         hex.ok_or_else(|| {
-            let what = format!(
+            format!(
                 "\"{}\" is not a hex. Write it as C7, 0307 or 03.07.",
                 excerpt(&typed)
-            );
-            MapFileError::Row(self.line(), what)
+            )
         })
     }
 }
@@ -183,22 +201,30 @@ fn survey(
     rules: &MapRules,
 ) -> Result<Survey, MapFileError> {
     let mut hexes: IndexMap<(i32, i32), SheetRow> = IndexMap::new();
+    let mut mistakes = Vec::new();
     for cells in rows.filter(|cells| cells != headings) {
         let row = SheetRow { cells, columns };
-        let hex = match row.hex() {
-            Ok(hex) => hex,
+        let mistake = match row.hex() {
+            Ok(hex) => match hexes.get(&hex).filter(|earlier| earlier.cells != row.cells) {
+                Some(earlier) => format!(
+                    "it is the same hex as row {}. Give each hex one row, and format hexes such as 03.10 as text.",
+                    earlier.number()
+                ),
+                None => {
+                    hexes.insert(hex, row);
+                    continue;
+                }
+            },
             // A note, or a total under the table.
             Err(_) if Phrase::new(row.cell(SheetColumn::Terrain)).is_empty() => continue,
-            Err(error) => return Err(error),
+            Err(mistake) => mistake,
         };
-        if let Some(earlier) = hexes.get(&hex).filter(|earlier| earlier.cells != row.cells) {
-            let what = format!(
-                "it is the same hex as row {}. Give each hex one row, and format hexes such as 03.10 as text.",
-                earlier.line()
-            );
-            return Err(MapFileError::Row(row.line(), what));
-        }
-        hexes.insert(hex, row);
+        mistakes.push(format!("Row {}: {mistake}", row.number()));
+    }
+    if !mistakes.is_empty() {
+        let count = mistakes.len();
+        mistakes.truncate(MISTAKES_NAMED);
+        return Err(MapFileError::Rows(count, mistakes));
     }
     let span = |part: fn(&(i32, i32)) -> i32| hexes.keys().map(part).minmax().into_option();
     let ((west, east), (north, south)) = (span(|hex| hex.0).zip(span(|hex| hex.1)))
@@ -269,8 +295,8 @@ fn place(row: &SheetRow, survey: &mut Survey) -> Option<PlaceKind> {
     if name.is_empty() && typed.is_empty() {
         return None;
     }
-    if row.says_yes(SheetColumn::Secret) {
-        survey.omitted.secrets += 1;
+    if row.is_secret() {
+        survey.omitted.note_secret(name);
         return None;
     }
     if typed.is_empty() {

@@ -55,6 +55,8 @@ pub struct Survey {
 pub struct Omissions {
     /// Hexes, signs, names and lines that are marked as the GM's own, or lie on a hidden layer.
     pub secrets: usize,
+    /// The names among those, for the GM to check.
+    pub secret_names: Vec<String>,
     /// Whatever belongs to another level of the same file.
     pub on_other_levels: usize,
     /// Words for terrain or for a sign that Tercio does not know.
@@ -142,6 +144,14 @@ impl Survey {
 }
 
 impl Omissions {
+    /// `name` is empty for what has none.
+    pub(super) fn note_secret(&mut self, name: &str) {
+        self.secrets += 1;
+        if self.secret_names.len() < 100 && !name.trim().is_empty() {
+            self.secret_names.push(excerpt(name));
+        }
+    }
+
     /// A preview has room for only a few.
     pub(super) fn note_unknown(&mut self, word: &str) {
         if self.unknown_words.len() < 100 && !word.is_empty() {

@@ -131,6 +131,10 @@ fn what_worldographer_keeps_for_the_gm_stays_out() {
         format!(". .\n. .\nw .\n\nminor {name} B1\n")
     );
     assert!(name != "Cult" && omitted.secrets == 6);
+    assert_eq!(
+        omitted.secret_names,
+        ["Lair", "Plot", "Vault", "Cult (only its name)"]
+    );
 }
 
 #[test]
@@ -253,11 +257,14 @@ fn a_spreadsheet_is_read_by_its_headings_however_it_was_saved() {
     ] {
         assert_eq!(text(&saved), expected, "{saved}");
     }
+    assert!(refusal(SHEET.replace("0202", "0101")).contains("Row 6: it is the same hex as row 3"));
+    let said = refusal("hex;terrain\r\n\r\n01O2;plains\r\nx;hills\r\n");
     assert!(
-        refusal(SHEET.replace("0202", "0101"))
-            .starts_with("Row 6 of that spreadsheet: it is the same hex as row 3")
+        said.contains("Row 3: \"01O2\" is not") && said.contains("Row 4: \"x\" is not"),
+        "{said}"
     );
-    assert!(refusal(SHEET.replace("0202", "here")).contains("\"here\" is not a hex"));
+    let (sheet, omitted) = fit("hex,terrain,place,seen by\nA1,hills,Lair,GM only", None).unwrap();
+    assert!(sheet.map.places().is_empty() && omitted.secret_names == ["Lair"]);
 }
 
 #[test]
@@ -451,7 +458,7 @@ fn full_json() -> String {
 
 #[test]
 fn azgaars_full_json_has_its_cells() {
-    assert_eq!(text(full_json()), "h= j=\n\nregion Neutrals A1 B1\n");
+    assert_eq!(text(full_json()), "h= j=\n\n");
 }
 
 #[test]
@@ -520,7 +527,7 @@ fn damaged(file: String) -> impl Strategy<Value = Vec<u8>> {
 fn holds(file: &[u8]) {
     match fit(file, None) {
         Ok((FittedMap { map, .. }, _)) => assert_eq!(map.to_string().parse(), Ok(map)),
-        Err(error) => assert!(error.to_string().len() < 1000),
+        Err(error) => assert!(error.to_string().chars().count() < 2000),
     }
 }
 

@@ -188,7 +188,8 @@ impl WxxReader<'_> {
         if self.level.is_some() && level(node) != self.level {
             self.survey.omitted.on_other_levels += 1;
         } else if node.attribute("isGMOnly") == Some("true") || is_hidden || is_on_secret_hex() {
-            self.survey.omitted.secrets += 1;
+            let label = children(node, "label").next().unwrap_or(node);
+            self.survey.omitted.note_secret(&text_of(label));
         } else {
             return true;
         }
@@ -284,9 +285,7 @@ impl WxxReader<'_> {
         }
         for feature in listed(map, "features") {
             let sign = Phrase::new(without_set(feature.attribute("type").unwrap_or_default()));
-            let (true, Some(kind), Some(at)) =
-                (self.admits(feature), sign.place(), self.location(feature))
-            else {
+            let (true, Some(at)) = (self.admits(feature), self.location(feature)) else {
                 continue;
             };
             let label = children(feature, "label").next();
@@ -294,9 +293,15 @@ impl WxxReader<'_> {
             if label.is_some_and(|label| label.attribute("isGMOnly") == Some("true"))
                 && !name.trim().is_empty()
             {
-                self.survey.omitted.secrets += 1;
+                self.survey
+                    .omitted
+                    .note_secret(&format!("{} (only its name)", name.trim()));
                 name.clear();
             }
+            let Some(kind) = sign.place() else {
+                self.survey.omitted.note_unknown(name.trim());
+                continue;
+            };
             // Many GMs write a name beside a sign, most often under it.
             if name.trim().is_empty() {
                 let mut beside = [0.0, 0.6, -0.6]

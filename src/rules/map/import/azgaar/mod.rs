@@ -168,7 +168,9 @@ impl Pack {
         self.add_lines(&mut survey)?;
         let burgs = self.burgs.0.iter().filter(|burg| !burg.removed.is_set());
         let (hidden, shown): (Vec<_>, Vec<_>) = burgs.partition(|burg| burg.hidden.is_set());
-        survey.omitted.secrets = hidden.len();
+        for burg in hidden {
+            survey.omitted.note_secret(&burg.name);
+        }
         survey.landmarks = shown.into_iter().map(Burg::landmark).collect();
         for state in self
             .states
@@ -176,9 +178,9 @@ impl Pack {
             .into_iter()
             .filter(|state| !state.removed.is_set())
         {
-            survey.regions.insert(state.i, state.name.clone());
             // State 0 is the land that nobody owns.
             if state.i > 0 {
+                survey.regions.insert(state.i, state.name.clone());
                 survey.realms.insert(state.i, state.realm());
             }
         }

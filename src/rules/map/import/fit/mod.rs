@@ -92,7 +92,7 @@ impl Survey {
             return Err(MapFileError::NoLandThere);
         }
         lines::lay(self, &crop, &mut map, &mut repairs)?;
-        map.set_regions(self.regions_on(&map, &patches))?;
+        map.set_regions(self.regions_on(&map, &patches, &holders))?;
         Ok(FittedMap {
             realms: realms::gather(self, &crop, &map, &holders),
             canvas: self.canvas.map(|corner| crop.placed(corner)),
@@ -121,13 +121,24 @@ impl Survey {
     }
 
     /// The largest regions, each as the hexes along its edge, which claim those within.
-    fn regions_on(&self, map: &Map, patches: &HashMap<Hex, &Patch>) -> Vec<Region> {
-        let region_at = |hex: Hex| {
+    fn regions_on(
+        &self,
+        map: &Map,
+        patches: &HashMap<Hex, &Patch>,
+        holders: &HashMap<Hex, u32>,
+    ) -> Vec<Region> {
+        // A town lies in its own state, though most of its hex may be another's.
+        let own_region = |hex: Hex| {
+            let number = holders.get(&hex)?;
+            (self.regions.get(number)? == &self.realms.get(number)?.name).then_some(*number)
+        };
+        let of_patch = |hex: Hex| {
             patches
                 .get(&hex)
                 .filter(|patch| patch.ground.terrain != Terrain::WATER)?
                 .region
         };
+        let region_at = |hex: Hex| own_region(hex).or_else(|| of_patch(hex));
         let hexes = map
             .hexes()
             .filter_map(|hex| Some((region_at(hex)?, hex)))
