@@ -48,12 +48,16 @@ pub fn line(what: &str, typed: &str, limit: usize) -> Result<String> {
         .replace(crate::text::is_invisible, "")
         .replace(char::is_control, " ");
     let line = shown.split_whitespace().collect::<Vec<_>>().join(" ");
-    match line.chars().count() {
+    sized(what, line, limit)
+}
+
+fn sized(what: &str, text: String, limit: usize) -> Result<String> {
+    match text.chars().count() {
         0 => refuse(format!("The {what} is empty.")),
         length if length > limit => refuse(format!(
             "The {what} has {length} characters; {limit} is the most."
         )),
-        _ => Ok(line),
+        _ => Ok(text),
     }
 }
 
@@ -65,26 +69,15 @@ pub fn passage(what: &str, typed: &str, limit: usize) -> Result<String> {
     let text = lines
         .dedup_by(|a, b| a.is_empty() && b.is_empty())
         .join("\n");
-    // A line break counts as the space that `line` makes of it.
-    line(what, &text, limit)?;
-    Ok(text.trim().to_owned())
+    sized(what, text.trim().to_owned(), limit)
 }
 
 pub fn name(what: &str, typed: &str) -> Result<String> {
     line(what, typed, MAX_NAME)
 }
 
-/// Several lines of at most `limit` characters together, or `None` if there are no words.
+/// A [`passage`] that may be left empty.
 pub fn paragraphs(what: &str, typed: &str, limit: usize) -> Result<Option<String>> {
-    let lines = typed
-        .lines()
-        .map(|one| line(what, one, usize::MAX).unwrap_or_default());
-    let text = lines.collect::<Vec<_>>().join("\n").trim().to_owned();
-    match text.chars().count() {
-        0 => Ok(None),
-        length if length > limit => refuse(format!(
-            "The {what} has {length} characters; {limit} is the most."
-        )),
-        _ => Ok(Some(text)),
-    }
+    let has_words = !typed.trim().is_empty();
+    has_words.then(|| passage(what, typed, limit)).transpose()
 }

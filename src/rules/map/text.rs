@@ -181,6 +181,7 @@ struct MapDraft<'a> {
     places: Vec<(usize, String, PlaceKind, Hex)>,
     regions: Vec<(usize, Region)>,
     mistakes: Vec<MapError>,
+    last_row_number: usize,
 }
 
 impl<'a> MapDraft<'a> {
@@ -222,7 +223,9 @@ impl<'a> MapDraft<'a> {
             let (name, anchors) = name_and_hexes(rest, "region")?;
             self.regions.push((line, Region { name, anchors }));
         } else if let Ok(found) = first.parse() {
-            let expected = self.rows.len() + 1;
+            let expected = self.last_row_number + 1;
+            // The rows after a missing one are no further mistakes.
+            self.last_row_number = usize::saturating_sub(found, 1).min(MAX_SIDE.into());
             if found != expected {
                 self.note(line, Err(MapError::RowNumber { found, expected }));
             }
@@ -265,6 +268,7 @@ impl<'a> MapDraft<'a> {
         let expected = self.rows.first().map_or(found, |(_, first)| first.len());
         row.resize(expected, HexGround::default());
         self.rows.push((line, row));
+        self.last_row_number += 1;
         if found != expected {
             return Err(MapError::Ragged { found, expected });
         }

@@ -108,6 +108,9 @@ pub(crate) fn explain(message: &str) -> String {
         .replace('\n', "; ")
         .replace("expected u32", "expected a whole number from 0 up")
         .replace("expected i32", "expected a whole number")
+        .replace("a sequence", "a list in square brackets")
+        .replace("found sequence", "found a list")
+        .replace("found map", "found a table")
         .replace("expected a string", "expected text or dice in quotes");
     if sentence.ends_with(['.', '?']) {
         sentence

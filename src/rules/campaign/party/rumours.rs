@@ -118,6 +118,8 @@ impl Board<'_> {
             ArmyEvent::Marched(halt)
             | ArmyEvent::MarchedToward(halt, ..)
             | ArmyEvent::MarchedBehind(halt, ..)
+            | ArmyEvent::AtSea(halt)
+            | ArmyEvent::Landed(halt)
             | ArmyEvent::FellBack(halt) => Some((dispatch.week, halt)),
             _ => None,
         });

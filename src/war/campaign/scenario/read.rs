@@ -21,6 +21,18 @@ const NOT_A_SCENARIO: &str = "That file is not a scenario: it has no map = and n
     Attach a map to /map edit, house rules to /campaign rules, and an exported war to /campaign \
     import. /campaign scenario writes a scenario from any war.";
 
+/// TOML gives a key to the table above it, which surprises whoever adds one at the end of a file.
+const WAR_KEYS: [&str; 8] = [
+    "about",
+    "fog",
+    "start_date",
+    "last_turn",
+    "hold",
+    "victory",
+    "alliances",
+    "map",
+];
+
 /// A scenario as it was read, with the mistakes that show without a war.
 #[derive(Debug, Clone, Default)]
 pub struct ScenarioFile {
@@ -135,6 +147,11 @@ impl ScenarioFile {
             let (message, key) = (error.inner().message(), remove(&mut keys, error.path()));
             let cause = match &key {
                 Some(key) if !message.starts_with("unknown field") => format!("{key}: {message}"),
+                Some(key) if WAR_KEYS.contains(&key.as_str()) => {
+                    format!(
+                        "{key} is for the whole war, so move it above the first line in square brackets"
+                    )
+                }
                 _ => message.to_owned(),
             };
             self.mistakes.add(&path, explain(&cause));

@@ -154,6 +154,18 @@ fn every_mistake_is_listed_at_once_with_its_line() {
 }
 
 #[test]
+fn a_missing_row_and_a_key_in_the_wrong_table_are_one_mistake_each() {
+    let text =
+        "map = \"\"\"\n1 . .\n3 . .\n4 . .\n\"\"\"\n[[factions]]\nname = \"Red\"\nlast_turn = 8";
+    assert_eq!(
+        refusal(text),
+        "That scenario has 2 mistakes, so no war was begun.\n\
+         Line 3: This row is numbered 3, but row 2 comes next.\n\
+         Line 8: last_turn is for the whole war, so move it above the first line in square brackets."
+    );
+}
+
+#[test]
 fn another_kind_of_file_is_sent_where_it_belongs() {
     let map = include_str!("../../../../tests/fixtures/v1/map.txt");
     let rules = include_str!("../../../../tests/fixtures/v1/rules.toml");
