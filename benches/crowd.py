@@ -30,7 +30,7 @@ class Cost:
 def spent(discord: Discord) -> Cost:
     answers = sum("/interactions/" in line or "/webhooks/" in line for line, _ in discord.rest.calls)
     return Cost(
-        taps=len(discord.state.history),
+        taps=len(discord.state.replies),
         cpu_ms=discord.cpu_seconds() * 1000,
         answers=answers,
         requests=len(discord.rest.calls) - answers,
@@ -105,7 +105,7 @@ async def measure(bot: list[str], size: int, turns: int) -> None:
             totals.append(spent(discord))
             discord.assert_clean()
         assert not discord.rest.limits.hits, f"429s: {discord.rest.limits.hits}"
-        slowest = max(reply.ack_ms or 0 for reply in discord.state.history)
+        slowest = max(reply.ack_ms or 0 for reply in discord.state.replies.values())
         threads = len(discord.channel("general").threads)
         print(f"{size} players, {turns} turns: no violation and no 429")
         print(f"  {threads} threads, slowest first response {slowest:.0f} ms, peak {discord.peak_rss_mb():.0f} MB")
