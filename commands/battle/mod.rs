@@ -4,7 +4,7 @@ mod buttons;
 pub mod cards;
 pub mod forecast;
 pub mod mass;
-mod table;
+pub mod table;
 
 use serenity::all::User;
 
@@ -350,6 +350,11 @@ async fn withdraw(
 }
 
 fn leave(step: &mut Step, armies: Vec<Which>) -> Result<Reply> {
+    if let Some(army) = armies.first()
+        && let Some((battle, conceded)) = step.concede(army.clone())?
+    {
+        return table::reported(step.view(), battle, conceded);
+    }
     let (ids, progress) = step.withdraw(armies)?;
     let view = step.view();
     let names = ids

@@ -6,7 +6,7 @@ use super::cards::field;
 use crate::bot::call::{Answered, Call};
 use crate::bot::reply::{Button, Card, Reply, Tone, escape};
 use crate::commands::taps::{BattleTap, TableTap};
-use crate::commands::words::{bold, player};
+use crate::commands::words::{bold, player, some};
 use crate::ids::BattleId;
 use crate::rules::field::{Losses, Side, TableResult};
 use crate::text::{capitalised, clip};
@@ -40,14 +40,46 @@ pub fn with_buttons(view: View, id: BattleId, reply: Reply) -> Reply {
 
 /// The line above the battle's card.
 pub fn waiting(view: View, battle: &Battle) -> String {
-    if battle.ready.is_empty() {
-        return "The battle waits for its result from the table.".to_owned();
+    let mut askers = view
+        .members(battle)
+        .filter(|army| battle.ready.contains(&army.id));
+    match askers.next() {
+        Some(army) => format!(
+            "{} would rather use dice. Tap **Use dice** to agree.",
+            bold(army.name)
+        ),
+        None => "The battle waits for its result from the table.".to_owned(),
     }
-    let mut others = view.holdouts(battle).take(3).map(|army| bold(army.name));
-    format!(
-        "Dice are asked for. They fight it if **Use dice** is tapped for {} too.",
-        others.join(", ")
-    )
+}
+
+/// The battles on the table that concern the viewer, those with a result first, and what each waits for.
+pub fn pending(view: View) -> String {
+    let concerns = |battle: &&Battle| {
+        let mut armies = view.members(battle);
+        view.waits_for_table(battle) && armies.any(|army| view.viewer().may_command(army))
+    };
+    let battles = view.battles().filter(concerns);
+    let lines = battles.sorted_by_key(|battle| battle.claim.is_none()).map(|battle| {
+        let state = match battle.claim {
+            None => "no result yet. Standing plans fight it if the turn resolves".to_owned(),
+            Some(claim) => format!(
+                "{}, with {} losses. {} can confirm or dispute that, and it stands if a GM advances the turn",
+                verdict(view, battle, claim.result.winner),
+                claim.result.losses,
+                confirmer(view, battle, claim.by)
+            ),
+        };
+        format!("{} in <#{}>: {state}.", bold(&battle.name), battle.channel)
+    });
+    some(lines, 3)
+}
+
+fn confirmer(view: View, battle: &Battle, reporter: Side) -> String {
+    match view.players_on(battle, reporter.enemy())[..] {
+        [] => "A GM".to_owned(),
+        [only] => format!("{} or a GM", player(Some(only))),
+        _ => "The other side or a GM".to_owned(),
+    }
 }
 
 /// `Health: Swedes −5%, Imperials −15%`
@@ -89,11 +121,7 @@ pub fn with_claim(view: View, battle: &Battle, reply: Reply) -> Reply {
         return reply;
     };
     let TableResult { winner, losses } = claim.result;
-    let who = if view.players_on(battle, claim.by.enemy()).is_empty() {
-        "A GM"
-    } else {
-        "The other side, or a GM,"
-    };
+    let who = confirmer(view, battle, claim.by);
     let title = format!("{}, with {losses} losses", verdict(view, battle, winner));
     let card = Card::new(Tone::Battle, title)
         .line(cost(view, battle, claim.result))
@@ -108,7 +136,7 @@ pub fn with_claim(view: View, battle: &Battle, reply: Reply) -> Reply {
     ])
 }
 
-fn reported(view: View, id: BattleId, reported: Reported) -> Result<Reply> {
+pub fn reported(view: View, id: BattleId, reported: Reported) -> Result<Reply> {
     match reported {
         Reported::Settled(report) => Ok(field::report(view, &report)),
         Reported::Claimed { ask } => {

@@ -73,7 +73,8 @@ pub async fn show(call: &Call) -> Result<Reply, Failure> {
         )
         .footer(
             "Renown won and lost in battle, in all of this server's wars. Beating one's own or a \
-             rolled army does not count.",
+             rolled army does not count, and the same foe counts three times in a campaign and \
+             once outside one.",
         );
     let strikable = deleted.iter().filter(|_| call.actor.manages_server);
     let strikable = strikable.map(|(key, honours)| Choice::new(war_name(honours), key));

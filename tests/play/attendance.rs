@@ -177,3 +177,14 @@ async fn in_a_war_by_invitation_join_only_asks() {
     game.play("as gm\nclick Let in").await;
     assert_says(&join(&mut game, "eve").await, "Pick an order");
 }
+
+#[tokio::test]
+async fn joining_and_leaving_gives_a_side_no_army() {
+    let mut game = quiet_war().await;
+    let before = game.play("/turn advance\n/army list").await.text();
+    for who in ["eve", "fay"] {
+        join(&mut game, who).await;
+        game.play("/campaign leave").await;
+    }
+    assert_eq!(game.play("as gm\n/army list").await.text(), before);
+}

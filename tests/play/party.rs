@@ -103,7 +103,7 @@ async fn the_party_travels_by_turns_and_outlasts_undo_import_and_privacy() {
     )
     .await;
     game.play("/party show\nclick Take off the map").await;
-    game.refused("/party show", "know of no party").await;
+    game.refused("/party show", "no party yet").await;
 }
 
 #[tokio::test]

@@ -75,7 +75,44 @@ async fn dice_fight_it_when_both_ask_or_the_turn_is_forced() {
     game.refused("click Royal Army won", "with dice now").await;
 
     let mut game = meeting("Blue Brigade").await;
-    game.play("click Royal Army won\nclick Crushing\nas gm\n/turn advance")
+    game.play("click Royal Army won\nclick Crushing\nas bob\nclick Dispute\nas gm\n/turn advance")
         .await;
     game.discord.post_with("standing plans").await.unwrap();
+}
+
+#[tokio::test]
+async fn silence_does_not_give_the_loser_another_chance() {
+    let mut game = meeting("Blue Brigade").await;
+    game.play("click Royal Army won\nclick Crushing\n/turn ready\nas bob\n/turn ready")
+        .await;
+    let desk = game.play("as gm\n/turn show").await;
+    let bob = format!("<@{}>", tercio::terminal::user_id("bob"));
+    assert_eq!(desk.field("Waiting for"), Some(bob.as_str()));
+    assert!(
+        desk.field("On the table")
+            .unwrap()
+            .contains("Royal Army won, with crushing losses")
+    );
+    game.play("/turn advance").await;
+    game.discord.post_with("so it stands").await.unwrap();
+}
+
+#[tokio::test]
+async fn a_result_that_nobody_could_dispute_does_not_stand_at_a_deadline() {
+    let mut game = meeting("Blue Brigade").await;
+    game.play("click Royal Army won\nclick Crushing\nas gm\n/turn deadline in:1 second")
+        .await;
+    game.discord
+        .post_with("fought by standing plans")
+        .await
+        .unwrap();
+}
+
+#[tokio::test]
+async fn to_withdraw_is_to_report_a_light_defeat() {
+    let mut game = meeting("Blue Brigade").await;
+    game.says("/battle withdraw", "Blue Brigade won, with light losses")
+        .await;
+    game.says("as bob\nclick Confirm", "Victory: Blue Brigade")
+        .await;
 }

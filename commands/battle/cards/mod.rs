@@ -264,17 +264,18 @@ pub fn ending(view: View, ending: &Ending) -> Result<Reply> {
             ("The other side", enemies.unique().collect_vec())
         }
     };
+    let has_rounds = !view.waits_for_table(battle);
+    let until = words::when(has_rounds, " before the next round");
     let offer = format!(
-        "An offer from {}: end the battle as a draw. {who} or a GM can agree before the next round.",
+        "An offer from {}: end the battle as a draw. {who} or a GM can agree{until}.",
         listed(of(side).map(|piece| bold(piece.name)))
     );
     let reply = Reply::from(Card::new(Tone::Battle, escape(&battle.name)).line(offer));
     let (id, rounds) = (battle.id, battle.fight.rounds());
+    let agree = Button::new("Agree to a draw", BattleTap::End(id, rounds));
+    let fight_on = has_rounds.then(|| Button::new("Next round", BattleTap::Round(id, rounds)));
     Ok(reply
-        .buttons([
-            Button::new("Agree to a draw", BattleTap::End(id, rounds)),
-            Button::new("Next round", BattleTap::Round(id, rounds)),
-        ])
+        .buttons([agree].into_iter().chain(fight_on))
         .ping(&asked, "a draw is offered."))
 }
 

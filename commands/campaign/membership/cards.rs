@@ -137,7 +137,7 @@ pub fn turned_away(view: View, user: UserId) -> Reply {
 pub fn left(view: View, user: UserId, faction: Option<&str>) -> Reply {
     let side = faction.map_or_else(|| "the war".to_owned(), bold);
     let back = if view.has_turns() {
-        " To come back, they ask a GM."
+        " An army that they raised and never led goes home. To come back, they ask a GM."
     } else {
         ""
     };

@@ -170,11 +170,15 @@ fn waiting(view: View, card: Card) -> Card {
         deadline::cards::due(view, None).unwrap_or_default(),
     )
     .field("Waiting for", whom)
+    .field(
+        "On the table",
+        crate::commands::battle::table::pending(view),
+    )
 }
 
 fn in_battle(battle: &Battle) -> String {
     format!(
-        "**In battle:** {} in <#{}>. If the turn resolves first, standing plans fight it out.",
+        "**In battle:** {} in <#{}>. If it has no result when the turn resolves, standing plans fight it out.",
         escape(&battle.name),
         battle.channel
     )

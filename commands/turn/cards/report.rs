@@ -251,7 +251,9 @@ pub fn battle(view: View, battle: &FieldReport) -> Reply {
         .filter_map(|army| army.player)
         .unique()
         .collect_vec();
-    let words = if battle.outcome.is_some() {
+    let words = if battle.outcome.is_some() && battle.on_table {
+        "nobody disputed your battle's result, so it stands."
+    } else if battle.outcome.is_some() {
         "your battle was fought by standing plans."
     } else {
         "battle is joined."

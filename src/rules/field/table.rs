@@ -41,6 +41,7 @@ pub struct TableNumbers {
     light: LossShares,
     heavy: LossShares,
     crushing: LossShares,
+    pub dispute_hours: u32,
 }
 
 impl TableNumbers {
@@ -53,6 +54,7 @@ impl TableNumbers {
     }
 
     pub fn validate(&self) -> Result<(), Problem> {
+        ranges!("battle.table", self; dispute_hours => 0..=1_000;);
         for losses in Losses::ALL {
             ranges!(format!("battle.table.{losses}"), self.shares(losses); winner, loser => 0..=99;);
         }

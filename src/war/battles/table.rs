@@ -1,17 +1,19 @@
 //! Battles on a real table: one side reports the result, and the other confirms it.
 
 use itertools::Itertools;
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{BattleId, PieceId, UserId};
-use crate::rules::field::{Side, TableResult};
-use crate::war::{Battle, FieldReport, Result, Step, View, War, refuse};
+use crate::rules::field::{Losses, Side, TableResult};
+use crate::war::{Addressee, Battle, FieldReport, Result, Step, View, War, Which, refuse};
 
 /// A result that waits for the other side's word.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Claim {
     pub by: Side,
     pub result: TableResult,
+    pub at: Timestamp,
 }
 
 pub enum Reported {
@@ -29,9 +31,20 @@ impl War {
             && battle.fight.field().is_some_and(|field| field.rounds == 0)
     }
 
-    pub(in crate::war) fn is_on_table(&self, army: PieceId) -> bool {
-        self.settings.battles_on_table
-            && (self.battle_of(army)).is_some_and(|battle| self.waits_for_table(battle))
+    /// Whether the army's side has yet to report its battle, or to answer the other side's report.
+    pub(in crate::war) fn owes_result(&self, army: PieceId) -> bool {
+        let owes = |battle: &Battle| {
+            let mut members = battle.fight.members();
+            let has_reported =
+                |claim: Claim| members.any(|member| member.id == army && member.side == claim.by);
+            self.waits_for_table(battle) && !battle.claim.is_some_and(has_reported)
+        };
+        self.settings.battles_on_table && self.battle_of(army).is_some_and(owes)
+    }
+
+    pub(in crate::war) fn has_open_claim(&self) -> bool {
+        let mut battles = self.battles.values();
+        battles.any(|battle| battle.claim.is_some() && self.waits_for_table(battle))
     }
 }
 
@@ -72,36 +85,67 @@ impl Step<'_> {
     /// The same result from both sides settles the battle.
     pub fn report_result(&mut self, id: BattleId, result: TableResult) -> Result<Reported> {
         let (battle, side) = self.view().table_battle(id)?;
-        let agrees = |by: &Side| {
-            battle.claim
-                == Some(Claim {
-                    by: by.enemy(),
-                    result,
-                })
+        let alike = battle.claim.filter(|claim| claim.result == result);
+        let Some(by) = side.filter(|side| alike.is_none_or(|claim| claim.by == *side)) else {
+            let battle = battle.clone();
+            return Ok(Reported::Settled(self.settle(battle, result).into()));
         };
-        let Some(by) = side.filter(|by| !agrees(by)) else {
-            let (battle, rules) = (battle.clone(), self.rules());
-            // The other side has seen it, so no player can take it back.
-            self.revealed = true;
-            let report = self.on_field(battle, |field, armies, _| {
-                field.settle_on_table(&rules, armies, result)
-            });
-            let report = FieldReport {
-                on_table: true,
-                ..report
-            };
-            return Ok(Reported::Settled(report.into()));
-        };
-        let mut ask = self.view().players_on(battle, by.enemy());
-        let is_unplayed = ask.is_empty();
-        let earlier = self.war.battles[id].claim.replace(Claim { by, result });
-        if earlier.is_some_and(|earlier| earlier.by == by) {
-            ask.clear();
-        } else if is_unplayed {
-            let words = "The result of a battle on the table waits for your word.";
-            self.alert(crate::war::Addressee::Gms, words);
+        if alike.is_some() {
+            return Ok(Reported::Claimed { ask: Vec::new() });
+        }
+        let (ask, at) = (self.view().players_on(battle, by.enemy()), self.now);
+        self.war.battles[id].claim = Some(Claim { by, result, at });
+        // Its undo would leave the other side with a card that no longer stands.
+        self.revealed = true;
+        if ask.is_empty() {
+            self.alert(Addressee::Gms, "A battle's result waits for your word.");
         }
         Ok(Reported::Claimed { ask })
+    }
+
+    /// To leave a battle on the table is to report it lost, with light losses. `None` for any other battle.
+    pub fn concede(&mut self, army: Which) -> Result<Option<(BattleId, Reported)>> {
+        let view = self.view();
+        let army = view.commanded_army(army)?.id;
+        let battle = view
+            .battle_of(army)
+            .filter(|battle| view.waits_for_table(battle));
+        let own = battle.and_then(|battle| {
+            let (_, side) = view.standing(battle).find(|(piece, _)| piece.id == army)?;
+            Some((battle.id, side))
+        });
+        let Some((id, side)) = own else {
+            return Ok(None);
+        };
+        let result = TableResult {
+            winner: Some(side.enemy()),
+            losses: Losses::Light,
+        };
+        Ok(Some((id, self.report_result(id, result)?)))
+    }
+
+    fn settle(&mut self, battle: Battle, result: TableResult) -> FieldReport {
+        let rules = self.rules();
+        // The other side has seen it, so no player can take it back.
+        self.revealed = true;
+        let report = self.on_field(battle, |field, armies, _| {
+            field.settle_on_table(&rules, armies, result)
+        });
+        FieldReport {
+            on_table: true,
+            ..report
+        }
+    }
+
+    /// As the turn resolves, a loser gains nothing by silence: a result stands if a GM advances the
+    /// turn, or if a player has had time to dispute it.
+    pub(in crate::war) fn settle_undisputed(&mut self, battle: &Battle) -> Option<FieldReport> {
+        let claim = battle.claim.filter(|_| self.war.waits_for_table(battle))?;
+        let hours = self.now.duration_since(claim.at).as_hours();
+        let was_open_to_dispute = hours >= i64::from(self.war.rules().battle.table.dispute_hours)
+            && !self.view().players_on(battle, claim.by.enemy()).is_empty();
+        let is_by_gm = self.actor.is_gm && self.actor.user.is_some();
+        (is_by_gm || was_open_to_dispute).then(|| self.settle(battle.clone(), claim.result))
     }
 
     /// The claim that the actor may answer.
@@ -130,6 +174,7 @@ impl Step<'_> {
     pub fn dispute_result(&mut self, id: BattleId) -> Result<Side> {
         let claim = self.claim_to_answer(id)?;
         self.war.battles[id].claim = None;
+        self.alert(Addressee::Gms, "A battle's result is disputed.");
         Ok(claim.by)
     }
 }

@@ -75,13 +75,12 @@ impl<'a> View<'a> {
                 || (!is_hidden(party) && (!self.is_fogged() || meets(party)))
         };
         let party = self.war.campaign.party.as_ref().filter(is_known);
-        party.ok_or_else(|| {
-            Refusal(
-                "You know of no party in this war. A GM puts the player characters on the map, and \
-                 names their players, with /party create."
-                    .into(),
-            )
-        })
+        let absence = if self.viewer.is_gm {
+            "There is no party yet. Put the player characters on the map with /party create."
+        } else {
+            "You know of no party in this war. A GM names its players with /party create."
+        };
+        party.ok_or_else(|| Refusal(absence.into()))
     }
 
     /// Its name and hex.

@@ -149,7 +149,10 @@ impl Step<'_> {
     fn fight_out(&mut self, id: BattleId) -> Option<FieldReport> {
         let battle = self.war.battles[id].clone();
         match &battle.fight {
-            Fight::Field(_) => Some(self.fight_field(battle, u32::MAX)),
+            Fight::Field(_) => {
+                let settled = self.settle_undisputed(&battle);
+                Some(settled.unwrap_or_else(|| self.fight_field(battle, u32::MAX)))
+            }
             Fight::Mass(fight) => {
                 self.call_off_mass(&battle, fight.clone(), None);
                 None

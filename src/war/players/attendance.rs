@@ -19,18 +19,23 @@ pub enum Entrance {
 }
 
 impl War {
-    /// Of the factions that still stand, the one with the fewest players, and then the fewest
-    /// places. Both are public, so the choice tells no secret.
+    /// Of the factions that still stand, the one with the fewest players, then the fewest armies,
+    /// and then the fewest places.
     fn neediest_faction(&self) -> Option<String> {
         let (board, settings) = (self.board(), &*self.settings);
         let places = |name: &str| {
             let faction = self.campaign.faction_named(name);
             faction.map_or(0, |faction| board.places_held(faction))
         };
+        let armies = |name: &str| {
+            let faction = self.campaign.faction_named(name);
+            board
+                .posts()
+                .filter(|(_, post)| Some(post.faction) == faction)
+                .count()
+        };
         let stands = |name: &&String| {
-            self.campaign.faction_named(name).is_none_or(|faction| {
-                places(name) > 0 || board.posts().any(|(_, post)| post.faction == faction)
-            })
+            self.campaign.faction_named(name).is_none() || places(name) + armies(name) > 0
         };
         let players = |name: &str| {
             let members = settings.members.iter();
@@ -43,7 +48,7 @@ impl War {
         let is_open = settings.factions.is_empty() && sides.iter().all(|side| same(side, sides[0]));
         let neediest = sides
             .into_iter()
-            .min_by_key(|name| (players(name), places(name)));
+            .min_by_key(|name| (players(name), armies(name), places(name)));
         neediest.filter(|_| !is_open).cloned()
     }
 }

@@ -303,7 +303,19 @@ impl Step<'_> {
                 "You have no faction and command nothing in this war."
             });
         }
+        // Otherwise joining and leaving would give a side free armies.
+        let is_untried = |army: &&Army| {
+            army.player == Some(user) && army.was_raised_by(Some(user)) && !army.blooded
+        };
+        let untried = self.war.armies.values().filter(is_untried);
+        let untried = untried.filter(|_| self.war.has_turns());
+        let untried = untried.map(|army| army.id).collect_vec();
         self.release(user, |_| true);
+        for id in untried {
+            if self.war.battle_of(id).is_none() {
+                self.remove_army(id);
+            }
+        }
         self.forget_attendance(user);
         let pieces = self.war.pieces().filter(|piece| piece.player == Some(user));
         for id in pieces.map(|piece| piece.id).collect_vec() {

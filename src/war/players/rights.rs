@@ -109,7 +109,7 @@ impl War {
         })
     }
 
-    /// The players who are not ready or have a battle on the table, and those whose faction is lost
+    /// The players who are not ready or owe the result of a battle, and those whose faction is lost
     /// unless they come back.
     pub(in crate::war) fn awaited(&self) -> Vec<UserId> {
         let is_fielded = |faction| {
@@ -120,7 +120,7 @@ impl War {
         let returning = self
             .comebacks()
             .filter(|(_, faction, from)| *from <= self.campaign.turn() && !is_fielded(*faction));
-        let mut awaited = self.players_where(|id, post| !post.ready || self.is_on_table(id));
+        let mut awaited = self.players_where(|id, post| !post.ready || self.owes_result(id));
         awaited.extend(returning.map(|(player, ..)| player));
         awaited
     }
@@ -160,7 +160,9 @@ impl War {
             .any(|player| !self.deadlines.is_away(*player))
         {
             Some(Holdup::Players)
-        } else if self.board().posts().any(|(_, post)| post.awaits_ruling()) {
+        } else if self.has_open_claim()
+            || self.board().posts().any(|(_, post)| post.awaits_ruling())
+        {
             Some(Holdup::Ruling)
         } else if self.is_self_paced() && !self.has_rival_players() {
             Some(Holdup::Rivals)

@@ -85,6 +85,7 @@ impl State {
         });
         let is_fielded = |faction| campaign.posts.values().any(|post| post.faction == faction);
         has_rivals
+            && !self.war.settings.battles_on_table
             && posts.iter().all(|post| post.ready)
             && !campaign.posts.values().any(|post| post.awaits_ruling())
             && campaign
@@ -148,7 +149,11 @@ impl Ledger {
             let Some(side) = state.side(user) else {
                 continue;
             };
+            let is_trusted = !state.war.board().is_on_probation(user);
             for (id, post) in campaign.posts.iter() {
+                if !is_trusted && state.war.armies[*id].player != Some(user) {
+                    continue;
+                }
                 if campaign.are_friends(side, post.faction) {
                     self.cleared.insert((user, army_marker(*id)));
                 }
@@ -202,7 +207,9 @@ impl Ledger {
                 (_, None) => actor == user,
                 // One who has had the bot forget them is a stranger to it, and a GM lets them in.
                 (None, _) if self.joined.contains(&user) => false,
-                (None, _) if actor == user => before.war.campaign.turn() == 1,
+                (None, _) if actor == user => {
+                    before.war.campaign.turn() == 1 || after.war.board().is_on_probation(user)
+                }
                 (None, side) => {
                     self.asked.contains(&user)
                         && before.side(actor) == side

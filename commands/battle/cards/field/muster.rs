@@ -51,6 +51,7 @@ pub(super) fn stats(army: &FieldArmy) -> String {
 impl FieldNarrator<'_> {
     pub(super) fn status(&self) -> Card {
         self.with_sides(Card::new(Tone::Battle, escape(&self.battle_name())), &[])
+            .field("The characters", self.feats())
     }
 
     /// The card of a battle that has opened, or that an army has joined.

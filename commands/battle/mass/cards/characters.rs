@@ -25,8 +25,11 @@ pub fn deed(view: View, deed: Deed, done: &Done) -> Result<Reply> {
     let (army, waiting) = match done {
         Done::Mass(fought) => return Ok(report(view, fought)),
         Done::Field(left) => return Ok(card.line(feats(view, left, "for this battle")).into()),
-        Done::Waiting(army, waiting) => (bold(&view.army(*army)?.name), waiting),
+        Done::Waiting(army, waiting) => (*army, waiting),
     };
+    let alike = view.waiting_deeds(army).into_iter();
+    let times = alike.filter(|other| other.deed == deed).count() as i32;
+    let army = bold(&view.army(army)?.name);
     let modifier = deed.modifier(&view.rules().mass);
     let whose = if deed == Deed::Scout {
         "its enemies have"
@@ -36,8 +39,10 @@ pub fn deed(view: View, deed: Deed, done: &Done) -> Result<Reply> {
     let last_turn = waiting.last_turn(view.rules());
     let card = card
         .line(format!(
-            "In the next battle of {army}, {whose} {} {:+}.",
-            modifier.stat, modifier.amount
+            "In the next battle of {army}, {whose} {} {:+}{}.",
+            modifier.stat,
+            modifier.amount * times,
+            when(times > 1, format!(", from {times} such deeds"))
         ))
         .line(when(
             view.has_turns(),

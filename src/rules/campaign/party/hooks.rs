@@ -8,7 +8,7 @@ use super::Party;
 use crate::ids::PieceId;
 use crate::rules::WEEKS_PER_MONTH;
 use crate::rules::book::Stat;
-use crate::rules::campaign::{ArmyRef, Board, Holding, Location};
+use crate::rules::campaign::{ArmyRef, Board, Clash, Holding, Location};
 use crate::rules::map::Hex;
 use crate::rules::mass::Deed;
 
@@ -84,7 +84,13 @@ impl Board<'_> {
         for (hex, place) in self.places() {
             all.extend(self.hooks_of_place(place).map(|kind| (hex, kind)));
         }
-        for (id, post) in self.posts() {
+        let fighting = self
+            .campaign
+            .clashes
+            .values()
+            .flat_map(Clash::armies)
+            .collect_vec();
+        for (id, post) in self.posts().filter(|(id, _)| !fighting.contains(id)) {
             all.extend(self.hooks_of_army(id).map(|kind| (post.at, kind)));
         }
         all.retain(|(_, kind)| {
