@@ -8,8 +8,9 @@ use crate::bot::reply::{Button, Card, Input, Modal, Reply, Tone, escape};
 use crate::commands::taps::FactionTap;
 use crate::commands::words::bold;
 use crate::rules::campaign::MAX_BRIEFING;
+use crate::rules::map::Colour;
 use crate::text::{clip, name_key};
-use crate::war::{FactionEdit, FactionSheet, MAX_NAME, Refusal, Result, View};
+use crate::war::{FactionEdit, FactionSheet, MAX_NAME, Refusal, Result, Step, View};
 
 /// How much of each briefing a GM's list shows. The form has all of it.
 const PREVIEW: usize = 150;
@@ -58,7 +59,12 @@ fn list(view: View, news: &str) -> Result<Reply> {
     view.viewer().require_gm("change a faction")?;
     let mut card = Card::new(Tone::Plain, format!("{}: factions", title(view.settings())))
         .line(news)
-        .footer("Tap a faction to change it. Only its own players can read its briefing.");
+        .line(if view.settings().by_invitation {
+            "-# Tap a faction to change it. Only the players whom you let into it can read its briefing."
+        } else {
+            "-# Tap a faction to change it. Whoever joins it can read its briefing, and in turn 1 anyone \
+             may join. `/campaign settings` with by_invitation leaves that to you."
+        });
     for sheet in view.faction_sheets() {
         let colour = sheet
             .colour
@@ -108,6 +114,25 @@ fn form(view: View, sum: Option<u32>) -> Result<Reply> {
     Ok(Modal { title, tap, inputs }.into())
 }
 
+fn save(step: &mut Step, sum: Option<u32>, mut edit: FactionEdit) -> Result<Reply> {
+    let old = sum.map(|sum| find(step.view(), sum)).transpose()?;
+    let saved = format!("{} is saved.", bold(&edit.name));
+    let mut news = saved.clone();
+    // A refusal would close the form, and lose a briefing that was typed into it.
+    if !edit.colour.trim().is_empty()
+        && let Err(mistake) = edit.colour.parse::<Colour>()
+    {
+        let kept = old.and_then(|sheet| sheet.colour);
+        edit.colour = kept.map_or_else(String::new, Colour::to_string);
+        news += &format!(" Its colour is as it was. {}", escape(&mistake.to_string()));
+    }
+    let old = old.map(|sheet| sheet.name.to_owned());
+    step.edit_faction(old.as_deref(), &edit)?;
+    // Players can read the log.
+    let logged = Card::new(Tone::Plain, title(step.view().settings())).line(saved);
+    Ok(list(step.view(), &news)?.replacing().logging(vec![logged]))
+}
+
 impl FactionTap {
     pub async fn run(self, call: &Call) -> Answered {
         let mut typed = call.values.clone().into_iter();
@@ -121,15 +146,9 @@ impl FactionTap {
             Self::Briefing | Self::List => list(step.view(), ""),
             Self::Edit(sum) => form(step.view(), sum),
             Self::Save(sum) => {
-                let old = sum.map(|sum| find(step.view(), sum)).transpose()?;
-                let old = old.map(|sheet| sheet.name.to_owned());
                 let mut next = || typed.next().unwrap_or_default();
-                let edit = FactionEdit { name: next(), colour: next(), briefing: next() };
-                step.edit_faction(old.as_deref(), &edit)?;
-                let news = format!("{} is saved.", bold(&edit.name));
-                // Players can read the log.
-                let logged = Card::new(Tone::Plain, title(step.view().settings())).line(&news);
-                Ok(list(step.view(), &news)?.replacing().logging(vec![logged]))
+                let (name, colour, briefing) = (next(), next(), next());
+                save(step, sum, FactionEdit { name, colour, briefing })
             }
         })
         .await

@@ -39,9 +39,7 @@ pub async fn start(
             (Some(ready), None, None) | (None, Some(ready), None) => Some(ready.text().to_owned()),
             (None, None, Some(file)) => {
                 free_channel(&call).await?;
-                Some(upload::text(
-                    &upload::download(&call, &file, MAX_SCENARIO_BYTES).await?,
-                )?)
+                Some(scenario_text(&call, &file).await?)
             }
             _ => {
                 return Err(Failure::refused(
@@ -56,6 +54,18 @@ pub async fn start(
         begin(&call, name, file, fog).await
     })
     .await
+}
+
+/// A map from another tool is often too large or no text at all, and saving it again would not help.
+async fn scenario_text(call: &Call, file: &Attachment) -> Result<String, Failure> {
+    let name = file.filename.to_lowercase();
+    let is_named_so = name.ends_with(".toml") || name.ends_with(".txt");
+    let wrong_kind = || Failure::refused(ScenarioFile::WRONG_KIND);
+    if !is_named_so && file.size > MAX_SCENARIO_BYTES {
+        return Err(wrong_kind());
+    }
+    let bytes = upload::download(call, file, MAX_SCENARIO_BYTES).await?;
+    upload::text(&bytes).map_err(|failure| if is_named_so { failure } else { wrong_kind() })
 }
 
 /// The settings of the war that this channel plays, if the caller may begin another in its place.

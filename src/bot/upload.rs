@@ -53,8 +53,12 @@ pub async fn picture(
 pub fn text(bytes: &[u8]) -> Result<String, Failure> {
     match encoding_rs::UTF_8.decode(bytes) {
         (text, _, false) => Ok(text.nfc().collect()),
-        (.., true) => Err(Failure::refused(
-            "That file is not plain text in UTF-8. Save it again as UTF-8 text.",
-        )),
+        (text, _, true) => {
+            let is_whole = |line: &&str| !line.contains(char::REPLACEMENT_CHARACTER);
+            let line = 1 + text.lines().take_while(is_whole).count();
+            Err(Failure::refused(format!(
+                "That file is not plain text in UTF-8, as line {line} shows. Save it again as UTF-8 text."
+            )))
+        }
     }
 }

@@ -46,6 +46,13 @@ async fn a_file_with_mistakes_begins_nothing() {
         .await;
     game.refused("/campaign start file:bad.toml sample:true", "just one of")
         .await;
+    game.table.attach("vale.wxx", vec![0x1f, 0x8b, 0xff]);
+    game.refused("/campaign start file:vale.wxx", "For a map, begin the war")
+        .await;
+    game.table
+        .attach("old.toml", b"# Ours\nname = \"Ch\xe2teau\"".to_vec());
+    game.refused("/campaign start file:old.toml", "as line 2 shows")
+        .await;
     game.refused("/campaign start", "Give the war a name").await;
     game.says("/campaign start name:Bad", "The war begins")
         .await;
@@ -80,8 +87,11 @@ async fn a_gm_renames_and_colours_a_faction_and_its_players_stay_in_it() {
         "already a faction",
     )
     .await;
-    game.refused(&format!("{open}\nsubmit 1=plaid"), "not a colour")
-        .await;
+    game.says(
+        &format!("{open}\nsubmit 1=plaid"),
+        "Its colour is as it was",
+    )
+    .await;
     game.says(
         &format!("{open}\nsubmit Name=Royalists 1=Yellow \"2=Take Bergmond.\""),
         "Colour: yellow",
@@ -91,7 +101,9 @@ async fn a_gm_renames_and_colours_a_faction_and_its_players_stay_in_it() {
     assert_ne!(file(&game.play("/map show").await), before);
     let status = game.play("as ann\n/campaign status").await;
     assert!(status.text().contains("**Royalists** <@") && !status.text().contains("Crown"));
-    game.says("click Briefing", "Take Bergmond.").await;
+    game.says("/turn show", "a new briefing").await;
+    game.says("/campaign status\nclick Briefing", "Take Bergmond.")
+        .await;
     assert!(
         !game
             .play("as bob\n/log")

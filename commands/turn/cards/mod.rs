@@ -90,10 +90,15 @@ fn season(view: View) -> String {
 /// `Speed 12: 6 hexes a week by road`
 fn speed(view: View, post: UnsealedPost) -> String {
     let points = post.march_points();
-    let hexes = counted((points / view.rules().map.step).max(1), "hex", "hexes");
+    let (step, way) = if post.is_afloat() {
+        (view.rules().campaign.sea.points_per_hex, "sea")
+    } else {
+        (view.rules().map.step, "road")
+    };
+    let hexes = counted((points / step).max(1), "hex", "hexes");
     when(
         view.map().is_some(),
-        format!("Speed {points}: {hexes} a week by road"),
+        format!("Speed {points}: {hexes} a week by {way}"),
     )
 }
 

@@ -29,6 +29,9 @@ fn arrival(view: View, itinerary: &Itinerary) -> Option<String> {
 fn gist(view: View, post: UnsealedPost, order: &TurnOrder) -> String {
     let numbers = &view.rules().campaign.orders;
     match order.verb {
+        Verb::March if post.is_afloat() => {
+            "Meets nobody at sea, and fights any enemy that it meets ashore".into()
+        }
         Verb::March if order.contact == Contact::Halt => {
             "Stops a hex short of any enemy that it sees".into()
         }

@@ -157,7 +157,7 @@ impl Board<'_> {
             return Ok(());
         }
         Err(OrderError(if hex == self.post(id).at {
-            "It is at sea. Name a place or a hex of land as the target.".into()
+            "It is at sea, and can only make for land. Order it to sail or march to a place or a hex.".into()
         } else {
             format!("That would end in open water, at {hex}. Name a target on land.")
         }))

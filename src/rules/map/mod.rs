@@ -316,7 +316,7 @@ impl Map {
         }
     }
 
-    fn check_hex(&self, hex: Hex) -> Result<(), MapError> {
+    pub fn check_hex(&self, hex: Hex) -> Result<(), MapError> {
         let last = Hex::new(self.width - 1, self.height - 1);
         self.cell(hex).map(drop).ok_or(MapError::OffMap(hex, last))
     }

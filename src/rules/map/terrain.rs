@@ -136,6 +136,8 @@ pub struct MapRules {
 }
 
 impl MapRules {
+    pub const WATER_IS_FIXED: &str = "cannot be changed. [campaign.sea] sets what sailing costs";
+
     pub fn validate(&self) -> Result<(), Problem> {
         ranges!("map", self; step => 1..=100; river => 0..=100;);
         let complaint = format!("may have at most {MAX_TERRAINS} entries");
@@ -146,8 +148,7 @@ impl MapRules {
         )?;
         for (terrain, row) in &self.terrain {
             let path = format!("map.terrain.{terrain}");
-            let complaint = "cannot be changed. Give your terrain another key";
-            require(*terrain != Terrain::WATER, &path, complaint)?;
+            require(*terrain != Terrain::WATER, &path, Self::WATER_IS_FIXED)?;
             ranges!(path, row; penalty => 0..=100; forage_percent => 0..=1000;);
         }
         Ok(())

@@ -355,6 +355,11 @@ fn a_terrain_needs_a_key_that_a_map_can_hold_and_a_colour() {
         ("lava_field", "fort", "will not do as a terrain's key"),
         ("lava_field", "lava2", "will not do as a terrain's key"),
         ("lava_field", "water", "cannot be changed"),
+        (
+            "lava_field]\nColor = \"#A33\"",
+            "water]",
+            "[campaign.sea] sets",
+        ),
         ("#A33", "<g>", "is not a colour"),
         ("= 7", "= 700", "must be from 0 to 100"),
     ] {

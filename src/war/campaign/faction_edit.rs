@@ -5,7 +5,7 @@ use crate::rules::campaign::MAX_BRIEFING;
 use crate::rules::map::Colour;
 use crate::text::same;
 use crate::war::refusal::paragraphs;
-use crate::war::{Result, Step, View, refuse};
+use crate::war::{Address, Result, Step, View, refuse};
 
 #[derive(Debug, Clone, Copy)]
 pub struct FactionSheet<'a> {
@@ -63,10 +63,15 @@ impl Step<'_> {
             None => self.found_faction(&name)?,
         };
         let faction = &mut self.war.campaign.factions[id];
+        let has_new_briefing = briefing.is_some() && briefing != faction.briefing;
         (faction.colour, faction.briefing) = (colour, briefing);
         let old = std::mem::replace(&mut faction.name, name.clone());
         if old != name {
             self.rename_faction(&old, &name);
+        }
+        if has_new_briefing && !self.view().players_of(id).is_empty() {
+            let words = "Your faction has a new briefing. The Briefing button under /campaign status shows it.";
+            self.tell(Address::Faction(id), words, None)?;
         }
         Ok(())
     }

@@ -18,6 +18,7 @@ pub(crate) use self::typed::untangle;
 use super::complete::complete;
 use super::terrain::move_penalties;
 use super::{Named, Rows, Rulebook};
+use crate::rules::map::MapRules;
 use crate::text::clip;
 
 pub const MAX_FILE_BYTES: u32 = 200 * 1024;
@@ -75,7 +76,7 @@ impl Rulebook {
         };
         if let Some(section) = SECTIONS.iter().find(|section| !whole.contains_key(section)) {
             let cause = format!(
-                "missing field `{section}`. A file of changes alone must begin with \
+                "That is not a whole rules file, as it has no [{section}]. A file of changes alone must begin with \
                  {ONLY_CHANGES} = true"
             );
             return Err(at(None, &cause));
@@ -87,6 +88,9 @@ impl Rulebook {
         let mut book: Rulebook = toml::from_str(&completed).map_err(|error| {
             let cause = error.message();
             match error.span().and_then(|span| path_at(&completed, span)) {
+                Some(path) if path == "map.terrain.water" => {
+                    at_path(&path, &format!("{path} {}", MapRules::WATER_IS_FIXED))
+                }
                 Some(path) if cause.starts_with("missing") => {
                     let advice = nearest_entry(present, &path);
                     at_path(&path, &format!("{path}: {cause}{advice}"))

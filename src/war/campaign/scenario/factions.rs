@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::mistakes::Mistakes;
 use crate::ids::{FactionId, PieceId};
+use crate::ranges::HEALTH;
 use crate::rules::army::{
     MAX_GOLD, Objective, Recipe, Troop, parse_assets, parse_speciality, parse_troops,
 };
@@ -41,6 +42,8 @@ pub struct ArmySetup {
     pub funds: Option<u32>,
     pub stipend: Option<u32>,
     pub troops: Option<String>,
+    /// In place of the sum of its hit dice.
+    pub health: Option<u32>,
     pub assets: Option<String>,
     pub religion: Option<String>,
     pub commander: Option<String>,
@@ -141,6 +144,7 @@ impl Step<'_> {
         let (rules, known) = (self.rules(), mistakes.count());
         mistakes.within(path, "funds", setup.funds, 0..=MAX_GOLD.into());
         mistakes.within(path, "stipend", setup.stipend, 0..=MAX_GOLD.into());
+        mistakes.within(path, "health", setup.health, 1..=*HEALTH.end());
         mistakes.within(path, "renown", setup.renown, 0..=1000);
         for (key, modifier) in [("int", setup.int), ("wis", setup.wis), ("cha", setup.cha)] {
             mistakes.within(path, key, modifier, -100..=100);
@@ -189,6 +193,8 @@ impl Step<'_> {
         let id = mistakes.check(path, "name", raised)?.army.id;
         let army = &mut self.war.armies[id];
         army.by_hand.clear();
+        army.max_health = setup.health.unwrap_or(army.max_health);
+        army.health = army.max_health;
         army.stipend = setup.stipend.unwrap_or(army.stipend);
         army.objective = objective.or(army.objective.take());
         if setup.assets.is_none() {
@@ -203,6 +209,9 @@ impl Step<'_> {
     pub(in crate::war) fn camp(&self, typed: &str) -> Result<Hex> {
         if self.war.map.is_none() && (same(typed, "field") || same(typed, "the field")) {
             return Ok(THE_FIELD);
+        }
+        if let (Some(map), Ok(hex)) = (self.war.map.as_ref(), typed.parse::<Hex>()) {
+            map.check_hex(hex)?;
         }
         let hex = self.view().hex(typed)?;
         if self.war.map.as_ref().is_some_and(|map| !map.is_land(hex)) {

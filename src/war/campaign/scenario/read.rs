@@ -17,10 +17,6 @@ use crate::rules::map::{Map, MapError};
 use crate::text::clip;
 use crate::war::{HouseRules, Result, refuse};
 
-const NOT_A_SCENARIO: &str = "That file is not a scenario: it has no map = and no [[factions]]. \
-    Attach a map to /map edit, house rules to /campaign rules, and an exported war to /campaign \
-    import. /campaign scenario writes a scenario from any war.";
-
 /// TOML gives a key to the table above it, which surprises whoever adds one at the end of a file.
 const WAR_KEYS: [&str; 8] = [
     "about",
@@ -44,6 +40,11 @@ pub struct ScenarioFile {
 }
 
 impl ScenarioFile {
+    /// The refusal of any other kind of file.
+    pub const WRONG_KIND: &str = "That file is not a scenario, such as /campaign scenario writes. \
+        For a map, begin the war with just its name, and then attach the file to /map edit. House \
+        rules go to /campaign rules, and an exported war to /campaign import.";
+
     pub fn read(text: &str) -> Result<Self> {
         // Mending what a phone did would also straighten the quotes in a briefing that is whole.
         let text = match DeTable::parse(text) {
@@ -57,7 +58,7 @@ impl ScenarioFile {
                 .any(|start| line.starts_with(start))
         };
         if !text.lines().any(opens_a_part) {
-            return refuse(NOT_A_SCENARIO);
+            return refuse(Self::WRONG_KIND);
         }
         let mut file = Self {
             text,
@@ -65,7 +66,7 @@ impl ScenarioFile {
         };
         let Some(mut document) = file.read_lines() else {
             file.mistakes.refuse_any(Some(&file.text))?;
-            return refuse(NOT_A_SCENARIO);
+            return refuse(Self::WRONG_KIND);
         };
         if let Some(rules) = document.remove(Rulebook::EMBEDDED_AS) {
             file.read_rules(rules);
@@ -102,13 +103,7 @@ impl ScenarioFile {
             let number = line_of(&self.text, error.span()?.start).min(lines.len());
             if broken.insert(number) {
                 let line = std::mem::take(&mut lines[number - 1]).trim();
-                // The parser takes a bare word for a misspelt number, date or truth value.
-                let cause = match error.message() {
-                    message if message.starts_with("invalid") && !line.contains('"') => {
-                        "write a whole number, true or false, or else text in double quotes"
-                    }
-                    message => message,
-                };
+                let cause = advice(line).unwrap_or(error.message());
                 let cause = format!("I cannot read \"{}\": {cause}", clip(line, 60));
                 self.mistakes.on_line(number, explain(&cause));
                 is_past_mending |= line.starts_with('[') || line.contains("\"\"\"");
@@ -179,6 +174,26 @@ impl ScenarioFile {
             }
         }
     }
+}
+
+/// How to mend the usual kinds of broken line, which the parser names only in its own terms.
+fn advice(line: &str) -> Option<&'static str> {
+    if line.starts_with('[') {
+        return None;
+    }
+    let quotes = line.matches('"').count();
+    Some(match line.split_once('=').map(|(key, _)| key.trim()) {
+        Some("start_date") => "write one date, as in start_date = 1624-08-28",
+        Some("fog" | "garrison") => "give it once, as true or false",
+        Some(_) if quotes % 2 == 1 => {
+            "close the quotes. Text of several lines needs three double quotes at each end"
+        }
+        Some(_) if quotes == 0 => {
+            "give it once, as a whole number, true or false, or else text in double quotes"
+        }
+        Some(_) => return None,
+        None => "write key = value. Text of several lines needs three double quotes at each end",
+    })
 }
 
 /// With keys in lower case and in our spelling, and with dates as text.

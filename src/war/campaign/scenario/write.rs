@@ -190,6 +190,7 @@ fn army_setup(board: Board, id: PieceId) -> Option<ArmySetup> {
         funds: Some(funds),
         stipend: Some(army.stipend.min(MAX_GOLD)).filter(|stipend| *stipend != usual_stipend),
         troops: Some(troops.iter().map(|troop| troop.label(rules)).join(", ")),
+        health: Some(army.max_health.max(1)),
         assets: Some(if assets.is_empty() {
             "none".into()
         } else {
