@@ -150,3 +150,16 @@ async fn a_war_of_the_first_release_is_replayed_with_each_battle_in_its_own_turn
         assert_eq!(replay(&chronicle).0.len(), 4);
     }
 }
+
+#[tokio::test]
+async fn what_ends_with_the_week_is_reported_once() {
+    let mut game = lowlands().await;
+    game.play("/campaign pact faction:Union with:League terms:truce weeks:1")
+        .await;
+    let (_, first) = in_full(&mut game, "/turn advance").await;
+    let (_, second) = in_full(&mut game, "/turn advance").await;
+    assert!(
+        first.contains("are at war") && !second.contains("are at war"),
+        "{first}{second}"
+    );
+}

@@ -79,11 +79,12 @@ pub struct Chronicle {
 }
 
 impl War {
-    pub(super) fn record_news(&mut self, turn: u32, report: &Report) {
+    /// `is_late` says that the report of `turn` was out before this happened.
+    pub(super) fn record_news(&mut self, turn: u32, is_late: bool, report: &Report) {
         if report.public.is_empty() {
             return;
         }
-        let is_late = turn < self.campaign.turn();
+
         let annal = self.annals.edit(turn);
         let news = if is_late {
             &mut annal.late_news

@@ -115,6 +115,8 @@ impl Step<'_> {
         act: impl FnOnce(&mut BoardEditor) -> T,
     ) -> (T, Report) {
         let (rules, war) = (self.rules(), &mut *self.war);
+        // The change may end the week, and its news is still in that week's report.
+        let is_late = turn < war.campaign.turn();
         let others = war.pieces().filter(|piece| piece.kind != PieceKind::Army);
         let mut editor = BoardEditor {
             reserved_names: others.map(|piece| piece.name.to_owned()).collect(),
@@ -138,7 +140,7 @@ impl Step<'_> {
         if last_id != war.counters.last_id {
             war.counters.edit().last_id = last_id;
         }
-        war.record_news(turn, &report);
+        war.record_news(turn, is_late, &report);
         self.tell_of_departures(departures);
         (done, report)
     }
