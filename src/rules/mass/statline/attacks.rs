@@ -110,13 +110,17 @@ fn in_clauses(text: &str) -> String {
     };
     let mut text = text.split(' ').map(word).join(" ");
     for at in ahead::word_starts(&text).collect_vec().into_iter().rev() {
-        let mut d20 = (opt('1'), one_of(['d', 'D']), "20", space0, peek(signed)).take();
-        let length = d20.parse_peek(&text[at..]).map(|(_, typed)| typed.len());
-        if let Ok(length) = length {
-            text.replace_range(at..at + length, "");
-        }
+        let length = d20_before_bonus(&text[at..]);
+        text.replace_range(at..at + length, "");
     }
     text
+}
+
+/// The length of the `1d20` that opens `1d20+5`, or else 0.
+fn d20_before_bonus(text: &str) -> usize {
+    let mut d20 = (opt('1'), one_of(['d', 'D']), "20", space0, peek(signed));
+    let rest = d20.parse_peek(text).map_or(text, |(rest, _)| rest);
+    text.len() - rest.len()
 }
 
 /// The text without its attacks, and those.
