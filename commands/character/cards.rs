@@ -6,7 +6,7 @@ use crate::bot::reply::{Button, Card, Choice, ControlId, Input, Menu, Modal, Rep
 use crate::commands::battle::mass::cards::remarks;
 use crate::commands::taps::CharacterTap;
 use crate::commands::words::{bold, when};
-use crate::rules::mass::{Armour, Remarks};
+use crate::rules::mass::Armour;
 use crate::text::{MAX_NAME, clip};
 use crate::war::{CharacterSheet, MAX_STAT_BLOCK, Personal, SavedCharacter};
 
@@ -58,10 +58,7 @@ pub fn saved(sheet: &CharacterSheet, armour: Armour) -> Reply {
             has_health && stats.ac.is_none(),
             "With no AC, they have the default.",
         ))
-        .line(remarks(&Remarks {
-            looks_descending: false,
-            ..sheet.line.remarks.clone()
-        }))
+        .line(remarks(&sheet.line.remarks))
         .field("Attacks", attacks.join("\n"))
         .line(when(
             sheet.attacks.is_empty(),

@@ -236,6 +236,9 @@ fn arrivals(report: &MassReport) -> String {
     let line = |arrival: &Arrival| {
         let index = fight.position(&arrival.name)?;
         let group = &fight.groups[index];
+        if arrival.is_rearmed {
+            return Some(format!("{} has changed attacks.", bold(&group.name)));
+        }
         let others = fight.comrades(index).len() - 1;
         let who = match (others, group.counts_hit_points()) {
             (0, true) => String::new(),

@@ -129,6 +129,17 @@ async fn the_enemies_numbers_are_hidden_until_the_gm_shows_them() {
 }
 
 #[tokio::test]
+async fn a_player_neither_ends_the_fight_nor_takes_back_a_blow() {
+    let mut game = begun().await;
+    for command in ["as ann\n/battle end", "as ann\n/battle round"] {
+        game.refused(command, "Only whoever runs this fight").await;
+    }
+    game.play("as ann\n/battle strike damage:1 target:Goblin 1")
+        .await;
+    game.refused("as ann\n/undo", "revealed something").await;
+}
+
+#[tokio::test]
 async fn a_character_is_healed_revived_and_taken_out() {
     let mut game = begun().await;
     game.says("/battle strike damage:99 target:Ulf", "**Ulf** is down")

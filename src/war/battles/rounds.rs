@@ -101,6 +101,15 @@ impl<'a> View<'a> {
         }
     }
 
+    /// A character alone gives no say over a fight that somebody else runs.
+    fn require_a_say(self, battle: &Battle, to: &str) -> Result<()> {
+        let is_hosted = turn_order(battle).is_some_and(|order| order.player.is_some());
+        if is_hosted && self.own_in(battle).is_err() {
+            return refuse(format!("Only whoever runs this fight, or a GM, can {to}."));
+        }
+        Ok(())
+    }
+
     /// Refuses a button that was drawn for another round, as the second tap of two is.
     pub fn battle_at(self, id: BattleId, rounds: u32) -> Result<&'a Battle> {
         let battle = self.battle(id)?;
@@ -136,6 +145,7 @@ impl Step<'_> {
             return Ok(Progress::Fought(self.fight(id, rounds)));
         }
         let view = self.view();
+        view.require_a_say(battle, "roll a whole round")?;
         let awaited = view.awaited_in(battle);
         let own = match view.own_in(battle) {
             Err(_) if view.has_a_voice(battle) => Vec::new(),
@@ -230,6 +240,7 @@ impl Step<'_> {
             let ended = self.call_off_mass(&battle, fight.clone(), winner);
             return Ok(Ending::Ended(Fought::Mass(ended)));
         }
+        self.view().require_a_say(&battle, "end it")?;
         if winner.is_some() {
             self.actor
                 .require_gm("name a winner; a player concedes with /battle withdraw")?;

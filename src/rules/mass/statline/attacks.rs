@@ -130,7 +130,7 @@ fn without_attacks(text: &str) -> (String, Vec<WrittenAttack>) {
         .into_iter()
         .filter(|(_, item)| is_defence(item));
     let stats = stats.map(|(place, _)| place).collect_vec();
-    let (mut rest, mut all, mut done) = (String::new(), Vec::new(), 0);
+    let (mut rest, mut all, mut done) = (String::new(), Vec::<WrittenAttack>::new(), 0);
     for at in ahead::word_starts(text) {
         if at < done || stats.iter().any(|place| place.contains(&at)) {
             continue;
@@ -175,10 +175,18 @@ fn without_attacks(text: &str) -> (String, Vec<WrittenAttack>) {
                 && !FILLER.iter().any(|it| it.eq_ignore_ascii_case(word))
         });
         let heals = text[at..end].to_lowercase().contains("heal");
+        let name = Some(name.join(" "))
+            .filter(|name| !heals || NamedAttack::names_healing(name))
+            .unwrap_or_else(|| format!("{} (heal)", lead.trim_matches([' ', ':', '('])));
+        // Bracketed dice straight after an attack are another grip on the same weapon.
+        let (name, bonus) = match all.last() {
+            Some(last) if start == done && lead.trim() == "(" => {
+                (format!("{} {damage}", last.name), last.bonus)
+            }
+            _ => (name, bonus),
+        };
         all.push(WrittenAttack {
-            name: Some(name.join(" "))
-                .filter(|name| !heals || NamedAttack::names_healing(name))
-                .unwrap_or_else(|| format!("{} (heal)", lead.trim_matches([' ', ':', '(']))),
+            name,
             bonus,
             damage,
             difficulty,

@@ -108,7 +108,10 @@ pub fn read(
         Item::Saves(saves) => Some(saves.ready),
         _ => None,
     });
-    let is_ability = |(name, _): &(String, Save)| ABILITIES.contains(&name.as_str());
+    // The 8 of `SAVE Str 8` is a score, under the last heading of a table.
+    let is_ability = |(name, save): &(String, Save)| {
+        ABILITIES.contains(&name.as_str()) && matches!(save, Save::Bonus(_))
+    };
     line.stats
         .saves
         .ready

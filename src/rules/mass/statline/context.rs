@@ -11,7 +11,9 @@ use super::left_out::Weight;
 use super::reader::{Last, StatReader};
 use super::spelled::spelled;
 use super::values::{dice, keyword, number, range, signed, size_named};
-use super::vocabulary::{CONDITIONS, HARMLESS, MOST_ATTACKS, THREATS, is_weapon, names_attacks};
+use super::vocabulary::{
+    CONDITIONS, HARMLESS, MOST_ATTACKS, THREATS, TRAITS, is_weapon, names_attacks,
+};
 
 impl StatReader<'_> {
     /// Whether a bracket gives further stats. The save of `poison (save 12)` is the victim's.
@@ -72,6 +74,7 @@ impl StatReader<'_> {
         let has_dice = ahead::begins_with_dice(rest.trim_start_matches(','));
         let leads_with_dice = has_dice && words.iter().all(|word| is_weapon(word));
         match &self.last {
+            _ if words.first().is_some_and(|word| TRAITS.contains(word)) => false,
             Last::Item(Item::Hd(hd)) => {
                 let spells_out = dice.verify(|dice| dice.dice == hd.hundredths / 100);
                 let follows_figure = self.text[..self.at()].trim_end();

@@ -671,6 +671,10 @@ fn a_characters_attacks_keep_their_names() {
             "AC 16, HP 20. Mace +7 to hit, 1d6 +4 blunt plus 1d4 fire. Bow: d20+5, 1d8. Ray 1d10 +2 to hit",
             "Mace: 1d20+7 for 1d6+4+1d4 / Bow: 1d20+5 for 1d8 / Ray: 1d20+2 for 1d10",
         ),
+        (
+            "HP 20, AC 16, Sword 1d20+5 1d8+3 (1d10+3 two-handed), Second wind 1d10+3",
+            "Sword: 1d20+5 for 1d8+3 / Sword 1d10+3: 1d20+5 for 1d10+3 / Second wind: heals 1d10+3",
+        ),
         ("HP 20 (3d8) AC 16 THAC0 18 axe 1d8", "axe: 1d20+1 for 1d8"),
         (
             "HP 20 AC 16 Dart 3d4+3\nFireball 8d6 DC 14\nCure wounds 1d8+2",
@@ -691,6 +695,13 @@ fn a_characters_attacks_keep_their_names() {
         let mut attacks = attacks.iter().map(|one| format!("{}: {one}", one.name));
         assert_eq!(attacks.join(" / "), expected);
     }
+}
+
+#[test]
+fn a_weapon_traits_dice_are_not_its_damage() {
+    let text = "Reaver: AC 17, HP 50, scythe +12 (deadly 1d10, trip), Damage 1d10+7";
+    let stats = StatLine::read(text, ASCENDING).unwrap().stats;
+    assert_eq!(stats.damage.unwrap().to_string(), "1d10+7");
 }
 
 #[test]

@@ -52,6 +52,9 @@ pub const HARMLESS: &[&str] = &[
     "summons",
 ];
 
+/// The dice of these weapon traits are not the weapon's usual damage.
+pub const TRAITS: &[&str] = &["deadly", "fatal", "two-hand"];
+
 /// The stats after these are another creature's.
 pub const LEADERS: &[&str] = &["leader", "leaders", "chief", "chieftain", "led by"];
 

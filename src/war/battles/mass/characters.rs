@@ -192,6 +192,9 @@ impl Step<'_> {
         // With several characters to act, it is not known whose blow this is.
         let only = to_act.exactly_one().ok();
         let acted = only.and_then(|one| fight.position(&one.name));
+        // Blows that could be taken back would measure hidden hit points.
+        let is_telling = fight.hides(group) && !view.referees(&battle);
+        self.revealed |= is_telling;
         let report = self.on_fight(battle, |fight, numbers, dice| {
             if let Some(character) = acted.map(|index| &mut fight.groups[index]) {
                 character.agreed_rounds = character.agreed_rounds.max(1);

@@ -69,6 +69,8 @@ pub struct Arrival {
     pub unused: Vec<&'static str>,
     /// On its description.
     pub remarks: Remarks,
+    /// It was in the fight already, and only its attacks are new.
+    pub is_rearmed: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -234,6 +234,7 @@ impl Step<'_> {
         }
         let arrivals = vec![Arrival {
             name,
+            is_rearmed: is_in,
             ..Arrival::default()
         }];
         let report = self.keep_turn(&battle, fight, events);
