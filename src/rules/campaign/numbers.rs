@@ -138,13 +138,13 @@ tables! {
         deficit_months: u32,
         most_supply_cost: u32,
         longest_truce: u32,
-        worth: TaskWorth,
+        worth: ErrandWorth,
         recruits: RecruitWorth,
         gentle: Skill,
         hard: Skill,
     }
-    /// What a faction without players thinks that a task is worth.
-    TaskWorth {
+    /// What a faction without players thinks that an errand is worth.
+    ErrandWorth {
         place: u32,
         per_levy: u32,
         from_enemy: u32,

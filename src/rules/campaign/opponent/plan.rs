@@ -1,6 +1,6 @@
 //! A faction's plan for the week: which armies take which place, fight which enemy, or stand guard.
 //!
-//! Each army offers itself for the tasks near it. The task that is worth the most for its weeks goes
+//! Each army offers itself for the errands near it. The errand that is worth the most for its weeks goes
 //! first, to as many of the nearest armies as the forecast asks for, and they march in company.
 
 use std::cmp::Reverse;
