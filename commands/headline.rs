@@ -72,7 +72,7 @@ fn toll_and_scene(view: View, battle: Option<&PublicEvent>) -> (u32, String) {
     };
     let named = |word: &str, hex| Some(format!(" {word} {}", view.board().place(hex)?.name));
     let scene = at.and_then(|at| {
-        let mut around = at.within(2).filter(|_| view.map().is_some());
+        let mut around = at.neighbours().filter(|_| view.map().is_some());
         named("at", at).or_else(|| around.find_map(|hex| named("near", hex)))
     });
     let toll = losses.map_or(0, |[attackers, defenders]| {
@@ -107,7 +107,7 @@ fn headline(
         }
         PublicEvent::Fell(army, Downfall::Destroyed) => {
             let (toll, scene) = toll_and_scene(view, last_battle);
-            (ArmyLost(toll), format!("{army} is destroyed{scene}"))
+            (ArmyLost(toll), format!("{army} destroyed{scene}"))
         }
         PublicEvent::Fell(..) => plain(ArmyLost(0)),
         PublicEvent::Captured(place, ..) => {

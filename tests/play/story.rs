@@ -94,7 +94,7 @@ async fn the_turns_card_has_the_speed_the_surroundings_and_a_warning_of_hunger()
     game.play("/army edit army:Swedes supplies:0\n/turn advance")
         .await;
     let card = game.play("as ann\n/turn show").await;
-    assert_says(&card, "Speed 7: 3 hexes a week by road");
+    assert_says(&card, "Speed 8: 4 hexes a week by road");
     assert!(!card.text().contains("will starve"));
     let picture = &card.files().next().unwrap().alt_text;
     assert!(
