@@ -65,7 +65,7 @@ async fn an_order_is_checked_on_entry() {
         game.refused(&format!("/turn order do:march target:{target}"), cause)
             .await;
     }
-    game.refused("/turn order do:march target:A1", "Open water")
+    game.refused("/turn order do:march target:A1", "open water")
         .await;
     game.refused("/turn order do:besiege target:Richeroy", "not an enemy's")
         .await;
@@ -125,7 +125,7 @@ async fn a_battle_opens_in_a_thread_or_is_fought_by_plans_as_the_gm_chooses() {
             game.says("as ann\n/turn ready", "In battle").await;
             assert_says(
                 &game.play("as gm\n/turn advance").await,
-                "Battle of Kaltingen: ",
+                "**Battle of Kaltingen**: ",
             );
         }
     }

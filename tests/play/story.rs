@@ -108,8 +108,8 @@ async fn the_turns_card_has_the_speed_the_surroundings_and_a_warning_of_hunger()
     )
     .await;
     game.says(
-        "as gm\n/army edit army:Swedes supplies:15\nas ann\n/turn show",
-        "It will starve in turn",
+        "as gm\n/army edit army:Swedes supplies:5\nas ann\n/turn show",
+        "It will starve in turn 4",
     )
     .await;
     game.play("as gm\n/army edit army:Swedes supplies:500")
