@@ -164,7 +164,7 @@ pub const CASES: &[Case] = cases! {
         Gm: ["/turn order army:Royal Army do:other target:Bribe the ferryman"] "/turn rule army:Royal Army ruling:He agrees",
         Gm: ["/turn advance"] "/turn undo",
         Player: "/letter to:The League text:Yield",
-        Player: ["/letter from:Blue Brigade to:Royal Army text:Yield"] "/letter to:GM text:May we ford here?",
+        Player: ["/letter from:Blue Brigade to:Royal Army text:Yield"] "/letter from:Royal Army to:GM text:May we ford here?",
         Gm: "/turn tell to:all text:The river floods",
         Gm: "/turn tell to:Royal Army text:A spy returns",
         Gm: "/turn deadline every:2 days",

@@ -14,6 +14,7 @@ use crate::game::{Game, is_refusal};
 const OPEN_TO_ALL: &[&str] = &[
     "ArmyRaise",
     "CampaignJoin",
+    "CampaignJoinWar",
     "CampaignClaim",
     "DiceAgain",
     "PrivacyRemove",
@@ -188,6 +189,12 @@ async fn no_control_lets_a_stranger_or_a_former_gm_change_a_war() {
             let stranger = match (reply.ephemeral() || reply.modal.is_some(), who) {
                 _ if OPEN_TO_ALL.contains(&kind.as_str()) => continue,
                 (false, _) => "eve",
+                // The army that they have just taken, or the fight that they opened, is still theirs.
+                _ if taps.iter().any(|tap| tap == "CampaignJoinWar")
+                    || case.line.starts_with("/initiative") =>
+                {
+                    continue;
+                }
                 (true, Who::Gm) if case.who != Who::Anyone || !taps.is_empty() => "gm",
                 (true, _) => continue,
             };
