@@ -101,7 +101,7 @@ fn with_operands(roll: &str, known: &[Macro], follows_macro: bool) -> String {
             b'+' | b'*' | b'{' => true,
             // These also join the words of a label.
             b'-' | b'/' => !before.ends_with(char::is_alphabetic),
-            b'(' => !before.ends_with(' ') && !(follows_macro && before.is_empty()),
+            b'(' => !(before.ends_with(' ') || follows_macro && before.is_empty()),
             b',' => depth > 0,
             _ => false,
         };

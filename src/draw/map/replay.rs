@@ -171,7 +171,7 @@ impl Quantiser {
     fn changes(&mut self, frame: &Pixmap, shown: Option<&Pixmap>) -> Vec<u8> {
         const RUN: usize = 64;
         let mut changes = vec![UNCHANGED; pixels(frame).len()];
-        let shown = shown.map(|shown| pixels(shown));
+        let shown = shown.map(pixels);
         for (run, new) in pixels(frame).chunks(RUN).enumerate() {
             let old = shown.map(|shown| &shown[run * RUN..][..new.len()]);
             if old == Some(new) {
