@@ -46,9 +46,9 @@ pub use battles::rounds::{Ending, Fought, Progress};
 pub use battles::{Battle, BattleMember, Fight, PastFight};
 pub use campaign::party::{KnownParty, Neighbour, Preparation, Way};
 pub use campaign::{
-    Annal, CampaignInfo, Chronicle, Defences, Disposition, Garrison, KnownPlace, MAX_SKETCHES,
-    MAX_WORDS, Overture, Parleyed, PlaceEdit, PublicBoard, Resolved, Ruling, SealedOrder, Secret,
-    Station, TypedOrder, UnsealedPost, VoteCount,
+    Annal, CampaignInfo, Chronicle, Defences, Garrison, KnownPlace, MAX_SKETCHES, MAX_WORDS,
+    Overture, Parleyed, PlaceEdit, PublicBoard, Resolved, Ruling, SealedOrder, Secret, Station,
+    TypedOrder, UnsealedPost, VoteCount,
 };
 pub use campaign::{
     ArmySetup, FactionEdit, FactionSetup, FactionSheet, MAX_SCENARIO_BYTES, ReadyWar, ScenarioFile,
@@ -85,6 +85,7 @@ pub use step::{Actor, Step};
 pub use undo::{MAX_UNDO, Undo, UndoSearch, UndoTarget};
 pub use view::{Piece, PieceKind, View, Viewer, Which};
 
+use crate::draw::map::Overlay;
 use crate::ids::{BattleId, LetterId, MessageId, PieceId, RequestId, RoomId, UserId};
 use crate::rules::army::Army;
 use crate::rules::book::Rulebook;
@@ -146,7 +147,7 @@ pub struct War {
     /// By turn.
     pub annals: Table<Annal, u32>,
     /// For the replay, by the turn at whose beginning each was taken.
-    pub sketches: Table<Disposition, u32>,
+    pub sketches: Table<Overlay, u32>,
     pub letters: Table<Letter, LetterId>,
     /// Oldest first.
     pictures: Single<Vec<pictures::KeptPicture>>,

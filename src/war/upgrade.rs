@@ -27,7 +27,6 @@ const FROM_VERSION_1: &[(&str, Edit)] = &[
     ("course", course),
     ("diary", diary),
     ("faction", drop_sightings),
-    ("sketch", sketch),
 ];
 
 /// The stored text of the record `key`, such as `army/12`, as this version reads it.
@@ -118,18 +117,6 @@ fn annal(annal: &mut Value) {
         for sentence in sentences.into_iter().flatten() {
             into_event(sentence);
         }
-    }
-}
-
-/// In version 1 a sketch was the whole of the GM's map, with its title and the armies' routes.
-fn sketch(sketch: &mut Value) {
-    let Value::Object(fields) = sketch else {
-        return;
-    };
-    fields.retain(|name, _| !["title", "factions", "sight"].contains(&name.as_str()));
-    let armies = fields.get_mut("armies").and_then(Value::as_array_mut);
-    for army in armies.into_iter().flatten() {
-        *army = json!([army["name"], army["faction"], army["hex"]]);
     }
 }
 

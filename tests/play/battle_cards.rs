@@ -341,7 +341,7 @@ async fn the_last_card_gives_losses_in_soldiers_the_turning_point_and_each_comma
 }
 
 #[tokio::test]
-async fn long_names_stay_apart_and_a_script_that_the_font_lacks_is_not_drawn() {
+async fn long_names_stay_apart_and_a_name_in_any_script_is_drawn() {
     let mut game = Game::start().await;
     let [north, south] =
         ["North", "South"].map(|end| format!("The Grand Army of the Holy League of the {end}"));
@@ -363,5 +363,5 @@ async fn long_names_stay_apart_and_a_script_that_the_font_lacks_is_not_drawn() {
         .play(&format!("/battle start attacker:武田 defender:{south}"))
         .await;
     let alt_text = &opened.files().next().unwrap().alt_text;
-    assert!(alt_text.contains("Above, Attacker") && alt_text.contains("…South"));
+    assert!(alt_text.contains("Above, 武田") && alt_text.contains("…South"));
 }

@@ -58,26 +58,12 @@ fn put_sightings_in_factions(records: &mut Value) {
     }
 }
 
-/// Version 1 kept a whole map for each sketch. The replay keeps who stood where, and who held what.
-fn holds_positions(now: &Value, then: &Value) -> bool {
-    let armies = then["armies"].as_array().unwrap().iter();
-    let armies: Value = armies
-        .map(|army| serde_json::json!([army["name"], army["faction"], army["hex"]]))
-        .collect();
-    let rest = ["holders", "sieges", "battles"];
-    now["armies"] == armies && rest.iter().all(|field| holds(&now[*field], &then[*field]))
-}
-
 async fn assert_whole(game: &mut Game, as_exported: &str) {
     let then: Value = serde_json::from_slice(&fs::read(fixture(as_exported)).unwrap()).unwrap();
     let mut now: Value = serde_json::from_slice(&export(game).await).unwrap();
     put_sightings_in_factions(&mut now["records"]);
     for (key, record) in then["records"].as_object().unwrap() {
-        if key.starts_with("sketch/") {
-            assert!(holds_positions(&now["records"][key], record), "{key}");
-        } else {
-            assert!(holds(&now["records"][key], record), "{key}");
-        }
+        assert!(holds(&now["records"][key], record), "{key}");
     }
     assert!(holds(&now["log"], &then["log"]));
 }

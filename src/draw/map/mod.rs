@@ -26,7 +26,7 @@ use super::picture::Picture;
 use super::sheet::{self, PAPER, Point, Sheet};
 use super::symbols::{self, Livery};
 use super::{Error, encode_jpeg, encode_png};
-use crate::ranges::{MAX_LABEL, MAX_ROWS, items, line};
+use crate::ranges::{MAX_LABEL, MAX_ROWS, items, line, text};
 use crate::rules::book::Rulebook;
 use crate::rules::map::{Colour, Hex, MAX_HEXES, Map, MapRules, Place};
 pub use party::PartyToken;
@@ -43,7 +43,7 @@ const HEX_PIXELS: f32 = 36.0;
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Validate)]
 #[garde(allow_unvalidated)]
 pub struct Overlay {
-    #[garde(custom(line(MAX_LABEL)))]
+    #[garde(custom(text(MAX_LABEL)))]
     pub title: String,
     /// A faction's position here picks its shape, colour and letter.
     #[garde(custom(items(0..=MAX_ROWS)), inner(custom(line(MAX_LABEL))))]
@@ -91,14 +91,16 @@ pub struct Marker {
     pub faction: usize,
     pub hex: Hex,
     /// A few words on the army's size, or on when it was seen.
-    #[garde(custom(line(MAX_LABEL)))]
+    #[garde(custom(text(MAX_LABEL)))]
+    #[serde(default, skip_serializing_if = "crate::rules::is_default")]
     pub note: String,
     /// Last seen here, and perhaps gone.
     pub remembered: bool,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "crate::rules::is_default")]
     pub in_battle: bool,
     /// The hexes that the army is to enter.
     #[garde(custom(items(0..=MAX_HEXES)))]
+    #[serde(default, skip_serializing_if = "crate::rules::is_default")]
     pub route: Vec<Hex>,
 }
 

@@ -1,17 +1,12 @@
 //! Who stood where as each turn began, from which the war is replayed.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use garde::Validate;
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
 
 use crate::draw::map::{Marker, Overlay};
 use crate::ids::FactionId;
-use crate::ranges::{MAX_LABEL, MAX_ROWS, items, line};
+
 use crate::rules::campaign::Post;
-use crate::rules::is_default;
-use crate::rules::map::Hex;
+
 use crate::war::{Step, View, War};
 
 /// Two years of weeks. A longer war keeps every second turn, and then every fourth.
@@ -20,27 +15,9 @@ const MIN_SKETCHES: usize = 8;
 /// The armies and held places in all the turns that are kept, as they are loaded with the war.
 const MAX_POSITIONS: usize = 30_000;
 
-/// A faction is given by its position among the war's factions, as on a map.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Validate)]
-#[garde(allow_unvalidated)]
-pub struct Disposition {
-    pub holders: BTreeMap<Hex, usize>,
-    #[garde(dive, custom(items(0..=MAX_ROWS)))]
-    pub armies: Vec<ArmyPosition>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub sieges: BTreeSet<Hex>,
-    /// The battles that were still being fought.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub battles: BTreeSet<Hex>,
-}
-
-/// An army's name, faction and hex.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
-#[garde(allow_unvalidated)]
-pub struct ArmyPosition(#[garde(custom(line(MAX_LABEL)))] String, pub usize, Hex);
-
 impl War {
-    fn disposition(&self) -> Disposition {
+    /// As much of a map as the replay shows.
+    fn disposition(&self) -> Overlay {
         let board = self.board();
         let side = |id: FactionId| {
             self.campaign
@@ -49,10 +26,16 @@ impl War {
                 .position(|other| *other == id)
                 .unwrap_or_default()
         };
-        let position = |(id, post): (_, &Post)| {
-            ArmyPosition(board.army(id).name.clone(), side(post.faction), post.at)
+        let position = |(id, post): (_, &Post)| Marker {
+            name: board.army(id).name.clone(),
+            faction: side(post.faction),
+            hex: post.at,
+            note: String::new(),
+            remembered: false,
+            in_battle: false,
+            route: Vec::new(),
         };
-        Disposition {
+        Overlay {
             holders: board
                 .places()
                 .filter_map(|(hex, place)| Some((hex, side(place.holder?))))
@@ -69,6 +52,7 @@ impl War {
                 .values()
                 .map(|clash| clash.at)
                 .collect(),
+            ..Overlay::default()
         }
     }
 }
@@ -100,21 +84,15 @@ impl View<'_> {
     pub(super) fn past_maps(self) -> Vec<(u32, Overlay)> {
         let (played, now) = (self.course().weeks_played, self.war.disposition());
         let blank = Overlay {
-            armies: Vec::new(),
-            holders: BTreeMap::new(),
             party: None,
             ..self.public().overlay()
         };
-        let marker = |ArmyPosition(name, faction, hex): &ArmyPosition| Marker {
-            name: name.clone(),
-            faction: *faction,
-            hex: *hex,
-            note: String::new(),
-            remembered: false,
-            in_battle: false,
+        // The replay draws its own arrows, of the marches that were made.
+        let marker = |army: &Marker| Marker {
             route: Vec::new(),
+            ..army.clone()
         };
-        let overlay = |then: &Disposition| Overlay {
+        let overlay = |then: &Overlay| Overlay {
             holders: then.holders.clone(),
             armies: then
                 .armies

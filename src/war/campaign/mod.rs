@@ -30,7 +30,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 pub use chronicle::{Annal, Chronicle, SealedOrder, Secret};
-pub use dispositions::{Disposition, MAX_SKETCHES};
+pub use dispositions::MAX_SKETCHES;
 pub use faction_edit::{FactionEdit, FactionSheet};
 pub use fog::Station;
 pub use known::{Defences, Garrison, KnownPlace, PublicBoard, UnsealedPost};

@@ -2,9 +2,10 @@
 
 use super::campaign::faction_at;
 use super::{Checked, Found, at_most, each, require};
+use crate::draw::map::Overlay;
 use crate::ids::FactionId;
 use crate::rules::book::within;
-use crate::war::{Disposition, LETTERS_KEPT, Letter, MAX_SKETCHES, War};
+use crate::war::{LETTERS_KEPT, Letter, MAX_SKETCHES, War};
 
 pub(super) fn all(war: &War) -> Found {
     let turn = |turn: u32| within("its turn", turn, 0..=war.campaign.turn().into());
@@ -29,8 +30,8 @@ pub(super) fn all(war: &War) -> Found {
     })
 }
 
-fn sketch(sketch: &Disposition, war: &War) -> Checked {
-    let of_armies = sketch.armies.iter().map(|army| &army.1);
+fn sketch(sketch: &Overlay, war: &War) -> Checked {
+    let of_armies = sketch.armies.iter().map(|army| &army.faction);
     for side in sketch.holders.values().chain(of_armies) {
         require(
             *side < war.campaign.factions.len(),
