@@ -80,6 +80,7 @@ pub const CASES: &[Case] = cases! {
         Player: "/brigade round name:Blue",
         Player: "/brigade disband name:Blue",
         Player: "/orders roll force:Blue",
+        Player: "/orders assign force:Blue dice:1",
         Player: [FIELD] "/orders assign force:Swedes dice:1 1 2 2",
         Player: [FIELD] "/orders advise force:Swedes",
         Player: "/orders plan army:Swedes plan:advised",
@@ -141,6 +142,9 @@ pub const CASES: &[Case] = cases! {
     }
     "war" {
         Anyone: "/campaign status",
+        Anyone: "/campaign settings",
+        Player: "/army show army:Royal Army",
+        Anyone: ["/letter from:Blue Brigade to:Royal Army text:Yield"] "/letter",
         Gm: "/campaign scenario",
         Gm: "/campaign join army:Old Tercios player:@cat",
         Player: "/campaign leave player:@ann",

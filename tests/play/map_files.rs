@@ -182,7 +182,11 @@ async fn a_picture_lies_under_the_fog_and_is_lined_up_by_taps() {
         "Not saved yet",
     )
     .await;
-    assert!(magenta(&game.play("click Save\n/map show").await) < whole - 5);
+    for button in ["Save", "Remove picture"] {
+        let as_former_gm = format!("as gm guild=1\nclick {button}");
+        game.refused(&as_former_gm, "Only a GM").await;
+    }
+    assert!(magenta(&game.play("as gm manage\nclick Save\n/map show").await) < whole - 5);
     assert!(magenta(&game.play("click Line up\nclick Fit to grid").await) > whole - 5);
     assert_eq!(
         magenta(
@@ -201,7 +205,9 @@ async fn a_picture_outlives_a_restart_and_goes_along_in_an_export() {
     game.says("/map edit picture:mine.png", "Every player will see")
         .await;
     game.refused("/map show", "no map").await;
-    game.play("click Use it").await;
+    game.refused("as gm guild=1\nclick Use it", "Only a GM")
+        .await;
+    game.play("as gm manage\nclick Use it").await;
     game.table.attach("green.png", png([0, 255, 0]));
     assert_eq!(
         magenta(&game.play("/map edit picture:green.png\nclick Use it").await),

@@ -20,8 +20,8 @@ const OPEN_TO_ALL: &[&str] = &[
     "PrivacyRemove",
 ];
 
-/// Further pages of long lists, a secret roll's second message, a truce that takes luck, and what waits for a second person. Other
-/// tests tap them.
+/// Further pages of long lists, a secret roll's second message, a truce that takes luck, what waits for a second person, and
+/// what follows an attached file, a table battle or a fight in progress. Other tests tap them.
 const OUT_OF_REACH: &[&str] = &[
     "ArmyList",
     "LogPage",
@@ -36,6 +36,27 @@ const OUT_OF_REACH: &[&str] = &[
     "ArchiveChronicle",
     "LetterTold",
     "CampaignLetInPicked",
+    "CampaignVouch",
+    "CampaignStrikeOff",
+    "CharacterPlayNext",
+    "FactionBriefing",
+    "InitiativeJoinAs",
+    "InitiativeWade",
+    "InitiativeRoll",
+    "InitiativeAim",
+    "InitiativeAttack",
+    "InitiativeInRounds",
+    "MapAdopt",
+    "MapLineUp",
+    "MapSaveFrame",
+    "MapRemovePicture",
+    "MapUsePicture",
+    "MassMelee",
+    "TableWon",
+    "TableReport",
+    "TableConfirm",
+    "TableDispute",
+    "TurnAskRuling",
 ];
 
 struct Walk {

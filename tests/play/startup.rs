@@ -93,7 +93,7 @@ async fn commands_are_registered_on_a_change_and_for_the_installs_that_are_on() 
             .filter(|command| command["integration_types"] != json!([0]))
             .count()
     });
-    assert_eq!(for_users.collect::<Vec<_>>(), [6, 0]);
+    assert_eq!(for_users.collect::<Vec<_>>(), [7, 0]);
 }
 
 #[tokio::test]
