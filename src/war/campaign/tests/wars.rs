@@ -205,6 +205,13 @@ fn two_hundred_wars_keep_the_invariants() {
     assert_lively(200);
 }
 
+/// As on the turn card, which leaves out an order with no way to its target or no gold for the fare.
+fn offered(war: &War, id: PieceId, room: usize) -> Vec<TurnOrder> {
+    let mut menu = war.board().menu(id, room);
+    menu.retain(|order| war.board().itinerary(id, order).is_ok());
+    menu
+}
+
 /// Every army takes a random order from its menu, and the orders come in one way round or the other.
 #[test]
 fn a_turn_does_not_depend_on_when_its_orders_came_in() {
@@ -215,7 +222,7 @@ fn a_turn_does_not_depend_on_when_its_orders_came_in() {
             let board = war.board();
             let menus = board
                 .posts()
-                .map(|(id, _)| (id, board.menu(id, 25)))
+                .map(|(id, _)| (id, offered(&war, id, 25)))
                 // An order to march in company is also given to the companion, so the later of two counts.
                 .update(|(_, menu)| menu.retain(|order| order.with.is_none()))
                 .collect_vec();
@@ -265,7 +272,7 @@ fn no_order_ends_without_a_dispatch_and_no_interrupted_week_is_left_over() {
                 if war.battle_of(id).is_some() {
                     continue;
                 }
-                let mut menu = war.board().menu(id, 14);
+                let mut menu = offered(&war, id, 14);
                 if let Some(troop) = war.armies[id].troops().first().filter(|_| ids.len() < 24) {
                     let words = troop.times(1).label(war.rules());
                     let split = TurnOrder {
