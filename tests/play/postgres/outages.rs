@@ -4,17 +4,23 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
 use futures::future::join_all;
+use tempfile::TempDir;
 
+use super::TestDatabase;
 use super::relay::{Line, Relay};
-use super::{TestDatabase, game_on};
 use crate::game::{Game, assert_refused, is_refusal};
 
 const REFUSAL: &str = "cannot reach its storage, so nothing was saved";
 
 async fn with_swedes(line: Line) -> Option<(Game, Relay)> {
     let relay = Relay::start(&TestDatabase::create().await?, line).await;
-    let mut game = game_on(&relay.url).await;
-    game.play("/army create name:Swedes").await;
+    // The chores of a start find an empty store, so that their queries are not counted later.
+    let settings = [
+        ("DATABASE_URL", relay.url.as_str()),
+        ("TERCIO_BACKUP_DAYS", "0"),
+    ];
+    let mut game = Game::start_in(TempDir::new().unwrap(), &settings).await;
+    game.play("wait 0.5\n/army create name:Swedes").await;
     Some((game, relay))
 }
 
