@@ -84,8 +84,10 @@ class War:
         await each(players, self.give_order)
         await each(players, self.get_ready)
         # A player who has had to think again after a battle holds the turn up.
-        if await self.turn() == number:
-            await self.gm.run("/turn advance")
+        # The button names its turn, and so does nothing if the last Ready has resolved that meanwhile.
+        desk = await self.gm.run("/turn show")
+        if f"Turn {number}:" in desk.text:
+            await self.gm.click(desk, "Advance")
         assert await self.turn() == number + 1
         calls = -1
         while calls != len(self.discord.rest.calls):
