@@ -1,5 +1,6 @@
-//! Every registered command through the real binary, in a usual war and in one ten times its size.
-//! The worst come first. It reads the bot's CPU time from /proc, so it needs Linux.
+//! Every registered command, autocomplete and control through the real binary, in a usual war and in
+//! one ten times its size. The worst come first.
+//! It reads the bot's CPU time from /proc, so it needs Linux.
 
 #[allow(dead_code)]
 #[path = "../tests/play/catalogue.rs"]
@@ -13,17 +14,21 @@ mod game;
 #[path = "../tests/play/schema.rs"]
 mod schema;
 
+use std::collections::{HashSet, VecDeque};
 use std::time::{Duration, Instant};
 
-use catalogue::{CASES, Case, SCENES};
+use catalogue::{CASES, Case, SCENES, controls};
 use driver::{completions, cpu_time, last_entry, rewind};
 use game::{Game, is_refusal};
+use tercio::terminal::SentReply;
 
 /// Armies and log entries in each war.
 const SIZES: [(u32, u32); 2] = [(20, 5_000), (200, 50_000)];
-const RUNS: usize = 15;
+const RUNS: usize = 5;
+/// What these controls do cannot be undone for the next run. `largest` times the first three.
+const LEFT_OUT: [&str; 4] = ["Undo", "Privacy", "Import", "Delete"];
 /// A slow command gets fewer runs.
-const PATIENCE: Duration = Duration::from_secs(2);
+const PATIENCE: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, Default)]
 struct Cost {
@@ -57,27 +62,46 @@ async fn grown(armies: u32, entries: u32) -> Game {
     game
 }
 
-async fn measure(game: &mut Game, case: &Case) -> Cost {
-    let (mut costs, began) = (Vec::new(), Instant::now());
+/// Plays a case up to its last line or tap, which is returned. What was rolled may not offer that.
+async fn lead_up(game: &mut Game, case: &Case, taps: &[String]) -> Option<String> {
+    game.table.script(case.before).await.unwrap();
+    let mut line = case.line.to_owned();
+    for tap in taps {
+        let reply = game.table.play(&line).await.ok()?;
+        (_, line) = controls(&reply).into_iter().find(|(kind, _)| kind == tap)?;
+    }
+    Some(line)
+}
+
+/// The cost of a case or, with `taps`, of the last of the controls that follow it; and the reply.
+async fn measure(game: &mut Game, case: &Case, taps: &[String]) -> Option<(Cost, SentReply)> {
+    let (mut costs, mut reply, began) = (Vec::new(), SentReply::default(), Instant::now());
     game.table
         .play(&format!("in {}", case.channel))
         .await
         .unwrap();
     while costs.len() < RUNS && (costs.len() < 2 || began.elapsed() < PATIENCE) {
         let mark = last_entry(game).await;
-        game.table.script(case.before).await.unwrap();
+        let Some(line) = lead_up(game, case, taps).await else {
+            rewind(game, case, mark).await;
+            return None;
+        };
         // A thread's CPU time is brought up to date when it sleeps.
         tokio::time::sleep(Duration::from_millis(2)).await;
         let (cpu, start) = (cpu_time(game), Instant::now());
-        let reply = game.table.play(case.line).await.unwrap();
+        let played = game.table.play(&line).await;
         let wall = start.elapsed();
         tokio::time::sleep(Duration::from_millis(2)).await;
         costs.push(Cost {
             cpu: cpu_time(game).saturating_sub(cpu),
             wall,
         });
-        assert!(!is_refusal(&reply), "{}: {}", case.line, reply.text());
         rewind(game, case, mark).await;
+        reply = played.ok()?;
+        if is_refusal(&reply) {
+            eprintln!("refused: {} {taps:?}: {:.80}", case.line, reply.text());
+            return None;
+        }
     }
     let median = |of: fn(&Cost) -> Duration| {
         *costs
@@ -87,10 +111,11 @@ async fn measure(game: &mut Game, case: &Case) -> Cost {
             .select_nth_unstable(costs.len() / 2)
             .1
     };
-    Cost {
+    let cost = Cost {
         cpu: median(|cost| cost.cpu),
         wall: median(|cost| cost.wall),
-    }
+    };
+    Some((cost, reply))
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -100,13 +125,24 @@ async fn main() {
     for (armies, entries) in SIZES {
         games.push(grown(armies, entries).await);
     }
-    let mut rows = Vec::new();
-    for case in CASES.iter().chain(&completions()) {
-        rows.push((
-            case.line,
-            measure(&mut games[0], case).await,
-            measure(&mut games[1], case).await,
-        ));
+    let (completions, mut seen, mut rows) = (completions(), HashSet::new(), Vec::new());
+    let cases = CASES.iter().chain(&completions);
+    let mut paths: VecDeque<_> = cases.map(|case| (case, Vec::new())).collect();
+    while let Some((case, taps)) = paths.pop_front() {
+        let usual = measure(&mut games[0], case, &taps).await;
+        let large = measure(&mut games[1], case, &taps).await;
+        let Some(((usual, reply), (large, _))) = usual.zip(large) else {
+            continue;
+        };
+        for (kind, _) in controls(&reply) {
+            if !LEFT_OUT.iter().any(|word| kind.contains(word)) && seen.insert(kind.clone()) {
+                paths.push_back((case, [taps.clone(), vec![kind]].concat()));
+            }
+        }
+        let what = taps.last().map_or(case.line.to_owned(), |tap| {
+            format!("{tap}, after {}", case.line)
+        });
+        rows.push((what, usual, large));
     }
     rows.sort_by_key(|(.., large)| std::cmp::Reverse(large.cpu));
     println!(

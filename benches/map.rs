@@ -1,6 +1,8 @@
-//! Drawing a small war and the largest one, and generating and reading their maps.
+//! Drawing a small war and the largest one, also with `rsvg-convert` where that is installed, and
+//! generating and reading their maps.
 
 use std::hint::black_box;
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use criterion::Criterion;
@@ -58,6 +60,15 @@ fn main() {
                 fastest = fastest.min(start.elapsed());
             })
         });
+        let svg = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&svg, whole.svg()).unwrap();
+        let rsvg_convert = || Command::new("rsvg-convert").arg(svg.path()).output();
+        if let Ok(theirs) = rsvg_convert() {
+            assert!(theirs.status.success());
+            let (own, theirs) = (whole.png(1.0).unwrap().len(), theirs.stdout.len());
+            println!("{own} bytes, and {theirs} from rsvg-convert");
+            group.bench_function("rsvg-convert", |bencher| bencher.iter(rsvg_convert));
+        }
         group.bench_function("draw zoomed", |bencher| bencher.iter(|| close.png(1.0)));
         group.bench_function("generate", |bencher| {
             bencher.iter(|| Map::generate(1, width, height))

@@ -6,7 +6,7 @@ use super::map::cards::sketched;
 use super::taps::{CampaignTap, TurnTap};
 use super::words::{bold, some};
 use super::{deadline, map, narration, outcome};
-use crate::bot::reply::{Button, Card, Reply, Tone, escape, mention};
+use crate::bot::reply::{Button, Card, MapSize, Reply, Tone, escape, mention};
 use crate::rules::campaign::{ArmyEvent, Dispatch};
 use crate::text::clip;
 use crate::war::{Bulletin, BulletinLine, Holdup, Occasion, View};
@@ -52,9 +52,12 @@ pub fn bulletin(view: View, bulletin: &Bulletin, enclosure: Option<Reply>) -> Re
     let mut reply = match (bulletin.occasion, &bulletin.lines[..]) {
         _ if bulletin.room.is_none() || bulletin.is_ping_only => Reply::default(),
         (Occasion::RoomOpened, _) => welcome().into(),
-        (Occasion::TurnOpened(turn), _) if turn == view.turn() => {
-            sketched(view, dispatches(view, turn, &news).into(), None)
-        }
+        (Occasion::TurnOpened(turn), _) if turn == view.turn() => sketched(
+            view,
+            dispatches(view, turn, &news).into(),
+            view.front(),
+            MapSize::Phone,
+        ),
         // The map has moved on while this waited to be sent.
         (Occasion::TurnOpened(turn), _) => dispatches(view, turn, &news).into(),
         (Occasion::Word, [only]) => {
@@ -155,7 +158,7 @@ pub fn board(view: View) -> Reply {
             ..outcome::ending(view).into()
         }
     };
-    sketched(view, reply, None)
+    sketched(view, reply, None, MapSize::Full)
 }
 
 fn state_of_turn(view: View) -> String {

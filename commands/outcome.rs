@@ -3,20 +3,36 @@
 use itertools::Itertools;
 
 use super::narration;
+use super::words::some;
 use crate::bot::reply::{Card, Tone, escape};
-use crate::rules::campaign::{PublicEvent, Report};
+use crate::rules::campaign::{PublicEvent, Report, Victory};
 use crate::text::{counted, listed};
 use crate::war::View;
 
-/// `The Crown 5 · The League 4`
+const PRIZES_LISTED: usize = 5;
+
+/// `The Crown 5 · The League 4`, and below it the holders of the places that would win the war.
 pub fn standings(view: View) -> String {
+    let board = view.board();
     let held = view
         .factions()
-        .map(|(id, name)| (view.board().places_held(id), name))
+        .map(|(id, name)| (board.places_held(id), name))
         .filter(|(count, _)| *count > 0);
-    held.sorted_by_key(|(count, _)| std::cmp::Reverse(*count))
+    let counts = held
+        .sorted_by_key(|(count, _)| std::cmp::Reverse(*count))
         .map(|(count, name)| format!("{} {count}", escape(name)))
-        .join(" · ")
+        .join(" · ");
+    let Victory::Hold(prizes) = board.victory() else {
+        return counts;
+    };
+    let holders = prizes
+        .iter()
+        .filter_map(|hex| board.place(*hex))
+        .map(|place| {
+            let holder = place.holder.map_or("nobody", |id| board.faction_name(id));
+            escape(&format!("{}: {holder}", place.name))
+        });
+    format!("{counts}\n{}", some(holders, PRIZES_LISTED))
 }
 
 pub fn victory(view: View) -> String {

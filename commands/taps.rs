@@ -12,7 +12,7 @@ use crate::rules::field::{Losses, Side};
 use crate::rules::map::Hex;
 use crate::rules::mass::Deed;
 use crate::rules::orders::Order;
-use crate::war::{Address, Manner, MapExtras};
+use crate::war::{Address, AttackChoice, MapExtras};
 
 /// Each subject has its own enum of taps. The names of the variants are in messages that players
 /// keep, so they must not change.
@@ -241,7 +241,7 @@ pub enum MapTap {
     /// Applies the map of a preview.
     Adopt(RequestId, MapExtras),
     /// Shows the map's picture in a frame that is not yet saved.
-    LineUp(PictureFrame, Stride, Corner),
+    LineUp(PictureFrame, Nudge, Corner),
     SaveFrame(PictureFrame),
     RemovePicture,
     /// Puts a picture that a GM has seen under the map, with their `replace` option.
@@ -250,7 +250,7 @@ pub enum MapTap {
 
 /// How far a tap moves the map's picture.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub enum Stride {
+pub enum Nudge {
     Long,
     Short,
     Tiny,
@@ -294,9 +294,9 @@ pub enum InitiativeTap {
     Next(BattleId, u32),
     Roll(BattleId, u32),
     /// Shows the targets of an attack, or with `None` the attacks again.
-    Aim(BattleId, u32, Option<Manner>),
+    Aim(BattleId, u32, Option<AttackChoice>),
     /// With the target's key, unless that is picked in a menu.
-    Attack(BattleId, u32, Manner, Option<u32>),
+    Attack(BattleId, u32, AttackChoice, Option<u32>),
     Manage(BattleId),
     /// Shows the group that is picked.
     Group(BattleId),

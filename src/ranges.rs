@@ -83,6 +83,11 @@ pub fn text(most: usize) -> impl Fn(&String, &()) -> Result {
     }
 }
 
+/// For a value whose fields are only ever shown, in its own sentence.
+pub fn displayed<T: ToString>(most: usize) -> impl Fn(&T, &()) -> Result {
+    move |value, ()| text(most)(&value.to_string(), &())
+}
+
 /// garde's `inner` does not reach into maps.
 pub fn values<K, V>(rule: impl Fn(&V, &()) -> Result) -> impl Fn(&BTreeMap<K, V>, &()) -> Result {
     move |map, ()| map.values().try_for_each(|value| rule(value, &()))

@@ -126,7 +126,13 @@ pub async fn victory(
                 (None | Some(VictoryChoice::Hold), Some(list), None) => {
                     let places: Vec<_> = list
                         .split([',', ';'])
-                        .filter(|name| !name.trim().is_empty())
+                        // A place may have "and" in its name.
+                        .flat_map(|name| match view.place(name) {
+                            Ok(_) => vec![name],
+                            Err(_) => name.split(" and ").collect(),
+                        })
+                        .map(str::trim)
+                        .filter(|name| !name.is_empty())
                         .map(|name| view.place(name))
                         .try_collect()?;
                     Some(Victory::Hold(places.into_iter().unique().collect()))

@@ -8,7 +8,7 @@ impl HelpTap {
     pub async fn run(self, call: &Call) -> Answered {
         call.answer(async {
             let reply = match self {
-                Self::Welcome => welcome(call.guild.is_some()),
+                Self::Welcome => welcome(call).await?,
                 Self::Goal => page(goals::page(&call.picked())),
                 Self::Command => describe(&call.picked()),
                 Self::Rules | Self::CampaignRules => {

@@ -11,7 +11,9 @@ const GOALS: [(&str, &[&str]); 8] = [
             "2. Tap **Fight** and pick an enemy, or type `/battle start`.",
             "3. Each round, tap **Charge**, **Hold** or **Fire**. Hold beats Charge, Charge beats \
              Fire, and Fire beats Hold.",
-            "To give each unit its own orders, use `/orders assign` and then `/battle round`.",
+            "**Advised** picks a stance for you, and **By hand** gives each unit its own orders. \
+             **Next round** leaves the choice to your **Standing plan**.",
+            "Units in disorder fight worse, and an army that loses a round may break and run.",
         ],
     ),
     (

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serenity::all::CreateAutocompleteResponse as Suggestions;
 
 use super::complete::{matching, suggest};
-use super::taps::{ArmyTap, HelpTap};
+use super::taps::{ArmyTap, CampaignTap, HelpTap, TurnTap};
 use crate::app::Failure;
 use crate::bot::call::{Answered, Call, Context};
 use crate::bot::reply::{Button, Card, Choice, Menu, Reply, Tone};
@@ -20,21 +20,32 @@ use crate::rules::book::Rulebook;
 #[poise::command(slash_command)]
 pub async fn help(ctx: Context<'_>) -> Answered {
     let call = Call::from(ctx);
-    call.answer(async { Ok(welcome(call.guild.is_some())) })
-        .await
+    call.answer(welcome(&call)).await
 }
 
-fn welcome(in_server: bool) -> Reply {
+async fn welcome(call: &Call) -> Result<Reply, Failure> {
+    // Help is due outside a server too, and while the store is away.
+    let (lead, steps, buttons) = if call.read(|view| view.has_turns()).await.unwrap_or(false) {
+        let steps = "Tap **Join** for an army. From then on, **My turn** has your orders.";
+        let buttons = vec![
+            Button::primary("My turn", TurnTap::Show),
+            Button::new("Join", CampaignTap::JoinWar),
+        ];
+        ("To play this channel's war", steps, buttons)
+    } else {
+        let steps =
+            "Tap **Raise an army**, and then **Fight**. From there on, every step is a tap.";
+        let raise = call
+            .guild
+            .map(|_| Button::primary("Raise an army", ArmyTap::Raise));
+        ("For a first battle", steps, Vec::from_iter(raise))
+    };
     let card = Card::new(Tone::Triumph, "Tercio")
         .line("Armies, battles and dice for your tabletop game.")
-        .field(
-            "For a first battle",
-            "Tap **Raise an army**, and then **Fight**. From there on, every step is a tap.",
-        )
+        .field(lead, steps)
         .field("For anything else", "Pick what you want to do below.");
-    let raise = in_server.then(|| Button::primary("Raise an army", ArmyTap::Raise));
     let rules = Button::new("Rules", HelpTap::Rules);
-    with_menus(card).buttons(raise.into_iter().chain([rules]))
+    Ok(with_menus(card).buttons(buttons.into_iter().chain([rules])))
 }
 
 /// A page that was picked from a menu.

@@ -9,12 +9,14 @@ use crate::commands::words::{bold, facts, when};
 use crate::ids::BattleId;
 use crate::rules::mass::{AttackEffect, Edge, Group, MassEvent, MassFight, Nerve, RuleSet};
 use crate::text::{counted, listed, thousands};
-use crate::war::{Arrival, BattleCard, Manner, MassReport, Result, View};
+use crate::war::{Arrival, AttackChoice, BattleCard, MassReport, Result, View};
 
 /// A status card's footer begins so, which tells a tap on it from one on a turn's message.
 pub const STATUS_FOOTER: &str = "Initiative";
 /// More targets than this go in a menu.
 const TARGET_BUTTONS: usize = 15;
+/// The members of a swarm that a spell can be said to catch. `/battle strike` takes any number.
+const AREAS: [u32; 3] = [5, 10, 20];
 
 /// How a group stands. With `shown`, in numbers.
 pub fn state(view: View, group: &Group, shown: bool) -> String {
@@ -130,7 +132,13 @@ fn with_controls(reply: Reply, id: BattleId, fight: &MassFight, is_status: bool)
         return reply;
     }
     let (runs, mut attacks) = (fight.runs, Vec::new());
-    let aim = |attack| InitiativeTap::Aim(id, runs, Some(Manner(attack, Edge::Neither, false)));
+    let aim = |attack| {
+        InitiativeTap::Aim(
+            id,
+            runs,
+            Some(AttackChoice(attack, Edge::Neither, false, None)),
+        )
+    };
     if let Some(index) = fight.current() {
         let group = &fight.groups[index];
         for (at, attack) in group.attacks.iter().enumerate() {
@@ -162,11 +170,12 @@ pub fn aiming(
     view: View,
     id: BattleId,
     runs: u32,
-    manner: Option<Manner>,
+    manner: Option<AttackChoice>,
     is_status: bool,
 ) -> Result<Reply> {
     let (fight, current) = view.turn_at(id, runs)?;
-    let (Some(manner @ Manner(attack, edge, goes_on)), Some(index)) = (manner, current) else {
+    let (Some(manner @ AttackChoice(attack, edge, goes_on, area)), Some(index)) = (manner, current)
+    else {
         let name = current
             .filter(|_| !is_status)
             .map(|index| bold(&fight.groups[index].name));
@@ -188,8 +197,9 @@ pub fn aiming(
         Edge::Advantage => " with advantage",
         Edge::Disadvantage => " with disadvantage",
     };
+    let catching = area.map_or(String::new(), |area| format!(", catching {area}"));
     let prompt = format!(
-        "{}, {}{how}: at whom?{}",
+        "{}, {}{how}{catching}: at whom?{}",
         bold(&group.name),
         escape(named.map_or("attack", |named| &named.name)),
         when(goes_on, " The turn goes on afterwards.")
@@ -199,6 +209,8 @@ pub fn aiming(
         .into_iter()
         .map(|at| &fight.groups[at]);
     let targets = targets.sorted_by_key(|one| &one.name);
+    let allows_save = named.is_some_and(|named| matches!(named.effect, AttackEffect::Save(_)));
+    let has_area = allows_save && targets.clone().any(|one| !one.counts_hit_points());
     let tap = |key| InitiativeTap::Attack(id, runs, manner, key);
     let reply = Reply::new_controls(prompt);
     let reply = if targets.len() <= TARGET_BUTTONS {
@@ -207,7 +219,7 @@ pub fn aiming(
         let choices = targets.map(|one| Choice::new(&one.name, one.key()));
         reply.menu(Menu::new("Target", tap(None), choices))
     };
-    let again = |label, manner| Button::new(label, InitiativeTap::Aim(id, runs, manner));
+    let again = |label: &str, manner| Button::new(label, InitiativeTap::Aim(id, runs, manner));
     let edges = [
         ("Advantage", Edge::Advantage),
         ("Disadvantage", Edge::Disadvantage),
@@ -216,6 +228,13 @@ pub fn aiming(
     let edges = edges
         .into_iter()
         .filter(|(_, other)| rolls_to_hit && *other != edge);
+    let areas = AREAS
+        .into_iter()
+        .filter(|other| has_area && Some(*other) != area);
+    let areas = areas.map(|area| {
+        let choice = AttackChoice(attack, edge, goes_on, Some(area));
+        again(&format!("Catch {area}"), Some(choice))
+    });
     let stay = if goes_on {
         "Last attack"
     } else {
@@ -223,9 +242,10 @@ pub fn aiming(
     };
     Ok(reply.buttons(
         edges
-            .map(|(label, edge)| again(label, Some(Manner(attack, edge, goes_on))))
+            .map(|(label, edge)| again(label, Some(AttackChoice(attack, edge, goes_on, area))))
+            .chain(areas)
             .chain([
-                again(stay, Some(Manner(attack, edge, !goes_on))),
+                again(stay, Some(AttackChoice(attack, edge, !goes_on, area))),
                 again("Back", None),
             ]),
     ))
@@ -237,7 +257,15 @@ fn arrivals(report: &MassReport) -> String {
         let index = fight.position(&arrival.name)?;
         let group = &fight.groups[index];
         if arrival.is_rearmed {
-            return Some(format!("{} has changed attacks.", bold(&group.name)));
+            let attacks = group
+                .attacks
+                .iter()
+                .map(|attack| escape(&format!("{} ({attack})", attack.name)));
+            return Some(format!(
+                "{} has changed attacks: {}.",
+                bold(&group.name),
+                listed(attacks)
+            ));
         }
         let others = fight.comrades(index).len() - 1;
         let who = match (others, group.counts_hit_points()) {

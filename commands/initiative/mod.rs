@@ -7,7 +7,7 @@ mod manage;
 use crate::bot::call::{Answered, Call, Context};
 use crate::bot::reply::Reply;
 use crate::ids::BattleId;
-use crate::war::{Opened, Result, Step, View};
+use crate::war::{Battle, MassReport, Opened, Result, Step, View};
 
 /// Open an ordinary fight that players join with a tap, or bring more enemies into it
 #[poise::command(slash_command)]
@@ -20,19 +20,32 @@ pub async fn initiative(
     Call::from(ctx)
         .act(move |step| {
             let view = step.view();
-            let under_way = view.battles().find(|battle| {
-                let takes_turns = battle
-                    .fight
-                    .mass()
-                    .is_some_and(|fight| fight.turn_order.is_some());
-                takes_turns && battle.channel == view.viewer().channel
-            });
-            match under_way {
+            match under_way(view) {
                 Some(battle) if enemies.is_none() => super::battle::cards::status(view, battle),
                 _ => bring_enemies(step, None, enemies.as_deref()),
             }
         })
         .await
+}
+
+/// The ordinary fight in the viewer's channel.
+fn under_way(view: View<'_>) -> Option<&Battle> {
+    view.battles().find(|battle| {
+        let takes_turns = battle
+            .fight
+            .mass()
+            .is_some_and(|fight| fight.turn_order.is_some());
+        takes_turns && battle.channel == view.viewer().channel
+    })
+}
+
+/// For a step that may have changed the channel's fight without a report of it.
+pub fn with_status_card(view: View, reply: Reply) -> Reply {
+    let report = under_way(view).and_then(|battle| MassReport::of(battle).ok());
+    Reply {
+        status_card: report.map(|report| Box::new(cards::status(view, &report))),
+        ..reply
+    }
 }
 
 /// Stats are answered in private first, since Discord shows a public reply's options to all.

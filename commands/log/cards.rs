@@ -83,5 +83,11 @@ pub fn steps(title: &str, entries: &[LogEntry], in_public: bool) -> Card {
     let more = entries.len().saturating_sub(NAMED);
     let more = (more > 0).then(|| format!("and {more} before those"));
     let title = format!("{title} {}", counted(entries.len() as u32, "step", "steps"));
-    Card::new(Tone::Plain, title).line(entries.iter().take(NAMED).map(line).chain(more).join("\n"))
+    // Only secret steps read alike.
+    let runs = entries.iter().take(NAMED).map(line).dedup_with_count();
+    let lines = runs.map(|(count, line)| match count {
+        1 => line,
+        _ => format!("{count} secret steps"),
+    });
+    Card::new(Tone::Plain, title).line(lines.chain(more).join("\n"))
 }

@@ -4,7 +4,7 @@ mod buttons;
 pub mod cards;
 
 use super::taps::LogTap;
-use super::{complete, words};
+use super::{complete, initiative, words};
 use crate::app::{Failure, Held};
 use crate::bot::call::{Answered, Call, Context};
 use crate::bot::reply::Reply;
@@ -123,7 +123,10 @@ async fn take_back(
     let undoes_import = entries.iter().any(LogEntry::is_import);
     let undo = held.read_undo(entries).await?;
     let reply = Reply::from(shown).private_if(is_private);
-    let action = |step: &mut Step| step.undo(undo).map(|()| reply);
+    let action = |step: &mut Step| {
+        step.undo(undo)?;
+        Ok(initiative::with_status_card(step.view(), reply))
+    };
     let reply = call.step(held, Box::new(action)).await?;
     if undoes_import {
         call.app.relist(scope).await;

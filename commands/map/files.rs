@@ -9,7 +9,7 @@ use crate::app::Failure;
 use crate::bot::call::{Action, Call};
 use crate::bot::reply::{Button, Reply};
 use crate::bot::upload;
-use crate::commands::taps::{CampaignTap, Corner, Look, Stride};
+use crate::commands::taps::{CampaignTap, Corner, Look, Nudge};
 use crate::draw::map::PictureFrame;
 use crate::draw::picture::{MAP_SIDE, Picture, is_picture};
 use crate::ids::{PictureId, RequestId};
@@ -105,7 +105,7 @@ fn offer_picture(step: &mut Step, picture: Picture, replace: bool) -> Result<Rep
 pub fn use_picture(step: &mut Step, picture: PictureId, replace: bool) -> Result<Reply> {
     let frame = step.set_backdrop(picture, replace)?.frame;
     let news = "It is under the map now, for every player.";
-    Ok(line_up::card(step.view(), news, frame, Stride::Long, Corner::All)?.replacing())
+    Ok(line_up::card(step.view(), news, frame, Nudge::Long, Corner::All)?.replacing())
 }
 
 fn propose(

@@ -187,7 +187,7 @@ pub fn army_event(event: &ArmyEvent) -> String {
         NoParley(obstacle) => format!("There was no parley, as {}", parley_obstacle(*obstacle)),
 
         Detached(army) => format!("Detached {army}"),
-        CouldNotSplit(refusal) => format!("Could not split. {}", refusal.trim_end_matches('.')),
+        CouldNotSplit(cause) => format!("Could not split. {}", without_stop(cause)),
         WaitedToMerge(army) => format!("Waited to merge with {army}, which is in battle"),
         MergedInto(army) => format!("Merged into {army}"),
         TookIn { army, lapsed } => match lapsed {
@@ -207,7 +207,7 @@ pub fn army_event(event: &ArmyEvent) -> String {
         }
         OrderLostWithMap => "Its order lapsed. The war has moved to a new map".into(),
         MovedAshore(to) => format!("{}. It is now {}", lapse(&Lapse::NoLand), to.whereabouts()),
-        Ruling(words) => format!("The GM rules: {}", words.trim_end_matches('.')),
+        Ruling(words) => format!("The GM rules: {}", without_stop(words)),
         ObjectiveMet(met) => format!("Met its objective ({})", objective(met)),
         ObjectiveGivenUp(void) => format!("Gave up its objective ({})", objective(void)),
 
@@ -220,7 +220,10 @@ pub fn army_event(event: &ArmyEvent) -> String {
             "Went unpaid ({}), and recruits nobody until it has paid a month in full",
             accounts(*stipend, *cost)
         ),
-        Monthly(text) => format!("{text} It was this army"),
+        Monthly(text) => format!(
+            "The month's event fell to this army. {}",
+            without_stop(text)
+        ),
         TroopsJoined { count, name } => format!("{count} {name} joined it"),
 
         Text(text) => text.clone(),
@@ -243,7 +246,7 @@ fn faction_event(event: &FactionEvent) -> String {
             };
             format!("The garrison of {place} did not sally. {cause}")
         }
-        FactionEvent::Pact(terms) => pact(terms).trim_end_matches('.').to_owned(),
+        FactionEvent::Pact(terms) => without_stop(&pact(terms)),
         FactionEvent::OfferDeclined(by) => format!("{by} turned down your faction's offer"),
         FactionEvent::TruceWon { by, from } => format!(
             "{by} has won a truce by parley. Any player of {from} may refuse it before the next \
@@ -254,7 +257,7 @@ fn faction_event(event: &FactionEvent) -> String {
 
 fn lapse(cause: &Lapse) -> String {
     match cause {
-        Lapse::Refused(refusal) => refusal.trim_end_matches('.').to_owned(),
+        Lapse::Refused(cause) => without_stop(cause),
         Lapse::WeekLostToBattle => "A battle took the rest of its week".into(),
         Lapse::MetInBattle => "The two have met in battle".into(),
         Lapse::LostTheField => "It did not hold the field".into(),
@@ -320,6 +323,10 @@ fn working(throw: &Throw) -> String {
         text += &format!(" = {}", throw.total);
     }
     text
+}
+
+fn without_stop(sentence: &impl ToString) -> String {
+    sentence.to_string().trim_end_matches('.').to_owned()
 }
 
 fn only_if(condition: bool, words: &str) -> &str {

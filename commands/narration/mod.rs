@@ -173,6 +173,18 @@ pub fn objective(objective: &Objective) -> String {
         Objective::Written(words) => return words.clone(),
     };
     let kind = target.to_string().to_lowercase();
+    // These pairs would read as an order to attack a friend or to help an enemy.
+    let aim = match (aim, target, name) {
+        (Aim::Besiege | Aim::Destroy, Target::FriendlyArmy, Some(_)) => {
+            "Win a victory beside".to_owned()
+        }
+        (Aim::Raid, Target::FriendlyArmy, Some(_)) => "Raid the country around".to_owned(),
+        (Aim::Fortify, Target::FriendlyArmy | Target::EnemyArmy, Some(_)) => {
+            "Dig in near".to_owned()
+        }
+        (Aim::Reinforce, Target::EnemyArmy, Some(_)) => "Keep watch on".to_owned(),
+        _ => aim.to_string(),
+    };
     match (name, target) {
         (Some(name), Target::Region) => format!("{aim} the region of {name}"),
         (Some(name), _) => format!("{aim} {name}"),

@@ -1,7 +1,7 @@
 //! `/party`: the player characters on the map.
 
 mod buttons;
-mod cards;
+pub mod cards;
 mod tales;
 
 use std::collections::BTreeSet;

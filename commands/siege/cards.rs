@@ -91,7 +91,7 @@ pub fn place(view: View, place: KnownPlace) -> Card {
             String::new()
         };
         format!(
-            "{} to reach{banes}, from turn {}",
+            "The gates open to a roll of {} or more{banes}. It can be tried from turn {}.",
             terms.target, terms.from_turn
         )
     });

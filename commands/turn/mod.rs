@@ -233,11 +233,13 @@ async fn rule(
     #[description = "Morale gained, or lost if below 0"] morale: Option<i16>,
     #[description = "Supplies gained, or lost if below 0"] supplies: Option<i32>,
     #[description = "Gold gained, or lost if below 0"] gold: Option<i32>,
+    #[description = "Have the turn wait for the player to give another order"] reopen: Option<bool>,
 ) -> Answered {
     let [health, morale, supplies, gold] =
         [health, morale.map(i32::from), supplies, gold].map(|by| by.unwrap_or(0).into());
     let ruling = Ruling {
         words: ruling,
+        reopens: reopen == Some(true),
         change: Adjustment {
             health,
             morale,
@@ -258,8 +260,12 @@ fn give_ruling(step: &mut Step, army: Which, ruling: &Ruling) -> Result<Reply> {
         escape(&asked),
         escape(&narration::dispatch(&answer))
     );
+    let short = words::when(
+        answer.change != ruling.change,
+        "The army could not bear all of that change. ",
+    );
     let told = format!(
-        "{} reads this on their turn's card.",
+        "{short}{} reads this on their turn's card.",
         words::player(step.view().army(id)?.player)
     );
     Ok(cards::desk(step.view(), &format!("{news}\n-# {told}\n"))?
@@ -315,5 +321,6 @@ fn read_ruling(values: &[String]) -> Result<Ruling> {
     Ok(Ruling {
         words: values.first().cloned().unwrap_or_default(),
         change,
+        reopens: false,
     })
 }

@@ -8,7 +8,9 @@ use super::{App, Failure, Founding, Held, read_picture};
 use crate::ids::{ChannelId, GuildId, UserId};
 use crate::store::{PAGE_ENTRIES, Scope, Snapshot, StoreError};
 use crate::table::Tables;
-use crate::war::{Actor, DEFAULT_WAR, ExportWriter, Import, Packed, Settings, Viewer, War};
+use crate::war::{
+    Actor, DEFAULT_WAR, ExportWriter, Import, Packed, Settings, UnpackedImport, Viewer, War,
+};
 
 /// The largest war takes a few hundred megabytes until it is stored, so imports take turns.
 static IMPORTS: Semaphore = Semaphore::const_new(1);
@@ -71,10 +73,11 @@ impl App {
     ) -> Result<CheckedImport, Failure> {
         let turn = IMPORTS.acquire().await.map_err(anyhow::Error::from)?;
         let founding = self.wait_to_found(guild, user).await;
-        let worker = founding.worker.clone();
-        let import = worker.run(move || Import::read(&file)).await?;
-        let import =
-            import.map_err(|why| Failure::refused(format!("{why} Nothing was changed.")))?;
+        let unfit = |why| Failure::refused(format!("{why} Nothing was changed."));
+        let unpacked = off_thread(move || UnpackedImport::read(&file)).await?;
+        let unpacked = unpacked.map_err(unfit)?;
+        self.wars.make_room(unpacked.record_bytes());
+        let import = off_thread(|| unpacked.check()).await?.map_err(unfit)?;
         let server = self.servers.hold(Scope::server(guild)).await?;
         let new_war = match import.campaign() {
             Some(name) if server.war_in(channel) == DEFAULT_WAR => {

@@ -114,6 +114,17 @@ impl<S: Tables> ScopeCache<S> {
         }
     }
 
+    /// Evicts idle scopes for one of this many `bytes`, which is decoded before it enters the cache.
+    pub(super) fn make_room(&self, bytes: usize) {
+        let capacity = self.slots.capacity();
+        self.slots.set_capacity(
+            capacity
+                .saturating_sub(bytes as u64)
+                .max(LEAST_WEIGHT as u64),
+        );
+        self.slots.set_capacity(capacity);
+    }
+
     #[cfg(test)]
     pub(super) fn has(&self, scope: Scope) -> bool {
         self.slots.contains_key(&scope)

@@ -74,8 +74,9 @@ impl Held<War> {
         subject: Option<u32>,
     ) -> store::Result<Vec<LogRecord>> {
         let recent = self.recent.iter().filter(|entry| entry.number < before);
-        let page: Vec<_> = recent.take(limit).cloned().collect();
-        if subject.is_none() && !page.is_empty() {
+        let recent = recent.take(if subject.is_none() { limit } else { 0 });
+        let page: Vec<_> = recent.map(LogRecord::without_before_images).collect();
+        if !page.is_empty() {
             return Ok(page);
         }
         self.store().log(self.scope(), before, limit, subject).await

@@ -137,12 +137,12 @@ impl App {
     ) -> Result<Played<T>, Failure> {
         let (mut dice, was_due) = (self.dice(), held.wake_at());
         let mut step = Step::new(held.edit(), actor, &mut dice, Timestamp::now());
-        step.welcome_back();
+        step.begin();
         match action(&mut step) {
             Ok(mut outcome) => {
                 let imported_log = std::mem::take(&mut step.imported_log);
                 let (changes, log) = step.finish(outcome.is_secret(), || outcome.take_log_entry());
-                if held.due_errand(Timestamp::now()).is_some() || held.is_turn_complete() {
+                if held.due_job(Timestamp::now()).is_some() || held.is_turn_complete() {
                     // The timers wait for their turn at the war, and so for the commit.
                     self.wakeups.wake(held.scope());
                 }

@@ -74,7 +74,7 @@ async fn attend(data: Arc<Data>, slots: Arc<Semaphore>, scope: Scope) {
 
 #[derive(PartialEq)]
 enum Due {
-    Errand,
+    Outbox,
     Ring,
 }
 
@@ -82,9 +82,9 @@ fn next_due(war: &War) -> Option<Due> {
     let now = Timestamp::now();
     if war.is_turn_complete() {
         Some(Due::Ring)
-    } else if war.due_errand(now).is_some() {
+    } else if war.due_job(now).is_some() {
         // Posts come before the clocks, so that a reminder is never sent after its deadline.
-        Some(Due::Errand)
+        Some(Due::Outbox)
     } else {
         war.next_alarm()
             .filter(|alarm| *alarm <= now)
@@ -103,7 +103,7 @@ async fn work(data: &Arc<Data>, slots: &Semaphore, scope: Scope) -> Result<bool,
     drop(held);
     match due {
         None => return Ok(false),
-        Some(Due::Errand) => outbox::run_errand(data, scope).await?,
+        Some(Due::Outbox) => outbox::run_job(data, scope).await?,
         Some(Due::Ring) => {
             // One server's wars could otherwise take every slot while they wait for threads.
             drop(slot);

@@ -157,6 +157,15 @@ pub struct LogRecord {
 }
 
 impl LogRecord {
+    pub fn without_before_images(&self) -> Self {
+        Self {
+            number: self.number,
+            subjects: self.subjects.clone(),
+            json: self.json.clone(),
+            before_images: None,
+        }
+    }
+
     pub fn bytes(&self) -> usize {
         self.json.len() + self.before_images.as_ref().map_or(0, String::len)
     }

@@ -52,7 +52,7 @@ pub fn same(a: &str, b: &str) -> bool {
 }
 
 /// What was typed fits several names equally well.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize, thiserror::Error)]
 #[error("\"{typed}\" fits {fitting}. Type the one that you mean.")]
 pub struct Ambiguous {
     typed: String,
@@ -189,19 +189,40 @@ fn begins(name: &str, beginning: &str) -> bool {
     !beginning.is_empty() && rest.is_some_and(|rest| !splits_number(rest))
 }
 
-/// The candidate that `typed` was most likely meant to be, if any is close.
+/// The candidate that `typed` was most likely meant to be: a near spelling of it, or of some of its
+/// words. A wild guess would mislead, so there may be none.
 pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    const CLOSE: f64 = 0.7;
+    const CLOSE: f64 = 0.6;
     let typed = fold(&clip(typed, 100));
     let score = |candidate: &str| {
         let candidate = fold(candidate);
-        let part = f64::from(u8::from(candidate.contains(&typed)));
-        strsim::jaro_winkler(&typed, &candidate) + part
+        let best_word = |word| {
+            let likenesses = words(&candidate).map(|known| likeness(word, known));
+            likenesses.fold(0.0, f64::max)
+        };
+        let by_words = words(&typed).map(best_word).reduce(f64::min).unwrap_or(0.0);
+        let whole = likeness(&typed, &candidate);
+        (whole.max(by_words), whole)
     };
     let scored = candidates.into_iter().map(|name| (score(name), name));
-    let close = scored.filter(|(score, _)| *score >= CLOSE);
-    let best = close.min_by(|a, b| b.0.total_cmp(&a.0));
+    let close = scored.filter(|((score, _), _)| *score >= CLOSE);
+    let best = close.min_by(|(a, _), (b, _)| b.0.total_cmp(&a.0).then(b.1.total_cmp(&a.1)));
     best.map(|(_, name)| name)
+}
+
+fn words(folded: &str) -> impl Iterator<Item = &str> {
+    let words = folded.split(|letter: char| !letter.is_alphanumeric());
+    words.filter(|word| !["", "the", "of"].contains(word))
+}
+
+/// From 0 to 1. What holds all that was typed counts as nearly the same.
+fn likeness(typed: &str, known: &str) -> f64 {
+    let alike = strsim::normalized_damerau_levenshtein(typed, known);
+    if known.contains(typed) {
+        alike.max(0.9)
+    } else {
+        alike
+    }
 }
 
 /// " Did you mean X?" for the [`nearest`] candidate, or nothing.
@@ -302,6 +323,9 @@ mod tests {
         assert_eq!(completions(" ", names), names);
         assert_eq!(nearest("sweeds", names), Some("Swedes"));
         assert_eq!(nearest("flanders", names), Some("Army of Flanders"));
-        assert_eq!(nearest("xyz", names), None);
+        assert_eq!(nearest("the flandres", names), Some("Army of Flanders"));
+        for wild in ["xyz", "north", "Army of Steindorf"] {
+            assert_eq!(nearest(wild, names), None, "{wild}");
+        }
     }
 }

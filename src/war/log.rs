@@ -102,6 +102,12 @@ impl War {
 }
 
 impl Step<'_> {
+    /// Opens the step. Its action follows.
+    pub fn begin(&mut self) {
+        self.check_sides();
+        self.welcome_back();
+    }
+
     /// Closes the step: its changes, and the log entries to store with them. `shown` gives the
     /// title and text of its entry, which a step that changed only bookkeeping does without.
     pub fn finish(
@@ -110,6 +116,7 @@ impl Step<'_> {
         shown: impl FnOnce() -> (String, String),
     ) -> (Vec<RecordChange>, Vec<LogRecord>) {
         self.check_sides();
+        self.war.has_unchecked_sides = false;
         self.muster();
         self.tell_of_changes();
         self.keep_time();
@@ -153,7 +160,7 @@ impl Step<'_> {
             });
         }
         let entry = is_logged.then_some(self.war.counters.last_entry);
-        self.set_errands(&changes, entry, for_all);
+        self.set_jobs(&changes, entry, for_all);
         for bookkeeping in self.war.take_changes() {
             changes.retain(|change| change.key != bookkeeping.key);
             changes.push(bookkeeping);

@@ -29,7 +29,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use archive::{ExportWriter, Forgetting, Import, ImportedLog, MAX_EXPORT_BYTES, Packed};
+pub use archive::{
+    ExportWriter, Forgetting, Import, ImportedLog, MAX_EXPORT_BYTES, Packed, UnpackedImport,
+};
 pub use battles::challenge::{Challenge, Started, Terms};
 pub use battles::characters::{Feats, FieldWade};
 pub use battles::joining::{Joined, Newcomer};
@@ -39,7 +41,7 @@ pub use battles::mass::{
     Arrival, Done, FIGHTERS, Hardship, Homecoming, MassMatchup, MassReport, MassTerms,
     NewCharacter, Setup, Unheeded,
 };
-pub use battles::mass::{Manner, Opened};
+pub use battles::mass::{AttackChoice, Opened};
 pub use battles::orders::{Advice, Commanded, Given, ORDERED, Roster, StanceAdvice, Wanted};
 pub use battles::report::{FieldArmy, FieldReport};
 pub use battles::rounds::{Ending, Fought, Progress};
@@ -61,9 +63,9 @@ pub use letters::{
 };
 pub use log::LogEntry;
 pub use outbox::{
-    Addressee, Alert, BattleCard, BoardAnswer, BoardTask, Bulletin, BulletinLine, Errand, HeldPing,
-    Obstacle, Occasion, PINGS_IN_MESSAGE, PingLevel, PostKind, PostedCard, QueuedMessage, Retry,
-    Room, RoomAnswer, RoomKeeping, RoomTask, SentPost, Undelivered, WarBoard,
+    Addressee, Alert, BattleCard, BoardAnswer, BoardTask, Bulletin, BulletinLine, HeldPing,
+    Obstacle, Occasion, OutboxJob, PINGS_IN_MESSAGE, PingLevel, PostKind, PostedCard,
+    QueuedMessage, Retry, Room, RoomAnswer, RoomKeeping, RoomTask, SentPost, Undelivered, WarBoard,
 };
 pub use pieces::armies::{Identity, MAX_PIECES, NewArmy};
 pub use pieces::brigades::BrigadeEdit;
@@ -273,11 +275,7 @@ impl Tables for War {
         if self.is_turn_complete() {
             return Some(0);
         }
-        let wake = self
-            .next_errand()
-            .into_iter()
-            .chain(self.next_alarm())
-            .min()?;
+        let wake = self.next_job().into_iter().chain(self.next_alarm()).min()?;
         Some(wake.as_second() + i64::from(wake.subsec_nanosecond() > 0))
     }
 }

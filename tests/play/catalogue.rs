@@ -1,6 +1,8 @@
 //! A working use of every command, and who may make it. `rights` plays these, and the commands
 //! benchmark times them.
 
+use tercio::terminal::SentReply;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Who {
     Anyone,
@@ -217,4 +219,25 @@ pub async fn attach_export(game: &mut crate::game::Game) {
     let export = game.play("in general\n/campaign export").await;
     game.table
         .attach("war.json", export.files().next().unwrap().bytes.clone());
+}
+
+/// `BattleRound` for the custom id `[1,{"Battle":{"Round":[4,0]}}]`.
+fn kind(custom_id: &str) -> String {
+    custom_id.split('"').skip(1).step_by(2).take(2).collect()
+}
+
+/// The kind of each button, menu and form of a reply, and a line that uses it.
+pub fn controls(reply: &SentReply) -> Vec<(String, String)> {
+    let tapped = reply.components().map(|control| {
+        let line = match control.options.first() {
+            Some(choice) => format!("select {}", choice.name),
+            None => format!("click {}", control.name()),
+        };
+        (kind(&control.custom_id), line)
+    });
+    let filled = reply.modal.iter().map(|modal| {
+        let first = modal.inputs().next().unwrap().name();
+        (kind(&modal.custom_id), format!("submit \"{first}=forage\""))
+    });
+    tapped.chain(filled).collect()
 }

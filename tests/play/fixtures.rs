@@ -137,6 +137,26 @@ async fn the_sled_store_is_dumped_and_then_upgraded() {
     assert_fails(cli(game.data.path(), &["backup"]), "not whole");
 }
 
+#[tokio::test]
+async fn a_released_war_gains_the_party_new_orders_newcomers_and_table_battles() {
+    let mut game = Game::start_in(killed_sled_store(), &[]).await;
+    game.play("/campaign settings battles:table\n/turn advance")
+        .await;
+    game.play("/party create name:The Rats at:Bergmond").await;
+    game.says("/party show", "Bergmond").await;
+    game.says("/turn order army:Old Tercios do:hold", "Hold")
+        .await;
+    let board = game.board_with("Turn 5").await;
+    game.table.play("as zoe").await.unwrap();
+    let joined = game.table.click_on(&board, "Join").await.unwrap();
+    assert!(
+        joined.components().any(|control| control.name() == "Ready"),
+        "{}",
+        joined.text()
+    );
+    game.says("as gm\n/turn advance", "Turn 5 report").await;
+}
+
 #[test]
 fn a_store_that_cannot_be_dumped_is_not_upgraded() {
     let data = TempDir::new().unwrap();

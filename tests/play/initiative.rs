@@ -83,6 +83,17 @@ async fn an_attack_takes_two_taps_and_moves_on_with_a_ping() {
 }
 
 #[tokio::test]
+async fn an_undo_takes_the_status_card_back_too() {
+    let mut game = begun().await;
+    tap(&mut game, "as ann\nclick Dart\nclick Goblin 2").await;
+    assert_status(&game, "▶ **Ulf**").await;
+    game.play("as gm\n/undo").await;
+    assert_status(&game, "▶ **Mira**").await;
+    let struck = tap(&mut game, "as ann\nclick Dart\nclick Goblin 1").await;
+    assert_says(&struck, "Next up: **Ulf**");
+}
+
+#[tokio::test]
 async fn advantage_rolls_two_dice_and_a_turn_can_go_on() {
     let mut game = begun().await;
     let struck = tap(
@@ -337,4 +348,34 @@ async fn a_saved_character_wades_into_a_war_roll_but_not_against_a_player() {
         .await;
     game.refused("as ann\nclick Join\nclick Blues", "against another player")
         .await;
+}
+
+#[tokio::test]
+async fn a_run_of_rounds_rolls_each_saved_character_s_weapon() {
+    let mut game = begun().await;
+    let fought = game
+        .play("click Manage\nclick Show numbers\nclick Whole rounds\nclick 10 rounds")
+        .await;
+    assert_says(&fought, "**Mira** hits **Goblin");
+    assert_says(&fought, "with Axe");
+    assert_says(&fought, "Victory for the party");
+}
+
+#[tokio::test]
+async fn a_spell_catches_as_many_of_a_swarm_as_its_caster_says() {
+    let mut game = Game::start().await;
+    game.play("as ann\n/character save name:Zed stats:HP 9, Init +90, Fireball 20d1 DC 40\nas gm")
+        .await;
+    tap(
+        &mut game,
+        "/initiative enemies:60 orcs AC 13, HP 6, Init -50",
+    )
+    .await;
+    tap(&mut game, "as ann\nclick Join\nas gm\nclick Next").await;
+    let struck = tap(
+        &mut game,
+        "as ann\nclick Fireball\nclick Catch 10\nclick Orcs",
+    )
+    .await;
+    assert_says(&struck, "for **20** to each of 10. 10 fall.");
 }

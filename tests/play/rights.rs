@@ -6,7 +6,7 @@ use itertools::Itertools;
 use tercio::commands::taps::Tap;
 use tercio::terminal::SentReply;
 
-use crate::catalogue::{CASES, Case, SCENES, Who, attach_export, check_complete};
+use crate::catalogue::{CASES, Case, SCENES, Who, attach_export, check_complete, controls};
 use crate::game::{Game, is_refusal};
 
 /// The controls with which somebody who has no part in a war can change it: they bring in, or
@@ -150,27 +150,6 @@ async fn every_command_is_refused_to_those_who_may_not_and_works_for_the_rest() 
         );
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
-}
-
-/// `BattleRound` for the custom id `[1,{"Battle":{"Round":[4,0]}}]`.
-fn kind(custom_id: &str) -> String {
-    custom_id.split('"').skip(1).step_by(2).take(2).collect()
-}
-
-/// The kind of each button, menu and form of a reply, and a line that uses it.
-fn controls(reply: &SentReply) -> Vec<(String, String)> {
-    let tapped = reply.components().map(|control| {
-        let line = match control.options.first() {
-            Some(choice) => format!("select {}", choice.name),
-            None => format!("click {}", control.name()),
-        };
-        (kind(&control.custom_id), line)
-    });
-    let filled = reply.modal.iter().map(|modal| {
-        let first = modal.inputs().next().unwrap().name();
-        (kind(&modal.custom_id), format!("submit \"{first}=forage\""))
-    });
-    tapped.chain(filled).collect()
 }
 
 #[tokio::test]

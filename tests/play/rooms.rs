@@ -49,6 +49,24 @@ async fn each_turn_brings_a_room_its_dispatches_its_map_and_my_turn() {
 }
 
 #[tokio::test]
+async fn a_room_gets_its_own_part_of_a_large_map() {
+    let mut game = Game::sample().await;
+    game.play(
+        "/map generate seed:1 width:40 height:40
+        /map edit hex:T20 terrain:plains
+        /campaign deploy army:Royal Army at:T20
+        /turn advance",
+    )
+    .await;
+    let post = reads(&game, "ann", "Dispatches of turn 1").await;
+    let alt_text = &post.files[0].alt_text;
+    assert!(
+        alt_text.starts_with("Map of hexes L12 to AB28."),
+        "{alt_text}"
+    );
+}
+
+#[tokio::test]
 async fn a_room_follows_joins_leaves_changes_of_side_and_undo() {
     let mut game = Game::sample().await;
     game.play("as cat\n/campaign join faction:The Crown").await;

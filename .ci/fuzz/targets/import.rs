@@ -3,10 +3,10 @@
 #![no_main]
 
 use tercio::dice::Generator;
-use tercio::war::{Actor, Import, LogEntry, MAX_EXPORT_BYTES, Step, War};
+use tercio::war::{Actor, LogEntry, MAX_EXPORT_BYTES, Step, UnpackedImport, War};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let import = match Import::read(bytes) {
+    let import = match UnpackedImport::read(bytes).and_then(UnpackedImport::check) {
         Ok(import) => import,
         Err(refusal) => return assert!(refusal.0.chars().count() < 1000),
     };
@@ -23,7 +23,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         file.add_older(LogEntry::decode(stored).unwrap());
     }
     let packed = file.finish();
-    Import::read(&packed.unwrap().bytes).unwrap();
+    UnpackedImport::read(&packed.unwrap().bytes).unwrap().check().unwrap();
 
     let mut step = Step::new(&mut war, &Actor::timer(), &mut dice, now);
     let battles: Vec<_> = step.view().battles().map(|battle| battle.id).collect();

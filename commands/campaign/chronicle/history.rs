@@ -11,6 +11,7 @@ use crate::commands::words::quote;
 use crate::rules::WEEKS_PER_MONTH;
 use crate::rules::campaign::{ArmyEvent, Dispatch, PublicEvent};
 use crate::rules::map::Hex;
+use crate::rules::mass::Deed;
 use crate::text::listed;
 use crate::war::{Annal, Chronicle, Letter, Secret, View};
 
@@ -117,6 +118,25 @@ fn secret(secret: &Secret) -> String {
             quote(&outcome(answer))
         ),
         Secret::Pact(terms) => escape(&narration::history::pact(terms)),
+        Secret::Deed {
+            party,
+            deed,
+            against,
+        } => {
+            let did = match deed {
+                Deed::Scout => "scouted the camp",
+                Deed::Wreck => "wrecked the machines",
+                Deed::Sleep => "ruined the sleep",
+                Deed::Leader => "removed the leader",
+            };
+            escape(&format!(
+                "{} {did} of {against}.",
+                party.as_deref().unwrap_or("The characters")
+            ))
+        }
+        Secret::Waded { character, battle } => {
+            escape(&format!("{character} waded into the {battle}."))
+        }
     }
 }
 

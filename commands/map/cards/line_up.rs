@@ -1,7 +1,7 @@
 //! The card on which a GM moves and stretches the map's picture until it fits the grid.
 
-use crate::bot::reply::{Button, Card, ControlId, MapSketch, Reply, Tone};
-use crate::commands::taps::{Corner, MapTap, Stride};
+use crate::bot::reply::{Button, Card, ControlId, MapSize, MapSketch, Reply, Tone};
+use crate::commands::taps::{Corner, MapTap, Nudge};
 use crate::commands::words::when;
 use crate::draw::map::{Backdrop, Overlay, PictureFrame};
 use crate::ids::PictureId;
@@ -9,7 +9,7 @@ use crate::rules::map::Hex;
 use crate::war::{Result, View};
 
 pub fn button(frame: PictureFrame) -> Button {
-    Button::new("Line up", MapTap::LineUp(frame, Stride::Long, Corner::All))
+    Button::new("Line up", MapTap::LineUp(frame, Nudge::Long, Corner::All))
 }
 
 /// Fog only shades a picture, and nothing can tell what it shows.
@@ -34,6 +34,7 @@ pub fn offer(view: View, picture: PictureId, replace: bool) -> Result<Reply> {
             map,
             overlay,
             zoom: None,
+            size: MapSize::Full,
         })
         .buttons([
             Button::primary("Use it", MapTap::UsePicture(picture, replace)),
@@ -46,14 +47,14 @@ pub fn card(
     view: View,
     news: &str,
     frame: PictureFrame,
-    stride: Stride,
+    stride: Nudge,
     corner: Corner,
 ) -> Result<Reply> {
     let (saved, map) = (view.editable_backdrop()?, view.require_map()?);
     let (length, size, next_stride) = match stride {
-        Stride::Long => (100, "a hex", ("Short steps", Stride::Short)),
-        Stride::Short => (25, "a quarter of a hex", ("Tiny steps", Stride::Tiny)),
-        Stride::Tiny => (5, "a twentieth of a hex", ("Long steps", Stride::Long)),
+        Nudge::Long => (100, "a hex", ("Short steps", Nudge::Short)),
+        Nudge::Short => (25, "a quarter of a hex", ("Tiny steps", Nudge::Tiny)),
+        Nudge::Tiny => (5, "a twentieth of a hex", ("Long steps", Nudge::Long)),
     };
     let (centre, next_corner) = match corner {
         Corner::All => (None, ("See top left", Corner::First)),
@@ -84,6 +85,7 @@ pub fn card(
             ..view.public().overlay()
         },
         zoom: centre.map(|centre| (centre, super::CLOSE)),
+        size: MapSize::Full,
     };
     let (west, east, north, south, none) =
         ([-length, 0], [length, 0], [0, -length], [0, length], [0, 0]);

@@ -7,7 +7,7 @@ pub mod preview;
 use itertools::Itertools;
 
 use crate::app::Failure;
-use crate::bot::reply::{Button, Card, Choice, MapSketch, Menu, Reply, Tone, escape};
+use crate::bot::reply::{Button, Card, Choice, MapSize, MapSketch, Menu, Reply, Tone, escape};
 use crate::commands::taps::{Look, MapTap};
 use crate::commands::words::bold;
 use crate::draw::map::{Overlay, Scene};
@@ -25,12 +25,13 @@ pub fn button(view: View) -> Option<Button> {
 }
 
 /// Gives the first card the map as `view` knows it, in a war that has one.
-pub fn sketched(view: View, reply: Reply, zoom: Option<(Hex, u8)>) -> Reply {
+pub fn sketched(view: View, reply: Reply, zoom: Option<(Hex, u8)>, size: MapSize) -> Reply {
     match view.map() {
         Some(map) => reply.map_sketch(MapSketch {
             map: map.clone(),
             overlay: view.overlay(),
             zoom,
+            size,
         }),
         None => reply,
     }
@@ -84,6 +85,7 @@ impl MapJob {
                 map: self.map.clone(),
                 overlay: self.overlay.clone(),
                 zoom: self.look.zoom,
+                size: MapSize::Full,
             })
         } else {
             let png = scene.png(1.0).map_err(anyhow::Error::from)?;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use crate::bot::reply::{Button, Card, ControlId, MapSketch, Reply, Tone, escape};
+use crate::bot::reply::{Button, Card, ControlId, MapSize, MapSketch, Reply, Tone, escape};
 use crate::commands::taps::MapTap;
 use crate::commands::words::{bold, facts, when};
 use crate::rules::map::import::{FittedMap, MapTool, Omissions, Repairs, Survey};
@@ -14,6 +14,8 @@ use crate::war::{MapExtras, MapProposal, View};
 
 /// A line of the card names this many, and the attached file has all.
 const NAMES_SHOWN: usize = 3;
+/// In hexes. Crossing a wider map takes an army over two months.
+const WIDE: u8 = 36;
 
 /// How a file was read.
 pub struct Reading {
@@ -186,44 +188,52 @@ pub fn card(view: View, proposal: &MapProposal, reading: &Reading) -> Reply {
         .map(|(heading, names)| format!("{heading}: {}.", first_few(names)));
     let changes = reading.changes(map).into_iter().chain(listed_changes);
     let is_costly = proposal.is_new && proposal.turns_played > 0;
-    let card =
-        Card::new(Tone::Plain, format!("Apply this {} map?", reading.tool))
-            .line(format!(
-                "{} x {} hexes with {}.",
-                map.width(),
-                map.height(),
-                count(map.places().len(), "place", "places")
-            ))
-            .line(when(
-                proposal.backdrop.picture.is_some(),
-                super::line_up::SEEN_BY_ALL,
-            ))
-            .line(when(
-                is_costly,
-                format!(
-                    "**It would move every army and forget who holds what, after {}.**",
-                    counted(proposal.turns_played, "turn", "turns")
-                ),
-            ))
-            .line(when(
-                !proposal.is_new,
-                "It is this war's map, changed. Armies stay, and places keep their history.",
-            ))
-            .line(when(
-                reading.repairs.is_shrunk && reading.repairs.centres.is_empty(),
-                "For a closer map, attach it again and name a place or a state in `around`.",
-            ))
-            .field(
-                "Ground",
-                facts(terrains.map(|(terrain, hexes)| {
+    let is_wide = map.width().max(map.height()) > WIDE;
+    let card = Card::new(Tone::Plain, format!("Apply this {} map?", reading.tool))
+        .line(format!(
+            "{} x {} hexes with {}.",
+            map.width(),
+            map.height(),
+            count(map.places().len(), "place", "places")
+        ))
+        .line(when(
+            proposal.backdrop.picture.is_some(),
+            super::line_up::SEEN_BY_ALL,
+        ))
+        .line(when(
+            is_costly,
+            format!(
+                "**It would move every army and forget who holds what, after {}.**",
+                counted(proposal.turns_played, "turn", "turns")
+            ),
+        ))
+        .line(when(
+            !proposal.is_new,
+            "It is this war's map, changed. Armies stay, and places keep their history.",
+        ))
+        .line(when(
+            (reading.repairs.is_shrunk || is_wide) && reading.repairs.centres.is_empty(),
+            format!(
+                "{}For a closer map, attach it again and name a place or a state in `around`.",
+                when(
+                    is_wide,
+                    "An army marches 3 to 6 hexes a week, so the sides may take months to meet. "
+                )
+            ),
+        ))
+        .field(
+            "Ground",
+            facts(
+                terrains.map(|(terrain, hexes)| {
                     format!("{} {}", thousands(hexes as i64), terrain.name())
-                })),
-            )
-            .field("Factions", factions(view, proposal, reading))
-            .field(
-                "Changed",
-                changes.map(|line| format!("- {line}")).join("\n"),
-            );
+                }),
+            ),
+        )
+        .field("Factions", factions(view, proposal, reading))
+        .field(
+            "Changed",
+            changes.map(|line| format!("- {line}")).join("\n"),
+        );
 
     let choices = [
         (armies(proposal) > 0, "Apply with armies", MapExtras::Armies),
@@ -259,6 +269,7 @@ pub fn card(view: View, proposal: &MapProposal, reading: &Reading) -> Reply {
             map: map.clone(),
             overlay: proposal.overlay(view),
             zoom: None,
+            size: MapSize::Full,
         })
         .buttons(buttons.chain([Button::new("Cancel", ControlId::new(&"Cancel"))]))
         .private();

@@ -10,16 +10,16 @@ pub use desk::{desk, petition, ruling_form};
 pub use order::order_form;
 
 use self::order::{order_menu, order_text};
-use crate::bot::reply::{Button, Card, Choice, Input, Menu, Reply, Tone, escape, mention};
+use crate::bot::reply::{Button, Card, Choice, Input, MapSize, Menu, Reply, Tone, escape, mention};
 use crate::commands::board::{position, sighting, station};
 use crate::commands::notices::with_notices;
 use crate::commands::taps::{ArmyTap, BattleTap, CampaignTap, PactTap, TurnTap};
 use crate::commands::words::{bold, gp, health, some, weeks_of_food, when};
-use crate::commands::{campaign, deadline, letter, map, narration, outcome, siege};
+use crate::commands::{campaign, deadline, letter, map, narration, outcome, party, siege};
 use crate::ids::PieceId;
 use crate::rules::WEEKS_PER_MONTH;
 use crate::rules::campaign::Entitlement;
-use crate::text::counted;
+use crate::text::{counted, thousands};
 use crate::war::{Battle, Holdup, MAX_WORDS, Result, Station, UnsealedPost, View, Which};
 
 /// The longest list on a card. The map and `/army list` have the rest.
@@ -64,14 +64,26 @@ fn stores(view: View, station: Station, card: Card) -> Card {
     } else {
         ""
     };
-    card.field("Supplies", format!("{} ({food}){market}", army.supplies))
-        .field(
-            "Pay",
-            format!(
-                "{pay}\n{} in hand, pay day in turn {pay_day}{arrears}",
-                gp(army.treasury)
-            ),
-        )
+    let is_idle =
+        view.battle_of(army.id).is_none() && station.post.is_some_and(UnsealedPost::is_quartered);
+    let can_pay = army
+        .soldiers(rules)
+        .any(|soldier| soldier.gp <= army.treasury);
+    let recruits = when(
+        is_idle && can_pay && view.levy(army.id).is_ok(),
+        "\n-# Tap **Army** to recruit here.",
+    );
+    let supplies = match army.supplies {
+        0 if army.weeks_of_supply(rules).is_some() => "None".to_owned(),
+        supplies => format!("{supplies} ({food})"),
+    };
+    card.field("Supplies", supplies + market).field(
+        "Pay",
+        format!(
+            "{pay}\n{} in hand, pay day in turn {pay_day}{arrears}{recruits}",
+            gp(army.treasury)
+        ),
+    )
 }
 
 /// The turn's date, and what winter does.
@@ -217,8 +229,9 @@ pub fn army(view: View, which: impl Into<Which>, news: &str) -> Result<Reply> {
         .line(season(view))
         .line(position(view, station))
         .line(format!(
-            "Health {} · Morale {}",
+            "Health {} · {} soldiers · Morale {}",
             health(own.health, own.max_health),
+            thousands(own.headcount(view.rules())),
             own.morale(view.rules())
         ))
         .line(speed(view, post))
@@ -267,7 +280,12 @@ pub fn army(view: View, which: impl Into<Which>, news: &str) -> Result<Reply> {
             .then(|| Button::new("GM's desk", TurnTap::Desk)),
     );
     let others = view.own_stations().filter(|other| other.army.id != id);
-    let reply = map::cards::sketched(view.through(id)?, reply, Some((post.at, SURROUNDINGS)));
+    let reply = map::cards::sketched(
+        view.through(id)?,
+        reply,
+        Some((post.at, SURROUNDINGS)),
+        MapSize::CloseUp,
+    );
     Ok(reply
         .menu(army_menu(view, "Your other armies", others))
         .buttons(buttons))
@@ -331,6 +349,12 @@ pub fn own(view: View) -> Result<Reply> {
     match own.min_by_key(|station| station.post.is_some_and(|post| post.ordered)) {
         Some(station) => army(view, station.army.id, ""),
         None if view.viewer().is_gm => desk(view, ""),
+        None if view.known_party().is_ok_and(|known| known.is_some())
+            && view.faction().is_none() =>
+        {
+            Ok(party::cards::show(view, "")?
+                .buttons([Button::new("Take an army", CampaignTap::JoinWar)]))
+        }
         None => newcomer(view),
     }
 }

@@ -9,6 +9,7 @@ use crate::commands::siege;
 use crate::commands::taps::TurnTap;
 use crate::commands::words::{bold, gp, when};
 use crate::ids::PieceId;
+use crate::rules::book::Stat;
 use crate::rules::campaign::{Contact, Goal, Itinerary, TurnOrder, Verb};
 use crate::text::counted;
 use crate::war::{Station, UnsealedPost, View};
@@ -41,7 +42,7 @@ fn gist(view: View, post: UnsealedPost, order: &TurnOrder) -> String {
         Verb::March => "Stops to fight any enemy that it meets".into(),
         Verb::Sail => "Meets nobody at sea, and is in disorder if it lands into a battle".into(),
         Verb::Forage => format!(
-            "Supplies {} and more for Skirmish; less on land picked over",
+            "Finds {} Supplies, more with a high Skirmish and fewer on stripped land",
             numbers.forage
         ),
         Verb::Rest => format!(
@@ -83,16 +84,81 @@ fn gist(view: View, post: UnsealedPost, order: &TurnOrder) -> String {
     }
 }
 
-/// The order read back, with a warning if the army's Supplies will not last through it.
+/// The order read back, with a warning for each way in which it is likely to end badly.
 pub(super) fn order_text(view: View, station: Station, post: UnsealedPost) -> String {
-    let (text, intent) = (read_back(view, station, post), post.intent());
+    let intent = post.intent();
     let itinerary = post.itinerary(&intent).unwrap_or_default();
-    let turn = match post.first_hungry_turn(&intent, &itinerary) {
-        None => return text,
-        Some(turn) if turn == view.turn() => "this turn".to_owned(),
-        Some(turn) => format!("in turn {turn}"),
+    let warnings = [
+        army_in_the_way(view, station, &intent, &itinerary),
+        walls_too_strong(view, station, &intent),
+        hunger(view, post, &intent, &itinerary),
+    ];
+    let warnings = warnings
+        .into_iter()
+        .flatten()
+        .map(|warning| format!("\n⚠ {warning}"));
+    read_back(view, station, post) + &warnings.collect::<String>()
+}
+
+fn hunger(
+    view: View,
+    post: UnsealedPost,
+    order: &TurnOrder,
+    itinerary: &Itinerary,
+) -> Option<String> {
+    let turn = match post.first_hungry_turn(order, itinerary)? {
+        turn if turn == view.turn() => "this turn".to_owned(),
+        turn => format!("in turn {turn}"),
     };
-    format!("{text}\n⚠ **It will starve {turn}.** Forage first, or make for a friendly settlement.")
+    let advice = if post.is_besieged() {
+        "The stores here feed only the garrison. Sally, or march to break out."
+    } else {
+        "Forage first, or make for a friendly settlement."
+    };
+    Some(format!("**It will starve {turn}.** {advice}"))
+}
+
+/// The first army in sight on the route, unless the order is aimed at it or at its hex.
+fn army_in_the_way(
+    view: View,
+    station: Station,
+    order: &TurnOrder,
+    itinerary: &Itinerary,
+) -> Option<String> {
+    let (_, on_the_way) = itinerary.route.split_last()?;
+    let others = view
+        .through(station.army.id)
+        .ok()?
+        .sightings()
+        .filter(|(id, seen)| {
+            seen.in_sight
+                && order.army() != Some(*id)
+                && !view.board().are_friends(station.faction, seen.faction)
+        });
+    let met = others
+        .filter_map(|(_, seen)| Some((on_the_way.iter().position(|hex| *hex == seen.at)?, seen)));
+    let (_, seen) = met.min_by_key(|(step, _)| *step)?;
+    Some(format!(
+        "{} stands on this route at {}, with {}.",
+        bold(&seen.name),
+        seen.at,
+        seen.size(view.rules())
+    ))
+}
+
+fn walls_too_strong(view: View, station: Station, order: &TurnOrder) -> Option<String> {
+    let hex = match (order.verb, order.goal) {
+        (Verb::Assault, Some(Goal::Hex(hex))) => hex,
+        (Verb::Assault, None) => station.at,
+        _ => return None,
+    };
+    let (walls, shock) = (
+        view.defences(hex)?.walls,
+        station.army.stat(view.rules(), Stat::Shock),
+    );
+    (walls >= shock).then(|| {
+        format!("**The walls ({walls}) outweigh its Shock ({shock}).** Besiege them first, or storm with more armies.")
+    })
 }
 
 /// The order with its route and arrival.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::bot::reply::{Button, Card, Reply, Tone, escape};
+use crate::bot::reply::{Button, Card, MapSize, Reply, Tone, escape};
 use crate::commands::board::station;
 use crate::commands::headline::{Headline, Newsworthiness, date};
 use crate::commands::outcome::{ending, standings};
@@ -224,7 +224,7 @@ pub fn turn(view: View, resolved: &Resolved) -> Reply {
         .extend(resolved.meanwhile.iter().filter_map(illustrated));
     // Under fog, a quiet week leaves the public map as it was.
     if headline.is_some() || !view.is_fogged() {
-        reply = map::cards::sketched(view, reply, None);
+        reply = map::cards::sketched(view, reply, None, MapSize::Full);
     }
     let reply = if view.has_turns() {
         let buttons = [Button::primary("My turn", TurnTap::Show)];

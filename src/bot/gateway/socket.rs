@@ -11,16 +11,18 @@ use serde_json::{Value, json};
 use serenity::constants::{GATEWAY_VERSION, Opcode, close_codes};
 use tokio::net::TcpStream;
 use tokio::time::{Instant, Interval, MissedTickBehavior};
-use tokio_tungstenite::tungstenite::protocol::CloseFrame;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
+use tokio_tungstenite::tungstenite::protocol::{CloseFrame, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{self, Message};
-use tokio_tungstenite::{MaybeTlsStream, WebSocketStream};
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 
 use crate::bot::rest::REJECTED_TOKEN;
 
 /// A dead connection shows only by a heartbeat that is unanswered at the next. At the 41 seconds
 /// that Discord asks for, that could take 82.
 const LONGEST_BEAT: Duration = Duration::from_secs(10);
+/// tungstenite clears its whole buffer before each read, and an interaction takes a few kilobytes.
+const READ_BUFFER: usize = 16 << 10;
 const SESSION_NO_LONGER_VALID: u16 = 4006;
 const INVALID_API_VERSION: u16 = 4012;
 
@@ -126,7 +128,9 @@ impl Socket {
     pub async fn open(url: &str) -> Result<Self, Disconnect> {
         let url = reqwest::Url::parse(&format!("{url}?v={GATEWAY_VERSION}&encoding=json"))
             .map_err(|error| Disconnect::new(Remedy::LogIn, format!("{url}: {error}")))?;
-        let (mut stream, response) = tokio_tungstenite::connect_async(url.as_str()).await?;
+        let config = WebSocketConfig::default().read_buffer_size(READ_BUFFER);
+        let (mut stream, response) =
+            connect_async_with_config(url.as_str(), Some(config), false).await?;
         let date = response.headers().get("date");
         let hello: Hello = read(&mut stream).await?.data()?;
         let period = Duration::from_millis(hello.heartbeat_interval.max(1)).min(LONGEST_BEAT);
@@ -142,7 +146,7 @@ impl Socket {
 
     pub async fn send(&mut self, op: Opcode, data: Value) -> Result<(), Disconnect> {
         let payload = json!({"op": op, "d": data}).to_string();
-        Ok(self.stream.send(Message::Text(payload)).await?)
+        Ok(self.stream.send(Message::text(payload)).await?)
     }
 
     /// Keeps the heartbeat going until an event comes, and notes its place in the session.

@@ -51,13 +51,13 @@ async fn check_once(app: &App, rest: &RestClient) -> anyhow::Result<()> {
 
 async fn joined_servers(rest: &RestClient) -> anyhow::Result<HashSet<GuildId>> {
     #[derive(Deserialize)]
-    struct Listed {
+    struct PartialGuild {
         id: serenity::all::GuildId,
     }
     let mut joined = HashSet::new();
     let mut path = format!("users/@me/guilds?limit={PAGE}");
     loop {
-        let page: Vec<Listed> = rest.look_up(&path).await?;
+        let page: Vec<PartialGuild> = rest.look_up(&path).await?;
         joined.extend(page.iter().map(|guild| GuildId(guild.id.get())));
         match page.iter().map(|guild| guild.id).max() {
             Some(last) if page.len() == PAGE => {

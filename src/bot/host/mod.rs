@@ -53,6 +53,10 @@ impl Storage {
             } else {
                 tracing::warn!("upgrading the store, which earlier releases will refuse");
             }
+            tracing::warn!(
+                "servers that already have Tercio should open the invite link again, to allow war \
+                 rooms and the pinned war board. CHANGELOG.md has the other steps"
+            );
             match store.upgrade().await {
                 // The first change that finds room upgrades it.
                 Ok(()) | Err(StoreError::Full) => {}

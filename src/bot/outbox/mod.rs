@@ -1,4 +1,4 @@
-//! What the bot does in channels unasked. A step queues an errand with its change, and the timers
+//! What the bot does in channels unasked. A step queues a job with its change, and the timers
 //! try it until it is done.
 
 mod board;
@@ -19,9 +19,9 @@ use super::rest::RestError;
 use crate::app::{App, Failure, Held};
 use crate::ids::{BattleId, ChannelId, UserId};
 use crate::store::Scope;
-use crate::war::{Addressee, Alert, Errand, QueuedMessage, Retry, Step, War};
+use crate::war::{Addressee, Alert, OutboxJob, QueuedMessage, Retry, Step, War};
 
-/// How long other processes leave an errand to the one that is running it. After that, a post's
+/// How long other processes leave a job to the one that is running it. After that, a post's
 /// nonce keeps a second try from being a second post.
 const CLAIM: Duration = Duration::from_secs(15);
 
@@ -115,24 +115,24 @@ async fn drawn(reply: Reply, app: &App, scope: Scope) -> Reply {
         .in_war(scope.war)
 }
 
-/// Takes one step with a war's most pressing errand. The war is not held while Discord is awaited.
-pub(super) async fn run_errand(data: &Data, scope: Scope) -> Result<(), Failure> {
+/// Takes one step with a war's most pressing job. The war is not held while Discord is awaited.
+pub(super) async fn run_job(data: &Data, scope: Scope) -> Result<(), Failure> {
     let mut held = data.app.wars.hold(scope).await?;
     let now = Timestamp::now();
-    match held.due_errand(now) {
+    match held.due_job(now) {
         None => Ok(()),
-        Some(Errand::Post) => posts::send_next(data, held).await,
-        Some(Errand::Room(id, task)) => rooms::tend(data, held, id, task).await,
-        Some(Errand::Board(task)) => board::tend(data, held, task).await,
-        Some(Errand::ReleasePings) => {
+        Some(OutboxJob::Post) => posts::send_next(data, held).await,
+        Some(OutboxJob::Room(id, task)) => rooms::tend(data, held, id, task).await,
+        Some(OutboxJob::Board(task)) => board::tend(data, held, task).await,
+        Some(OutboxJob::ReleasePings) => {
             held.edit().release_pings(now);
             Ok(held.commit(None).await?)
         }
     }
 }
 
-/// Stores what has been noted of an errand that is about to be run. Where processes share the
-/// store, the commit fails if another has claimed the errand first.
+/// Stores what has been noted of a job that is about to be run. Where processes share the
+/// store, the commit fails if another has claimed the job first.
 async fn claim(
     data: &Data,
     held: &mut Held<War>,
@@ -148,7 +148,7 @@ async fn claim(
 
 /// For an error that is no refusal.
 fn try_later(retry: &mut Retry, error: &RestError) {
-    tracing::debug!(%error, "an errand is put off");
+    tracing::debug!(%error, "a job is put off");
     match error {
         RestError::Busy(wait) => retry.put_off(Timestamp::now(), *wait),
         _ => retry.fail(Timestamp::now()),

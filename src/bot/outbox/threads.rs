@@ -27,11 +27,11 @@ struct ChannelFacts {
 struct ActiveThreads {
     threads: Vec<ChannelFacts>,
     /// One for each of them that the bot is in.
-    members: Vec<Joined>,
+    members: Vec<ThreadMembership>,
 }
 
 #[derive(Deserialize)]
-struct Joined {
+struct ThreadMembership {
     id: GenericId,
 }
 

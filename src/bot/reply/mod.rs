@@ -18,7 +18,7 @@ pub use battle::WaitingNote;
 pub use controls::{Button, Choice, ControlId, Input, Menu, Modal, Row};
 pub use fit::{length, shorten};
 pub use mentions::{INTRODUCTION, mention};
-pub use sketch::{MapSketch, Sketch};
+pub use sketch::{MapSize, MapSketch, Sketch};
 pub use wire::{Bare, Outgoing};
 
 use crate::app::StepOutput;

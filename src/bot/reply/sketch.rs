@@ -10,9 +10,25 @@ use crate::draw::picture::Picture;
 use crate::ids::{GuildId, PictureId, UserId};
 use crate::rules::map::{Hex, Map};
 
-/// A few hexes are legible at half the size, and then go with the first response.
-const CLOSE_UP_SCALE: f32 = 0.5;
-const CLOSE_UP_RADIUS: u8 = 3;
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum MapSize {
+    /// For those who pinch it open.
+    Full,
+    /// Sharp on a phone, for the maps that every faction gets each turn.
+    Phone,
+    /// A few hexes are legible at half the size, and then go with the first response.
+    CloseUp,
+}
+
+impl MapSize {
+    fn scale(self) -> f32 {
+        match self {
+            Self::Full => 1.0,
+            Self::Phone => 0.625,
+            Self::CloseUp => 0.5,
+        }
+    }
+}
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Sketch {
@@ -26,6 +42,7 @@ pub struct MapSketch {
     pub overlay: Overlay,
     /// A centre and a radius, or `None` for the whole map.
     pub zoom: Option<(Hex, u8)>,
+    pub size: MapSize,
 }
 
 impl Sketch {
@@ -49,10 +66,7 @@ impl Sketch {
                 if let Some((centre, radius)) = sketch.zoom {
                     scene = scene.zoom(centre, radius);
                 }
-                let is_close_up = sketch
-                    .zoom
-                    .is_some_and(|(_, radius)| radius <= CLOSE_UP_RADIUS);
-                let scale = if is_close_up { CLOSE_UP_SCALE } else { 1.0 };
+                let scale = sketch.size.scale();
                 Ok(match backdrop {
                     Some(_) => ("map.jpg", scene.jpeg(scale)?, scene.alt_text()),
                     None => ("map.png", scene.png(scale)?, scene.alt_text()),

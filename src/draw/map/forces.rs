@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::legend::MOST_LISTED;
 use super::sheet::{INK, Plot, Point, Sheet, Type};
 use super::{Marker, Scene, Viewport, symbols};
 use crate::rules::map::{Hex, PlaceKind};
@@ -39,6 +40,12 @@ pub fn draw(scene: &Scene, frame: &Viewport, sheet: &mut Sheet) -> Vec<Plot> {
             put(place.hex, beside, 0.6, 48.0, &token);
         }
     }
+    // The tokens of a crowd would hide the land, and the legend does not list them.
+    let growth = if scene.armies().count() <= MOST_LISTED {
+        (0.75 * frame.prominence / frame.emphasis).max(1.0)
+    } else {
+        1.0
+    };
     let stacks = scene.armies().into_group_map_by(|(_, army)| army.hex);
     for (hex, mut stack) in stacks.into_iter().sorted_by_key(|(hex, _)| *hex) {
         stack.sort_by_key(|(_, army)| army.remembered);
@@ -53,7 +60,13 @@ pub fn draw(scene: &Scene, frame: &Viewport, sheet: &mut Sheet) -> Vec<Plot> {
                     army.remembered,
                 )
             };
-            put(hex, Point::new(spot.0, spot.1), scale, 54.0, &token);
+            put(
+                hex,
+                Point::new(spot.0, spot.1) * growth,
+                scale * growth,
+                54.0,
+                &token,
+            );
         }
     }
     let battles = scene.overlay.battles.iter();

@@ -14,7 +14,7 @@ const MARGIN: f32 = 24.0;
 /// The height of a line that an entry's scale fits its sign to.
 const SIGN: f32 = 52.0;
 /// With more armies or factions than this, only the text version lists them.
-const MOST_LISTED: usize = 24;
+pub const MOST_LISTED: usize = 24;
 
 /// A sign, its scale, and its meaning.
 type LegendEntry = (Sheet, f32, String);

@@ -192,7 +192,8 @@ impl<'a> Scene<'a> {
         );
         let fit = |size: Point| (PAGE / size.x).min(1.3 * PAGE / size.y).min(2.0);
         let emphasis = (0.42 / fit(span)).clamp(1.0, 1.6);
-        let margin = Point::new(60.0, 50.0) * emphasis;
+        let prominence = (0.75 / fit(span)).max(1.0);
+        let margin = Point::new(60.0, 50.0) * prominence;
         let first = Point::new(
             f32::from(self.columns.start) * Point::COLUMN - Point::RADIUS,
             (f32::from(self.rows.start) - 0.5) * Point::HEX,
@@ -204,6 +205,7 @@ impl<'a> Scene<'a> {
             margin,
             scale: fit(size),
             emphasis,
+            prominence,
         }
     }
 
@@ -256,8 +258,10 @@ struct Viewport {
     size: Point,
     margin: Point,
     scale: f32,
-    /// How much symbols and names are enlarged, to stay legible on a large map.
+    /// How much symbols and names are enlarged, to stay legible when a large map is pinched open.
     emphasis: f32,
+    /// The same for what must be legible on a phone at first sight: armies, cities and coordinates.
+    prominence: f32,
 }
 
 impl Viewport {

@@ -1,18 +1,22 @@
 //! Changing an army: recruiting, dismissing, choosing assets and resting.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Army, MAX_GOLD, MAX_SPECIALISTS, MAX_UNITS, Troop, TroopKind, Unit};
 use crate::dice::{Dice, Rolled};
 use crate::rules::book::Rulebook;
 use crate::rules::scaled;
 use crate::text::thousands;
 
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+/// A split or a merge that fails keeps its cause in the army's diary, so these names are stored.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "snake_case")]
 pub enum ArmyError {
     #[error(transparent)]
     Ambiguous(#[from] crate::text::Ambiguous),
     #[error("There is no {what} called \"{typed}\".{suggestion} /rules lists them all.")]
     Unknown {
-        what: &'static str,
+        what: String,
         typed: String,
         suggestion: String,
     },

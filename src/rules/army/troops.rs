@@ -197,9 +197,9 @@ fn names(run: &[Token], known: impl Fn(&str) -> bool) -> Vec<String> {
         .collect()
 }
 
-fn unknown<'a>(what: &'static str, typed: &str, names: impl Iterator<Item = &'a str>) -> ArmyError {
+fn unknown<'a>(what: &str, typed: &str, names: impl Iterator<Item = &'a str>) -> ArmyError {
     ArmyError::Unknown {
-        what,
+        what: what.to_owned(),
         typed: clip(typed, 40),
         suggestion: suggestion(typed, names),
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::week::TurnOrders;
-use super::{ArmyEvent, BoardEditor, Goal, Lapse, NamedId, TurnOrder, Verb};
+use super::{ArmyEvent, BoardEditor, Goal, Lapse, NamedId, OrderError, TurnOrder, Verb};
 use crate::ids::PieceId;
 use crate::rules::army::{ArmyError, commander_name, parse_troops};
 
@@ -39,7 +39,7 @@ impl BoardEditor<'_> {
                 (other, id)
             };
             if let Err(error) = self.absorb(senior, junior) {
-                self.end_weeks_order(id, Lapse::Refused(error.to_string()));
+                self.end_weeks_order(id, OrderError::from(error).into());
             }
         }
     }
@@ -111,7 +111,7 @@ impl BoardEditor<'_> {
                 self.campaign.posts.insert(part_id, post);
                 self.tell(id, ArmyEvent::Detached(NamedId(part_id, name)));
             }
-            Err(error) => self.tell(id, ArmyEvent::CouldNotSplit(error.to_string())),
+            Err(error) => self.tell(id, ArmyEvent::CouldNotSplit(error.into())),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Changing a campaign: the moves that every phase of the week shares.
 
+use std::collections::BTreeSet;
+
 use super::{
     Adjustment, ArmyEvent, Beaten, Board, Campaign, Dispatch, Downfall, FactionEvent, Holding,
     PublicEvent, Report,
@@ -185,10 +187,11 @@ impl BoardEditor<'_> {
         }
     }
 
-    /// Removes the armies that have no Health left.
-    pub(super) fn bury(&mut self) {
+    /// Removes the armies that have no Health left. One that is `fighting` stays until its battle
+    /// is over, as its comrades may fight on without it.
+    pub(super) fn bury(&mut self, fighting: &BTreeSet<PieceId>) {
         for id in self.ids() {
-            if self.armies[id].is_destroyed() {
+            if self.armies[id].is_destroyed() && !fighting.contains(&id) {
                 self.fall(id, Downfall::MeltedAway);
             }
         }

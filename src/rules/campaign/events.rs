@@ -7,11 +7,12 @@ use garde::Validate;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Adjustment, ArmyRef, BattleRef, FactionRef, Location, OrderSummary, PactTerms, PlaceRef, Throw,
+    Adjustment, ArmyRef, BattleRef, FactionRef, Location, OrderError, OrderSummary, PactTerms,
+    PlaceRef, Throw,
 };
 use crate::ids::{FactionId, PictureId};
-use crate::ranges::{COUNT, GOLD, MAX_SENTENCE, ROLLED, range, text};
-use crate::rules::army::{Objective, Verdict};
+use crate::ranges::{COUNT, GOLD, MAX_SENTENCE, ROLLED, displayed, range, text};
+use crate::rules::army::{ArmyError, Objective, Verdict};
 use crate::rules::field::Side;
 use crate::rules::is_default;
 use crate::rules::map::Hex;
@@ -296,8 +297,7 @@ pub enum ArmyEvent {
 
     // Splits and merges
     Detached(#[garde(dive)] ArmyRef),
-    /// With the rules' refusal.
-    CouldNotSplit(#[garde(custom(text(MAX_SENTENCE)))] String),
+    CouldNotSplit(#[garde(custom(displayed(MAX_SENTENCE)))] Box<ArmyError>),
     WaitedToMerge(#[garde(dive)] ArmyRef),
     MergedInto(#[garde(dive)] ArmyRef),
     TookIn {
@@ -392,8 +392,8 @@ pub enum ParleyObstacle {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
 #[serde(rename_all = "snake_case")]
 pub enum Lapse {
-    /// The order could no longer be given, and this is the rules' refusal.
-    Refused(#[garde(custom(text(MAX_SENTENCE)))] String),
+    /// The order could no longer be given.
+    Refused(#[garde(custom(displayed(MAX_SENTENCE)))] Box<OrderError>),
     WeekLostToBattle,
     MetInBattle,
     LostTheField,
@@ -404,4 +404,10 @@ pub enum Lapse {
     TargetUnassailable,
     TargetNotFound,
     NoLand,
+}
+
+impl From<OrderError> for Lapse {
+    fn from(cause: OrderError) -> Self {
+        Self::Refused(cause.into())
+    }
 }

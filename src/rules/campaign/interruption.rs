@@ -117,7 +117,9 @@ impl BoardEditor<'_> {
             return;
         };
         // An army that was given no order has lost none.
-        if order.verb != Verb::Rest || post.order.is_some() {
+        if (order.verb != Verb::Rest || post.order.is_some())
+            && !self.has_taken_its_goal(id, &order)
+        {
             self.tell_not_carried_out(id, &order, Lapse::WeekLostToBattle);
         }
     }
@@ -141,7 +143,10 @@ impl BoardEditor<'_> {
             let Some(left) = self.campaign.posts[id].interrupted.take() else {
                 continue;
             };
-            if fighting.contains(&id) || !self.is_still_to_do(id, &left.order) {
+            if fighting.contains(&id)
+                || self.has_taken_its_goal(id, &left.order)
+                || !self.set_out(id, &left.order)
+            {
                 continue;
             }
             self.tell(id, ArmyEvent::Resumed);
@@ -152,7 +157,7 @@ impl BoardEditor<'_> {
         for id in self.owing_upkeep() {
             self.settle_upkeep(id);
         }
-        self.bury();
+        self.bury(fighting);
         let clashes = self.draw_up_all(clashes);
         self.campaign.course.edit().weeks_played = today;
         let left = armies
@@ -164,13 +169,12 @@ impl BoardEditor<'_> {
         clashes
     }
 
-    /// Sets an army on its way again, unless winning the field has given it the place that it came for.
-    fn is_still_to_do(&mut self, id: PieceId, order: &TurnOrder) -> bool {
+    /// Whether winning the field has given an army the place that it came for.
+    fn has_taken_its_goal(&self, id: PieceId, order: &TurnOrder) -> bool {
         let (board, post) = (self.board(), self.board().post(id));
         let is_taken = board
             .place(post.at)
             .is_some_and(|place| board.is_home(post.faction, place) && place.siege.is_none());
-        let is_done = order.invests() && is_taken && board.scene(post, order) == Some(post.at);
-        !is_done && self.set_out(id, order)
+        order.invests() && is_taken && board.scene(post, order) == Some(post.at)
     }
 }

@@ -27,6 +27,7 @@ mod numbers;
 mod objective;
 mod opponent;
 mod order;
+mod order_error;
 mod outcome;
 mod parley;
 mod party;
@@ -67,7 +68,8 @@ pub use march::Itinerary;
 pub use numbers::CampaignRules;
 pub use objective::Mission;
 pub use opponent::Opponent;
-pub use order::{Contact, Goal, MAX_STOPS, OrderError, TurnOrder, Verb};
+pub use order::{Contact, Goal, MAX_STOPS, TurnOrder, Verb};
+pub use order_error::OrderError;
 pub use party::{Clarity, Hook, HookKind, Locality, MAX_PARTY, Party, Rumour, Scar, Talk, Travel};
 pub use references::{
     ArmyRef, BattleRef, FactionRef, Location, Manner, NamedId, OrderSummary, OrderTarget,

@@ -4,6 +4,7 @@ use garde::Validate;
 use serde::{Deserialize, Serialize};
 use strum::{Display, VariantArray};
 
+use super::OrderError::{self, *};
 use super::{Board, Holding, MAX_ARMIES, Post, Sighting};
 use crate::ids::{FactionId, PieceId};
 use crate::ranges::{MAX_LABEL, MAX_SENTENCE, items, line, text};
@@ -142,19 +143,10 @@ impl TurnOrder {
     }
 }
 
-/// Why an order cannot be given, told from what the army's own side knows.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct OrderError(pub String);
-
 type OrderResult<T = ()> = Result<T, OrderError>;
 
-fn refuse(cause: impl Into<String>) -> OrderResult {
-    Err(OrderError(cause.into()))
-}
-
-fn require(holds: bool, otherwise: impl FnOnce() -> String) -> OrderResult {
-    holds.then_some(()).ok_or_else(|| OrderError(otherwise()))
+fn require(holds: bool, otherwise: impl FnOnce() -> OrderError) -> OrderResult {
+    holds.then_some(()).ok_or_else(otherwise)
 }
 
 impl<'a> Board<'a> {
@@ -178,48 +170,28 @@ impl<'a> Board<'a> {
     /// Checks all but the way there, which [`Self::itinerary`] finds.
     pub fn check(self, id: PieceId, order: &TurnOrder) -> OrderResult {
         let post = self.post(id);
-        let hex = self
-            .scene(post, order)
-            .ok_or_else(|| OrderError("Your scouts have lost all trace of that army.".into()))?;
+        let hex = self.scene(post, order).ok_or(TargetLost)?;
         self.check_manner(id, order)?;
         self.check_ashore(id, order, hex)?;
         let is_here = hex == post.at && order.via.is_empty();
         match (order.verb, order.army()) {
-            (_, Some(other)) if other == id => {
-                refuse("An army cannot be its own target. Name another.")
-            }
-            (Verb::March, None) if order.goal.is_none() => {
-                refuse("March where? Give a place, a hex or an army as the target.")
-            }
-            (Verb::March, None) => require(!is_here, || {
-                format!(
-                    "It is already {}. Name another target.",
-                    self.location(hex).whereabouts()
-                )
-            }),
+            (_, Some(other)) if other == id => Err(OwnTarget),
+            (Verb::March, None) if order.goal.is_none() => Err(MarchWhere),
+            (Verb::March, None) => require(!is_here, || AlreadyThere(self.location(hex))),
             (Verb::March, Some(_)) | (Verb::Rest | Verb::Hold | Verb::Fortify, None) => Ok(()),
             (Verb::Harass, Some(enemy)) => self.check_enemy(post, order.verb, enemy).map(drop),
-            (Verb::Loot, None) | (Verb::Parley, Some(_)) if !self.is_trusted(id) => refuse(
-                "An army whose player is on probation neither loots nor treats for its faction. \
-                 Your side or a GM can let you in.",
-            ),
+            (Verb::Loot, None) | (Verb::Parley, Some(_)) if !self.is_trusted(id) => {
+                Err(OnProbation)
+            }
             (Verb::Parley, Some(enemy)) => self.check_envoy(post, enemy),
             (Verb::Merge, Some(other)) => self.check_merge(id, other),
-            (verb @ (Verb::Harass | Verb::Merge), None) => {
-                refuse(format!("{verb} needs an army as its target."))
-            }
-            (verb, Some(_)) => refuse(format!(
-                "{verb} takes a place or a hex as its target, or none for where the army stands."
-            )),
+            (verb @ (Verb::Harass | Verb::Merge), None) => Err(NeedsArmy(verb)),
+            (verb, Some(_)) => Err(NeedsHex(verb)),
             (Verb::Forage | Verb::Ambush, None) => {
-                require(!(is_here && self.is_besieged(post)), || {
-                    "It is shut in by a siege. It can sally, or march to break out.".into()
-                })
+                require(!(is_here && self.is_besieged(post)), || ShutIn)
             }
             (Verb::Sail, None) => self.check_voyage(id, order, hex),
-            (Verb::Sally, None) => require(is_here && self.is_besieged(post), || {
-                "Only an army in a besieged place can sally.".into()
-            }),
+            (Verb::Sally, None) => require(is_here && self.is_besieged(post), || NotBesieged),
             (Verb::Sap, None) if is_here && self.is_besieged(post) => self.check_mines(id, hex),
             (Verb::Besiege | Verb::Assault, None) => self.check_siege(id, hex).map(drop),
             (Verb::Sap, None) => self
@@ -228,9 +200,7 @@ impl<'a> Board<'a> {
             (Verb::Parley, None) => self.check_summons(self.check_siege(id, hex)?, is_here),
             (Verb::Loot, None) => self.check_loot(post, hex),
             (Verb::Split, None) => self.check_split(id, &order.words),
-            (Verb::Other, None) => require(!order.words.is_empty(), || {
-                "Say in the target what the army tries, for the GM to rule on.".into()
-            }),
+            (Verb::Other, None) => require(!order.words.is_empty(), || NeedsWords),
         }
     }
 
@@ -238,29 +208,12 @@ impl<'a> Board<'a> {
         if !order.has_manner() {
             return Ok(());
         }
-        require(self.map.is_some(), || {
-            "This war has no map, so every march takes one week and meets nobody. Leave out via, \
-             with and contact."
-                .into()
-        })?;
+        require(self.map.is_some(), || MannerWithoutMap)?;
         let is_envoy = order.verb == Verb::Parley && order.army().is_some();
-        require(order.goal.is_some() && !is_envoy, || {
-            "Via, with and contact say how an army marches, and this order takes it nowhere. Name \
-             a place to go to, or leave them out."
-                .into()
-        })?;
-        require(order.via.len() <= MAX_STOPS, || {
-            format!("A march can have {MAX_STOPS} stops on its way. Name fewer.")
-        })?;
-        require(
-            order
-                .with
-                .is_none_or(|friend| friend != id && self.is_friend(id, friend)),
-            || {
-                "The army that it is to march with is not in the field on your side. Name another."
-                    .into()
-            },
-        )
+        require(order.goal.is_some() && !is_envoy, || MannerWithoutMarch)?;
+        require(order.via.len() <= MAX_STOPS, || TooManyStops)?;
+        let can_come = |friend| friend != id && self.is_friend(id, friend);
+        require(order.with.is_none_or(can_come), || NoCompanion)
     }
 
     /// Whether the order is carried out in a walled place of the army's own side.
@@ -270,33 +223,26 @@ impl<'a> Board<'a> {
     }
 
     fn check_enemy(self, post: &Post, verb: Verb, enemy: PieceId) -> OrderResult<&'a Sighting> {
-        let sighting = self.sighting(post.faction, enemy);
-        let sighting = sighting
-            .ok_or_else(|| OrderError(format!("{verb} is for an enemy that your side can see.")))?;
-        require(
-            self.campaign.are_hostile(post.faction, sighting.faction),
-            || format!("{verb} is for enemies, and you are at peace with that army."),
-        )?;
-        require(sighting.in_sight, || {
-            format!("{} is out of sight. March on it first.", sighting.name)
+        let sighting = self
+            .sighting(post.faction, enemy)
+            .ok_or(EnemyUnknown(verb))?;
+        let is_hostile = self.campaign.are_hostile(post.faction, sighting.faction);
+        require(is_hostile, || AtPeaceWithArmy(verb))?;
+        require(sighting.in_sight, || OutOfSight {
+            army: sighting.name.clone(),
         })?;
         Ok(sighting)
     }
 
     fn check_envoy(self, post: &Post, enemy: PieceId) -> OrderResult {
         let seen = self.check_enemy(post, Verb::Parley, enemy)?;
-        require(self.distance(post.at, seen.at) <= 1, || {
-            format!(
-                "{} is too far off: a parley needs an adjacent army. March closer first.",
-                seen.name
-            )
+        require(self.distance(post.at, seen.at) <= 1, || TooFarToParley {
+            army: seen.name.clone(),
         })?;
-        let next = self.next_parley(post.faction, seen.faction);
-        require(next <= self.turn(), || {
-            format!(
-                "{} will hear no other parley from your faction until turn {next}.",
-                self.faction_name(seen.faction)
-            )
+        let until = self.next_parley(post.faction, seen.faction);
+        require(until <= self.turn(), || EnvoyTooSoon {
+            faction: self.faction_name(seen.faction).to_owned(),
+            until,
         })
     }
 
@@ -307,108 +253,72 @@ impl<'a> Board<'a> {
             .posts
             .get(&other)
             .is_some_and(|post| post.faction == faction);
-        require(is_comrade, || {
-            "Only armies of one faction can merge.".into()
-        })?;
-        army.clone()
-            .merge(self.rules, self.army(other))
-            .map_err(|error| OrderError(error.to_string()))
+        require(is_comrade, || MergeAcrossFactions)?;
+        Ok(army.clone().merge(self.rules, self.army(other))?)
     }
 
     fn check_siege(self, id: PieceId, hex: Hex) -> OrderResult<&'a Holding> {
         let place = self.place(hex).filter(|place| self.is_walled(place));
-        let place = place.ok_or_else(|| {
-            OrderError(format!(
-                "There are no walls {}. Name a settlement or a fort; an army takes any other \
-                 place by halting there.",
-                self.location(hex).whereabouts()
-            ))
-        })?;
+        let place = place.ok_or_else(|| NoWalls(self.location(hex)))?;
         require(self.is_prize(self.post(id).faction, place), || {
-            format!("{} is not an enemy's. Name another place.", place.name)
+            NoEnemyPlace {
+                place: place.name.clone(),
+            }
         })?;
         let army = self.army(id);
-        require(!army.is_band(self.rules), || {
-            format!(
-                "{} is only a band, too small to besiege or take a place. Rest, recruit or merge \
-                 first.",
-                army.name
-            )
+        require(!army.is_band(self.rules), || OnlyABand {
+            army: army.name.clone(),
         })?;
         Ok(place)
     }
 
     fn check_mines(self, id: PieceId, hex: Hex) -> OrderResult {
-        require(self.mines_left(id, hex) > 0, || {
-            "It has no mine to spring: each company of Sappers digs one in a siege.".into()
-        })
+        require(self.mines_left(id, hex) > 0, || NoMine)
     }
 
     fn check_summons(self, place: &Holding, is_here: bool) -> OrderResult {
-        require(place.kind.is_settlement(), || {
-            format!(
-                "{} is a fort, and only a settlement opens its gates to a parley. Storm it or \
-                 starve it.",
-                place.name
-            )
+        require(place.kind.is_settlement(), || FortHearsNoParley {
+            fort: place.name.clone(),
         })?;
         let siege = place.siege.as_ref().or(place.last_siege.as_ref());
-        let next = siege.map_or(0, |siege| siege.next_parley);
-        require(!is_here || next <= self.turn(), || {
-            format!(
-                "{} will hear no other parley until turn {next}.",
-                place.name
-            )
+        let until = siege.map_or(0, |siege| siege.next_parley);
+        require(!is_here || until <= self.turn(), || SummonsTooSoon {
+            place: place.name.clone(),
+            until,
         })
     }
 
     /// What lies out of sight is found out on arrival.
     pub(super) fn check_loot(self, post: &Post, hex: Hex) -> OrderResult {
         let place = self.place(hex).filter(|place| place.kind.is_settlement());
-        let place = place.ok_or_else(|| {
-            OrderError(format!(
-                "There is no settlement to loot {}.",
-                self.location(hex).whereabouts()
-            ))
-        })?;
-        let is_own = place.holder == Some(post.faction);
+        let place = place.ok_or_else(|| NoSettlement(self.location(hex)))?;
+        let (name, is_own) = (|| place.name.clone(), place.holder == Some(post.faction));
         require(is_own || self.is_prize(post.faction, place), || {
-            format!("You are at peace with those who hold {}.", place.name)
+            AtPeaceWithHolder { place: name() }
         })?;
         if is_own || hex == post.at {
-            require(!self.is_looted(place), || {
-                format!(
-                    "{} has been looted, and has nothing until turn {}.",
-                    place.name,
-                    place.looted_until + 1
-                )
+            require(!self.is_looted(place), || Looted {
+                place: name(),
+                until: place.looted_until + 1,
             })?;
-            require(is_own || !self.is_defended(hex), || {
-                format!("{} is defended. Take it first.", place.name)
+            require(is_own || !self.is_defended(hex), || Defended {
+                place: name(),
             })?;
         }
         Ok(())
     }
 
     fn check_split(self, id: PieceId, list: &str) -> OrderResult {
-        require(!list.is_empty(), || {
-            "Give the troops to detach as the target, such as: 2 light infantry.".into()
-        })?;
-        require(self.campaign.posts.len() < MAX_ARMIES, || {
-            "This war has as many armies as it can hold.".into()
-        })?;
-        let split = |troops: Vec<_>| {
-            self.army(id).clone().split(
-                self.rules,
-                &troops,
-                PieceId::default(),
-                String::new(),
-                String::new(),
-            )
-        };
-        parse_troops(self.rules, list)
-            .and_then(split)
-            .map(drop)
-            .map_err(|error| OrderError(error.to_string()))
+        require(!list.is_empty(), || NeedsTroops)?;
+        require(self.campaign.posts.len() < MAX_ARMIES, || TooManyArmies)?;
+        let (troops, mut trial) = (parse_troops(self.rules, list)?, self.army(id).clone());
+        trial.split(
+            self.rules,
+            &troops,
+            PieceId::default(),
+            String::new(),
+            String::new(),
+        )?;
+        Ok(())
     }
 }

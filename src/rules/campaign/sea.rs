@@ -8,7 +8,6 @@ use super::march::Hour;
 use super::{Adjustment, ArmyEvent, Board, BoardEditor, OrderError, TurnOrder, Verb};
 use crate::ids::PieceId;
 use crate::rules::map::{Hex, Map, Pace};
-use crate::text::thousands;
 
 /// How many voyages the menu of orders offers.
 const VOYAGES: usize = 3;
@@ -105,12 +104,7 @@ impl Board<'_> {
         if verb == Verb::Sail {
             let by_sea = |hex, next| self.is_sea(next) || (self.is_sea(hex) && next == to);
             let way = self.way(from, to, pace, by_sea);
-            return way.ok_or_else(|| {
-                OrderError(format!(
-                    "This water does not reach {}. Name a coast of the same sea.",
-                    self.location(to)
-                ))
-            });
+            return way.ok_or_else(|| OrderError::AnotherSea(self.location(to)));
         }
         let ashore = self.map.filter(|map| map.is_land(from));
         if let Some(by_land) = ashore.and_then(|map| map.route(from, to, pace)) {
@@ -118,13 +112,8 @@ impl Board<'_> {
         }
         let by_port =
             |hex, next| self.is_sea(hex) || !self.is_sea(next) || self.is_port_for(id, hex);
-        self.way(from, to, pace, by_port).ok_or_else(|| {
-            OrderError(format!(
-                "Open water bars the way to {}. An army can sail from a place of its own side on \
-                 that water, once it has one.",
-                self.location(to)
-            ))
-        })
+        self.way(from, to, pace, by_port)
+            .ok_or_else(|| OrderError::BarredByWater(self.location(to)))
     }
 
     /// Refuses a route that the army cannot pay for, or that leaves it on the water.
@@ -134,14 +123,10 @@ impl Board<'_> {
         order: &TurnOrder,
         route: &[Hex],
     ) -> Result<(), OrderError> {
-        let fares = u64::from(self.fare(id)) * self.ports_on(id, route).count() as u64;
+        let fares = i64::from(self.fare(id)) * self.ports_on(id, route).count() as i64;
         let treasury = self.army(id).treasury;
         if fares > treasury.into() {
-            return Err(OrderError(format!(
-                "The voyage costs {} gp, and the army has {}. A comrade can send it gold with /army send.",
-                thousands(fares as i64),
-                thousands(treasury)
-            )));
+            return Err(OrderError::FareTooDear { fares, treasury });
         }
         self.check_ashore(id, order, route.last().copied().unwrap_or(self.post(id).at))
     }
@@ -156,11 +141,11 @@ impl Board<'_> {
         if !self.is_sea(hex) || (order.verb == Verb::March && self.leader(id, order).is_some()) {
             return Ok(());
         }
-        Err(OrderError(if hex == self.post(id).at {
-            "It is at sea, and can only make for land. Order it to sail or march to a place or a hex.".into()
+        Err(if hex == self.post(id).at {
+            OrderError::AtSea
         } else {
-            format!("That would end in open water, at {hex}. Name a target on land.")
-        }))
+            OrderError::EndsAtSea(hex)
+        })
     }
 
     pub(super) fn check_voyage(
@@ -171,31 +156,27 @@ impl Board<'_> {
     ) -> Result<(), OrderError> {
         let at = self.post(id).at;
         let cause = if self.map.is_none() {
-            "This war has no map, and so no sea. March there.".into()
+            OrderError::NoSea
         } else if !self.is_afloat(id) && !self.is_port_for(id, at) {
             let ports = self
                 .places()
                 .filter(|(port, _)| self.is_port_for(id, *port));
-            let advice = match ports.min_by_key(|(port, _)| port.distance(at)) {
-                Some((port, _)) => format!("March to {} first.", self.location(port)),
-                None => "Your side has none: take one first.".into(),
-            };
-            format!(
-                "An army sails from a friendly port, a place beside open water that is not besieged. {advice}"
-            )
+            match ports.min_by_key(|(port, _)| port.distance(at)) {
+                Some((port, _)) => OrderError::NotInPort {
+                    nearest: self.location(port),
+                },
+                None => OrderError::NoPort,
+            }
         } else if hex == at {
-            "Sail where? Give a place or a hex on another coast as the target.".into()
+            OrderError::SailWhere
         } else if !self.map.is_some_and(|map| map.is_coast(hex)) {
-            format!(
-                "{} is not on a coast. Sail to a hex beside open water, and march on from there.",
-                self.location(hex)
-            )
+            OrderError::NoCoast(self.location(hex))
         } else if !order.via.is_empty() {
-            "A voyage makes no stops. Leave out via.".into()
+            OrderError::VoyageWithStops
         } else {
             return Ok(());
         };
-        Err(OrderError(cause))
+        Err(cause)
     }
 
     /// For the menu of an army in a port or at sea: the nearest places that it could sail to.

@@ -42,12 +42,12 @@ impl BoardEditor<'_> {
     pub(super) fn set_out(&mut self, id: PieceId, order: &TurnOrder) -> bool {
         match self.checked_route(id, order) {
             Ok(route) => self.campaign.posts[id].route = route,
-            Err(OrderError(cause)) => {
+            Err(cause) => {
                 let post = &self.campaign.posts[id];
                 if post.ordered || post.order.is_none() {
-                    self.tell_not_carried_out(id, order, Lapse::Refused(cause.clone()));
+                    self.tell_not_carried_out(id, order, cause.clone().into());
                 }
-                self.end_weeks_order(id, Lapse::Refused(cause));
+                self.end_weeks_order(id, cause.into());
                 return false;
             }
         }
@@ -67,8 +67,8 @@ impl BoardEditor<'_> {
         };
         match self.checked_route(id, order) {
             Ok(route) => self.campaign.posts[id].route = route,
-            Err(OrderError(cause)) => {
-                self.cancel_order(id, Lapse::Refused(cause));
+            Err(cause) => {
+                self.cancel_order(id, cause.into());
                 self.campaign.posts[id].ready = false;
             }
         }
@@ -161,7 +161,7 @@ impl BoardEditor<'_> {
         let may_go_on =
             holder.is_some_and(|holder| board.has_refusable_truce(post.faction, holder));
         match board.check(id, &siege) {
-            Err(OrderError(cause)) if !may_go_on => self.cancel_order(id, Lapse::Refused(cause)),
+            Err(cause) if !may_go_on => self.cancel_order(id, cause.into()),
             _ if is_done => self.campaign.posts[id].order = Some(siege),
             _ => {}
         }

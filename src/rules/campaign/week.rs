@@ -17,7 +17,7 @@ impl BoardEditor<'_> {
     /// Resolves every order and the upkeep. Each battle returned is then to be opened, and
     /// [concluded](Self::conclude) once fought; [`Self::end_week`] need not wait for that.
     pub fn play_week(&mut self) -> Vec<Clash> {
-        self.bury();
+        self.bury(&BTreeSet::new());
         self.note_contest();
         self.review_objectives();
         let orders = self.open_orders();
@@ -34,7 +34,7 @@ impl BoardEditor<'_> {
             }
             self.draw_event();
         }
-        self.bury();
+        self.bury(&BTreeSet::new());
         self.give_up_starved_places();
         let mut clashes = self.draw_up_all(clashes);
         // Hunger or disease may have finished the enemy that was in an army's way.

@@ -6,7 +6,7 @@ use garde::Validate;
 use serde::{Deserialize, Serialize};
 
 use super::round::MassEngine;
-use super::{BONUS, Damage, MAX_BONUS, MassError, MassEvent, MassFight, MassRules, in_range};
+use super::{BONUS, Damage, Group, MAX_BONUS, MassError, MassEvent, MassFight, in_range};
 use crate::dice::{Dice, Formula, RollRequest, Rolled};
 use crate::ranges::{MAX_LABEL, line, range};
 use crate::text::clip;
@@ -173,8 +173,9 @@ pub struct AttackUse {
     pub to_hit: Option<(Rolled, Option<u32>)>,
     /// `None` on a miss.
     pub damage: Option<Rolled>,
-    /// After any save.
+    /// After any save, and to each member who was caught.
     pub dealt: u64,
+    pub caught: Option<u32>,
     pub fallen: u32,
 }
 
@@ -193,41 +194,55 @@ impl MassFight {
         };
         (0..self.groups.len()).filter(fits).collect()
     }
+}
 
-    /// A natural 20 hits and doubles the dice, and a natural 1 misses.
-    pub(super) fn use_attack(
+impl Group {
+    /// What a saved character uses in a run of rounds: their first weapon, or else their first
+    /// attack that does damage.
+    pub(super) fn usual_attack(&self) -> Option<&NamedAttack> {
+        let hurts =
+            |attack: &&NamedAttack| attack.effect != AttackEffect::Heal && attack.damage.max() > 0;
+        let is_spell = |attack: &&NamedAttack| !matches!(attack.effect, AttackEffect::Hit(_));
+        self.attacks.iter().filter(hurts).min_by_key(is_spell)
+    }
+}
+
+impl<D: Dice + ?Sized> MassEngine<'_, D> {
+    /// A natural 20 hits and doubles the dice, and a natural 1 misses. An attack that allows a save
+    /// may catch the members of a swarm in an `area`.
+    pub fn use_attack(
         &mut self,
         [by, target]: [usize; 2],
         attack: &NamedAttack,
         edge: Edge,
-        numbers: &MassRules,
-        dice: &mut dyn Dice,
-    ) -> Result<Vec<MassEvent>, MassError> {
+        area: Option<u32>,
+    ) {
         let (to_hit, difficulty) = match &attack.effect {
-            AttackEffect::Heal => return Ok(vec![self.heal(target, &attack.damage, dice)?]),
             AttackEffect::Hit(roll) => {
-                let (mut rolled, natural) = roll.roll_check(edge.sign(), dice);
-                rolled.total += i64::from(self.groups[by].profile.attack);
+                let (mut rolled, natural) = roll.roll_check(edge.sign(), self.dice);
+                rolled.total += i64::from(self.fight.groups[by].profile.attack);
                 (Some((rolled, natural)), None)
             }
             AttackEffect::Save(difficulty) => (None, Some(*difficulty)),
-            AttackEffect::Sure => (None, None),
+            AttackEffect::Sure | AttackEffect::Heal => (None, None),
         };
-        let foe = &self.groups[target];
+        let foe = &self.fight.groups[target];
         let is_only_named = foe.is_only_named();
+        let area = area.filter(|_| difficulty.is_some() && !foe.is_single());
         let damage = match &to_hit {
-            Some((_, Some(20))) => Some(attack.damage.roll_critical(dice)),
+            Some((_, Some(20))) => Some(attack.damage.roll_critical(self.dice)),
             Some((_, Some(1))) => None,
             Some((rolled, _)) if rolled.total < foe.profile.ac.into() && !is_only_named => None,
-            _ => Some(attack.damage.roll(dice)),
+            _ => Some(attack.damage.roll(self.dice)),
         };
-        let mut engine = MassEngine::narrated(self, numbers, dice);
-        let saved = difficulty.is_some_and(|dc| !is_only_named && engine.save(target, None, dc));
+        let saved = difficulty.is_some_and(|dc| !is_only_named && self.save(target, None, dc));
         let total = damage
             .as_ref()
             .map_or(0, |rolled| rolled.total.max(0).unsigned_abs());
         let dealt = if saved { total / 2 } else { total };
-        engine.hurt(target, dealt, |fight, fallen| {
+        let (caught, in_all) = self.fight.groups[target].caught_in(area, dealt);
+        self.effort += 2 + attack.damage.max().unsigned_abs();
+        self.hurt(target, in_all, |fight, fallen| {
             MassEvent::Used(Box::new(AttackUse {
                 by: fight.groups[by].name.clone(),
                 attack: attack.name.clone(),
@@ -235,9 +250,9 @@ impl MassFight {
                 to_hit,
                 damage,
                 dealt,
+                caught,
                 fallen,
             }))
         });
-        Ok(engine.finish())
     }
 }

@@ -110,13 +110,7 @@ impl MassFight {
         let difficulty = blow.save.or(threat.map(|_| numbers.save_difficulty));
         let saved = difficulty.is_some_and(|difficulty| engine.save(target, threat, difficulty));
         let each = rolled.total.max(0).unsigned_abs() / if saved { 2 } else { 1 };
-        let group = &engine.fight.groups[target];
-        // An army fought as one creature is caught once, like any creature.
-        let area = blow.area.filter(|_| group.size.is_none());
-        let caught = area.map(|area| area.min(group.members()));
-        let dealt = caught.map_or(each, |caught| {
-            (each * u64::from(caught)).min(group.points_of(caught.into()))
-        });
+        let (caught, dealt) = engine.fight.groups[target].caught_in(blow.area, each);
         engine.hurt(target, dealt, |fight, fallen| MassEvent::Struck {
             name: fight.groups[target].name.clone(),
             rolled,

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    BONUS, Damage, Deed, Force, Group, MAX_GROUPS, MAX_IN_ORDER, MAX_MEMBERS, MAX_STORED_ROUNDS,
-    MassError, MassEvent, MassRules, Melee, RuleSet, Source, TurnOrder, in_range,
+    BONUS, Damage, Deed, Force, Group, Initiative, MAX_GROUPS, MAX_IN_ORDER, MAX_MEMBERS,
+    MAX_STORED_ROUNDS, MassError, MassEvent, MassRules, Melee, RuleSet, Source, in_range,
 };
 use crate::dice::Dice;
 use crate::ranges::{COUNT, MAX_LABEL, MAX_LIST, items, line, range};
@@ -95,7 +95,7 @@ pub struct MassFight {
     /// Set while the fight is taken turn by turn.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[garde(dive)]
-    pub turn_order: Option<TurnOrder>,
+    pub turn_order: Option<Initiative>,
 }
 
 impl MassFight {

@@ -234,6 +234,17 @@ impl Group {
         (members * self.worth.0).div_ceil(self.worth.1)
     }
 
+    /// The members that an `area` catches, and the damage in all if each takes `each`, up to all that
+    /// it has. An army fought as one creature is caught once, like any creature.
+    pub(super) fn caught_in(&self, area: Option<u32>, each: u64) -> (Option<u32>, u64) {
+        let area = area.filter(|_| self.size.is_none());
+        let caught = area.map(|area| area.min(self.members()));
+        let dealt = caught.map_or(each, |caught| {
+            (each * u64::from(caught)).min(self.points_of(caught.into()))
+        });
+        (caught, dealt)
+    }
+
     /// Moves `count` members to a new group.
     pub(super) fn take(&mut self, count: u32, name: String) -> Self {
         let pool = self.points_of(count.into()).min(self.pool);

@@ -40,7 +40,7 @@ pub use pool::{DamageRoll, Faces};
 pub use round::MassRounds;
 pub use statline::{Armour, Remarks, StatLine};
 pub use stats::{Damage, HitDice, Profile, Save, Saves, Size, Stats};
-pub use turns::{TimedCondition, TurnOrder};
+pub use turns::{Initiative, TimedCondition};
 pub use wading::{Attention, Checks, Melee};
 
 use crate::text::thousands;

@@ -1,5 +1,7 @@
 //! Fighting rounds: War Rolls, attacks in the order of initiative, and conditions.
 
+use itertools::Itertools;
+
 use super::{
     Attack, Edge, Group, MassError, MassEvent, MassFight, MassRules, RuleSet, SideCondition,
     WarDice,
@@ -43,7 +45,8 @@ pub(super) struct MassEngine<'a, D: ?Sized> {
 }
 
 impl MassFight {
-    /// Fights so many rounds, or until it is over. A single round stops where a character acts.
+    /// Fights so many rounds, or until it is over. A single round stops where a character acts, and
+    /// a longer run rolls each saved character's usual attack.
     pub fn fight(
         &mut self,
         numbers: &MassRules,
@@ -71,7 +74,8 @@ impl MassFight {
             engine.round(rounds == 1);
             fought.rounds += 1;
             fought.narrated += u32::from(engine.events.is_some());
-            fought.stalemate = engine.fight.is_stalled(numbers);
+            fought.stalemate = engine.fight.is_stalled(numbers)
+                && !(rounds > 1 && engine.fight.has_armed_character());
         }
         fought.events.extend(engine.events.unwrap_or_default());
         (fought.clashes, fought.downed) = (engine.clashes, engine.downed);
@@ -134,6 +138,14 @@ impl MassFight {
         !self.has_war_roll()
             && !self.conditions.iter().any(wears)
             && !self.groups.iter().enumerate().any(threatens)
+    }
+
+    fn has_armed_character(&self) -> bool {
+        let is_armed = |group: &Group| {
+            group.has_a_turn() && self.takes_turns(group) && group.usual_attack().is_some()
+        };
+        let mut armed = self.groups.iter().positions(is_armed);
+        armed.any(|index| (0..self.groups.len()).any(|foe| self.can_reach(index, foe)))
     }
 
     /// The characters whose players act before the bot rolls again.
@@ -302,6 +314,12 @@ impl<'a, D: Dice + ?Sized> MassEngine<'a, D> {
                 let more_to_roll = later.any(|later| is_due(later) && !later.by_hand);
                 if stop_for_characters && rolled && more_to_roll {
                     return false;
+                }
+                let usual = group.usual_attack().filter(|_| !stop_for_characters);
+                if let Some(attack) = usual.cloned()
+                    && let Some(foe) = self.fight.choose_foe(index)
+                {
+                    self.use_attack([index, foe], &attack, Edge::Neither, None);
                 }
             } else if let Some(foe) = self.fight.choose_foe(index) {
                 self.attack(index, foe, Edge::Neither);

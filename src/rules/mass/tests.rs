@@ -701,7 +701,9 @@ fn a_natural_20_doubles_the_dice_and_a_natural_1_misses() {
             .attacks
             .extend(NamedAttack::saved("Axe", roll));
         let mut dice = crate::dice::Fixed::new(faces.iter().copied());
-        fight.attack([0, 1], 0, edge, numbers, &mut dice).unwrap();
+        fight
+            .attack([0, 1], 0, edge, None, numbers, &mut dice)
+            .unwrap();
         assert_eq!(
             (50 - fight.groups[1].pool, dice.left()),
             (dealt, 0),

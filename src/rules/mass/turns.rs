@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::fight::pick;
 use super::round::MassEngine;
 use super::{
-    Edge, Force, Group, MAX_IN_ORDER, MAX_MARKS, MassError, MassEvent, MassFight, MassRules,
-    Source, Stats,
+    AttackEffect, Edge, Force, Group, MAX_IN_ORDER, MAX_MARKS, MassError, MassEvent, MassFight,
+    MassRules, Source, Stats,
 };
 use crate::dice::Dice;
 use crate::ids::UserId;
@@ -20,7 +20,7 @@ const SPARE_PLACES: usize = 6;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
 #[garde(allow_unvalidated)]
-pub struct TurnOrder {
+pub struct Initiative {
     /// Who opened the fight, and runs it as a GM does.
     #[garde(dive)]
     pub player: Option<UserId>,
@@ -34,7 +34,7 @@ pub struct TurnOrder {
     pub edition: u32,
 }
 
-impl TurnOrder {
+impl Initiative {
     pub fn new(player: Option<UserId>, party: Side, shows_numbers: bool) -> Self {
         Self {
             player,
@@ -90,7 +90,7 @@ impl MassFight {
 
     /// Whether players are kept from a group's numbers.
     pub fn hides(&self, group: &Group) -> bool {
-        let hides = |order: &TurnOrder| !order.shows_numbers && group.side != order.party;
+        let hides = |order: &Initiative| !order.shows_numbers && group.side != order.party;
         group.player.is_none() && self.turn_order.as_ref().is_some_and(hides)
     }
 
@@ -175,6 +175,7 @@ impl MassFight {
         [by, target]: [usize; 2],
         attack: usize,
         edge: Edge,
+        area: Option<u32>,
         numbers: &MassRules,
         dice: &mut dyn Dice,
     ) -> Result<Vec<MassEvent>, MassError> {
@@ -184,12 +185,17 @@ impl MassFight {
             let [name, foe] = [by, target].map(|index| self.groups[index].name.clone());
             return Err(MassError::OutOfReach(foe, name));
         }
-        if let Some(named) = named {
-            return self.use_attack([by, target], &named, edge, numbers, dice);
+        if let Some(cure) = named.as_ref().filter(|it| it.effect == AttackEffect::Heal) {
+            return Ok(vec![self.heal(target, &cure.damage, dice)?]);
         }
-        self.groups[by].foe = Some(target);
         let mut engine = MassEngine::narrated(self, numbers, dice);
-        engine.attack(by, target, edge);
+        match named {
+            Some(named) => engine.use_attack([by, target], &named, edge, area),
+            None => {
+                engine.fight.groups[by].foe = Some(target);
+                engine.attack(by, target, edge);
+            }
+        }
         Ok(engine.finish())
     }
 

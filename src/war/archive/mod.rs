@@ -127,9 +127,20 @@ pub struct Import {
     pub exported: Timestamp,
 }
 
-impl Import {
+/// An export whose records are yet to be decoded and checked.
+pub struct UnpackedImport(Export<Box<RawValue>, ImportedLog>);
+
+impl UnpackedImport {
     pub fn read(bytes: &[u8]) -> Result<Self> {
-        let file = file::unpack(bytes)?;
+        file::unpack(bytes).map(Self)
+    }
+
+    pub fn record_bytes(&self) -> usize {
+        self.0.records.get().len()
+    }
+
+    pub fn check(self) -> Result<Import> {
+        let file = self.0;
         let mut war = war_of(file.version, &file.records)?;
         drop(file.records);
         war.counters.edit().last_id = file.last_id;
@@ -144,7 +155,7 @@ impl Import {
             ));
         }
         let records = war.records(is_game).collect();
-        Ok(Self {
+        Ok(Import {
             records,
             pictures: file.pictures,
             campaign: war.settings.campaign.clone(),
@@ -154,7 +165,9 @@ impl Import {
             exported: file.exported,
         })
     }
+}
 
+impl Import {
     pub fn campaign(&self) -> Option<&str> {
         self.campaign.as_deref()
     }

@@ -29,7 +29,10 @@ fn every_turn_of_the_sample_war_comes_through_a_file_unchanged() {
                 .clone()
                 .export(Vec::new(), Timestamp::UNIX_EPOCH, MAX_EXPORT_BYTES);
             let file = export.unwrap().finish().unwrap();
-            let (mut moved, import) = (War::default(), Import::read(&file.bytes).unwrap());
+            let (mut moved, import) = (
+                War::default(),
+                UnpackedImport::read(&file.bytes).unwrap().check().unwrap(),
+            );
             take_step(&mut moved, &mut dice, |step| step.import(import).unwrap());
             // The log was left behind.
             moved.campaign_info.edit().entry = war.campaign_info.entry;

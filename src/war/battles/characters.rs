@@ -2,11 +2,12 @@
 //! do to an army lasts, so all of it is a GM's to rule.
 
 use crate::ids::{BattleId, PieceId};
+use crate::rules::campaign::NamedId;
 use crate::rules::field::{FieldBattle, MAX_WADERS, Modifier, WaitingDeed};
 use crate::rules::mass::{Checks, Deed, MassError, MassEvent, MassFight, RuleSet};
 use crate::text::{counted, pick, same};
 use crate::war::{
-    Arrival, Done, NewCharacter, PieceKind, Refusal, Result, Step, View, Which, refuse,
+    Arrival, Done, NewCharacter, PieceKind, Refusal, Result, Secret, Step, View, Which, refuse,
 };
 
 const MAX_WAITING: usize = 12;
@@ -79,6 +80,7 @@ impl Step<'_> {
             };
             let part = field.position(id).expect("it is a member");
             let feats = field.count_deed(&rules, part, deed);
+            self.record_deed(deed, id);
             return (!feats.is_empty())
                 .then_some(Done::Field(feats))
                 .ok_or_else(done_already);
@@ -101,6 +103,7 @@ impl Step<'_> {
         };
         deeds.push(waiting);
         self.war.armies[id].deeds = deeds;
+        self.record_deed(deed, id);
         Ok(Done::Waiting(id, waiting))
     }
 
@@ -178,6 +181,10 @@ impl Step<'_> {
             wade.open = Some(number);
         }
         *self.field_to_change(battle)? = field;
+        self.record_secret(Secret::Waded {
+            character: wade.name.clone(),
+            battle: NamedId(battle, whole.name),
+        });
         Ok(wade)
     }
 

@@ -9,6 +9,11 @@ use crate::rules::map::{Hex, Map, Place};
 use crate::text::counted;
 use crate::war::{Refusal, Result, Step, View, refuse};
 
+/// In hexes. A phone shows a hex of such a map 16 pixels wide.
+const LONGEST_LEGIBLE_SIDE: u8 = 22;
+const FRONT_RADIUS: u8 = 8;
+const FRONTS_TRIED: usize = 50;
+
 impl<'a> View<'a> {
     pub fn require_map(self) -> Result<&'a Map> {
         self.map().ok_or_else(|| {
@@ -76,6 +81,31 @@ impl<'a> View<'a> {
             palette: self.palette(),
             backdrop: self.backdrop(),
         })
+    }
+
+    /// On a map that is too large for a phone: the centre and radius of the part where most of the
+    /// viewer's faction stands. Armies with players count before the others.
+    pub fn front(self) -> Option<(Hex, u8)> {
+        let map = self.map()?;
+        if map.width().max(map.height()) <= LONGEST_LEGIBLE_SIDE {
+            return None;
+        }
+        let own = self
+            .stations()
+            .filter(|station| Some(station.faction) == self.faction);
+        let own = own.max_set_by_key(|station| station.army.player.is_some());
+        let near = |centre: Hex| {
+            let hexes = own.iter().map(|station| station.at);
+            hexes.filter(move |hex| hex.distance(centre) < FRONT_RADIUS.into())
+        };
+        let tried = own.iter().take(FRONTS_TRIED).map(|station| station.at);
+        let busiest = tried.max_by_key(|hex| near(*hex).count())?;
+        let middle = |coordinate: fn(Hex) -> u8| {
+            let (least, most) = near(busiest).map(coordinate).minmax().into_option()?;
+            Some(least.midpoint(most))
+        };
+        let centre = Hex::new(middle(|hex| hex.column)?, middle(|hex| hex.row)?);
+        Some((centre, FRONT_RADIUS))
     }
 
     /// The colours of the war's terrain and factions.

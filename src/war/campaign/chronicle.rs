@@ -6,10 +6,12 @@ use garde::Validate;
 use serde::{Deserialize, Serialize};
 
 use crate::draw::map::Overlay;
+use crate::ids::PieceId;
 use crate::ranges::{MAX_SENTENCE, items, text};
 use crate::rules::campaign::{
-    ArmyRef, Dispatch, Location, OrderSummary, PactTerms, PublicEvent, Report,
+    ArmyRef, BattleRef, Dispatch, Location, OrderSummary, PactTerms, PublicEvent, Report,
 };
+use crate::rules::mass::Deed;
 use crate::war::{Correspondent, Letter, Result, Step, View, War, refuse};
 
 /// Far more than the 2,000 armies of a war can do in a turn.
@@ -54,6 +56,21 @@ pub enum Secret {
         answer: Dispatch,
     },
     Pact(#[garde(dive)] PactTerms),
+    /// What the characters did to an army, with the party's name if there was one.
+    Deed {
+        #[garde(inner(custom(text(MAX_SENTENCE))))]
+        party: Option<String>,
+        #[garde(skip)]
+        deed: Deed,
+        #[garde(dive)]
+        against: ArmyRef,
+    },
+    Waded {
+        #[garde(custom(text(MAX_SENTENCE)))]
+        character: String,
+        #[garde(dive)]
+        battle: BattleRef,
+    },
 }
 
 /// An order that was given for a turn. Everyone may know it once the war is over.
@@ -119,7 +136,24 @@ impl Step<'_> {
         self.war.annals.remove(&turn.saturating_sub(TURNS_KEPT));
     }
 
+    pub(in crate::war) fn record_deed(&mut self, deed: Deed, army: PieceId) {
+        self.record_secret(Secret::Deed {
+            party: self
+                .war
+                .campaign
+                .party
+                .as_ref()
+                .map(|party| party.name.clone()),
+            deed,
+            against: self.war.board().army_ref(army),
+        });
+    }
+
+    /// Only a campaign under way keeps a chronicle.
     pub(in crate::war) fn record_secret(&mut self, secret: Secret) {
+        if !self.war.has_turns() {
+            return;
+        }
         let turn = self.war.campaign.turn();
         self.war.annals.edit(turn).secrets.push(secret);
     }

@@ -55,6 +55,12 @@ impl Step<'_> {
         let (numbers, post) = (&board.rules.campaign.upkeep, board.post(id));
         let on_sale = board.supplies_on_sale(id);
         let count = count.unwrap_or(self.view().market(id).max(1));
+        if board.is_besieged(post) {
+            return refuse(format!(
+                "{} is shut in by a siege, and nobody sells food there. It can sally, or march to break out.",
+                army.name
+            ));
+        }
         if !board.is_quartered(post) {
             return refuse(format!(
                 "{} is {}, and only a friendly settlement that is not besieged sells Supplies. \
@@ -104,11 +110,14 @@ impl Step<'_> {
         load(-1).apply(&rules, &mut self.war.armies[id]);
         if self.war.has_turns() {
             let sender = self.war.board().army_ref(id);
-            if let Some(player) = self.war.armies[other].player {
-                self.alert(
-                    Addressee::User(player),
-                    format!("Wagons from {sender} have reached {name}."),
-                );
+            if let Some(player) = self.war.armies[other]
+                .player
+                .filter(|_| !self.has_sent_this_turn(id, other))
+            {
+                let board = self.war.board();
+                let side = board.faction_name(board.post(id).faction);
+                let words = format!("Wagons from {sender} ({side}) have reached {name}.");
+                self.alert(Addressee::User(player), words);
             }
             self.edit_board(|editor| editor.befall(other, ArmyEvent::Received(sender), load(1)));
             self.ruled.insert(other);
@@ -119,6 +128,14 @@ impl Step<'_> {
         let player = self.war.armies[other].player;
         self.revealed = player.is_some() && player != self.war.armies[id].player;
         Ok((id, name))
+    }
+
+    fn has_sent_this_turn(&self, id: PieceId, other: PieceId) -> bool {
+        let mut diary = self.war.campaign.diaries.get(&other).into_iter().flatten();
+        diary.any(|line| {
+            line.week == self.war.campaign.turn()
+                && matches!(&line.event, ArmyEvent::Received(from) if from.0 == id)
+        })
     }
 
     fn check_sending(
@@ -133,6 +150,9 @@ impl Step<'_> {
         let is_apart = own
             .zip(theirs)
             .is_some_and(|(own, theirs)| board.distance(own.at, theirs.at) > 0);
+        let is_foreign = own
+            .zip(theirs)
+            .is_some_and(|(own, theirs)| own.faction != theirs.faction);
         if other == id {
             refuse("An army cannot send to itself. Name another.")
         } else if !self.actor.is_gm && !board.is_trusted(id) {
@@ -142,6 +162,9 @@ impl Step<'_> {
             refuse(
                 "An army that has joined a war under way can send wagons from its second turn on.",
             )
+        } else if is_foreign && !self.actor.is_gm && self.has_sent_this_turn(id, other) {
+            // Otherwise an enemy could crowd the news out of an army's dispatches.
+            refuse("An army sends wagons to an army of another faction once in a turn.")
         } else if gold == 0 && supplies == 0 {
             refuse("Say how much to send, in gold, supplies or both.")
         } else if gold > army.treasury {

@@ -42,7 +42,7 @@ pub use staging::PlaceEdit;
 pub use turn::Ruling;
 pub use typed::{MAX_WORDS, TypedOrder};
 
-use super::{PieceKind, Result, Step, War, refuse};
+use super::{News, PieceKind, Result, Step, War, refuse};
 use crate::ids::{ChannelId, PieceId};
 use crate::ranges::{MAX_ROWS, items};
 use crate::rules::army::{Army, Objective};
@@ -194,15 +194,21 @@ impl Step<'_> {
     }
 
     /// Takes from each player the armies that they have on another side, where there may be any.
+    /// A step does so before its action, which must not show them, and after an import.
     pub(super) fn check_sides(&mut self) {
-        if std::mem::take(&mut self.war.has_unchecked_sides) && self.war.settings.is_campaign() {
-            let played = self
-                .war
-                .armies
-                .values()
-                .filter(|army| army.player.is_some());
-            let played: Vec<PieceId> = played.map(|army| army.id).collect();
-            self.follow_all(&played);
+        if !self.war.has_unchecked_sides || !self.war.settings.is_campaign() {
+            return;
+        }
+        let played = (self.war.armies.values()).filter(|army| army.player.is_some());
+        let losses = played
+            .map(|army| self.war.notice(army, News::Taken))
+            .collect_vec();
+        self.follow_all(&losses.iter().map(|loss| loss.army).collect_vec());
+        // The end of the step tells the other players.
+        for loss in losses {
+            if loss.player == self.actor.user && self.war.armies[loss.army].player.is_none() {
+                self.notify(loss);
+            }
         }
     }
 

@@ -17,6 +17,8 @@ const MAX_RULING: usize = 500;
 pub struct Ruling {
     pub words: String,
     pub change: Adjustment,
+    /// The turn waits for the player to give another order.
+    pub reopens: bool,
 }
 
 impl War {
@@ -274,6 +276,7 @@ impl Step<'_> {
                 self.war.armies[id].name
             ));
         };
+        post.ready &= !ruling.reopens;
         let words = line("ruling", &ruling.words, MAX_RULING)?;
         self.subjects.insert(id.into());
         let ((), mut report) =

@@ -1,4 +1,4 @@
-//! What a war has yet to do in Discord: its posts, its war rooms and its board. Each errand is
+//! What a war has yet to do in Discord: its posts, its war rooms and its board. Each job is
 //! committed with its cause, and kept until Discord has done it.
 
 mod alerts;
@@ -73,7 +73,7 @@ pub struct Retry {
 
 /// One thing for the timers to do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Errand {
+pub enum OutboxJob {
     Room(RoomId, RoomTask),
     /// The one that [`War::next_post`] gives.
     Post,
@@ -87,8 +87,8 @@ impl Step<'_> {
         self.war.queue_post(post);
     }
 
-    /// Sets the errands that follow from a step's `changes`. `entry` is the step's in the log.
-    pub(super) fn set_errands(
+    /// Sets the jobs that follow from a step's `changes`. `entry` is the step's in the log.
+    pub(super) fn set_jobs(
         &mut self,
         changes: &[RecordChange],
         entry: Option<u64>,
@@ -110,35 +110,38 @@ impl Step<'_> {
 }
 
 impl War {
-    /// Every errand with the time from which it is due, the most pressing first. Whoever has left
+    /// Every job with the time from which it is due, the most pressing first. Whoever has left
     /// a faction is put out of its room before anything else is sent.
-    fn errands(&self) -> impl Iterator<Item = (Timestamp, Errand)> {
+    fn jobs(&self) -> impl Iterator<Item = (Timestamp, OutboxJob)> {
         let rooms = self.room_tasks();
-        let rooms = rooms.map(|(due, id, task)| (due, Errand::Room(id, task)));
+        let rooms = rooms.map(|(due, id, task)| (due, OutboxJob::Room(id, task)));
         let removals = rooms
             .clone()
-            .filter(|(_, errand)| matches!(errand, Errand::Room(_, RoomTask::Remove(_))));
+            .filter(|(_, job)| matches!(job, OutboxJob::Room(_, RoomTask::Remove(_))));
         let is_ready = |post: &&QueuedMessage| {
             !self
                 .room_for(post)
                 .is_some_and(|id| self.is_room_unready(id))
         };
         let post = self.next_post().filter(is_ready);
-        let board = self.board_task().map(Errand::Board);
+        let board = self.board_task().map(OutboxJob::Board);
         removals
-            .chain(post.map(|post| (post.retry.not_before, Errand::Post)))
+            .chain(post.map(|post| (post.retry.not_before, OutboxJob::Post)))
             .chain(rooms)
-            .chain(self.next_held_ping().map(|due| (due, Errand::ReleasePings)))
-            .chain(board.map(|errand| (self.war_board.retry.not_before, errand)))
+            .chain(
+                self.next_held_ping()
+                    .map(|due| (due, OutboxJob::ReleasePings)),
+            )
+            .chain(board.map(|job| (self.war_board.retry.not_before, job)))
     }
 
-    pub fn due_errand(&self, now: Timestamp) -> Option<Errand> {
-        let mut errands = self.errands();
-        errands.find_map(|(due, errand)| (due <= now).then_some(errand))
+    pub fn due_job(&self, now: Timestamp) -> Option<OutboxJob> {
+        let mut jobs = self.jobs();
+        jobs.find_map(|(due, job)| (due <= now).then_some(job))
     }
 
-    pub(super) fn next_errand(&self) -> Option<Timestamp> {
-        self.errands().map(|(due, _)| due).min()
+    pub(super) fn next_job(&self) -> Option<Timestamp> {
+        self.jobs().map(|(due, _)| due).min()
     }
 
     /// The war room that a post is meant for.

@@ -117,7 +117,7 @@ impl<'a> View<'a> {
 
 impl Step<'_> {
     /// Puts a notice on its player's card, and in this step's entry of the log.
-    pub(super) fn notify(&mut self, notice: Notice) {
+    pub(in crate::war) fn notify(&mut self, notice: Notice) {
         if let Some(player) = notice.player {
             let kept = self.war.notices.edit(player);
             kept.push(notice.clone());

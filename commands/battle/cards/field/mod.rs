@@ -24,10 +24,12 @@ use crate::war::{BattleCard, FieldArmy, FieldReport, View};
 
 /// A card has 900 characters at most, and a note that a GM acted may be added to it.
 const CARD_LENGTH: usize = 780;
+/// Few names are longer.
+const USUAL_NAME: usize = 28;
 
 /// How much a card says.
 #[derive(Clone, Copy)]
-struct Room {
+struct CardSpace {
     /// The most of a name, in the UTF-16 units that Discord counts.
     name: usize,
     /// There is room for each army's own figures, besides its side's totals.
@@ -36,14 +38,14 @@ struct Room {
     is_ample: bool,
 }
 
-impl Room {
+impl CardSpace {
     /// From the most to the least.
     const ALL: [Self; 7] = [
         Self::new(2 * MAX_NAME, true, true),
-        Self::new(28, true, true),
-        Self::new(28, true, false),
+        Self::new(USUAL_NAME, true, true),
+        Self::new(USUAL_NAME, true, false),
         Self::new(16, true, false),
-        Self::new(28, false, false),
+        Self::new(USUAL_NAME, false, false),
         Self::new(16, false, false),
         Self::new(8, false, false),
     ];
@@ -149,7 +151,7 @@ fn fate_word(fate: Fate) -> &'static str {
 struct FieldNarrator<'a> {
     rules: &'a Rulebook,
     report: &'a FieldReport,
-    room: Room,
+    room: CardSpace,
 }
 
 impl<'a> FieldNarrator<'a> {
@@ -157,14 +159,17 @@ impl<'a> FieldNarrator<'a> {
         Self {
             rules: view.rules(),
             report,
-            room: Room::ALL[0],
+            room: CardSpace::ALL[0],
         }
     }
 
     /// The card with the most room that stays within [`CARD_LENGTH`].
     fn fitted(self, write: impl Fn(Self) -> Card) -> Card {
-        let cards = Room::ALL
+        // Two armies have no list of armies that would be worth a cut in their names.
+        let is_duel = self.report.armies.len() == 2;
+        let cards = CardSpace::ALL
             .into_iter()
+            .filter(|room| !(is_duel && room.lists_armies && room.name < USUAL_NAME))
             .map(|room| write(Self { room, ..self }));
         let fitting = cards.find_or_last(|card| card.length() <= CARD_LENGTH);
         fitting.expect("there are rooms")

@@ -107,7 +107,8 @@ impl FieldNarrator<'_> {
             );
         }
         let ground = words::ground(self.rules, &self.report.ground);
-        let reminds = self.room.is_ample && (rounds.is_empty() || ground.is_empty());
+        let reminds = (self.room.lists_armies && rounds.is_empty())
+            || (self.room.is_ample && ground.is_empty());
         let reminder = if reminds { STANCES } else { "" };
         card.footer(format!("{ground} {reminder}").trim())
     }

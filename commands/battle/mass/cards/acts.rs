@@ -20,6 +20,7 @@ struct Swing<'a> {
     is_critical: bool,
     /// `None` on a miss.
     dealt: Option<u64>,
+    caught: Option<u32>,
     fallen: u32,
     /// The dice of the roll to hit and of the damage, where they may be shown.
     roll: String,
@@ -67,6 +68,9 @@ impl MassNarrator<'_> {
             swing.dealt.map_or(String::new(), |dealt| {
                 format!(" for **{}**", thousands(dealt as i64))
             }),
+            swing
+                .caught
+                .map_or(String::new(), |caught| format!(" to each of {caught}")),
             self.toll(swing.target, swing.fallen),
             when(swing.is_critical, " **Critical!**"),
         ];
@@ -102,6 +106,7 @@ impl MassNarrator<'_> {
             total: used.to_hit.as_ref().map(|(roll, _)| roll.total),
             is_critical: matches!(used.to_hit, Some((_, Some(20)))),
             dealt: used.damage.as_ref().map(|_| used.dealt),
+            caught: used.caught,
             fallen: used.fallen,
             roll: roll.unwrap_or_default(),
             damage: damage.unwrap_or_default(),
@@ -121,6 +126,7 @@ impl MassNarrator<'_> {
             total: Some(i64::from(attack.face) + i64::from(attack.bonus)),
             is_critical: attack.is_critical,
             dealt: damage.map(|damage| attack.share.unwrap_or(damage.total)),
+            caught: None,
             fallen: attack.fallen,
             roll: when(is_shown, d20(attack.face, attack.bonus) + &dropped),
             damage: when(is_shown, damage.map(pool).unwrap_or_default()),
@@ -133,7 +139,7 @@ impl MassNarrator<'_> {
             return format!("{} is healed{up}.", bold(name));
         }
         let is_told = roll.faces.is_empty() && roll.total == gained as i64;
-        let rolled = when(!is_told, format!(" The healing was {}.", rolled(roll)));
+        let rolled = when(!is_told, format!("\n-# healing {}", rolled(roll)));
         format!(
             "{} regains **{}** hp{up}.{rolled}",
             bold(name),
@@ -146,10 +152,12 @@ impl MassNarrator<'_> {
         let is_pack =
             (self.fight.position(name)).is_some_and(|at| self.fight.comrades(at).len() > 1);
         let roll = when(!self.hides(name), format!(" {total} against {score},"));
-        let result = if total > score {
-            "**they flee!**"
-        } else {
-            "they hold."
+        let is_one = !is_pack && self.group(name).is_some_and(Group::is_single);
+        let result = match (total > score, is_one) {
+            (true, true) => "**it flees!**",
+            (true, false) => "**they flee!**",
+            (false, true) => "it holds.",
+            (false, false) => "they hold.",
         };
         format!(
             "Morale of {}{}:{roll} {result}",

@@ -62,7 +62,7 @@ pub fn remarks(remarks: &Remarks) -> String {
     if !remarks.unsure.is_empty() {
         let unsure = escape(&clip(&remarks.unsure.join("; "), MOST_LEFT_OUT));
         sentences.push(format!(
-            "Check this, of which at most the first value is used: {unsure}."
+            "Check that this was read as you meant it: {unsure}."
         ));
     }
     if !remarks.left_out.is_empty() {
@@ -282,14 +282,28 @@ fn summary(report: &MassReport) -> String {
     let (fight, fought) = (&report.fight, &report.fought);
     let clashes = counted(fought.clashes, "Clash", "Clashes");
     let clashes = when(fought.clashes > 0, format!(", with {clashes}"));
-    let [first, second] = Side::BOTH.map(|side| {
-        let losses = thousands(fought.losses[side.index()]);
-        format!("{} lost {losses}", side_name(fight, side))
-    });
-    let (rounds, unit) = (counted(fought.rounds, "round", "rounds"), loss_unit(fight));
+    let has_troops = |side: &Side| fight.side(*side).any(|group| !group.is_character());
+    let units = [format!(" {}", loss_unit(fight)), String::new()];
+    let losses = Side::BOTH
+        .into_iter()
+        .filter(has_troops)
+        .zip(units)
+        .map(|(side, unit)| {
+            let losses = thousands(fought.losses[side.index()]);
+            format!("{} lost {losses}{unit}", side_name(fight, side))
+        });
+    let (rounds, losses) = (
+        counted(fought.rounds, "round", "rounds"),
+        losses.collect_vec(),
+    );
+    let losses = if losses.is_empty() {
+        "the characters traded blows".to_owned()
+    } else {
+        losses.join("; ")
+    };
     let downed = listed(fought.downed.iter().map(|name| bold(name)));
     let downed = when(!downed.is_empty(), format!(" {downed} went down."));
-    format!("In {rounds}{clashes}, {first} {unit}; {second}.{downed}")
+    format!("In {rounds}{clashes}, {losses}.{downed}")
 }
 
 pub fn loss_unit(fight: &MassFight) -> &'static str {

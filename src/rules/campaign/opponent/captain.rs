@@ -1,7 +1,7 @@
 //! What one army without a player does apart from its faction's plan.
 
 use super::intelligence::{Camp, Intelligence, healths};
-use super::odds::{Engagement, Odds};
+use super::odds::{Engagement, Forecaster};
 use super::plan::siege_verb;
 use crate::ids::PieceId;
 use crate::rules::army::{Aim, Army};
@@ -18,11 +18,11 @@ pub struct Captain<'a> {
     army: &'a Army,
     post: &'a Post,
     intelligence: &'a Intelligence<'a>,
-    odds: &'a Odds<'a>,
+    odds: &'a Forecaster<'a>,
 }
 
 impl<'a> Captain<'a> {
-    pub fn new(id: PieceId, intelligence: &'a Intelligence<'a>, odds: &'a Odds<'a>) -> Self {
+    pub fn new(id: PieceId, intelligence: &'a Intelligence<'a>, odds: &'a Forecaster<'a>) -> Self {
         let board = intelligence.board;
         Self {
             board,

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use self::captain::Captain;
 use self::intelligence::Intelligence;
-use self::odds::Odds;
+use self::odds::Forecaster;
 use super::numbers::Skill;
 use super::week::TurnOrders;
 use super::{Board, TurnOrder};
@@ -82,7 +82,7 @@ impl<'a> Board<'a> {
     /// An army sees to its own needs, or else takes a part in the faction's errands, or else looks about it.
     fn plan(self, faction: FactionId) -> TurnOrders {
         let intelligence = Intelligence::gather(self, faction);
-        let odds = Odds::new(self);
+        let odds = Forecaster::new(self);
         let captain = |id| Captain::new(id, &intelligence, &odds);
         let (mut orders, mut free) = (TurnOrders::new(), Vec::new());
         for (id, post) in self.posts() {

@@ -63,14 +63,14 @@ impl Engagement {
     }
 }
 
-pub struct Odds<'a> {
+pub struct Forecaster<'a> {
     board: Board<'a>,
     /// The Health that further forecasts may have in them.
     budget: Cell<u32>,
     known: RefCell<Vec<(Engagement, u32)>>,
 }
 
-impl<'a> Odds<'a> {
+impl<'a> Forecaster<'a> {
     pub fn new(board: Board<'a>) -> Self {
         let budget = board.ration_of(board.rules.campaign.opponent.forecast_health);
         Self {

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap};
 use itertools::Itertools;
 
 use super::intelligence::{Camp, Intelligence, healths};
-use super::odds::{Engagement, Odds};
+use super::odds::{Engagement, Forecaster};
 use crate::ids::PieceId;
 use crate::rules::campaign::numbers::OpponentNumbers;
 use crate::rules::campaign::week::TurnOrders;
@@ -29,14 +29,14 @@ const FAIR_PARLEY: u32 = 14;
 const ENEMY_HEXES: u32 = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Purpose {
+enum Duty {
     Take,
     Fight,
     Guard,
 }
 
 /// Something for armies to do in a hex.
-type Errand = (Purpose, Hex);
+type Errand = (Duty, Hex);
 
 /// How an errand would go for some armies.
 struct Prospect {
@@ -51,7 +51,7 @@ struct Planner<'a> {
     board: Board<'a>,
     numbers: &'a OpponentNumbers,
     intelligence: &'a Intelligence<'a>,
-    odds: &'a Odds<'a>,
+    odds: &'a Forecaster<'a>,
     /// By own place, the enemies that have no nearer one to march on.
     threats: BTreeMap<Hex, Vec<&'a Camp>>,
     /// Where the comrades that have orders of their own are bound.
@@ -65,7 +65,7 @@ struct Planner<'a> {
 
 pub fn share_out_errands<'a>(
     intelligence: &'a Intelligence<'a>,
-    odds: &'a Odds<'a>,
+    odds: &'a Forecaster<'a>,
     free: &[PieceId],
 ) -> TurnOrders {
     let mut orders = TurnOrders::new();
@@ -102,7 +102,7 @@ pub fn share_out_errands<'a>(
 /// The forecast of an assault by `team`, against the walls as they stand or as if they were down.
 fn storm_chance(
     intelligence: &Intelligence,
-    odds: &Odds,
+    odds: &Forecaster,
     team: &[PieceId],
     hex: Hex,
     is_breached: bool,
@@ -134,7 +134,7 @@ fn storm_chance(
 /// What one army of a team does to take the place at `hex`.
 pub fn siege_verb(
     intelligence: &Intelligence,
-    odds: &Odds,
+    odds: &Forecaster,
     id: PieceId,
     team: &[PieceId],
     hex: Hex,
@@ -170,7 +170,7 @@ pub fn siege_verb(
 }
 
 impl<'a> Planner<'a> {
-    fn new(intelligence: &'a Intelligence<'a>, odds: &'a Odds<'a>, free: &[PieceId]) -> Self {
+    fn new(intelligence: &'a Intelligence<'a>, odds: &'a Forecaster<'a>, free: &[PieceId]) -> Self {
         let (board, faction) = (intelligence.board, intelligence.faction);
         let numbers = &board.rules.campaign.opponent;
         let own = board
@@ -231,7 +231,7 @@ impl<'a> Planner<'a> {
         let prizes = board
             .places()
             .filter(|(_, place)| !is_content && board.is_prize(faction, place));
-        let prizes = prizes.map(|(hex, _)| (Purpose::Take, hex)).collect_vec();
+        let prizes = prizes.map(|(hex, _)| (Duty::Take, hex)).collect_vec();
         let exposed = self.intelligence.camps.values().filter(|camp| {
             let is_fair_game = board.skill().hunts
                 || board
@@ -239,12 +239,12 @@ impl<'a> Planner<'a> {
                     .is_some_and(|place| board.is_home(faction, place));
             camp.in_sight.is_some() && !camp.is_behind_walls && board.map.is_some() && is_fair_game
         });
-        let fights = exposed.map(|camp| (Purpose::Fight, camp.at)).collect_vec();
+        let fights = exposed.map(|camp| (Duty::Fight, camp.at)).collect_vec();
         let watches = self
             .threats
             .keys()
             .filter(|hex| !board.has_siege(**hex))
-            .map(|hex| (Purpose::Guard, *hex))
+            .map(|hex| (Duty::Guard, *hex))
             .collect_vec();
         let mut volunteers = BTreeMap::<_, Vec<_>>::new();
         for id in free
@@ -306,16 +306,16 @@ impl<'a> Planner<'a> {
     }
 
     /// What an errand is worth for each week that it keeps a team busy.
-    fn score(&self, (purpose, hex): Errand, team: &[PieceId], weeks: u32, chance: u32) -> u64 {
+    fn score(&self, (duty, hex): Errand, team: &[PieceId], weeks: u32, chance: u32) -> u64 {
         let (board, numbers) = (self.board, &self.numbers.worth);
         let place = board
             .place(hex)
             .map_or(0, |place| self.worth_of_place(hex, place));
-        let mut worth = match purpose {
-            Purpose::Take => place,
-            Purpose::Fight if board.has_siege(hex) => numbers.battle + place,
-            Purpose::Fight => numbers.battle,
-            Purpose::Guard => percent_of(place, numbers.guard_percent),
+        let mut worth = match duty {
+            Duty::Take => place,
+            Duty::Fight if board.has_siege(hex) => numbers.battle + place,
+            Duty::Fight => numbers.battle,
+            Duty::Guard => percent_of(place, numbers.guard_percent),
         };
         let posts = || team.iter().map(|id| board.post(*id));
         if posts().any(|post| {
@@ -325,7 +325,7 @@ impl<'a> Planner<'a> {
         }) {
             worth += numbers.objective;
         }
-        if purpose == Purpose::Take && self.spoken_for.contains(&hex) {
+        if duty == Duty::Take && self.spoken_for.contains(&hex) {
             worth /= 3;
         }
         let is_under_way = posts().any(|post| post.route.last() == Some(&hex));
@@ -361,9 +361,9 @@ impl<'a> Planner<'a> {
         for (march, _, id) in marches {
             team.push(id);
             let prospect = match errand.0 {
-                Purpose::Take => self.taking(&team, hex),
-                Purpose::Fight => self.fighting(&team, hex, march),
-                Purpose::Guard => self.guarding(&team, hex, march),
+                Duty::Take => self.taking(&team, hex),
+                Duty::Fight => self.fighting(&team, hex, march),
+                Duty::Guard => self.guarding(&team, hex, march),
             };
             let Some(Prospect {
                 chance,
@@ -505,14 +505,14 @@ impl<'a> Planner<'a> {
     }
 
     /// Those of the team that have to march keep company, so that they arrive together.
-    fn orders(&self, (purpose, hex): Errand, team: &[PieceId], verb: Verb) -> TurnOrders {
+    fn orders(&self, (duty, hex): Errand, team: &[PieceId], verb: Verb) -> TurnOrders {
         let board = self.board;
         let is_marching = |id: &PieceId| board.post(*id).at != hex && board.map.is_some();
         let leader = team.iter().copied().find(is_marching);
         let order = |id: PieceId| {
-            let verb = match purpose {
-                Purpose::Take => siege_verb(self.intelligence, self.odds, id, team, hex),
-                Purpose::Fight | Purpose::Guard => verb,
+            let verb = match duty {
+                Duty::Take => siege_verb(self.intelligence, self.odds, id, team, hex),
+                Duty::Fight | Duty::Guard => verb,
             };
             let with = leader.filter(|leader| *leader != id && is_marching(&id));
             let order = TurnOrder {

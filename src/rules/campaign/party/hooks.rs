@@ -60,15 +60,20 @@ impl HookKind {
         }
     }
 
-    /// How many hexes farther away a hook counts as, for being less pressing.
-    fn handicap(&self) -> u32 {
+    /// How many hexes farther away a hook counts as, for being less pressing. Those that any army offers
+    /// take turns, so that a party which stays put is not given the same three each week.
+    fn handicap(&self, turn: u32) -> u32 {
+        let in_rotation = |place: u32| 3 + (place + turn - 1) % 5;
         match self {
             Self::Battle | Self::Siege { stores: 0..=2, .. } | Self::Unpaid(_) => 0,
             Self::Courier(..) => 1,
             Self::Hungry(_) | Self::Ambush(_) | Self::Warning(..) | Self::Siege { .. } => 2,
-            Self::ShortOfPay(_) | Self::Looted | Self::Guns(_) => 3,
-            Self::Letter(..) => 4,
-            Self::Camp(_) | Self::Commander(..) | Self::Night(_) => 7,
+            Self::ShortOfPay(_) | Self::Looted => 3,
+            Self::Guns(_) => in_rotation(0),
+            Self::Letter(..) => in_rotation(1),
+            Self::Camp(_) => in_rotation(2),
+            Self::Commander(..) => in_rotation(3),
+            Self::Night(_) => in_rotation(4),
         }
     }
 }
@@ -91,13 +96,13 @@ impl Board<'_> {
             .flat_map(Clash::armies)
             .collect_vec();
         for (id, post) in self.posts().filter(|(id, _)| !fighting.contains(id)) {
-            all.extend(self.hooks_of_army(id).map(|kind| (post.at, kind)));
+            all.extend(self.hooks_of_army(id, party).map(|kind| (post.at, kind)));
         }
         all.retain(|(_, kind)| {
             kind.deed()
                 .is_none_or(|(army, deed)| !self.is_done(army.0, deed))
         });
-        all.sort_by_key(|(hex, kind)| self.distance(party.at, *hex) + kind.handicap());
+        all.sort_by_key(|(hex, kind)| self.distance(party.at, *hex) + kind.handicap(self.turn()));
         let distinct = all.into_iter().unique_by(|(_, kind)| discriminant(kind));
         let hooks = distinct.map(|(at, kind)| Hook { at, kind });
         hooks.take(OFFERED).collect()
@@ -109,15 +114,19 @@ impl Board<'_> {
     }
 
     fn hooks_of_place(self, place: &Holding) -> impl Iterator<Item = HookKind> {
-        let siege = place.siege.as_ref().map(|siege| HookKind::Siege {
-            besieger: self.faction_name(siege.faction).to_owned(),
-            stores: place.stores,
-        });
+        let siege = place
+            .siege
+            .as_ref()
+            .filter(|_| place.garrison.is_some())
+            .map(|siege| HookKind::Siege {
+                besieger: self.faction_name(siege.faction).to_owned(),
+                stores: place.stores,
+            });
         let looted = self.is_looted(place).then_some(HookKind::Looted);
         siege.into_iter().chain(looted)
     }
 
-    fn hooks_of_army(self, id: PieceId) -> impl Iterator<Item = HookKind> {
+    fn hooks_of_army(self, id: PieceId, party: &Party) -> impl Iterator<Item = HookKind> {
         let (army, post, named) = (self.army(id), self.post(id), || self.army_ref(id));
         let is_short = (self.weeks_of_pay(id)).is_some_and(|weeks| weeks <= WEEKS_PER_MONTH);
         let is_hungry = !self.is_quartered(post)
@@ -126,7 +135,11 @@ impl Board<'_> {
             self.place(**hex)
                 .is_some_and(|place| self.is_prize(post.faction, place))
         };
-        let prize = post.route.last().filter(is_prize);
+        let prize = post
+            .route
+            .last()
+            .filter(is_prize)
+            .filter(|hex| **hex != party.at);
         let hooks = [
             army.unpaid.then(|| HookKind::Unpaid(named())),
             (is_short && !army.unpaid).then(|| HookKind::ShortOfPay(named())),

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::survey::{Landmark, Patch, Realm};
-use super::words::Phrase;
+use super::words::Keywords;
 use super::{MapFileError, MapTool, Spot, Survey};
 use crate::rules::map::text::read_ground;
 use crate::rules::map::{HexGround, MAX_SIDE, MapRules, PlaceKind, Terrain, excerpt};
@@ -216,7 +216,7 @@ fn survey(
                 }
             },
             // A note, or a total under the table.
-            Err(_) if Phrase::new(row.cell(SheetColumn::Terrain)).is_empty() => continue,
+            Err(_) if Keywords::new(row.cell(SheetColumn::Terrain)).is_empty() => continue,
             Err(mistake) => mistake,
         };
         mistakes.push(format!("Row {}: {mistake}", row.number()));
@@ -272,7 +272,7 @@ fn survey(
 /// `None` for a hex that is left blank.
 fn ground(row: &SheetRow, rules: &MapRules, survey: &mut Survey) -> Option<HexGround> {
     let typed = Some(row.cell(SheetColumn::Terrain)).filter(|typed| !typed.is_empty())?;
-    let phrase = Phrase::new(typed);
+    let phrase = Keywords::new(typed);
     let in_own_signs = || {
         read_ground(typed, Some(rules))
             .ok()
@@ -300,11 +300,11 @@ fn place(row: &SheetRow, survey: &mut Survey) -> Option<PlaceKind> {
         return None;
     }
     if typed.is_empty() {
-        return Phrase::new(row.cell(SheetColumn::Terrain))
+        return Keywords::new(row.cell(SheetColumn::Terrain))
             .place()
             .or(Some(PlaceKind::Minor));
     }
-    let kind = Phrase::new(typed).place();
+    let kind = Keywords::new(typed).place();
     if kind.is_none() {
         survey.omitted.note_unknown(typed);
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::survey::{Landmark, MAX_POINTS, Patch, Trace};
-use super::words::Phrase;
+use super::words::Keywords;
 use super::{MapFileError, MapTool, Spot, Survey};
 use crate::rules::map::{MapRules, Terrain};
 use crate::text::same;
@@ -36,7 +36,7 @@ pub fn read(text: &str, rules: &MapRules) -> Option<Result<Survey, MapFileError>
         .min_by_key(|level| level.abs())?;
     // A text in which one line begins with a year is no map.
     let says_something = |hex: &MapperHex| {
-        let phrase = Phrase::new(&hex.words.join(" "));
+        let phrase = Keywords::new(&hex.words.join(" "));
         phrase.terrain(rules).is_some() || phrase.has(ORNAMENTS)
     };
     (file.hexes.len() > 5 || file.hexes.values().any(says_something))
@@ -121,7 +121,7 @@ impl<'a> MapperFile<'a> {
 
         let mut room = MAX_POINTS;
         for (waypoints, word) in &self.paths {
-            let phrase = Phrase::new(word);
+            let phrase = Keywords::new(word);
             let traces = match (phrase.is_road(), phrase.is_river()) {
                 _ if waypoints.iter().any(|numbers| numbers.2 != level) => continue,
                 (true, _) => &mut survey.roads,
@@ -150,7 +150,7 @@ impl<'a> MapperFile<'a> {
 
 impl MapperHex<'_> {
     fn add_to(&self, survey: &mut Survey, at: Spot, rules: &MapRules) {
-        let phrase = Phrase::new(&self.words.join(" "));
+        let phrase = Keywords::new(&self.words.join(" "));
         survey.patches.push(Patch {
             at,
             ground: phrase.terrain(rules).unwrap_or(Terrain::PLAINS).into(),
@@ -166,7 +166,7 @@ impl MapperHex<'_> {
             .iter()
             .filter(|word| word.contains(char::is_alphabetic))
         {
-            let alone = Phrase::new(word);
+            let alone = Keywords::new(word);
             if alone.terrain(rules).is_none() && alone.place().is_none() && !alone.has(ORNAMENTS) {
                 survey.omitted.note_unknown(word);
             }

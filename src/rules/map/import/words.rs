@@ -49,9 +49,9 @@ const PLACES: [(PlaceKind, &str); 6] = [
 ];
 
 /// The words of a name such as `Flat Forest Mixed` or `fir-hill`, in lower case.
-pub struct Phrase(Vec<String>);
+pub struct Keywords(Vec<String>);
 
-impl Phrase {
+impl Keywords {
     pub fn new(text: &str) -> Self {
         let folded = fold(&text[..text.floor_char_boundary(400)]);
         let words = folded.split(|c: char| !c.is_alphabetic());

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use roxmltree::{Document, Node, ParsingOptions};
 
 use super::survey::{COLUMN, Landmark, MAX_POINTS, Patch, Trace};
-use super::words::Phrase;
+use super::words::Keywords;
 use super::{MapFileError, MapTool, Spot, Survey};
 use crate::rules::map::{MapRules, Terrain, excerpt};
 
@@ -259,7 +259,7 @@ impl WxxReader<'_> {
 
     /// `None` for a blank hex.
     fn terrain(&mut self, name: &str, rules: &MapRules) -> Option<Terrain> {
-        let phrase = Phrase::new(name);
+        let phrase = Keywords::new(name);
         if phrase.has("blank") {
             return None;
         }
@@ -284,7 +284,7 @@ impl WxxReader<'_> {
             }
         }
         for feature in listed(map, "features") {
-            let sign = Phrase::new(without_set(feature.attribute("type").unwrap_or_default()));
+            let sign = Keywords::new(without_set(feature.attribute("type").unwrap_or_default()));
             let (true, Some(at)) = (self.admits(feature), self.location(feature)) else {
                 continue;
             };
@@ -319,7 +319,7 @@ impl WxxReader<'_> {
     fn read_shapes(&mut self, map: Node) -> Result<(), MapFileError> {
         let mut count = 0;
         for shape in listed(map, "shapes") {
-            let tags = Phrase::new(shape.attribute("tags").unwrap_or_default());
+            let tags = Keywords::new(shape.attribute("tags").unwrap_or_default());
             if !self.admits(shape) || !(tags.is_road() || tags.is_river()) {
                 continue;
             }

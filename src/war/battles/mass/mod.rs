@@ -14,13 +14,14 @@ pub use characters::NewCharacter;
 pub use matchup::MassMatchup;
 pub use opening::{FIGHTERS, MassTerms, Setup};
 pub use rulings::{Done, Hardship};
-pub use turns::{Manner, Opened};
+pub use turns::{AttackChoice, Opened};
 
 use crate::dice::Dice;
 use crate::ids::{BattleId, UserId};
 use crate::rules::field::{Outcome, Side};
 use crate::rules::mass::{
-    Group, MassError, MassEvent, MassFight, MassRounds, MassRules, Remarks, Save, Source, TurnOrder,
+    Group, Initiative, MassError, MassEvent, MassFight, MassRounds, MassRules, Remarks, Save,
+    Source,
 };
 use crate::text::same;
 use crate::war::{self, Battle, PieceKind, Refusal, Result, Step, View, Which, refuse};
@@ -87,7 +88,7 @@ fn groups_in(battle: &Battle) -> &[Group] {
     battle.fight.mass().map_or(&[], |fight| &fight.groups)
 }
 
-pub(in crate::war) fn turn_order(battle: &Battle) -> Option<&TurnOrder> {
+pub(in crate::war) fn turn_order(battle: &Battle) -> Option<&Initiative> {
     battle.fight.mass()?.turn_order.as_ref()
 }
 

@@ -69,6 +69,13 @@ impl Step<'_> {
         if feats.is_empty() {
             return Err(MassError::AlreadyDone(deed.name().to_owned()).into());
         }
+        let enemies = field.parts.iter().filter(|part| part.side != side);
+        if let Some(army) = enemies
+            .max_by_key(|part| part.starting_health)
+            .map(|part| part.army)
+        {
+            self.record_deed(deed, army);
+        }
         Ok(Done::Field(feats))
     }
 

@@ -8,20 +8,23 @@ use crate::dice::Dice;
 use crate::ids::BattleId;
 use crate::rules::field::Side;
 use crate::rules::mass::{
-    Character, Checks, Edge, Force, Group, MassError, MassEvent, MassFight, MassRounds, MassRules,
-    RuleSet, Source, StatLine, TurnOrder,
+    Character, Checks, Edge, Force, Group, Initiative, MassError, MassEvent, MassFight, MassRounds,
+    MassRules, RuleSet, Source, StatLine,
 };
 use crate::text::{numbered, same};
 use crate::war::{Battle, CharacterSheet, Fight, Result, Step, View, name, refuse};
 
 /// How an attack is made.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Manner(
+pub struct AttackChoice(
     /// Which of the character's attacks.
     pub usize,
     pub Edge,
     /// The turn goes on afterwards.
     pub bool,
+    /// How many of a swarm it catches, if it allows a save.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub Option<u32>,
 );
 
 /// A step that may have begun the taking of turns.
@@ -126,7 +129,7 @@ impl Step<'_> {
             .unwrap_or(Side::Attacker);
         let party = fight
             .turn_order
-            .get_or_insert(TurnOrder::new(self.actor.user, party, true))
+            .get_or_insert(Initiative::new(self.actor.user, party, true))
             .party;
         let (mut arrivals, rules) = (Vec::new(), self.rules());
         for mut line in StatLine::read_list(enemies.unwrap_or_default(), self.view().armour())? {
@@ -157,7 +160,7 @@ impl Step<'_> {
 
     fn empty_fight(&mut self) -> Battle {
         let mut fight = MassFight::new(RuleSet::Swarm.into());
-        fight.turn_order = Some(TurnOrder::new(self.actor.user, Side::Attacker, false));
+        fight.turn_order = Some(Initiative::new(self.actor.user, Side::Attacker, false));
         let (id, name) = (
             BattleId(self.war.new_id()),
             self.free_fight_name("Initiative"),
@@ -194,7 +197,7 @@ impl Step<'_> {
         let is_new = fight.turn_order.is_none();
         fight
             .turn_order
-            .get_or_insert(TurnOrder::new(None, side, true));
+            .get_or_insert(Initiative::new(None, side, true));
         let is_own = |group: &Group| group.is_character() && group.player == player;
         let mut names = numbered(&sheet.name);
         let name = names.find(|name| {
@@ -319,16 +322,16 @@ impl Step<'_> {
         &mut self,
         id: BattleId,
         runs: u32,
-        manner: Manner,
+        manner: AttackChoice,
         target: u32,
     ) -> Result<MassReport> {
-        let Manner(attack, edge, goes_on) = manner;
+        let AttackChoice(attack, edge, goes_on, area) = manner;
         let target = keyed(self.view().mass_fight(id)?, target)?;
         self.take_turn(id, runs, |fight, numbers, dice| {
             let by = fight
                 .current()
                 .ok_or(MassError::Lacking("turn under way"))?;
-            let events = fight.attack([by, target], attack, edge, numbers, dice)?;
+            let events = fight.attack([by, target], attack, edge, area, numbers, dice)?;
             fight.groups[by].acted = !goes_on;
             fight.repeat_turn();
             Ok(events)

@@ -12,7 +12,7 @@ use crate::war::{Refusal, Result, refuse};
 pub(super) const MAX_MISTAKES: usize = 60;
 
 #[derive(Debug, Clone)]
-enum Spot {
+enum FilePosition {
     Line(usize),
     /// A dotted path, and how many lines below that key.
     Key(String, usize),
@@ -20,7 +20,7 @@ enum Spot {
 
 /// Each is a sentence.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Mistakes(Vec<(Spot, String)>);
+pub(super) struct Mistakes(Vec<(FilePosition, String)>);
 
 impl Mistakes {
     pub fn count(&self) -> usize {
@@ -28,12 +28,12 @@ impl Mistakes {
     }
 
     pub fn on_line(&mut self, line: usize, cause: String) {
-        self.0.push((Spot::Line(line), cause));
+        self.0.push((FilePosition::Line(line), cause));
     }
 
     pub fn below(&mut self, path: &str, lines: usize, cause: String) {
         let path = path.trim_start_matches('.').to_owned();
-        self.0.push((Spot::Key(path, lines), cause));
+        self.0.push((FilePosition::Key(path, lines), cause));
     }
 
     pub fn add(&mut self, path: &str, cause: impl Into<String>) {
@@ -84,9 +84,11 @@ impl Mistakes {
         let Some(file) = file else {
             return refuse(self.0.iter().map(|(_, cause)| cause).unique().join("\n"));
         };
-        let line = |spot: &Spot| match spot {
-            Spot::Line(line) => Some(*line),
-            Spot::Key(path, below) => Some(line_of(file, span_of(file, path)?.start) + below),
+        let line = |spot: &FilePosition| match spot {
+            FilePosition::Line(line) => Some(*line),
+            FilePosition::Key(path, below) => {
+                Some(line_of(file, span_of(file, path)?.start) + below)
+            }
         };
         let shown = self.0.iter().take(MAX_MISTAKES);
         // There is no war yet whose map could be shown.

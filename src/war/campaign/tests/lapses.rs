@@ -171,7 +171,7 @@ fn a_change_of_map_tells_the_armies_whose_orders_it_ends() {
         } else if map == flooded {
             assert_told!(trial, red, ArmyEvent::OrderLapsed(_, Lapse::NoLand));
         } else {
-            assert_told!(trial, red, ArmyEvent::OrderLapsed(_, Lapse::Refused(cause)) if cause.contains("no walls"));
+            assert_told!(trial, red, ArmyEvent::OrderLapsed(_, Lapse::Refused(cause)) if matches!(**cause, crate::rules::campaign::OrderError::NoWalls(_)));
         }
     }
 }

@@ -48,6 +48,10 @@ minor Tollen J1
 major Eastburg L2
 ";
 
+fn step<'a>(war: &'a mut War, dice: &'a mut dyn Dice) -> Step<'a> {
+    Step::new(war, &Actor::timer(), dice, Timestamp::UNIX_EPOCH)
+}
+
 /// Each die shows its highest face, which brings no disease or mishap, unless it is set here.
 #[derive(Default)]
 struct Loaded(Vec<(u32, u32)>);
@@ -100,12 +104,7 @@ impl Trial {
     }
 
     fn step(&mut self) -> Step<'_> {
-        Step::new(
-            &mut self.war,
-            &Actor::timer(),
-            &mut self.dice,
-            Timestamp::UNIX_EPOCH,
-        )
+        step(&mut self.war, &mut self.dice)
     }
 
     fn step_as(&mut self, army: PieceId) -> Step<'_> {

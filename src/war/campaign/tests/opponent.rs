@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::wars::{new_war, step};
+use super::step;
+use super::wars::new_war;
 use super::{Trial, lone};
 use crate::dice::{Dice, Generator};
 use crate::ids::{FactionId, PieceId};

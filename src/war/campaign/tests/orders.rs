@@ -262,6 +262,7 @@ fn a_free_text_order_waits_for_the_gm_and_holds_up_an_early_finish() {
     }
     assert!(!trial.war.is_turn_complete());
     let ruling = Ruling {
+        reopens: false,
         words: "It holds".into(),
         change: Adjustment {
             gold: -500,

@@ -7,6 +7,7 @@ use std::ops::Range;
 use itertools::Itertools;
 use jiff::Timestamp;
 
+use super::step;
 use crate::dice::Generator;
 use crate::ids::{FactionId, PieceId, UserId};
 use crate::rules::book::Stat;
@@ -70,7 +71,7 @@ impl Game {
     /// The players take each faction in turn.
     fn new(seed: u64, opponent: Opponent) -> Self {
         let (mut war, mut dice) = (War::default(), Generator::seeded(seed));
-        let mut step = Step::new(&mut war, &Actor::timer(), &mut dice, Timestamp::UNIX_EPOCH);
+        let mut step = step(&mut war, &mut dice);
         step.start_campaign("Sample".into(), true, &Settings::default());
         adopt_trial_rules(&mut step);
         step.stage_scenario(&ScenarioFile::read(ReadyWar::Sample.text()).unwrap())
@@ -86,12 +87,7 @@ impl Game {
     }
 
     fn step(&mut self) -> Step<'_> {
-        Step::new(
-            &mut self.war,
-            &Actor::timer(),
-            &mut self.dice,
-            Timestamp::UNIX_EPOCH,
-        )
+        step(&mut self.war, &mut self.dice)
     }
 
     fn armies(&self) -> Vec<PieceId> {

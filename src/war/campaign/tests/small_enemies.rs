@@ -218,3 +218,21 @@ fn a_picket_does_not_starve_a_forager_or_leave_a_looter_unpaid() {
         );
     }
 }
+
+#[test]
+fn an_army_that_is_destroyed_in_a_running_battle_outlasts_another_army_s_resumed_week() {
+    let (mut trial, red) = lone("C2");
+    picket(&mut trial, "Blue", "D2");
+    trial.order(red, "march E2");
+    let comrades = [trial.raise("Red", "I2"), trial.raise("Red", "I2")];
+    let enemy = trial.raise("Blue", "J2");
+    trial.order(enemy, "march I2");
+    trial.in_threads();
+    trial.week();
+    trial.war.armies[comrades[0]].health = 0;
+
+    trial.win(red);
+    assert_eq!(trial.at(red), "E2");
+    assert!(trial.war.armies.get(&comrades[0]).is_some());
+    assert_eq!(trial.week().overdue.len(), 1);
+}

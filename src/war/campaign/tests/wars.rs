@@ -1,22 +1,18 @@
 //! Whole wars between armies without players, on generated maps.
 
 use itertools::Itertools;
-use jiff::Timestamp;
 
+use super::step;
 use crate::dice::{Dice, Generator};
 use crate::ids::{PieceId, UserId};
 use crate::rules::book::Stat;
 use crate::rules::campaign::{ArmyEvent, Downfall, PublicEvent, TurnOrder, Verb, Victory};
 use crate::rules::map::Map;
 use crate::table::Tables;
-use crate::war::{Actor, Resolved, Settings, Step, War};
+use crate::war::{Resolved, Settings, War};
 
 const TURNS: u32 = 52;
 const ARMIES: usize = 8;
-
-pub(super) fn step<'a>(war: &'a mut War, dice: &'a mut Generator) -> Step<'a> {
-    Step::new(war, &Actor::timer(), dice, Timestamp::UNIX_EPOCH)
-}
 
 /// Two or three factions of rolled armies. Only a GM could end it, so it runs all its turns.
 pub(super) fn new_war(seed: u64, dice: &mut Generator) -> War {
@@ -299,15 +295,20 @@ fn no_order_ends_without_a_dispatch_and_no_interrupted_week_is_left_over() {
                 .collect_vec();
             war.settings.edit().battles_by_plan = dice.die(3) == 1;
             step(&mut war, &mut dice).advance_turn().unwrap();
-            let first_battle = |war: &War| war.battles.values().next().map(|battle| battle.id);
-            while let Some(battle) = first_battle(&war).filter(|_| dice.die(6) > 1) {
-                step(&mut war, &mut dice).fight(battle, u32::MAX);
+            while !war.battles.is_empty() && dice.die(12) > 1 {
+                let open = war.battles.keys().copied().collect_vec();
+                let (battle, rounds) = (open[dice.pick(open.len())], dice.die(4));
+                step(&mut war, &mut dice).fight(battle, rounds);
             }
-            let fighting = war
-                .battles
-                .values()
-                .flat_map(|battle| battle.fight.members());
-            assert!(fighting.map(|member| member.id).all_unique(), "seed {seed}");
+            let fighting = (war.battles.values())
+                .flat_map(|battle| battle.fight.members())
+                .map(|member| member.id)
+                .collect_vec();
+            assert!(fighting.iter().all_unique(), "seed {seed}");
+            assert!(
+                fighting.iter().all(|id| war.armies.get(id).is_some()),
+                "seed {seed}"
+            );
             for (id, post) in war.board().posts() {
                 let is_waiting = war
                     .campaign

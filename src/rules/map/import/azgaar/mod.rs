@@ -11,7 +11,7 @@ use serde::de::IgnoredAny;
 
 use self::lenient::{Entries, Figure};
 use super::survey::{Landmark, MAX_POINTS, Patch, Realm, Regiment, Trace};
-use super::words::Phrase;
+use super::words::Keywords;
 use super::{MapFileError, MapTool, Spot, Survey};
 use crate::rules::map::{MapRules, PlaceKind, Terrain, excerpt};
 pub use json::read_json;
@@ -191,7 +191,7 @@ impl Pack {
         let mut biomes: HashMap<usize, Terrain> = BIOMES.into_iter().enumerate().collect();
         for biome in self.biomes.0.iter().filter(|biome| biome.i >= BIOMES.len()) {
             // Heights alone say what is water.
-            match Phrase::new(&biome.name)
+            match Keywords::new(&biome.name)
                 .terrain(rules)
                 .filter(|terrain| *terrain != Terrain::WATER)
             {
