@@ -483,13 +483,13 @@ async fn report(armies: usize, options: &Options) {
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
     let options = Options::parse();
-    catalogue::check_complete();
     let mut launcher = vec![options.binary.clone()];
     if options.cap > 0 {
         let cap = format!("--data={}", options.cap << 20);
         launcher.splice(..0, ["prlimit".to_owned(), cap]);
     }
     LAUNCHER.set(launcher).unwrap();
+    catalogue::check_complete();
     for &armies in &options.sizes {
         report(armies, &options).await;
     }

@@ -3,10 +3,10 @@
 use super::words::bold;
 use itertools::Itertools;
 
-use crate::bot::reply::escape;
-use crate::rules::campaign::Sighting;
-use crate::text::capitalised;
-use crate::war::{Station, View};
+use tercio::bot::reply::escape;
+use tercio::rules::campaign::Sighting;
+use tercio::text::capitalised;
+use tercio::war::{Station, View};
 
 pub fn sighting(view: View, seen: &Sighting) -> String {
     let board = view.board();

@@ -6,10 +6,10 @@ use super::map::cards::sketched;
 use super::taps::{CampaignTap, TurnTap};
 use super::words::{bold, some};
 use super::{deadline, map, narration, outcome};
-use crate::bot::reply::{Button, Card, MapSize, Reply, Tone, escape, mention};
-use crate::rules::campaign::{ArmyEvent, Dispatch};
-use crate::text::clip;
-use crate::war::{Bulletin, BulletinLine, Holdup, Occasion, View};
+use tercio::bot::reply::{Button, Card, MapSize, Reply, Tone, escape, mention};
+use tercio::rules::campaign::{ArmyEvent, Dispatch};
+use tercio::text::clip;
+use tercio::war::{Bulletin, BulletinLine, Holdup, Occasion, View};
 
 /// The most of a room's post. Each player's own card has all that concerns them.
 const ARMIES: usize = 8;

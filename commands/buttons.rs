@@ -3,9 +3,9 @@
 use futures::future::BoxFuture;
 
 use super::taps::Tap;
-use crate::app::Failure;
-use crate::bot::call::{Answered, Call};
-use crate::bot::reply::Reply;
+use tercio::app::Failure;
+use tercio::bot::call::{Answered, Call};
+use tercio::bot::reply::Reply;
 
 pub fn run(mut call: Call, custom_id: &str) -> BoxFuture<'static, Answered> {
     let read = serde_json::from_str::<(Option<u32>, Tap)>(custom_id);

@@ -9,10 +9,10 @@ use anyhow::Context;
 use clap::{Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
-use crate::app::{App, WorkerPool};
-use crate::bot::gateway::Bot;
-use crate::bot::host::{self, Shards, Storage, backup, metrics};
-use crate::terminal::{self, Loopback};
+use tercio::app::{App, WorkerPool};
+use tercio::bot::gateway::Bot;
+use tercio::bot::host::{self, Shards, Storage, backup, metrics};
+use tercio::terminal::{self, Loopback};
 
 /// A Discord bot that runs wars for tabletop games.
 ///
@@ -126,7 +126,7 @@ impl Cli {
     /// Ends a command that root may have run in the folder of the bot's own user.
     fn as_owner(&self, done: anyhow::Result<()>) -> anyhow::Result<()> {
         #[cfg(unix)]
-        if let Err(error) = crate::store::files::give_to_owner(&self.data_dir()?) {
+        if let Err(error) = tercio::store::files::give_to_owner(&self.data_dir()?) {
             tracing::debug!(%error, "files were not given to the data folder's owner");
         }
         done

@@ -3,13 +3,13 @@
 use itertools::Itertools;
 use serenity::all::{AutocompleteChoice, CreateAutocompleteResponse as Suggestions, ResolvedValue};
 
-use crate::bot::call::{Call, Context};
-use crate::bot::reply::{Menu, shorten};
-use crate::rules::book::{Named, Rows, offered};
-use crate::rules::field::GroundKind;
-use crate::rules::map::Terrain;
-use crate::text::completions;
-use crate::war::{FIGHTERS, ORDERED, PieceKind, View};
+use tercio::bot::call::{Call, Context};
+use tercio::bot::reply::{Menu, shorten};
+use tercio::rules::book::{Named, Rows, offered};
+use tercio::rules::field::GroundKind;
+use tercio::rules::map::Terrain;
+use tercio::text::completions;
+use tercio::war::{FIGHTERS, ORDERED, PieceKind, View};
 
 /// As long as a suggestion can be.
 const LONGEST: usize = 100;

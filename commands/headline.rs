@@ -1,11 +1,11 @@
 //! The date of a week and the greatest of its events, for the report, the chronicle and the replay.
 
 use super::narration;
-use crate::rules::WEEKS_PER_MONTH;
-use crate::rules::campaign::{Downfall, PublicEvent, Relation};
-use crate::rules::map::PlaceKind;
-use crate::text::{clip, listed};
-use crate::war::View;
+use tercio::rules::WEEKS_PER_MONTH;
+use tercio::rules::campaign::{Downfall, PublicEvent, Relation};
+use tercio::rules::map::PlaceKind;
+use tercio::text::{clip, listed};
+use tercio::war::View;
 
 const LONGEST: usize = 120;
 /// A battle that costs so many soldiers is greater news than the fall of a town.

@@ -5,9 +5,9 @@ use itertools::Itertools;
 use super::narration;
 use super::words::bold;
 
-use crate::bot::reply::{Card, escape};
+use tercio::bot::reply::{Card, escape};
 
-use crate::war::{ArmyDifference, News, Notice, View};
+use tercio::war::{ArmyDifference, News, Notice, View};
 
 /// `Health: 34/34 → **20/34**`
 pub fn difference((of, [old, new]): (String, [String; 2])) -> String {

@@ -2,8 +2,8 @@
 
 use serenity::all::User;
 
-use crate::ids::UserId;
-use crate::war::{self, Refusal};
+use tercio::ids::UserId;
+use tercio::war::{self, Refusal};
 
 /// Declares the choices of an option that stands for an enum of the rules, each with the name that
 /// Discord shows. A variant that is neither offered nor listed after `without` does not compile.

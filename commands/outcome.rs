@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use super::narration;
 use super::words::some;
-use crate::bot::reply::{Card, Tone, escape};
-use crate::rules::campaign::{PublicEvent, Report, Victory};
-use crate::text::{counted, listed};
-use crate::war::View;
+use tercio::bot::reply::{Card, Tone, escape};
+use tercio::rules::campaign::{PublicEvent, Report, Victory};
+use tercio::text::{counted, listed};
+use tercio::war::View;
 
 const PRIZES_LISTED: usize = 5;
 

@@ -3,16 +3,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::bot::reply::ControlId;
-use crate::draw::map::PictureFrame;
-use crate::ids::{BattleId, FactionId, LetterId, PictureId, PieceId, RequestId, Subject, UserId};
-use crate::rules::book::Stance;
-use crate::rules::campaign::{Relation, Verb};
-use crate::rules::field::{Losses, Side};
-use crate::rules::map::Hex;
-use crate::rules::mass::Deed;
-use crate::rules::orders::Order;
-use crate::war::{Address, AttackChoice, MapExtras};
+use tercio::bot::reply::ControlId;
+use tercio::draw::map::PictureFrame;
+use tercio::ids::{BattleId, FactionId, LetterId, PictureId, PieceId, RequestId, Subject, UserId};
+use tercio::rules::book::Stance;
+use tercio::rules::campaign::{Relation, Verb};
+use tercio::rules::field::{Losses, Side};
+use tercio::rules::map::Hex;
+use tercio::rules::mass::Deed;
+use tercio::rules::orders::Order;
+use tercio::war::{Address, AttackChoice, MapExtras};
 
 /// Each subject has its own enum of taps. The names of the variants are in messages that players
 /// keep, so they must not change.

@@ -2,9 +2,9 @@
 
 use super::battle;
 use super::{deadline, turn};
-use crate::bot::outbox;
-use crate::bot::reply::Reply;
-use crate::war::{Result, Rung, Step};
+use tercio::bot::outbox;
+use tercio::bot::reply::Reply;
+use tercio::war::{Result, Rung, Step};
 
 /// The step that a timer takes. What it returns is for the log, and what players see is posted.
 pub fn ring(step: &mut Step) -> Result<Reply> {

@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use crate::bot::reply::{escape, mention};
-use crate::dice::Rolled;
-use crate::ids::UserId;
-use crate::rules::book::Rulebook;
-use crate::rules::field::{Ground, Side};
-use crate::rules::scaled;
-use crate::text::{counted, thousands};
+use tercio::bot::reply::{escape, mention};
+use tercio::dice::Rolled;
+use tercio::ids::UserId;
+use tercio::rules::book::Rulebook;
+use tercio::rules::field::{Ground, Side};
+use tercio::rules::scaled;
+use tercio::text::{counted, thousands};
 
 /// A name that a user chose, in bold.
 pub fn bold(name: &str) -> String {
@@ -86,7 +86,7 @@ pub fn d6_faces(faces: &[u32], target: u32) -> String {
 
 /// `7 (3, 4)`, or only `3` where one die tells it all.
 pub fn rolled(roll: &Rolled) -> String {
-    let total = crate::text::thousands(roll.total);
+    let total = tercio::text::thousands(roll.total);
     match roll.faces[..] {
         [] => total,
         [only] if i64::from(only) == roll.total => total,

@@ -16,7 +16,3 @@ pub mod app;
 pub mod bot;
 #[cfg(feature = "bot")]
 pub mod terminal;
-
-#[cfg(feature = "bot")]
-#[path = "../commands/mod.rs"]
-pub mod commands;

@@ -1,13 +1,13 @@
 //! What the buttons, menus and forms of `/army` do.
 
 use super::{cards, change, choose, enlist, market, raise, send_home};
-use crate::bot::call::{Answered, Call};
-use crate::bot::reply::{Card, Reply, Tone, escape};
-use crate::commands::options::picked_id;
-use crate::commands::taps::ArmyTap;
-use crate::commands::turn;
-use crate::ids::PieceId;
-use crate::war::{ArmyEdit, Identity, NewArmy, PieceKind, Result, Step};
+use crate::options::picked_id;
+use crate::taps::ArmyTap;
+use crate::turn;
+use tercio::bot::call::{Answered, Call};
+use tercio::bot::reply::{Card, Reply, Tone, escape};
+use tercio::ids::PieceId;
+use tercio::war::{ArmyEdit, Identity, NewArmy, PieceKind, Result, Step};
 
 impl ArmyTap {
     pub async fn run(self, call: &Call) -> Answered {

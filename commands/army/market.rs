@@ -4,14 +4,14 @@ use itertools::Itertools;
 use serenity::all::CreateAutocompleteResponse as Suggestions;
 
 use super::cards;
-use crate::bot::call::{Answered, Call, Context};
-use crate::bot::reply::{Button, Card, Choice, Menu, Reply, Tone, escape};
-use crate::commands::complete;
-use crate::commands::taps::ArmyTap;
-use crate::commands::words::{bold, gp, weeks_of_food};
-use crate::rules::army::{Army, Troop};
-use crate::text::{counted, fold, listed};
-use crate::war::{Result, Step, View, Which};
+use crate::complete;
+use crate::taps::ArmyTap;
+use crate::words::{bold, gp, weeks_of_food};
+use tercio::bot::call::{Answered, Call, Context};
+use tercio::bot::reply::{Button, Card, Choice, Menu, Reply, Tone, escape};
+use tercio::rules::army::{Army, Troop};
+use tercio::text::{counted, fold, listed};
+use tercio::war::{Result, Step, View, Which};
 
 fn supplies_text(count: u32) -> String {
     counted(count, "Supply", "Supplies")

@@ -10,12 +10,12 @@ use super::options::person;
 use super::taps::ArmyTap;
 use super::words::{self, bold, when};
 use super::{complete, turn};
-use crate::bot::call::{Answered, Call, Context};
-use crate::bot::reply::{Button, Card, Reply, Tone, escape};
-use crate::rules::army::Recipe;
-use crate::rules::book::Stat;
-use crate::rules::campaign::Verb;
-use crate::war::{ArmyEdit, Identity, NewArmy, PieceKind, Result, Step, TypedOrder, Which};
+use tercio::bot::call::{Answered, Call, Context};
+use tercio::bot::reply::{Button, Card, Reply, Tone, escape};
+use tercio::rules::army::Recipe;
+use tercio::rules::book::Stat;
+use tercio::rules::campaign::Verb;
+use tercio::war::{ArmyEdit, Identity, NewArmy, PieceKind, Result, Step, TypedOrder, Which};
 
 /// Raise and keep armies
 #[poise::command(

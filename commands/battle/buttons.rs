@@ -1,16 +1,16 @@
 //! What the buttons, menus and forms of `/battle` do.
 
 use super::{accept, attack, call_off, cards, leave, next_round, pick_opponent};
-use crate::app::Failure;
-use crate::bot::call::{Answered, Call};
-use crate::bot::reply::{Card, Reply, Tone};
-use crate::commands::options::picked_id;
-use crate::commands::orders;
-use crate::commands::taps::BattleTap;
-use crate::commands::words::bold;
-use crate::ids::{BattleId, PieceId};
-use crate::text::listed;
-use crate::war::{Newcomer, Terms, Which};
+use crate::options::picked_id;
+use crate::orders;
+use crate::taps::BattleTap;
+use crate::words::bold;
+use tercio::app::Failure;
+use tercio::bot::call::{Answered, Call};
+use tercio::bot::reply::{Card, Reply, Tone};
+use tercio::ids::{BattleId, PieceId};
+use tercio::text::listed;
+use tercio::war::{Newcomer, Terms, Which};
 
 impl BattleTap {
     pub async fn run(self, call: &Call) -> Answered {

@@ -2,16 +2,16 @@
 
 use super::mass::{self, RulesChoice};
 use super::{SideChoice, cards, ground_named, mass_setup};
-use crate::app::Failure;
-use crate::bot::call::{Answered, Call, Context};
-use crate::bot::reply::Reply;
-use crate::commands::{complete, words};
-use crate::dice::Generator;
-use crate::rules::army::Army;
-use crate::rules::book::Rulebook;
-use crate::rules::field::{FORECAST_BATTLES, FieldBattle, Side};
-use crate::text::listed;
-use crate::war::{MassMatchup, Result, Setup, Terms, View, Which, refuse};
+use crate::{complete, words};
+use tercio::app::Failure;
+use tercio::bot::call::{Answered, Call, Context};
+use tercio::bot::reply::Reply;
+use tercio::dice::Generator;
+use tercio::rules::army::Army;
+use tercio::rules::book::Rulebook;
+use tercio::rules::field::{FORECAST_BATTLES, FieldBattle, Side};
+use tercio::text::listed;
+use tercio::war::{MassMatchup, Result, Setup, Terms, View, Which, refuse};
 
 /// The chances, length and losses of a battle. It changes nothing
 #[poise::command(slash_command)]

@@ -12,13 +12,13 @@ use self::mass::RulesChoice;
 use super::options::{choices, person};
 use super::words::bold;
 use super::{complete, deadline};
-use crate::bot::call::{Answered, Call, Context};
-use crate::bot::reply::{Card, Reply, Tone, escape};
-use crate::ids::BattleId;
-use crate::rules::book::Stat;
-use crate::rules::field::{GroundKind, Modifier, Side};
-use crate::text::{clip, listed, pick};
-use crate::war::{
+use tercio::bot::call::{Answered, Call, Context};
+use tercio::bot::reply::{Card, Reply, Tone, escape};
+use tercio::ids::BattleId;
+use tercio::rules::book::Stat;
+use tercio::rules::field::{GroundKind, Modifier, Side};
+use tercio::text::{clip, listed, pick};
+use tercio::war::{
     Fought, Joined, NewCharacter, PieceKind, Result, Setup, Step, Terms, View, Which, refuse,
 };
 

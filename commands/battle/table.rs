@@ -3,14 +3,14 @@
 use itertools::Itertools;
 
 use super::cards::field;
-use crate::bot::call::{Answered, Call};
-use crate::bot::reply::{Button, Card, Reply, Tone, escape};
-use crate::commands::taps::{BattleTap, TableTap};
-use crate::commands::words::{bold, player, some};
-use crate::ids::BattleId;
-use crate::rules::field::{Losses, Side, TableResult};
-use crate::text::{capitalised, clip};
-use crate::war::{Battle, Reported, Result, Step, View};
+use crate::taps::{BattleTap, TableTap};
+use crate::words::{bold, player, some};
+use tercio::bot::call::{Answered, Call};
+use tercio::bot::reply::{Button, Card, Reply, Tone, escape};
+use tercio::ids::BattleId;
+use tercio::rules::field::{Losses, Side, TableResult};
+use tercio::text::{capitalised, clip};
+use tercio::war::{Battle, Reported, Result, Step, View};
 
 pub const INSTRUCTIONS: &str = "Fight it on your table, then tap who won.";
 

@@ -1,10 +1,10 @@
 //! What the buttons and menus of a brigade's card do.
 
 use super::cards;
-use crate::bot::call::{Answered, Call};
-use crate::commands::options::picked_id;
-use crate::commands::orders;
-use crate::commands::taps::BrigadeTap;
+use crate::options::picked_id;
+use crate::orders;
+use crate::taps::BrigadeTap;
+use tercio::bot::call::{Answered, Call};
 
 impl BrigadeTap {
     pub async fn run(self, call: &Call) -> Answered {

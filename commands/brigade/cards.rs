@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use crate::bot::reply::{Button, Card, Choice, Menu, Reply, Tone, escape};
-use crate::commands::taps::{BrigadeTap, OrdersTap};
-use crate::commands::words::{battalion, facts, player, when};
-use crate::ids::PieceId;
-use crate::rules::orders::{Brigade, MAX_DISORDER};
-use crate::text::{counted, listed};
-use crate::war::{Result, View};
+use crate::taps::{BrigadeTap, OrdersTap};
+use crate::words::{battalion, facts, player, when};
+use tercio::bot::reply::{Button, Card, Choice, Menu, Reply, Tone, escape};
+use tercio::ids::PieceId;
+use tercio::rules::orders::{Brigade, MAX_DISORDER};
+use tercio::text::{counted, listed};
+use tercio::war::{Result, View};
 
 /// Whose turn it is at this brigade's table.
 pub fn turn(view: View, brigade: &Brigade) -> String {

@@ -8,8 +8,8 @@ use serenity::all::User;
 use super::army::ask_to_disband;
 use super::complete;
 use super::options::person;
-use crate::bot::call::{Answered, Call, Context};
-use crate::war::{BrigadeEdit, PieceKind};
+use tercio::bot::call::{Answered, Call, Context};
+use tercio::war::{BrigadeEdit, PieceKind};
 
 /// Stand-alone brigades, for a game with miniatures
 #[poise::command(

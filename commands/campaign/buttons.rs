@@ -2,10 +2,10 @@
 
 use super::membership::{self, sign_up};
 use super::{honour, house_rules};
-use crate::bot::call::{Answered, Call};
-use crate::commands::options::picked_id;
-use crate::commands::taps::CampaignTap;
-use crate::war::refuse;
+use crate::options::picked_id;
+use crate::taps::CampaignTap;
+use tercio::bot::call::{Answered, Call};
+use tercio::war::refuse;
 
 impl CampaignTap {
     pub async fn run(self, call: &Call) -> Answered {

@@ -3,13 +3,13 @@
 use itertools::Itertools;
 
 use super::factions;
-use crate::bot::reply::{Button, Card, Choice, Menu, Reply, Tone, escape, mention};
-use crate::commands::taps::{ArmyTap, CampaignTap, TurnTap};
-use crate::commands::words::when;
-use crate::commands::{deadline, narration, outcome};
-use crate::rules::army::Scale;
-use crate::text::{counted, lowered};
-use crate::war::{FreeArmy, Settings, View};
+use crate::taps::{ArmyTap, CampaignTap, TurnTap};
+use crate::words::when;
+use crate::{deadline, narration, outcome};
+use tercio::bot::reply::{Button, Card, Choice, Menu, Reply, Tone, escape, mention};
+use tercio::rules::army::Scale;
+use tercio::text::{counted, lowered};
+use tercio::war::{FreeArmy, Settings, View};
 
 pub fn title(settings: &Settings) -> String {
     settings

@@ -3,14 +3,14 @@
 use flate2::Crc;
 
 use super::cards::title;
-use crate::bot::call::{Answered, Call};
-use crate::bot::reply::{Button, Card, Input, Modal, Reply, Tone, escape};
-use crate::commands::taps::FactionTap;
-use crate::commands::words::bold;
-use crate::rules::campaign::MAX_BRIEFING;
-use crate::rules::map::Colour;
-use crate::text::{clip, name_key};
-use crate::war::{FactionEdit, FactionSheet, MAX_NAME, Refusal, Result, Step, View};
+use crate::taps::FactionTap;
+use crate::words::bold;
+use tercio::bot::call::{Answered, Call};
+use tercio::bot::reply::{Button, Card, Input, Modal, Reply, Tone, escape};
+use tercio::rules::campaign::MAX_BRIEFING;
+use tercio::rules::map::Colour;
+use tercio::text::{clip, name_key};
+use tercio::war::{FactionEdit, FactionSheet, MAX_NAME, Refusal, Result, Step, View};
 
 /// How much of each briefing a GM's list shows. The form has all of it.
 const PREVIEW: usize = 150;

@@ -2,15 +2,15 @@
 
 use itertools::Itertools;
 
-use crate::app::Failure;
-use crate::bot::call::Call;
-use crate::bot::reply::{Card, Choice, Menu, Reply, Tone, escape, mention};
-use crate::commands::options::picked_id;
-use crate::commands::taps::CampaignTap;
-use crate::commands::words::{bold, some, when};
-use crate::store::Scope;
-use crate::text::{counted, listed};
-use crate::war::{Honours, Laureate};
+use crate::options::picked_id;
+use crate::taps::CampaignTap;
+use crate::words::{bold, some, when};
+use tercio::app::Failure;
+use tercio::bot::call::Call;
+use tercio::bot::reply::{Card, Choice, Menu, Reply, Tone, escape, mention};
+use tercio::store::Scope;
+use tercio::text::{counted, listed};
+use tercio::war::{Honours, Laureate};
 
 const PLACES: usize = 7;
 

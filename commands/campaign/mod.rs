@@ -18,14 +18,14 @@ use self::house_rules::rules;
 use super::options::{choices, person};
 use super::{army, complete, words};
 
-use crate::bot::call::{Answered, Call, Context};
-use crate::bot::reply::{Card, Tone, escape};
-use crate::ids::{RoleId, UserId};
-use crate::rules::army::Scale;
-use crate::rules::campaign::Opponent;
-use crate::store::Scope;
-use crate::text::same;
-use crate::war::{DEFAULT_WAR, SettingsEdit, Step, View, refuse};
+use tercio::bot::call::{Answered, Call, Context};
+use tercio::bot::reply::{Card, Tone, escape};
+use tercio::ids::{RoleId, UserId};
+use tercio::rules::army::Scale;
+use tercio::rules::campaign::Opponent;
+use tercio::store::Scope;
+use tercio::text::same;
+use tercio::war::{DEFAULT_WAR, SettingsEdit, Step, View, refuse};
 
 /// A war as a whole
 #[poise::command(

@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use crate::bot::call::{Answered, Call, Context};
-use crate::bot::reply::{Card, Reply, Tone, escape};
-use crate::commands::options::choices;
-use crate::commands::{complete, outcome, siege};
-use crate::rules::campaign::Victory;
-use crate::rules::map::PlaceKind;
-use crate::war::{PlaceEdit, refuse};
+use crate::options::choices;
+use crate::{complete, outcome, siege};
+use tercio::bot::call::{Answered, Call, Context};
+use tercio::bot::reply::{Card, Reply, Tone, escape};
+use tercio::rules::campaign::Victory;
+use tercio::rules::map::PlaceKind;
+use tercio::war::{PlaceEdit, refuse};
 
 choices! {
     pub KindChoice for PlaceKind {

@@ -3,13 +3,13 @@
 use serenity::all::Attachment;
 
 use super::cards;
-use crate::app::Failure;
-use crate::bot::call::{Answered, Call, Context};
-use crate::bot::reply::{Card, Reply, Tone};
-use crate::bot::upload;
-use crate::commands::options::choices;
-use crate::store::Scope;
-use crate::war::{self, MAX_SCENARIO_BYTES, ReadyWar, ScenarioFile, Settings, Step};
+use crate::options::choices;
+use tercio::app::Failure;
+use tercio::bot::call::{Answered, Call, Context};
+use tercio::bot::reply::{Card, Reply, Tone};
+use tercio::bot::upload;
+use tercio::store::Scope;
+use tercio::war::{self, MAX_SCENARIO_BYTES, ReadyWar, ScenarioFile, Settings, Step};
 
 choices! {
     ReadyChoice for ReadyWar {

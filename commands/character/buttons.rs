@@ -1,8 +1,8 @@
 //! The buttons, menu and form of `/character`.
 
 use super::{as_typed, cards, change, form, keep};
-use crate::bot::call::{Answered, Call};
-use crate::commands::taps::CharacterTap;
+use crate::taps::CharacterTap;
+use tercio::bot::call::{Answered, Call};
 
 impl CharacterTap {
     pub async fn run(self, call: &Call) -> Answered {

@@ -2,13 +2,15 @@
 
 use itertools::Itertools;
 
-use crate::bot::reply::{Button, Card, Choice, ControlId, Input, Menu, Modal, Reply, Tone, escape};
-use crate::commands::battle::mass::cards::remarks;
-use crate::commands::taps::CharacterTap;
-use crate::commands::words::{bold, when};
-use crate::rules::mass::Armour;
-use crate::text::{MAX_NAME, clip};
-use crate::war::{CharacterSheet, MAX_STAT_BLOCK, Personal, SavedCharacter};
+use crate::battle::mass::cards::remarks;
+use crate::taps::CharacterTap;
+use crate::words::{bold, when};
+use tercio::bot::reply::{
+    Button, Card, Choice, ControlId, Input, Menu, Modal, Reply, Tone, escape,
+};
+use tercio::rules::mass::Armour;
+use tercio::text::{MAX_NAME, clip};
+use tercio::war::{CharacterSheet, MAX_STAT_BLOCK, Personal, SavedCharacter};
 
 /// The input of a form that takes a pasted stat block.
 pub fn stats_input(label: &str, value: &str, required: bool) -> Input {

@@ -7,13 +7,13 @@ use serenity::all::CreateAutocompleteResponse as Suggestions;
 
 use super::complete;
 use super::taps::CharacterTap;
-use crate::app::Failure;
-use crate::bot::call::{Answered, Call, Context};
-use crate::bot::reply::Reply;
-use crate::rules::book::Rulebook;
-use crate::rules::mass::Armour;
-use crate::store::Scope;
-use crate::war::{self, Personal};
+use tercio::app::Failure;
+use tercio::bot::call::{Answered, Call, Context};
+use tercio::bot::reply::Reply;
+use tercio::rules::book::Rulebook;
+use tercio::rules::mass::Armour;
+use tercio::store::Scope;
+use tercio::war::{self, Personal};
 
 /// Save your character once, and join any fight with a tap
 #[poise::command(slash_command, subcommands("save", "list", "delete"))]
@@ -103,7 +103,7 @@ async fn keep(call: &Call, name: &str, stats: &str) -> Result<Reply, Failure> {
 async fn form(call: &Call, name: &str) -> Result<Reply, Failure> {
     let name = war::name("character's name", name)?;
     let own = call.app.people.hold(Scope::user(call.user)).await?;
-    let saved = own.characters.get(&crate::text::lowered(&name));
+    let saved = own.characters.get(&tercio::text::lowered(&name));
     let stats = saved.map_or("", |saved| &saved.stats);
     Ok(cards::form(&name, stats, CharacterTap::Save))
 }

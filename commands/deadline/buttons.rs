@@ -1,9 +1,9 @@
 //! The button that pauses the deadlines, and the menu that turns pings down.
 
 use super::{cards, set_paused};
-use crate::bot::call::{Answered, Call};
-use crate::commands::taps::DeadlineTap;
-use crate::war::{Refusal, refuse};
+use crate::taps::DeadlineTap;
+use tercio::bot::call::{Answered, Call};
+use tercio::war::{Refusal, refuse};
 
 impl DeadlineTap {
     pub async fn run(self, call: &Call) -> Answered {

@@ -2,13 +2,13 @@
 
 use jiff::Timestamp;
 
-use crate::bot::reply::{Button, Card, Choice, Menu, Reply, Tone, mention};
-use crate::commands::taps::{BattleTap, DeadlineTap, TurnTap};
-use crate::commands::words::bold;
-use crate::ids::{BattleId, UserId};
-use crate::rules::schedule::{Cadence, Reminder, Schedule};
-use crate::text::listed;
-use crate::war::{MAX_UNATTENDED, PingLevel, Timed, View, Wait};
+use crate::taps::{BattleTap, DeadlineTap, TurnTap};
+use crate::words::bold;
+use tercio::bot::reply::{Button, Card, Choice, Menu, Reply, Tone, mention};
+use tercio::ids::{BattleId, UserId};
+use tercio::rules::schedule::{Cadence, Reminder, Schedule};
+use tercio::text::listed;
+use tercio::war::{MAX_UNATTENDED, PingLevel, Timed, View, Wait};
 
 fn moment(at: Timestamp) -> String {
     format!("<t:{0}:F> (<t:{0}:R>)", at.as_second())

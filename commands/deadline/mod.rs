@@ -7,11 +7,11 @@ use serenity::all::CreateAutocompleteResponse;
 
 use super::complete;
 use super::options::choices;
-use crate::bot::call::{Answered, Call, Context};
-use crate::bot::reply::Reply;
-use crate::rules::schedule::{Cadence, Interval, QuietHours, Reminder, Zone, read_moment};
-use crate::text::{fold, same};
-use crate::war::{DeadlineEdit, PingLevel, Result, Step, Timed, Which, refuse};
+use tercio::bot::call::{Answered, Call, Context};
+use tercio::bot::reply::Reply;
+use tercio::rules::schedule::{Cadence, Interval, QuietHours, Reminder, Zone, read_moment};
+use tercio::text::{fold, same};
+use tercio::war::{DeadlineEdit, PingLevel, Result, Step, Timed, Which, refuse};
 
 async fn complete_zone(_: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
     complete::suggest(Zone::completions(typed))

@@ -1,8 +1,8 @@
 //! The buttons under a roll.
 
 use super::{again, redo, reveal, serve};
-use crate::bot::call::{Answered, Call};
-use crate::commands::taps::{Audience, DiceTap, Purpose};
+use crate::taps::{Audience, DiceTap, Purpose};
+use tercio::bot::call::{Answered, Call};
 
 impl DiceTap {
     pub async fn run(self, call: &Call) -> Answered {

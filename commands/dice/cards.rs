@@ -3,14 +3,14 @@
 use itertools::Itertools;
 
 use super::request::{Asked, Known, MAX_COMPARED};
-use crate::bot::reply::{Button, Card, Choice, Menu, Reply, Tone, escape, mention};
-use crate::commands::taps::{Audience, DiceTap, Purpose};
-use crate::commands::words::bold;
-use crate::dice::{Condition, Error, Method, Odds, Roll, RollRequest, Thrown};
-use crate::draw::{self, odds};
-use crate::ids::UserId;
-use crate::text::{clip, thousands};
-use crate::war::{Macro, SecretRoll};
+use crate::taps::{Audience, DiceTap, Purpose};
+use crate::words::bold;
+use tercio::bot::reply::{Button, Card, Choice, Menu, Reply, Tone, escape, mention};
+use tercio::dice::{Condition, Error, Method, Odds, Roll, RollRequest, Thrown};
+use tercio::draw::{self, odds};
+use tercio::ids::UserId;
+use tercio::text::{clip, thousands};
+use tercio::war::{Macro, SecretRoll};
 
 /// Of a card's text, leaving room for a line more.
 const ROOM: usize = 4_000;

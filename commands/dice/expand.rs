@@ -1,8 +1,8 @@
 //! Macros anywhere in a roll: `2#sword`, `sword; sword`, `1d8+4+sneak`.
 
-use crate::dice::{self, RollRequest};
-use crate::text::lowered;
-use crate::war::Macro;
+use tercio::dice::{self, RollRequest};
+use tercio::text::lowered;
+use tercio::war::Macro;
 
 /// What was typed, with notation in the place of each macro.
 pub struct Expansion<'a> {

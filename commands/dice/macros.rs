@@ -4,15 +4,15 @@ use serenity::all::CreateAutocompleteResponse as Suggestions;
 
 use super::cards;
 use super::request::Known;
-use crate::app::Failure;
-use crate::bot::call::{Answered, Call, Context};
-use crate::bot::reply::Reply;
-use crate::commands::{character, complete};
-use crate::dice::RollRequest;
-use crate::ids::UserId;
-use crate::store::Scope;
-use crate::text::{fold, same};
-use crate::war::{self, Macro, Macros, no_such_macro};
+use crate::{character, complete};
+use tercio::app::Failure;
+use tercio::bot::call::{Answered, Call, Context};
+use tercio::bot::reply::Reply;
+use tercio::dice::RollRequest;
+use tercio::ids::UserId;
+use tercio::store::Scope;
+use tercio::text::{fold, same};
+use tercio::war::{self, Macro, Macros, no_such_macro};
 
 /// Offered to someone who has typed nothing yet.
 const EXAMPLES: [&str; 5] = ["d20", "d20+5 adv", "2d6", "4d6kh3", "16d6 4+"];

@@ -13,13 +13,13 @@ use self::request::{Asked, MAX_COMPARED};
 use super::complete;
 use super::taps::{Audience, Purpose};
 use super::words::when;
-use crate::app::Failure;
-use crate::bot::call::{Answered, Call, Context};
-use crate::bot::reply::Reply;
-use crate::dice::{self, RollRequest};
-use crate::store::Scope;
-use crate::text::{clip, fold, suggestion};
-use crate::war::SecretRoll;
+use tercio::app::Failure;
+use tercio::bot::call::{Answered, Call, Context};
+use tercio::bot::reply::Reply;
+use tercio::dice::{self, RollRequest};
+use tercio::store::Scope;
+use tercio::text::{clip, fold, suggestion};
+use tercio::war::SecretRoll;
 
 /// Roll dice, such as d20+5 adv, 4d6kh3 or 16d6 4+
 #[poise::command(slash_command)]

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use crate::dice::RollRequest;
-use crate::text::lowered;
-use crate::war::Macro;
+use tercio::dice::RollRequest;
+use tercio::text::lowered;
+use tercio::war::Macro;
 
 /// Rolls that one `/odds` compares.
 pub const MAX_COMPARED: usize = 4;

@@ -2,17 +2,17 @@
 
 use itertools::Itertools;
 
-use crate::bot::reply::{Button, Card, Modal, Reply, Tone, escape, mention};
-use crate::commands::battle;
-use crate::commands::battle::mass::cards::{armour_class, attack, pool_of, signed};
-use crate::commands::character::cards::{name_input, stats_input};
-use crate::commands::taps::MassTap;
-use crate::commands::words::{Page, bold, facts, player, when};
-use crate::ids::PieceId;
-use crate::rules::field::Side;
-use crate::rules::mass::{Force, Group, Profile, Remarks, RuleSet, Size, Source};
-use crate::text::{counted, listed, thousands};
-use crate::war::{ChangedForce, FIGHTERS, PieceKind, Result, View, Which};
+use crate::battle;
+use crate::battle::mass::cards::{armour_class, attack, pool_of, signed};
+use crate::character::cards::{name_input, stats_input};
+use crate::taps::MassTap;
+use crate::words::{Page, bold, facts, player, when};
+use tercio::bot::reply::{Button, Card, Modal, Reply, Tone, escape, mention};
+use tercio::ids::PieceId;
+use tercio::rules::field::Side;
+use tercio::rules::mass::{Force, Group, Profile, Remarks, RuleSet, Size, Source};
+use tercio::text::{counted, listed, thousands};
+use tercio::war::{ChangedForce, FIGHTERS, PieceKind, Result, View, Which};
 
 const ON_A_PAGE: usize = 15;
 

@@ -8,11 +8,11 @@ use super::army::ask_to_disband;
 use super::battle::mass::{self, RuleSetChoice};
 use super::options::{choices, person};
 use super::{complete, words};
-use crate::bot::call::{Answered, Call, Context};
-use crate::bot::reply::{Reply, escape};
-use crate::ids::PieceId;
-use crate::rules::mass::Size;
-use crate::war::{ForceEdit, PieceKind, Result, Step, Which};
+use tercio::bot::call::{Answered, Call, Context};
+use tercio::bot::reply::{Reply, escape};
+use tercio::ids::PieceId;
+use tercio::rules::mass::Size;
+use tercio::war::{ForceEdit, PieceKind, Result, Step, Which};
 
 /// Keep groups of creatures from any game, for quick mass combat
 #[poise::command(

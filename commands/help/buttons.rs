@@ -1,8 +1,8 @@
 //! What the buttons, menus and forms of `/help` do.
 
 use super::{describe, goals, look_up, page, welcome};
-use crate::bot::call::{Answered, Call};
-use crate::commands::taps::HelpTap;
+use crate::taps::HelpTap;
+use tercio::bot::call::{Answered, Call};
 
 impl HelpTap {
     pub async fn run(self, call: &Call) -> Answered {

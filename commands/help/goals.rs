@@ -1,7 +1,7 @@
 //! The pages of `/help`: a few steps for each thing that somebody may want to do.
 
-use crate::bot::reply::{Card, Choice, Menu, Tone};
-use crate::commands::taps::HelpTap;
+use crate::taps::HelpTap;
+use tercio::bot::reply::{Card, Choice, Menu, Tone};
 
 const GOALS: [(&str, &[&str]); 8] = [
     (

@@ -10,11 +10,10 @@ use serenity::all::CreateAutocompleteResponse as Suggestions;
 
 use super::complete::{matching, suggest};
 use super::taps::{ArmyTap, CampaignTap, HelpTap, TurnTap};
-use crate::app::Failure;
-use crate::bot::call::{Answered, Call, Context};
-use crate::bot::reply::{Button, Card, Choice, Menu, Reply, Tone};
-use crate::commands;
-use crate::rules::book::Rulebook;
+use tercio::app::Failure;
+use tercio::bot::call::{Answered, Call, Context};
+use tercio::bot::reply::{Button, Card, Choice, Menu, Reply, Tone};
+use tercio::rules::book::Rulebook;
 
 /// How to play: from nothing to a first battle
 #[poise::command(slash_command)]
@@ -54,7 +53,7 @@ fn page(card: Card) -> Reply {
 }
 
 fn with_menus(card: Card) -> Reply {
-    let choices = commands::all().into_iter().map(|command| {
+    let choices = crate::all().into_iter().map(|command| {
         Choice::new(format!("/{}", command.name), &command.name)
             .note(command.description.unwrap_or_default())
     });
@@ -65,7 +64,7 @@ fn with_menus(card: Card) -> Reply {
 }
 
 fn describe(name: &str) -> Reply {
-    let command = commands::all()
+    let command = crate::all()
         .into_iter()
         .find(|command| command.name == name)
         .unwrap_or_else(help);

@@ -1,16 +1,16 @@
 //! The buttons, menus and forms of an ordinary fight.
 
 use super::{announce, bring_enemies, cards, manage};
-use crate::app::Failure;
-use crate::bot::call::{Answered, Call};
-use crate::bot::reply::Reply;
-use crate::commands::taps::InitiativeTap;
-use crate::commands::{battle, character};
-use crate::ids::BattleId;
-use crate::rules::field::Side;
-use crate::rules::mass::{Attention, Checks, RuleSet};
-use crate::store::Scope;
-use crate::war::{self, MassReport, Personal, Refusal, Step, refuse};
+use crate::taps::InitiativeTap;
+use crate::{battle, character};
+use tercio::app::Failure;
+use tercio::bot::call::{Answered, Call};
+use tercio::bot::reply::Reply;
+use tercio::ids::BattleId;
+use tercio::rules::field::Side;
+use tercio::rules::mass::{Attention, Checks, RuleSet};
+use tercio::store::Scope;
+use tercio::war::{self, MassReport, Personal, Refusal, Step, refuse};
 
 impl InitiativeTap {
     pub async fn run(self, call: &Call) -> Answered {

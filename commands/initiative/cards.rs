@@ -2,14 +2,14 @@
 
 use itertools::Itertools;
 
-use crate::bot::reply::{Button, Card, Choice, Menu, Reply, Tone, escape};
-use crate::commands::battle::mass::cards::{armour_class, narrated, remarks};
-use crate::commands::taps::InitiativeTap;
-use crate::commands::words::{bold, facts, when};
-use crate::ids::BattleId;
-use crate::rules::mass::{AttackEffect, Edge, Group, MassEvent, MassFight, Nerve, RuleSet};
-use crate::text::{counted, listed, thousands};
-use crate::war::{Arrival, AttackChoice, BattleCard, MassReport, Result, View};
+use crate::battle::mass::cards::{armour_class, narrated, remarks};
+use crate::taps::InitiativeTap;
+use crate::words::{bold, facts, when};
+use tercio::bot::reply::{Button, Card, Choice, Menu, Reply, Tone, escape};
+use tercio::ids::BattleId;
+use tercio::rules::mass::{AttackEffect, Edge, Group, MassEvent, MassFight, Nerve, RuleSet};
+use tercio::text::{counted, listed, thousands};
+use tercio::war::{Arrival, AttackChoice, BattleCard, MassReport, Result, View};
 
 /// A status card's footer begins so, which tells a tap on it from one on a turn's message.
 pub const STATUS_FOOTER: &str = "Initiative";

@@ -3,16 +3,16 @@
 use itertools::Itertools;
 
 use super::cards::{conditions, state};
-use crate::bot::reply::{Button, Card, Choice, Input, Menu, Modal, Reply, Tone, escape};
-use crate::commands::battle::mass::cards::{remarks, troops};
-use crate::commands::character::cards::{name_input, stats_input};
-use crate::commands::taps::InitiativeTap;
-use crate::commands::words::{bold, facts, when};
-use crate::ids::BattleId;
-use crate::rules::field::Side;
-use crate::rules::mass::{Group, MassFight};
-use crate::text::listed;
-use crate::war::{MassReport, Result, View, refuse};
+use crate::battle::mass::cards::{remarks, troops};
+use crate::character::cards::{name_input, stats_input};
+use crate::taps::InitiativeTap;
+use crate::words::{bold, facts, when};
+use tercio::bot::reply::{Button, Card, Choice, Input, Menu, Modal, Reply, Tone, escape};
+use tercio::ids::BattleId;
+use tercio::rules::field::Side;
+use tercio::rules::mass::{Group, MassFight};
+use tercio::text::listed;
+use tercio::war::{MassReport, Result, View, refuse};
 
 /// As many buttons as fit in three rows.
 const MOST_MENDED: usize = 15;

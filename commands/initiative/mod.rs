@@ -4,10 +4,10 @@ mod buttons;
 pub mod cards;
 mod manage;
 
-use crate::bot::call::{Answered, Call, Context};
-use crate::bot::reply::Reply;
-use crate::ids::BattleId;
-use crate::war::{Battle, MassReport, Opened, Result, Step, View};
+use tercio::bot::call::{Answered, Call, Context};
+use tercio::bot::reply::Reply;
+use tercio::ids::BattleId;
+use tercio::war::{Battle, MassReport, Opened, Result, Step, View};
 
 /// Open an ordinary fight that players join with a tap, or bring more enemies into it
 #[poise::command(slash_command)]

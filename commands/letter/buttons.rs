@@ -1,10 +1,10 @@
 //! What the buttons, menus and forms of letters do.
 
 use super::{cards, give_word, send};
-use crate::bot::call::{Answered, Call};
-use crate::commands::options::picked_id;
-use crate::commands::taps::LetterTap;
-use crate::war::Refusal;
+use crate::options::picked_id;
+use crate::taps::LetterTap;
+use tercio::bot::call::{Answered, Call};
+use tercio::war::Refusal;
 
 impl LetterTap {
     pub async fn run(self, call: &Call) -> Answered {

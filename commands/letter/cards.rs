@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use crate::bot::reply::{Button, Card, Choice, Input, Menu, Modal, Reply, Tone, escape};
-use crate::commands::taps::{LetterTap, TurnTap};
-use crate::commands::words::{Page, facts, quote, some, when};
-use crate::ids::{LetterId, PictureId};
-use crate::text::{clip, counted, listed};
-use crate::war::{
+use crate::taps::{LetterTap, TurnTap};
+use crate::words::{Page, facts, quote, some, when};
+use tercio::bot::reply::{Button, Card, Choice, Input, Menu, Modal, Reply, Tone, escape};
+use tercio::ids::{LetterId, PictureId};
+use tercio::text::{clip, counted, listed};
+use tercio::war::{
     Address, Correspondent, Envelope, KnownLetter, LetterPart, MAX_LETTER, Result, View,
 };
 

@@ -7,14 +7,14 @@ use itertools::Itertools;
 use serenity::all::{Attachment, CreateAutocompleteResponse as Suggestions};
 
 use super::complete;
-use crate::app::Failure;
-use crate::bot::call::{Answered, Call, Context};
-use crate::bot::reply::Reply;
-use crate::bot::{outbox, upload};
-use crate::draw::picture::CARD_SIDE;
-use crate::ids::PictureId;
-use crate::text::same;
-use crate::war::{Address, Addressee, Correspondent, Envelope, Result, Step, View, refuse};
+use tercio::app::Failure;
+use tercio::bot::call::{Answered, Call, Context};
+use tercio::bot::reply::Reply;
+use tercio::bot::{outbox, upload};
+use tercio::draw::picture::CARD_SIDE;
+use tercio::ids::PictureId;
+use tercio::text::same;
+use tercio::war::{Address, Addressee, Correspondent, Envelope, Result, Step, View, refuse};
 
 /// What `/turn tell` calls the whole war.
 const EVERYONE: [&str; 2] = ["all", "everyone"];

@@ -1,8 +1,8 @@
 //! What the buttons, menus and forms of `/log` do.
 
 use super::{page, undo_steps};
-use crate::bot::call::{Answered, Call};
-use crate::commands::taps::LogTap;
+use crate::taps::LogTap;
+use tercio::bot::call::{Answered, Call};
 
 impl LogTap {
     pub async fn run(self, call: &Call) -> Answered {

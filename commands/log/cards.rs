@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use crate::bot::reply::{Button, Card, Choice, Menu, Reply, Tone, mention};
-use crate::commands::notices::notice;
-use crate::commands::taps::LogTap;
-use crate::commands::words::when;
-use crate::ids::Subject;
-use crate::text::counted;
-use crate::war::LogEntry;
+use crate::notices::notice;
+use crate::taps::LogTap;
+use crate::words::when;
+use tercio::bot::reply::{Button, Card, Choice, Menu, Reply, Tone, mention};
+use tercio::ids::Subject;
+use tercio::text::counted;
+use tercio::war::LogEntry;
 
 fn byline(entry: &LogEntry) -> String {
     let who = entry.actor.map_or("the clock".to_owned(), mention);

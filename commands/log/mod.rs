@@ -5,11 +5,11 @@ pub mod cards;
 
 use super::taps::LogTap;
 use super::{complete, initiative, words};
-use crate::app::{Failure, Held};
-use crate::bot::call::{Answered, Call, Context};
-use crate::bot::reply::Reply;
-use crate::ids::Subject;
-use crate::war::{LogEntry, MAX_UNDO, Step, UndoTarget, War};
+use tercio::app::{Failure, Held};
+use tercio::bot::call::{Answered, Call, Context};
+use tercio::bot::reply::Reply;
+use tercio::ids::Subject;
+use tercio::war::{LogEntry, MAX_UNDO, Step, UndoTarget, War};
 
 /// Entries read from the store at a time.
 const BATCH: usize = 20;

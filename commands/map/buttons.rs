@@ -2,10 +2,10 @@
 
 use super::cards::{CLOSE, MapJob, line_up};
 use super::files;
-use crate::bot::call::{Answered, Call};
-use crate::bot::reply::{Card, Reply, Tone};
-use crate::commands::taps::{Look, MapTap};
-use crate::war::Step;
+use crate::taps::{Look, MapTap};
+use tercio::bot::call::{Answered, Call};
+use tercio::bot::reply::{Card, Reply, Tone};
+use tercio::war::Step;
 
 impl MapTap {
     pub async fn run(self, call: &Call) -> Answered {

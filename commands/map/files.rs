@@ -5,17 +5,17 @@ use serenity::all::Attachment;
 use super::cards::line_up;
 use super::cards::preview::{self, Reading};
 use super::{change, summary};
-use crate::app::Failure;
-use crate::bot::call::{Action, Call};
-use crate::bot::reply::{Button, Reply};
-use crate::bot::upload;
-use crate::commands::taps::{CampaignTap, Corner, Look, Nudge};
-use crate::draw::map::PictureFrame;
-use crate::draw::picture::{MAP_SIDE, Picture, is_picture};
-use crate::ids::{PictureId, RequestId};
-use crate::rules::map::import::{FittedMap, MAX_MAP_BYTES, MapFile};
-use crate::rules::map::{Map, MapRules};
-use crate::war::{MapExtras, Result, Step, refuse};
+use crate::taps::{CampaignTap, Corner, Look, Nudge};
+use tercio::app::Failure;
+use tercio::bot::call::{Action, Call};
+use tercio::bot::reply::{Button, Reply};
+use tercio::bot::upload;
+use tercio::draw::map::PictureFrame;
+use tercio::draw::picture::{MAP_SIDE, Picture, is_picture};
+use tercio::ids::{PictureId, RequestId};
+use tercio::rules::map::import::{FittedMap, MAX_MAP_BYTES, MapFile};
+use tercio::rules::map::{Map, MapRules};
+use tercio::war::{MapExtras, Result, Step, refuse};
 
 pub struct MapUpload {
     pub file: Option<Attachment>,

@@ -13,14 +13,14 @@ use super::campaign::staging::KindChoice;
 use super::complete;
 use super::taps::Look;
 use super::words::{self, bold};
-use crate::app::Failure;
-use crate::bot::call::{Answered, Call, Context};
-use crate::bot::reply::{Card, Reply, Tone};
+use tercio::app::Failure;
+use tercio::bot::call::{Answered, Call, Context};
+use tercio::bot::reply::{Card, Reply, Tone};
 
-use crate::dice::Dice;
-use crate::rules::map::{Hex, Map, MapEdit, PlaceKind};
-use crate::text::{clip, counted, pick, suggestion};
-use crate::war::{Refusal, Result, Step, View, refuse};
+use tercio::dice::Dice;
+use tercio::rules::map::{Hex, Map, MapEdit, PlaceKind};
+use tercio::text::{clip, counted, pick, suggestion};
+use tercio::war::{Refusal, Result, Step, View, refuse};
 
 /// The map of the war
 #[poise::command(slash_command, subcommands("show", "generate", "edit"))]

@@ -5,9 +5,9 @@ use std::fmt::Display;
 use itertools::Itertools;
 
 use super::{objective, order};
-use crate::rules::army::{Abilities, NamedCount, SheetLine};
-use crate::text::thousands;
-use crate::war::ArmyDifference;
+use tercio::rules::army::{Abilities, NamedCount, SheetLine};
+use tercio::text::thousands;
+use tercio::war::ArmyDifference;
 
 /// What has changed, its old value and its new.
 pub fn army_difference(changed: &ArmyDifference) -> (String, [String; 2]) {

@@ -3,12 +3,12 @@
 use itertools::Itertools;
 
 use super::{downfall, objective, order, pact};
-use crate::rules::army::Verdict;
-use crate::rules::campaign::{
+use tercio::rules::army::Verdict;
+use tercio::rules::campaign::{
     Addend, Adjustment, ArmyEvent, ArmyRef, Dispatch, FactionEvent, Lapse, Location,
     ParleyObstacle, SiegeEnd, Throw,
 };
-use crate::text::{counted, thousands};
+use tercio::text::{counted, thousands};
 
 /// `The week's rations: -3 Supplies.`
 pub fn dispatch(dispatch: &Dispatch) -> String {

@@ -1,10 +1,10 @@
 //! Public events as a history tells them, in the past tense.
 
 use super::{public_event, victors_first};
-use crate::rules::campaign::{
+use tercio::rules::campaign::{
     ArmyRef, Capture, Downfall, PactTerms, PublicEvent, Relation, WarEnd,
 };
-use crate::text::{capitalised, counted, listed, thousands};
+use tercio::text::{capitalised, counted, listed, thousands};
 
 const PAST_TENSES: [(&str, &str); 9] = [
     (" is besieged by ", " was besieged by "),

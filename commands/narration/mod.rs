@@ -13,15 +13,15 @@ use itertools::Itertools;
 pub use differences::{army_difference, sheet_difference};
 pub use dispatches::{adjustment, army_event, dispatch};
 
-use crate::rules::army::{Aim, Objective, Target};
-use crate::rules::campaign::{
+use tercio::rules::army::{Aim, Objective, Target};
+use tercio::rules::campaign::{
     ArmyRef, Capture, Contact, Downfall, FactionRef, Location, Manner, Mission, OrderSummary,
     OrderTarget, PactTerms, PublicEvent, Relation, Verb, Victory, WarEnd,
 };
-use crate::rules::field::Side;
-use crate::rules::map::Hex;
-use crate::text::{counted, listed, thousands};
-use crate::war::SealedOrder;
+use tercio::rules::field::Side;
+use tercio::rules::map::Hex;
+use tercio::text::{counted, listed, thousands};
+use tercio::war::SealedOrder;
 
 pub fn public_event(event: &PublicEvent) -> String {
     match event {

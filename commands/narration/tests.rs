@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::*;
-use crate::rules::campaign::ArmyEvent;
+use tercio::rules::campaign::ArmyEvent;
 
 const STORED: &str = include_str!("events.json");
 

@@ -3,12 +3,12 @@
 use itertools::Itertools;
 
 use super::cards::{allotment_line, with_deal_buttons};
-use crate::bot::reply::{Button, Card, Reply, Tone, escape};
-use crate::commands::taps::{Deal, OrdersTap};
-use crate::rules::book::Stance;
-use crate::rules::orders::{Allotment, Chances};
-use crate::text::{counted, percent};
-use crate::war::{Advice, Roster, StanceAdvice};
+use crate::taps::{Deal, OrdersTap};
+use tercio::bot::reply::{Button, Card, Reply, Tone, escape};
+use tercio::rules::book::Stance;
+use tercio::rules::orders::{Allotment, Chances};
+use tercio::text::{counted, percent};
+use tercio::war::{Advice, Roster, StanceAdvice};
 
 pub fn card(advice: &Advice) -> Reply {
     let roster = &advice.roster;

@@ -1,11 +1,11 @@
 //! What the buttons, menus and forms of `/orders` do.
 
 use super::{cards, deal, leave_plan, open_panel, panel, present_plan, require_round};
-use crate::bot::call::{Answered, Call};
-use crate::commands::options::picked_id;
-use crate::commands::taps::{Deal, OrdersTap};
-use crate::rules::orders::dice_in;
-use crate::war::PieceKind;
+use crate::options::picked_id;
+use crate::taps::{Deal, OrdersTap};
+use tercio::bot::call::{Answered, Call};
+use tercio::rules::orders::dice_in;
+use tercio::war::PieceKind;
 
 impl OrdersTap {
     pub async fn run(self, call: &Call) -> Answered {

@@ -2,16 +2,16 @@
 
 use itertools::Itertools;
 
-use crate::bot::reply::{Button, Card, Choice, ControlId, Menu, Reply, Tone, escape};
-use crate::commands::brigade;
-use crate::commands::taps::{BattleTap, BrigadeTap, Deal, OrdersTap};
-use crate::commands::words::{battalion, bold, d6_faces};
-use crate::ids::PieceId;
-use crate::rules::book::{Effect, Stance};
-use crate::rules::field::{Plan, Reaper};
-use crate::rules::orders::{Allotment, Formation, Order, Orders, Share, dice_in};
-use crate::text::{capitalised, counted, listed};
-use crate::war::{Commanded, Given, PieceKind, Result, Roster, View};
+use crate::brigade;
+use crate::taps::{BattleTap, BrigadeTap, Deal, OrdersTap};
+use crate::words::{battalion, bold, d6_faces};
+use tercio::bot::reply::{Button, Card, Choice, ControlId, Menu, Reply, Tone, escape};
+use tercio::ids::PieceId;
+use tercio::rules::book::{Effect, Stance};
+use tercio::rules::field::{Plan, Reaper};
+use tercio::rules::orders::{Allotment, Formation, Order, Orders, Share, dice_in};
+use tercio::text::{capitalised, counted, listed};
+use tercio::war::{Commanded, Given, PieceKind, Result, Roster, View};
 
 fn dice(count: u32) -> String {
     counted(count, "die", "dice")

@@ -6,13 +6,13 @@ pub mod cards;
 
 use super::taps::Deal;
 use super::{battle, complete, words};
-use crate::bot::call::{Answered, Call, Context};
-use crate::bot::reply::Reply;
-use crate::commands::options::choices;
-use crate::ids::PieceId;
-use crate::rules::book::Stance;
-use crate::rules::field::{Plan, Reaper};
-use crate::war::{PieceKind, Result, Roster, Step, Wanted, refuse};
+use crate::options::choices;
+use tercio::bot::call::{Answered, Call, Context};
+use tercio::bot::reply::Reply;
+use tercio::ids::PieceId;
+use tercio::rules::book::Stance;
+use tercio::rules::field::{Plan, Reaper};
+use tercio::war::{PieceKind, Result, Roster, Step, Wanted, refuse};
 
 /// Command dice: roll them, and share them out
 #[poise::command(slash_command, subcommands("roll", "assign", "advise", "plan"))]

@@ -1,11 +1,11 @@
 //! What the buttons of `/party` do.
 
 use super::then_show;
-use crate::bot::call::{Answered, Call};
-use crate::bot::reply::{Card, Reply, Tone, escape};
-use crate::commands::battle::mass::cards::characters;
-use crate::commands::taps::PartyTap;
-use crate::war::refuse;
+use crate::battle::mass::cards::characters;
+use crate::taps::PartyTap;
+use tercio::bot::call::{Answered, Call};
+use tercio::bot::reply::{Card, Reply, Tone, escape};
+use tercio::war::refuse;
 
 impl PartyTap {
     pub async fn run(self, call: &Call) -> Answered {

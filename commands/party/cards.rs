@@ -3,13 +3,13 @@
 use itertools::Itertools;
 
 use super::tales;
-use crate::bot::reply::{Button, Card, Reply, Tone, escape, mention};
-use crate::commands::taps::PartyTap;
-use crate::commands::words::{bold, facts, some, when};
-use crate::commands::{board, map, narration, siege};
-use crate::rules::campaign::{Locality, Rumour};
-use crate::text::{capitalised, clip, counted};
-use crate::war::{KnownParty, Neighbour, Preparation, Result, View, Way};
+use crate::taps::PartyTap;
+use crate::words::{bold, facts, some, when};
+use crate::{board, map, narration, siege};
+use tercio::bot::reply::{Button, Card, Reply, Tone, escape, mention};
+use tercio::rules::campaign::{Locality, Rumour};
+use tercio::text::{capitalised, clip, counted};
+use tercio::war::{KnownParty, Neighbour, Preparation, Result, View, Way};
 
 const ARMIES_LISTED: usize = 4;
 

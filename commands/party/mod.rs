@@ -10,10 +10,10 @@ use serenity::all::CreateAutocompleteResponse as Suggestions;
 use serenity::utils::parse_user_mention;
 
 use super::complete;
-use crate::bot::call::{Answered, Call, Context};
-use crate::ids::UserId;
-use crate::text::{clip, same};
-use crate::war::{Refusal, Result, Step};
+use tercio::bot::call::{Answered, Call, Context};
+use tercio::ids::UserId;
+use tercio::text::{clip, same};
+use tercio::war::{Refusal, Result, Step};
 
 /// The player characters on the war's map
 #[poise::command(slash_command, subcommands("create", "travel", "show"))]

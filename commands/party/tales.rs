@@ -1,9 +1,9 @@
 //! The words for what the party finds, hears and could do. All of it is plain text.
 
-use crate::commands::narration;
-use crate::rules::campaign::{Clarity, Hook, HookKind, PublicEvent, Rumour, Scar, Talk};
-use crate::text::counted;
-use crate::war::View;
+use crate::narration;
+use tercio::rules::campaign::{Clarity, Hook, HookKind, PublicEvent, Rumour, Scar, Talk};
+use tercio::text::counted;
+use tercio::war::View;
 
 pub fn scar(scar: &Scar) -> String {
     match scar {

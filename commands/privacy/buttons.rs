@@ -1,8 +1,8 @@
 //! What the buttons, menus and forms of `/privacy` do.
 
 use super::{ask, remove};
-use crate::bot::call::{Answered, Call};
-use crate::commands::taps::PrivacyTap;
+use crate::taps::PrivacyTap;
+use tercio::bot::call::{Answered, Call};
 
 impl PrivacyTap {
     pub async fn run(self, call: &Call) -> Answered {

@@ -3,9 +3,9 @@
 mod buttons;
 
 use super::taps::{PrivacyTap, Reach};
-use crate::app::Failure;
-use crate::bot::call::{Answered, Call, Context};
-use crate::bot::reply::{Button, Card, Reply, Tone};
+use tercio::app::Failure;
+use tercio::bot::call::{Answered, Call, Context};
+use tercio::bot::reply::{Button, Card, Reply, Tone};
 
 /// What the bot keeps about you, and a way to have it removed
 #[poise::command(slash_command)]

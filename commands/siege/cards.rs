@@ -2,14 +2,14 @@
 
 use itertools::Itertools;
 
-use crate::bot::reply::{Button, Card, Reply, Tone, escape};
-use crate::commands::board;
-use crate::commands::taps::TurnTap;
-use crate::commands::words::{self, bold, health};
-use crate::rules::campaign::{TurnOrder, Verb};
-use crate::rules::map::{Hex, PlaceKind};
-use crate::text::counted;
-use crate::war::{Defences, Garrison, KnownPlace, View};
+use crate::board;
+use crate::taps::TurnTap;
+use crate::words::{self, bold, health};
+use tercio::bot::reply::{Button, Card, Reply, Tone, escape};
+use tercio::rules::campaign::{TurnOrder, Verb};
+use tercio::rules::map::{Hex, PlaceKind};
+use tercio::text::counted;
+use tercio::war::{Defences, Garrison, KnownPlace, View};
 
 /// As many cards as one message shows well.
 const SIEGES_SHOWN: usize = 5;

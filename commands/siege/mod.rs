@@ -3,10 +3,10 @@
 pub mod cards;
 
 use super::{complete, turn};
-use crate::bot::call::{Answered, Call, Context};
-use crate::bot::reply::{Card, Reply, Tone, escape};
-use crate::rules::campaign::Verb;
-use crate::war::{Result, Step, TypedOrder, refuse};
+use tercio::bot::call::{Answered, Call, Context};
+use tercio::bot::reply::{Card, Reply, Tone, escape};
+use tercio::rules::campaign::Verb;
+use tercio::war::{Result, Step, TypedOrder, refuse};
 
 /// Sieges in a campaign
 #[poise::command(

@@ -1,11 +1,11 @@
 //! What a campaign posts in its own channel: turn reports, their battles, and the war's end.
 
 use super::cards;
-use crate::bot::outbox;
-use crate::bot::reply::{Card, Reply, Tone};
-use crate::commands::battle::cards::field::told_in_full;
-use crate::commands::{letter, outcome};
-use crate::war::{FieldReport, Resolved, Result, Step};
+use crate::battle::cards::field::told_in_full;
+use crate::{letter, outcome};
+use tercio::bot::outbox;
+use tercio::bot::reply::{Card, Reply, Tone};
+use tercio::war::{FieldReport, Resolved, Result, Step};
 
 /// The report as the answer, or where the caller is elsewhere, as a post in the war's channel.
 pub fn announce(step: &mut Step, resolved: &Resolved) -> Result<Reply> {

@@ -4,13 +4,13 @@ use super::{
     cards, get_ready, give_ruling, look, may_complete_turn, read_order, read_ruling, rehearse,
     resolve, seal,
 };
-use crate::bot::call::{Answered, Call};
-use crate::bot::reply::Reply;
-use crate::commands::options::picked_id;
-use crate::commands::taps::TurnTap;
-use crate::ids::PieceId;
-use crate::rules::campaign::TurnOrder;
-use crate::war::{Refusal, Result, Step, Which};
+use crate::options::picked_id;
+use crate::taps::TurnTap;
+use tercio::bot::call::{Answered, Call};
+use tercio::bot::reply::Reply;
+use tercio::ids::PieceId;
+use tercio::rules::campaign::TurnOrder;
+use tercio::war::{Refusal, Result, Step, Which};
 
 impl TurnTap {
     pub async fn run(self, call: &Call) -> Answered {

@@ -13,11 +13,11 @@ use strum::VariantArray;
 use super::options::choices;
 use super::{complete, deadline, letter, log, narration, words};
 
-use crate::bot::call::{Answered, Call, Context};
-use crate::bot::reply::{Card, Reply, Tone, escape};
-use crate::rules::campaign::{Adjustment, Contact, Verb};
-use crate::text::{clip, fold};
-use crate::war::{Refusal, Result, Ruling, Step, TypedOrder, View, Which};
+use tercio::bot::call::{Answered, Call, Context};
+use tercio::bot::reply::{Card, Reply, Tone, escape};
+use tercio::rules::campaign::{Adjustment, Contact, Verb};
+use tercio::text::{clip, fold};
+use tercio::war::{Refusal, Result, Ruling, Step, TypedOrder, View, Which};
 
 /// A campaign's turn
 #[poise::command(

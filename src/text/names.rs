@@ -202,7 +202,12 @@ pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
         };
         let by_words = words(&typed).map(best_word).reduce(f64::min).unwrap_or(0.0);
         let whole = likeness(&typed, &candidate);
-        (whole.max(by_words), whole)
+        // "Army of" alone makes two names fairly alike, so several words must be nearer as a whole.
+        let is_phrase = words(&typed).count() > 1 && words(&candidate).count() > 1;
+        (
+            by_words.max(if is_phrase { whole * whole } else { whole }),
+            whole,
+        )
     };
     let scored = candidates.into_iter().map(|name| (score(name), name));
     let close = scored.filter(|((score, _), _)| *score >= CLOSE);

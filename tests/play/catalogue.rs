@@ -222,7 +222,7 @@ pub async fn attach_export(game: &mut crate::game::Game) {
 }
 
 /// `BattleRound` for the custom id `[1,{"Battle":{"Round":[4,0]}}]`.
-fn kind(custom_id: &str) -> String {
+pub fn kind(custom_id: &str) -> String {
     custom_id.split('"').skip(1).step_by(2).take(2).collect()
 }
 

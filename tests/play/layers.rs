@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-/// Each may name those after it.
-const LAYERS: [&str; 10] = [
-    "commands", "terminal", "bot", "app", "war", "draw", "rules", "table", "store", "dice",
+/// Each may name those after it. The commands are the binary, which the library cannot name.
+const LAYERS: [&str; 9] = [
+    "terminal", "bot", "app", "war", "draw", "rules", "table", "store", "dice",
 ];
 
 fn sources(path: &Path) -> Vec<PathBuf> {
@@ -18,7 +18,7 @@ fn sources(path: &Path) -> Vec<PathBuf> {
 
 #[test]
 fn no_layer_names_one_above_it_and_only_the_edge_knows_serenity() {
-    for (depth, layer) in LAYERS.iter().enumerate().skip(1) {
+    for (depth, layer) in LAYERS.iter().enumerate() {
         let mut forbidden: Vec<_> = LAYERS[..depth]
             .iter()
             .map(|above| format!("crate::{above}::"))

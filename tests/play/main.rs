@@ -6,7 +6,7 @@ mod attendance;
 mod battle;
 mod battle_cards;
 mod brigade;
-mod button_ids;
+
 mod campaign;
 mod catalogue;
 mod deadlines;

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use itertools::Itertools;
-use tercio::commands::taps::Tap;
+
 use tercio::terminal::SentReply;
 
-use crate::catalogue::{CASES, Case, SCENES, Who, attach_export, check_complete, controls};
+use crate::catalogue::{CASES, Case, SCENES, Who, attach_export, check_complete, controls, kind};
 use crate::game::{Game, is_refusal};
 
 /// The controls with which somebody who has no part in a war can change it: they bring in, or
@@ -211,10 +211,12 @@ async fn no_control_lets_a_stranger_or_a_former_gm_change_a_war() {
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
     let walked: HashSet<_> = seen.into_iter().map(|(kind, _)| kind).collect();
-    let kinds = variants(r#""?""#).into_iter().flat_map(|subject| {
-        let taps = variants(&format!(r#"{{"{subject}":"?"}}"#));
-        taps.into_iter().map(move |tap| format!("{subject}{tap}"))
-    });
+    // A test of the binary holds these two lists to every kind of tap.
+    let ids = concat!(
+        include_str!("../fixtures/v1/button-ids.txt"),
+        include_str!("../fixtures/button-ids.txt")
+    );
+    let kinds = ids.lines().filter(|id| id.contains('{')).map(kind).unique();
     let missed =
         kinds.filter(|kind| !walked.contains(kind) && !OUT_OF_REACH.contains(&kind.as_str()));
     assert_eq!(
@@ -222,15 +224,4 @@ async fn no_control_lets_a_stranger_or_a_former_gm_change_a_war() {
         [""; 0],
         "add a case that leads to these"
     );
-}
-
-/// The names that serde would have taken in place of the `?` in a tap.
-fn variants(json: &str) -> Vec<String> {
-    let error = serde_json::from_str::<Tap>(json).unwrap_err().to_string();
-    error
-        .split('`')
-        .skip(3)
-        .step_by(2)
-        .map(str::to_owned)
-        .collect()
 }

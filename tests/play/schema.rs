@@ -1,6 +1,10 @@
 //! The commands as they are registered with Discord.
 
+use std::sync::LazyLock;
+
 use serde::Deserialize;
+
+use crate::game::Game;
 
 pub const SUBCOMMAND: u8 = 1;
 pub const INTEGER: u8 = 4;
@@ -26,11 +30,19 @@ pub struct Node {
     pub options: Vec<Node>,
 }
 
+/// As the binary sends them. The caller may be within a runtime, so this has a thread of its own.
+static REGISTERED: LazyLock<Vec<Node>> = LazyLock::new(|| {
+    #[tokio::main(flavor = "current_thread")]
+    async fn registered() -> Vec<Node> {
+        let game = Game::start().await;
+        serde_json::from_value(game.discord.registrations().remove(0)).unwrap()
+    }
+    std::thread::spawn(registered).join().unwrap()
+});
+
 /// Every command that can be run, named in full: `/army create`.
 pub fn commands() -> Vec<Node> {
-    let registered = poise::builtins::create_application_commands(&tercio::commands::all());
-    let mut top: Vec<Node> =
-        serde_json::from_value(serde_json::to_value(registered).unwrap()).unwrap();
+    let mut top = REGISTERED.clone();
     top.sort_by(|a, b| a.name.cmp(&b.name));
     let leaves = |command: Node| match command.options.first() {
         Some(first) if first.kind == Some(SUBCOMMAND) => {

@@ -2,15 +2,15 @@
 
 use itertools::Itertools;
 
-use crate::bot::reply::{Button, Card, Choice, Input, Menu, Modal, Reply, escape};
-use crate::commands::army::market;
-use crate::commands::help::rules::{effects, soldier_line};
-use crate::commands::taps::{ArmyTap, BattleTap, OrdersTap, TurnTap};
-use crate::commands::words::gp;
-use crate::rules::army::{Army, MAX_DESCRIPTION};
-use crate::rules::book::offered;
-use crate::text::counted;
-use crate::war::{MAX_NAME, View};
+use crate::army::market;
+use crate::help::rules::{effects, soldier_line};
+use crate::taps::{ArmyTap, BattleTap, OrdersTap, TurnTap};
+use crate::words::gp;
+use tercio::bot::reply::{Button, Card, Choice, Input, Menu, Modal, Reply, escape};
+use tercio::rules::army::{Army, MAX_DESCRIPTION};
+use tercio::rules::book::offered;
+use tercio::text::counted;
+use tercio::war::{MAX_NAME, View};
 
 pub(super) fn builder(view: View, army: &Army, card: Card) -> Reply {
     let (rules, id) = (view.rules(), army.id);

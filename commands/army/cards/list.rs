@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use crate::bot::reply::{Button, Card, Choice, Menu, Reply, Tone, escape};
-use crate::commands::board;
-use crate::commands::taps::ArmyTap;
-use crate::commands::words::{self, Page, facts, health, player, when};
-use crate::text::counted;
-use crate::war::View;
+use crate::board;
+use crate::taps::ArmyTap;
+use crate::words::{self, Page, facts, health, player, when};
+use tercio::bot::reply::{Button, Card, Choice, Menu, Reply, Tone, escape};
+use tercio::text::counted;
+use tercio::war::View;
 
 pub fn list(view: View, page: usize) -> Reply {
     let count = view.armies().count();

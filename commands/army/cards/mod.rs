@@ -11,14 +11,14 @@ pub use list::list;
 pub use news::{assets_chosen, changed, dismissed, edited, raised, recruited, rested};
 
 use self::builder::builder;
-use crate::bot::reply::{Card, Reply, Tone, escape};
-use crate::commands::help::rules::effects;
-use crate::commands::words::{bold, facts, gp, health, player, weeks_of_food, when};
-use crate::commands::{board, narration};
-use crate::ids::PieceId;
-use crate::rules::army::{Abilities, Army, Troop, TroopKind, Verdict};
-use crate::rules::book::{Entry, Rows, Rulebook, Stat};
-use crate::war::{Result, View};
+use crate::help::rules::effects;
+use crate::words::{bold, facts, gp, health, player, weeks_of_food, when};
+use crate::{board, narration};
+use tercio::bot::reply::{Card, Reply, Tone, escape};
+use tercio::ids::PieceId;
+use tercio::rules::army::{Abilities, Army, Troop, TroopKind, Verdict};
+use tercio::rules::book::{Entry, Rows, Rulebook, Stat};
+use tercio::war::{Result, View};
 
 fn entry_line(rules: &Rulebook, entry: &Entry) -> String {
     format!("{}: {}", escape(&entry.name), effects(rules, entry))

@@ -4,16 +4,16 @@ use itertools::Itertools;
 
 use super::builder::builder;
 use super::{sheet, show};
-use crate::bot::reply::{Card, Reply, Tone, escape};
-use crate::commands::narration;
-use crate::commands::notices::difference;
-use crate::commands::words::{bold, facts, gp, player, rolled, when};
-use crate::ids::PieceId;
-use crate::rules::army::{Army, Enlisted, Objective, Raised, Rested, Troop};
-use crate::rules::book::Rulebook;
-use crate::rules::campaign::Adjustment;
-use crate::text::listed;
-use crate::war::{Result, View};
+use crate::narration;
+use crate::notices::difference;
+use crate::words::{bold, facts, gp, player, rolled, when};
+use tercio::bot::reply::{Card, Reply, Tone, escape};
+use tercio::ids::PieceId;
+use tercio::rules::army::{Army, Enlisted, Objective, Raised, Rested, Troop};
+use tercio::rules::book::Rulebook;
+use tercio::rules::campaign::Adjustment;
+use tercio::text::listed;
+use tercio::war::{Result, View};
 
 /// The sheet under news of a change, which is all that the log keeps.
 pub fn changed(view: View, id: PieceId, what: &str, news: &str) -> Result<Reply> {

@@ -5,16 +5,16 @@ pub mod field;
 use itertools::Itertools;
 
 use super::{mass, table};
-use crate::app::Failure;
-use crate::bot::reply::{Button, Card, Choice, Menu, Reply, Tone, escape};
-use crate::commands::deadline;
-use crate::commands::taps::BattleTap;
-use crate::commands::words::{self, bold, health, player};
-use crate::draw::chart::{Bar, Chart};
-use crate::ids::{PieceId, UserId};
-use crate::rules::field::{Forecast, Ground, Side};
-use crate::text::{counted, listed, percent, thousands};
-use crate::war::{
+use crate::deadline;
+use crate::taps::BattleTap;
+use crate::words::{self, bold, health, player};
+use tercio::app::Failure;
+use tercio::bot::reply::{Button, Card, Choice, Menu, Reply, Tone, escape};
+use tercio::draw::chart::{Bar, Chart};
+use tercio::ids::{PieceId, UserId};
+use tercio::rules::field::{Forecast, Ground, Side};
+use tercio::text::{counted, listed, percent, thousands};
+use tercio::war::{
     Battle, Challenge, Ending, FIGHTERS, Fight, Fought, MassReport, Newcomer, PastFight, Progress,
     Result, Started, Terms, View,
 };
@@ -317,7 +317,7 @@ pub fn forecast(
     let labels = [names[0].clone(), "Draw".to_owned(), names[1].clone()];
     let best = chances.into_iter().fold(0.0, f64::max);
     let bar = |(label, length): (String, f64)| Bar {
-        label: crate::text::clip(&label, 18),
+        label: tercio::text::clip(&label, 18),
         length,
         figure: percent(length),
         highlighted: length == best,

@@ -1,11 +1,11 @@
 //! The buttons under a mass fight.
 
 use super::cards::characters;
-use crate::bot::call::{Answered, Call};
-use crate::commands::battle::next_round;
-use crate::commands::force;
-use crate::commands::taps::MassTap;
-use crate::war::{Step, refuse};
+use crate::battle::next_round;
+use crate::force;
+use crate::taps::MassTap;
+use tercio::bot::call::{Answered, Call};
+use tercio::war::{Step, refuse};
 
 impl MassTap {
     pub async fn run(self, call: &Call) -> Answered {

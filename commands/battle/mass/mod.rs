@@ -6,14 +6,14 @@ pub mod cards;
 use serenity::all::{CreateAutocompleteResponse as Suggestions, User};
 
 use super::SideChoice;
-use crate::bot::call::{Answered, Call, Context};
-use crate::commands::complete;
-use crate::commands::options::{choices, person};
-use crate::dice::Formula;
-use crate::rules::field::Side;
-use crate::rules::mass::{Attention, Blow, Checks, Deed, MassFight, RuleSet};
-use crate::text::clip;
-use crate::war::{Hardship, MassReport, NewCharacter, Result, Setup, Step, Which, refuse};
+use crate::complete;
+use crate::options::{choices, person};
+use tercio::bot::call::{Answered, Call, Context};
+use tercio::dice::Formula;
+use tercio::rules::field::Side;
+use tercio::rules::mass::{Attention, Blow, Checks, Deed, MassFight, RuleSet};
+use tercio::text::clip;
+use tercio::war::{Hardship, MassReport, NewCharacter, Result, Setup, Step, Which, refuse};
 
 choices! {
     pub RuleSetChoice for RuleSet {

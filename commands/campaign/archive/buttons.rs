@@ -1,9 +1,9 @@
 //! The buttons that delete a war and tell its story.
 
 use super::delete_war;
-use crate::bot::call::{Answered, Call};
-use crate::commands::campaign::chronicle;
-use crate::commands::taps::ArchiveTap;
+use crate::campaign::chronicle;
+use crate::taps::ArchiveTap;
+use tercio::bot::call::{Answered, Call};
 
 impl ArchiveTap {
     pub async fn run(self, call: &Call) -> Answered {

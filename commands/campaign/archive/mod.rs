@@ -8,15 +8,15 @@ use serenity::all::Attachment;
 use tokio::sync::Semaphore;
 
 use super::cards;
-use crate::app::{CheckedImport, DeletableWar, Failure, ImportedCampaign};
-use crate::bot::call::{Answered, Call, Context};
-use crate::bot::reply::{Button, Card, Reply, Tone, escape};
-use crate::bot::upload;
-use crate::commands::deadline;
-use crate::commands::taps::{ArchiveTap, LogTap, Stage};
-use crate::commands::words::player;
-use crate::text::{clip, counted};
-use crate::war::{self, Import, MAX_EXPORT_BYTES, Packed, Settings, Step};
+use crate::deadline;
+use crate::taps::{ArchiveTap, LogTap, Stage};
+use crate::words::player;
+use tercio::app::{CheckedImport, DeletableWar, Failure, ImportedCampaign};
+use tercio::bot::call::{Answered, Call, Context};
+use tercio::bot::reply::{Button, Card, Reply, Tone, escape};
+use tercio::bot::upload;
+use tercio::text::{clip, counted};
+use tercio::war::{self, Import, MAX_EXPORT_BYTES, Packed, Settings, Step};
 
 /// Room for an export that was unzipped or saved again on the way.
 const MAX_IMPORT_BYTES: u32 = 25 << 20;

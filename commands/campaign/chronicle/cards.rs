@@ -5,17 +5,17 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::history;
-use crate::app::Failure;
-use crate::bot::reply::{Card, Reply, Tone, escape};
-use crate::commands::headline::{Headline, date};
-use crate::commands::narration;
-use crate::commands::words::bold;
-use crate::draw::map::replay::{self, ReplayFrame};
-use crate::draw::map::{Overlay, Scene};
-use crate::rules::campaign::PublicEvent;
-use crate::rules::map::Map;
-use crate::text::{counted, listed, thousands};
-use crate::war::{Chronicle, Result, View};
+use crate::headline::{Headline, date};
+use crate::narration;
+use crate::words::bold;
+use tercio::app::Failure;
+use tercio::bot::reply::{Card, Reply, Tone, escape};
+use tercio::draw::map::replay::{self, ReplayFrame};
+use tercio::draw::map::{Overlay, Scene};
+use tercio::rules::campaign::PublicEvent;
+use tercio::rules::map::Map;
+use tercio::text::{counted, listed, thousands};
+use tercio::war::{Chronicle, Result, View};
 
 const REPLAY: &str = "replay.gif";
 const TURNING_POINTS: usize = 5;

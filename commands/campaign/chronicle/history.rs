@@ -4,16 +4,16 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use crate::bot::reply::escape;
-use crate::commands::headline::Headline;
-use crate::commands::narration;
-use crate::commands::words::quote;
-use crate::rules::WEEKS_PER_MONTH;
-use crate::rules::campaign::{ArmyEvent, Dispatch, PublicEvent};
-use crate::rules::map::Hex;
-use crate::rules::mass::Deed;
-use crate::text::listed;
-use crate::war::{Annal, Chronicle, Letter, Secret, View};
+use crate::headline::Headline;
+use crate::narration;
+use crate::words::quote;
+use tercio::bot::reply::escape;
+use tercio::rules::WEEKS_PER_MONTH;
+use tercio::rules::campaign::{ArmyEvent, Dispatch, PublicEvent};
+use tercio::rules::map::Hex;
+use tercio::rules::mass::Deed;
+use tercio::text::listed;
+use tercio::war::{Annal, Chronicle, Letter, Secret, View};
 
 /// Within the 10 MiB that every server takes.
 const MAX_BYTES: usize = 8 << 20;

@@ -4,7 +4,7 @@ mod cards;
 mod history;
 
 use self::cards::Story;
-use crate::bot::call::{Answered, Call, Context};
+use tercio::bot::call::{Answered, Call, Context};
 
 /// The history of the war, with a replay. Its secrets are added when it ends
 #[poise::command(slash_command)]

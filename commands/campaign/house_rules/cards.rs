@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::bot::reply::{Card, Reply, Tone, escape};
-use crate::commands::words::bold;
-use crate::rules::book::RuleDifference;
-use crate::war::View;
+use crate::words::bold;
+use tercio::bot::reply::{Card, Reply, Tone, escape};
+use tercio::rules::book::RuleDifference;
+use tercio::war::View;
 
 pub fn hand_out(view: View) -> Reply {
     let card = Card::new(Tone::Plain, "This war's rules").line(

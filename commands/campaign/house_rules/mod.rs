@@ -5,15 +5,15 @@ pub mod cards;
 use serenity::all::Attachment;
 
 use self::cards::{hand_out, listing};
-use crate::app::Failure;
-use crate::bot::call::{Answered, Call, Context};
-use crate::bot::reply::Reply;
-use crate::bot::upload;
-use crate::commands::taps::CampaignTap;
-use crate::commands::words::player;
-use crate::ids::RequestId;
-use crate::rules::book::{MAX_FILE_BYTES, Rulebook, STANDARD_TEXT};
-use crate::war::{Result, Step};
+use crate::taps::CampaignTap;
+use crate::words::player;
+use tercio::app::Failure;
+use tercio::bot::call::{Answered, Call, Context};
+use tercio::bot::reply::Reply;
+use tercio::bot::upload;
+use tercio::ids::RequestId;
+use tercio::rules::book::{MAX_FILE_BYTES, Rulebook, STANDARD_TEXT};
+use tercio::war::{Result, Step};
 
 const EXAMPLE: &str = include_str!("../../../data/examples/legions.toml");
 

@@ -2,16 +2,16 @@
 
 use itertools::Itertools;
 
-use crate::bot::reply::{Button, Card, Reply, Tone, escape};
-use crate::commands::campaign::cards::title;
-use crate::commands::campaign::factions::briefing_button;
-use crate::commands::taps::{ArmyTap, CampaignTap, TurnTap};
-use crate::commands::words::{bold, player};
-use crate::ids::UserId;
-use crate::rules::army::Army;
-use crate::rules::campaign::Probation;
-use crate::text::counted;
-use crate::war::{JoinRequest, View};
+use crate::campaign::cards::title;
+use crate::campaign::factions::briefing_button;
+use crate::taps::{ArmyTap, CampaignTap, TurnTap};
+use crate::words::{bold, player};
+use tercio::bot::reply::{Button, Card, Reply, Tone, escape};
+use tercio::ids::UserId;
+use tercio::rules::army::Army;
+use tercio::rules::campaign::Probation;
+use tercio::text::counted;
+use tercio::war::{JoinRequest, View};
 
 pub fn joined(view: View, user: UserId, faction: Option<&str>, army: Option<&str>) -> Reply {
     let side = faction.map(|faction| format!("fights for **{}**", escape(faction)));

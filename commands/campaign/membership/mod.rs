@@ -5,14 +5,14 @@ pub mod cards;
 use serenity::all::User;
 
 use super::factions::{briefed, briefing_button};
-use crate::bot::call::{Answered, Call, Context};
-use crate::bot::outbox;
-use crate::bot::reply::{Button, Reply};
-use crate::commands::options::person;
-use crate::commands::taps::TurnTap;
-use crate::commands::{campaign, complete, turn};
-use crate::ids::{PieceId, RequestId, UserId};
-use crate::war::{Entrance, Joining, NewMember, Result, Step, refuse};
+use crate::options::person;
+use crate::taps::TurnTap;
+use crate::{campaign, complete, turn};
+use tercio::bot::call::{Answered, Call, Context};
+use tercio::bot::outbox;
+use tercio::bot::reply::{Button, Reply};
+use tercio::ids::{PieceId, RequestId, UserId};
+use tercio::war::{Entrance, Joining, NewMember, Result, Step, refuse};
 
 /// Join a faction, or take over an army that has no player
 #[poise::command(slash_command)]

@@ -1,9 +1,9 @@
 //! The buttons that accept, refuse or agree to a pact.
 
 use super::announce;
-use crate::bot::call::{Answered, Call};
-use crate::commands::taps::PactTap;
-use crate::rules::campaign::Pact;
+use crate::taps::PactTap;
+use tercio::bot::call::{Answered, Call};
+use tercio::rules::campaign::Pact;
 
 impl PactTap {
     pub async fn run(self, call: &Call) -> Answered {

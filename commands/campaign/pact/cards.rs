@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use crate::bot::reply::{Button, Card, Reply, Tone, escape, mention};
-use crate::commands::narration;
-use crate::commands::taps::PactTap;
-use crate::commands::words::{bold, when};
-use crate::rules::campaign::{Pact, Relation};
-use crate::war::{View, VoteCount};
+use crate::narration;
+use crate::taps::PactTap;
+use crate::words::{bold, when};
+use tercio::bot::reply::{Button, Card, Reply, Tone, escape, mention};
+use tercio::rules::campaign::{Pact, Relation};
+use tercio::war::{View, VoteCount};
 
 /// Each has a button, and a turn's card has room for so many more.
 const PENDING: usize = 2;

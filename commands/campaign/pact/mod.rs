@@ -3,12 +3,12 @@
 mod buttons;
 pub mod cards;
 
-use crate::bot::call::{Answered, Call, Context};
-use crate::bot::outbox;
-use crate::bot::reply::Reply;
-use crate::commands::{complete, narration};
-use crate::rules::campaign::Relation;
-use crate::war::{Addressee, Overture, Parleyed, Step, refuse};
+use crate::{complete, narration};
+use tercio::bot::call::{Answered, Call, Context};
+use tercio::bot::outbox;
+use tercio::bot::reply::Reply;
+use tercio::rules::campaign::Relation;
+use tercio::war::{Addressee, Overture, Parleyed, Step, refuse};
 
 #[derive(poise::ChoiceParameter)]
 enum PactChoice {

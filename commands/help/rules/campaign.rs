@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use super::{OURS, RulesTopic, dice};
-use crate::bot::reply::{Card, escape};
-use crate::commands::words::{gp, when};
-use crate::rules::book::Rulebook;
-use crate::rules::campaign::MAX_STOPS;
-use crate::text::counted;
+use crate::words::{gp, when};
+use tercio::bot::reply::{Card, escape};
+use tercio::rules::book::Rulebook;
+use tercio::rules::campaign::MAX_STOPS;
+use tercio::text::counted;
 
 pub const TOPICS: &[RulesTopic] = &[
     ("Campaign", campaign),

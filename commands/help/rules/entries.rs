@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::bot::reply::escape;
-use crate::commands::words::{facts, gp, when};
-use crate::rules::book::{Effect, Entry, Mishap, Moment, Rulebook, Soldier};
-use crate::text::{capitalised, counted};
+use crate::words::{facts, gp, when};
+use tercio::bot::reply::escape;
+use tercio::rules::book::{Effect, Entry, Mishap, Moment, Rulebook, Soldier};
+use tercio::text::{capitalised, counted};
 
 fn effect(rules: &Rulebook, effect: Effect, amount: i32) -> String {
     let boons = |on: &str| match amount {

@@ -1,9 +1,9 @@
 //! The topics of armies and field battles in the rule look-up.
 
 use super::{ARMIES, DRUMS, OURS, both, dice};
-use crate::bot::reply::{Card, escape};
-use crate::rules::book::{Rulebook, Stance, offered};
-use crate::text::listed;
+use tercio::bot::reply::{Card, escape};
+use tercio::rules::book::{Rulebook, Stance, offered};
+use tercio::text::listed;
 
 pub(super) fn raising(rules: &Rulebook, card: Card) -> Card {
     let raising = &rules.raising;

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::{OURS, RulesTopic};
-use crate::bot::reply::{Card, escape};
-use crate::rules::book::Rulebook;
-use crate::rules::mass::{Deed, MassRules};
-use crate::text::{listed, thousands};
+use tercio::bot::reply::{Card, escape};
+use tercio::rules::book::Rulebook;
+use tercio::rules::mass::{Deed, MassRules};
+use tercio::text::{listed, thousands};
 
 const WAR_WOES: &str = "Published in \"War Woes: A few thoughts on running war\".";
 

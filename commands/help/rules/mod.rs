@@ -13,14 +13,14 @@ use itertools::Itertools;
 
 use self::entries::{entry_text, soldier_text};
 use self::field::{aftermath, command_dice, field_battles, orders, raising, stances};
-use crate::bot::reply::{Card, Choice, Menu, Reply, Tone, escape};
+use tercio::bot::reply::{Card, Choice, Menu, Reply, Tone, escape};
 
-use crate::commands::taps::HelpTap;
-use crate::commands::words::when;
-use crate::dice::Formula;
-use crate::rules::book::{Named, Rows, Rulebook, find, offered};
-use crate::text::{clip, same, suggestion};
-use crate::war::{Result, refuse};
+use crate::taps::HelpTap;
+use crate::words::when;
+use tercio::dice::Formula;
+use tercio::rules::book::{Named, Rows, Rulebook, find, offered};
+use tercio::text::{clip, same, suggestion};
+use tercio::war::{Result, refuse};
 
 const ARMIES: &str = "Published in \"Pike & Shotte: The War, Part 2\".";
 const DRUMS: &str = "Published in \"Design Notes for 'Rhythm of War Drums' Part II\".";
@@ -173,9 +173,9 @@ fn titled(rules: &Rulebook, title: &str) -> Option<Card> {
 
 /// The name that `typed` begins, or else the first topic that holds it.
 fn completed<'a>(rules: &'a Rulebook, typed: &'a str) -> Result<&'a str> {
-    let begun = crate::text::pick(typed, names(rules).map(|name| (name, name)))?;
+    let begun = tercio::text::pick(typed, names(rules).map(|name| (name, name)))?;
     let titles = topics().map(|(title, _)| *title);
-    let holding = || crate::text::completions(typed, titles).first().copied();
+    let holding = || tercio::text::completions(typed, titles).first().copied();
     Ok(begun.or_else(holding).unwrap_or(typed))
 }
 

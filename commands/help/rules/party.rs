@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::{OURS, RulesTopic};
-use crate::bot::reply::Card;
-use crate::rules::book::Rulebook;
-use crate::rules::field::Losses;
-use crate::text::counted;
+use tercio::bot::reply::Card;
+use tercio::rules::book::Rulebook;
+use tercio::rules::field::Losses;
+use tercio::text::counted;
 
 pub const TOPICS: &[RulesTopic] = &[("The party", party), ("Players and tables", players)];
 

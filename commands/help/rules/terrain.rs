@@ -1,10 +1,10 @@
 //! The rule look-up's topics on terrain and the sea.
 
 use super::OURS;
-use crate::bot::reply::Card;
-use crate::commands::words::gp;
-use crate::rules::book::{Rulebook, Stance};
-use crate::text::{capitalised, counted};
+use crate::words::gp;
+use tercio::bot::reply::Card;
+use tercio::rules::book::{Rulebook, Stance};
+use tercio::text::{capitalised, counted};
 
 pub fn terrain(rules: &Rulebook, mut card: Card) -> Card {
     for (terrain, land) in &rules.map.terrain {

@@ -1,8 +1,8 @@
 //! What a GM's edit did to the map.
 
-use crate::commands::words::{bold, when};
-use crate::rules::map::{Hex, Map, MapChange, Place};
-use crate::text::{counted, listed};
+use crate::words::{bold, when};
+use tercio::rules::map::{Hex, Map, MapChange, Place};
+use tercio::text::{counted, listed};
 
 const HEXES_NAMED: usize = 5;
 

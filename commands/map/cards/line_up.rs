@@ -1,12 +1,12 @@
 //! The card on which a GM moves and stretches the map's picture until it fits the grid.
 
-use crate::bot::reply::{Button, Card, ControlId, MapSize, MapSketch, Reply, Tone};
-use crate::commands::taps::{Corner, MapTap, Nudge};
-use crate::commands::words::when;
-use crate::draw::map::{Backdrop, Overlay, PictureFrame};
-use crate::ids::PictureId;
-use crate::rules::map::Hex;
-use crate::war::{Result, View};
+use crate::taps::{Corner, MapTap, Nudge};
+use crate::words::when;
+use tercio::bot::reply::{Button, Card, ControlId, MapSize, MapSketch, Reply, Tone};
+use tercio::draw::map::{Backdrop, Overlay, PictureFrame};
+use tercio::ids::PictureId;
+use tercio::rules::map::Hex;
+use tercio::war::{Result, View};
 
 pub fn button(frame: PictureFrame) -> Button {
     Button::new("Line up", MapTap::LineUp(frame, Nudge::Long, Corner::All))

@@ -6,13 +6,13 @@ pub mod preview;
 
 use itertools::Itertools;
 
-use crate::app::Failure;
-use crate::bot::reply::{Button, Card, Choice, MapSize, MapSketch, Menu, Reply, Tone, escape};
-use crate::commands::taps::{Look, MapTap};
-use crate::commands::words::bold;
-use crate::draw::map::{Overlay, Scene};
-use crate::rules::map::{Hex, Map};
-use crate::war::{Result, View};
+use crate::taps::{Look, MapTap};
+use crate::words::bold;
+use tercio::app::Failure;
+use tercio::bot::reply::{Button, Card, Choice, MapSize, MapSketch, Menu, Reply, Tone, escape};
+use tercio::draw::map::{Overlay, Scene};
+use tercio::rules::map::{Hex, Map};
+use tercio::war::{Result, View};
 
 const PICTURE: &str = "map.png";
 /// Nine hexes across, which a phone shows without pinching.

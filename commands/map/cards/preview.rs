@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use crate::bot::reply::{Button, Card, ControlId, MapSize, MapSketch, Reply, Tone, escape};
-use crate::commands::taps::MapTap;
-use crate::commands::words::{bold, facts, when};
-use crate::rules::map::import::{FittedMap, MapTool, Omissions, Repairs, Survey};
-use crate::rules::map::{HexGround, Map};
-use crate::text::{counted, listed, thousands};
-use crate::war::{MapExtras, MapProposal, View};
+use crate::taps::MapTap;
+use crate::words::{bold, facts, when};
+use tercio::bot::reply::{Button, Card, ControlId, MapSize, MapSketch, Reply, Tone, escape};
+use tercio::rules::map::import::{FittedMap, MapTool, Omissions, Repairs, Survey};
+use tercio::rules::map::{HexGround, Map};
+use tercio::text::{counted, listed, thousands};
+use tercio::war::{MapExtras, MapProposal, View};
 
 /// A line of the card names this many, and the attached file has all.
 const NAMES_SHOWN: usize = 3;

@@ -3,14 +3,14 @@
 use itertools::Itertools;
 
 use super::{LISTED, army_menu, input, waiting};
-use crate::bot::reply::{Button, Card, Choice, Menu, Modal, Reply, Tone, escape};
-use crate::commands::taps::{CampaignTap, TurnTap};
-use crate::commands::words::{bold, player, quote, some};
-use crate::commands::{campaign, letter, map, narration};
-use crate::ids::PieceId;
-use crate::rules::army::Army;
-use crate::text::clip;
-use crate::war::{JoinRequest, Result, Station, View, refuse};
+use crate::taps::{CampaignTap, TurnTap};
+use crate::words::{bold, player, quote, some};
+use crate::{campaign, letter, map, narration};
+use tercio::bot::reply::{Button, Card, Choice, Menu, Modal, Reply, Tone, escape};
+use tercio::ids::PieceId;
+use tercio::rules::army::Army;
+use tercio::text::clip;
+use tercio::war::{JoinRequest, Result, Station, View, refuse};
 
 /// As many as fit in a row.
 const RULING_BUTTONS: usize = 5;

@@ -10,17 +10,19 @@ pub use desk::{desk, petition, ruling_form};
 pub use order::order_form;
 
 use self::order::{order_menu, order_text};
-use crate::bot::reply::{Button, Card, Choice, Input, MapSize, Menu, Reply, Tone, escape, mention};
-use crate::commands::board::{position, sighting, station};
-use crate::commands::notices::with_notices;
-use crate::commands::taps::{ArmyTap, BattleTap, CampaignTap, PactTap, TurnTap};
-use crate::commands::words::{bold, gp, health, some, weeks_of_food, when};
-use crate::commands::{campaign, deadline, letter, map, narration, outcome, party, siege};
-use crate::ids::PieceId;
-use crate::rules::WEEKS_PER_MONTH;
-use crate::rules::campaign::Entitlement;
-use crate::text::{counted, thousands};
-use crate::war::{Battle, Holdup, MAX_WORDS, Result, Station, UnsealedPost, View, Which};
+use crate::board::{position, sighting, station};
+use crate::notices::with_notices;
+use crate::taps::{ArmyTap, BattleTap, CampaignTap, PactTap, TurnTap};
+use crate::words::{bold, gp, health, some, weeks_of_food, when};
+use crate::{campaign, deadline, letter, map, narration, outcome, party, siege};
+use tercio::bot::reply::{
+    Button, Card, Choice, Input, MapSize, Menu, Reply, Tone, escape, mention,
+};
+use tercio::ids::PieceId;
+use tercio::rules::WEEKS_PER_MONTH;
+use tercio::rules::campaign::Entitlement;
+use tercio::text::{counted, thousands};
+use tercio::war::{Battle, Holdup, MAX_WORDS, Result, Station, UnsealedPost, View, Which};
 
 /// The longest list on a card. The map and `/army list` have the rest.
 const LISTED: usize = 8;
@@ -187,10 +189,7 @@ fn waiting(view: View, card: Card) -> Card {
         deadline::cards::due(view, None).unwrap_or_default(),
     )
     .field("Waiting for", whom)
-    .field(
-        "On the table",
-        crate::commands::battle::table::pending(view),
-    )
+    .field("On the table", crate::battle::table::pending(view))
 }
 
 fn in_battle(battle: &Battle) -> String {

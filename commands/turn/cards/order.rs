@@ -3,16 +3,16 @@
 use itertools::Itertools;
 
 use super::input;
-use crate::bot::reply::{Choice, Menu, Modal, Reply, escape};
-use crate::commands::narration;
-use crate::commands::siege;
-use crate::commands::taps::TurnTap;
-use crate::commands::words::{bold, gp, when};
-use crate::ids::PieceId;
-use crate::rules::book::Stat;
-use crate::rules::campaign::{Contact, Goal, Itinerary, TurnOrder, Verb};
-use crate::text::counted;
-use crate::war::{Station, UnsealedPost, View};
+use crate::narration;
+use crate::siege;
+use crate::taps::TurnTap;
+use crate::words::{bold, gp, when};
+use tercio::bot::reply::{Choice, Menu, Modal, Reply, escape};
+use tercio::ids::PieceId;
+use tercio::rules::book::Stat;
+use tercio::rules::campaign::{Contact, Goal, Itinerary, TurnOrder, Verb};
+use tercio::text::counted;
+use tercio::war::{Station, UnsealedPost, View};
 
 const ROUTE_HEXES: usize = 12;
 /// Discord's limit for the value of a choice.

@@ -2,18 +2,18 @@
 
 use itertools::Itertools;
 
-use crate::bot::reply::{Button, Card, MapSize, Reply, Tone, escape};
-use crate::commands::board::station;
-use crate::commands::headline::{Headline, Newsworthiness, date};
-use crate::commands::outcome::{ending, standings};
-use crate::commands::taps::{ArchiveTap, TurnTap};
-use crate::commands::words::{bold, quote, some};
-use crate::commands::{battle, deadline, letter, map, narration};
-use crate::rules::campaign::PublicEvent;
-use crate::rules::field::Side;
-use crate::rules::map::Hex;
-use crate::text::{counted, listed};
-use crate::war::{FieldReport, KnownPlace, Resolved, View};
+use crate::board::station;
+use crate::headline::{Headline, Newsworthiness, date};
+use crate::outcome::{ending, standings};
+use crate::taps::{ArchiveTap, TurnTap};
+use crate::words::{bold, quote, some};
+use crate::{battle, deadline, letter, map, narration};
+use tercio::bot::reply::{Button, Card, MapSize, Reply, Tone, escape};
+use tercio::rules::campaign::PublicEvent;
+use tercio::rules::field::Side;
+use tercio::rules::map::Hex;
+use tercio::text::{counted, listed};
+use tercio::war::{FieldReport, KnownPlace, Resolved, View};
 
 const ARMIES_LISTED: usize = 15;
 

@@ -1,10 +1,11 @@
 //! The registration of the commands.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeSet, HashMap};
 
 use anyhow::Context;
 use reqwest::Method;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 use serenity::all::{CommandId, InstallationContext, InteractionContext};
 
@@ -43,33 +44,34 @@ pub async fn register(
             }
         }
     }
-    let wanted = json!(poise::builtins::create_application_commands(&*commands));
+    let wanted = poise::builtins::create_application_commands(&*commands);
     let path = format!("applications/{}/commands", application.id);
     let in_full = format!("{path}?with_localizations=true");
-    let mut stored: Value = rest.look_up(&in_full).await?;
-    if definitions(&stored) != definitions(&wanted) {
+    let mut stored: Vec<Box<RawValue>> = rest.look_up(&in_full).await?;
+    if definitions(&stored)? != definitions(&wanted)? {
         stored = rest
             .ask(Method::PUT, &path, &Payload::json(&wanted))
             .await?;
         tracing::info!("registered the commands");
     }
-    let registered = Vec::<Registered>::deserialize(stored);
-    let registered = registered.context("Discord's list of the commands is unreadable")?;
-    Ok(registered
-        .into_iter()
-        .map(|one| (one.name, one.id))
-        .collect())
+    let ids = stored.iter().map(|command| {
+        serde_json::from_str(command.get()).map(|Registered { name, id }| (name, id))
+    });
+    let ids: serde_json::Result<_> = ids.collect();
+    ids.context("Discord's list of the commands is unreadable")
 }
 
-/// Commands by name, in a form that is the same before and after Discord has stored them.
-fn definitions(commands: &Value) -> BTreeMap<String, Value> {
-    let definition = |command: &Value| {
-        let mut fields = command.as_object().cloned().unwrap_or_default();
+/// The commands in a form that is the same before and after Discord has stored them. That form is
+/// text, as the trees of all the commands at once would be a fifth of an idle bot's memory.
+fn definitions(commands: &[impl Serialize]) -> serde_json::Result<BTreeSet<String>> {
+    let definition = |command| {
+        let mut fields: Map<_, _> = serde_json::from_str(&serde_json::to_string(command)?)?;
         fields.retain(|key, _| !STORED_KEYS.contains(&key.as_str()));
-        (command["name"].to_string(), canonical(fields.into()))
+        let mut definition = canonical(fields.into());
+        definition.sort_all_objects();
+        Ok(definition.to_string())
     };
-    let commands = commands.as_array().into_iter().flatten();
-    commands.map(definition).collect()
+    commands.iter().map(definition).collect()
 }
 
 /// Discord leaves out what is false or empty, and may write 1.0 as 1. The last digits of a large
@@ -95,20 +97,21 @@ mod tests {
 
     #[test]
     fn only_a_real_change_tells_a_stored_command_from_a_wanted_one() {
-        let stored = json!([{
+        let stored = definitions(&[json!({
             "id": "7", "application_id": "8", "version": "9", "type": 1, "name": "roll",
             "default_member_permissions": null, "dm_permission": true, "nsfw": false,
             "name_localizations": null, "options": [{"type": 4, "name": "times", "min_value": 1}],
-        }]);
+        })])
+        .unwrap();
         let wanted = |required, min_value| {
-            definitions(&json!([{
+            definitions(&[json!({
                 "name": "roll", "name_localizations": {}, "options": [
                     {"type": 4, "name": "times", "min_value": min_value, "required": required, "choices": []},
                 ],
-            }]))
+            })]).unwrap()
         };
-        assert_eq!(definitions(&stored), wanted(false, 1.0));
-        assert_ne!(definitions(&stored), wanted(true, 1.0));
-        assert_ne!(definitions(&stored), wanted(false, 0.0));
+        assert_eq!(stored, wanted(false, 1.0));
+        assert_ne!(stored, wanted(true, 1.0));
+        assert_ne!(stored, wanted(false, 0.0));
     }
 }

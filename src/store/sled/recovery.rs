@@ -38,8 +38,7 @@ pub fn recover(data_dir: &Path, if_absent: IfAbsent) -> Result<Recovered> {
         let has_manifest = data_dir.join(manifest::NAME).exists();
         if if_absent == IfAbsent::BeginRestore || (if_absent == IfAbsent::Create && !has_manifest) {
             folders.iter().try_for_each(Folder::remove)?;
-            create(data_dir, if_absent)?;
-            return open_current(data_dir);
+            return create(data_dir, if_absent);
         }
         if folders.is_empty() {
             return Err(StoreError::Lost("its sled-N folder is missing".into()));
@@ -48,7 +47,7 @@ pub fn recover(data_dir: &Path, if_absent: IfAbsent) -> Result<Recovered> {
     open_current(data_dir)
 }
 
-fn create(data_dir: &Path, if_absent: IfAbsent) -> Result<()> {
+fn create(data_dir: &Path, if_absent: IfAbsent) -> Result<Recovered> {
     let mut generation = Generation::begin(Folder::new(data_dir, 1))?;
     let mut totals = Totals::default();
     if if_absent == IfAbsent::BeginRestore {
@@ -62,7 +61,12 @@ fn create(data_dir: &Path, if_absent: IfAbsent) -> Result<()> {
     generation.stamp_layout(totals)?;
     // Epochs go on from the store that this one replaces, so that a copy of that one counts as older.
     let epoch = Manifest::read(data_dir)?.map_or(0, |(_, position)| position.epoch + 1);
-    generation.make_current(epoch).map(drop)
+    Ok(Recovered {
+        manifest: Some(generation.make_current(epoch)?),
+        tree: Tree::over(generation.tree()),
+        generation,
+        totals,
+    })
 }
 
 fn open_current(data_dir: &Path) -> Result<Recovered> {

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use crate::bot::reply::{Button, Card, Reply, Tone, escape};
-use crate::commands::taps::BattleTap;
-use crate::commands::words::Page;
-use crate::ids::BattleId;
-use crate::war::{LogEntry, View};
+use crate::taps::BattleTap;
+use crate::words::Page;
+use tercio::bot::reply::{Button, Card, Reply, Tone, escape};
+use tercio::ids::BattleId;
+use tercio::war::{LogEntry, View};
 
 /// In bytes. A card's text holds 4,096 characters.
 const PAGE: usize = 3_800;

@@ -6,12 +6,12 @@ use super::muster::small_print;
 use super::round::{RoundFacts, span, stance_word};
 use super::story::Topic;
 use super::{FieldNarrator, fate_word};
-use crate::bot::reply::{Card, Tone, escape};
-use crate::commands::words;
-use crate::rules::book::Effect;
-use crate::rules::field::{Consequences, Fate, FieldEvent, NoRenown, Outcome, Side};
-use crate::text::{counted, listed};
-use crate::war::FieldArmy;
+use crate::words;
+use tercio::bot::reply::{Card, Tone, escape};
+use tercio::rules::book::Effect;
+use tercio::rules::field::{Consequences, Fate, FieldEvent, NoRenown, Outcome, Side};
+use tercio::text::{counted, listed};
+use tercio::war::FieldArmy;
 
 /// How many kinds of gain or loss a side's field tells apart, when it has no room for each army.
 const KINDS_OF_GAIN: usize = 2;

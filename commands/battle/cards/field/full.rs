@@ -5,15 +5,15 @@ use itertools::Itertools;
 use super::muster::{small_print, stats};
 use super::round::{RoundFacts, stance_word};
 use super::{FieldNarrator, fate_word};
-use crate::bot::reply::{Card, Tone, escape};
-use crate::commands::help::rules::battle_effects;
-use crate::commands::orders::cards::{share_line, successes};
-use crate::commands::words::{self, d6_faces, health, player, rolled};
-use crate::rules::book::{Effect, Stat};
-use crate::rules::field::{FieldEvent, Outcome, ShockDice, Side, Tally};
-use crate::rules::orders::{Orders, Pool};
-use crate::text::{counted, listed};
-use crate::war::FieldArmy;
+use crate::help::rules::battle_effects;
+use crate::orders::cards::{share_line, successes};
+use crate::words::{self, d6_faces, health, player, rolled};
+use tercio::bot::reply::{Card, Tone, escape};
+use tercio::rules::book::{Effect, Stat};
+use tercio::rules::field::{FieldEvent, Outcome, ShockDice, Side, Tally};
+use tercio::rules::orders::{Orders, Pool};
+use tercio::text::{counted, listed};
+use tercio::war::FieldArmy;
 
 fn at_least(face: u32) -> String {
     if face == 6 {

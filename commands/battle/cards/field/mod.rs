@@ -12,15 +12,15 @@ pub mod waiting;
 use itertools::Itertools;
 
 use self::round::RoundFacts;
-use crate::bot::reply::{Button, Card, Reply, escape, length, shorten};
-use crate::commands::battle::table;
-use crate::commands::orders::cards::stance_buttons;
-use crate::commands::outcome;
-use crate::commands::taps::{ArmyTap, BattleTap, Deal, TurnTap};
-use crate::rules::book::Rulebook;
-use crate::rules::field::{Fate, FieldEvent, Side};
-use crate::text::{MAX_NAME, thousands};
-use crate::war::{BattleCard, FieldArmy, FieldReport, View};
+use crate::battle::table;
+use crate::orders::cards::stance_buttons;
+use crate::outcome;
+use crate::taps::{ArmyTap, BattleTap, Deal, TurnTap};
+use tercio::bot::reply::{Button, Card, Reply, escape, length, shorten};
+use tercio::rules::book::Rulebook;
+use tercio::rules::field::{Fate, FieldEvent, Side};
+use tercio::text::{MAX_NAME, thousands};
+use tercio::war::{BattleCard, FieldArmy, FieldReport, View};
 
 /// A card has 900 characters at most, and a note that a GM acted may be added to it.
 const CARD_LENGTH: usize = 780;
@@ -259,7 +259,7 @@ impl<'a> FieldNarrator<'a> {
             let (name, army) = (self.short(&feat.name), self.name(*part));
             format!("{name}: {army}, {} {:+}", feat.stat, feat.amount)
         });
-        crate::commands::words::some(lines, 3)
+        crate::words::some(lines, 3)
     }
 
     /// The sum of `value` over a side's armies.

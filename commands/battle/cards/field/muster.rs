@@ -5,14 +5,14 @@ use itertools::Itertools;
 use super::round::{RoundFacts, stance_word};
 use super::story::Topic;
 use super::{FieldNarrator, fate_word};
-use crate::bot::reply::{Card, Tone, escape};
-use crate::commands::battle::table;
-use crate::commands::help::rules::battle_effects;
-use crate::commands::words::{self, bar};
-use crate::rules::book::{Arm, Soldier};
-use crate::rules::field::{FieldEvent, Side};
-use crate::text::thousands;
-use crate::war::FieldArmy;
+use crate::battle::table;
+use crate::help::rules::battle_effects;
+use crate::words::{self, bar};
+use tercio::bot::reply::{Card, Tone, escape};
+use tercio::rules::book::{Arm, Soldier};
+use tercio::rules::field::{FieldEvent, Side};
+use tercio::text::thousands;
+use tercio::war::FieldArmy;
 
 const STANCES: &str = "Hold beats Charge, Charge beats Fire, Fire beats Hold.";
 

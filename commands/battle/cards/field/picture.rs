@@ -5,9 +5,9 @@ use itertools::Itertools;
 use super::round::{RoundFacts, stance_word};
 use super::{FieldNarrator, abridged, fate_word};
 
-use crate::draw::field::{Battlefield, Block, Deployment};
-use crate::rules::field::{Fate, Side};
-use crate::text::counted;
+use tercio::draw::field::{Battlefield, Block, Deployment};
+use tercio::rules::field::{Fate, Side};
+use tercio::text::counted;
 
 impl FieldNarrator<'_> {
     pub(super) fn battlefield(&self, round: &RoundFacts) -> Battlefield {

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::{FieldNarrator, fate_word};
-use crate::bot::reply::{Card, Tone, escape};
-use crate::rules::book::Stance;
-use crate::rules::field::{Fate, FieldEvent, Side};
-use crate::rules::orders::{Order, Orders, Pool, Share};
-use crate::text::{capitalised, counted, listed, thousands};
+use tercio::bot::reply::{Card, Tone, escape};
+use tercio::rules::book::Stance;
+use tercio::rules::field::{Fate, FieldEvent, Side};
+use tercio::rules::orders::{Order, Orders, Pool, Share};
+use tercio::text::{capitalised, counted, listed, thousands};
 
 /// What a round's events come to. Each pair is the attacker's and then the defender's.
 #[derive(Default)]

@@ -8,9 +8,9 @@ use serde::Deserialize;
 
 use super::FieldNarrator;
 use super::round::RoundFacts;
-use crate::rules::book::{Arm, Rulebook, Soldier, Stance};
-use crate::rules::field::{Fate, GroundKind, Outcome, Side};
-use crate::text::capitalised;
+use tercio::rules::book::{Arm, Rulebook, Soldier, Stance};
+use tercio::rules::field::{Fate, GroundKind, Outcome, Side};
+use tercio::text::capitalised;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "snake_case")]

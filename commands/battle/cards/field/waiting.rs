@@ -4,12 +4,12 @@
 use itertools::Itertools;
 
 use super::round::stance_word;
-use crate::bot::reply::{Card, Reply, Tone, escape};
-use crate::commands::battle::cards::waiting_for;
-use crate::commands::orders::cards::given_card;
-use crate::commands::words::bold;
-use crate::ids::UserId;
-use crate::war::{Battle, BattleCard, Given, View};
+use crate::battle::cards::waiting_for;
+use crate::orders::cards::given_card;
+use crate::words::bold;
+use tercio::bot::reply::{Card, Reply, Tone, escape};
+use tercio::ids::UserId;
+use tercio::war::{Battle, BattleCard, Given, View};
 
 /// The ping or, where nobody is to be pinged, a word for the caller alone. `news` is for all to read.
 pub fn ready(view: View, battle: &Battle, nudge: &[UserId], news: &str) -> Reply {

@@ -4,11 +4,11 @@ use itertools::Itertools;
 
 use super::armour_class;
 use super::events::{MassNarrator, d20, pool};
-use crate::bot::reply::escape;
-use crate::commands::words::{bold, facts, rolled, when};
-use crate::dice::Rolled;
-use crate::rules::mass::{Attack, AttackUse, Group};
-use crate::text::thousands;
+use crate::words::{bold, facts, rolled, when};
+use tercio::bot::reply::escape;
+use tercio::dice::Rolled;
+use tercio::rules::mass::{Attack, AttackUse, Group};
+use tercio::text::thousands;
 
 /// An attack of either kind, as it is told.
 struct Swing<'a> {

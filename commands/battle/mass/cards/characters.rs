@@ -4,12 +4,12 @@ use itertools::Itertools;
 
 use super::events::MassNarrator;
 use super::{remarks, report};
-use crate::bot::reply::{Button, Card, Reply, Tone, escape};
-use crate::commands::taps::MassTap;
-use crate::commands::words::{bold, when};
-use crate::rules::mass::Deed;
-use crate::text::counted;
-use crate::war::{Done, Feats, FieldWade, Result, View};
+use crate::taps::MassTap;
+use crate::words::{bold, when};
+use tercio::bot::reply::{Button, Card, Reply, Tone, escape};
+use tercio::rules::mass::Deed;
+use tercio::text::counted;
+use tercio::war::{Done, Feats, FieldWade, Result, View};
 
 fn feats(view: View, feats: &Feats, how_long: &str) -> String {
     let mut lines = feats.iter().filter_map(|(army, modifier)| {

@@ -3,15 +3,15 @@
 use itertools::Itertools;
 
 use super::{armour_class, named, side_name, signed};
-use crate::bot::reply::escape;
-use crate::commands::help;
-use crate::commands::words::{bold, rolled, when};
-use crate::rules::field::Side;
-use crate::rules::mass::{
+use crate::help;
+use crate::words::{bold, rolled, when};
+use tercio::bot::reply::escape;
+use tercio::rules::field::Side;
+use tercio::rules::mass::{
     Attack, DamageRoll, Faces, MassEvent, MassFight, RuleSet, SaveRoll, WarDice,
 };
-use crate::text::{counted, thousands};
-use crate::war::View;
+use tercio::text::{counted, thousands};
+use tercio::war::View;
 
 /// A tally of more faces than this would not read on a phone.
 const MOST_TALLIED: usize = 20;

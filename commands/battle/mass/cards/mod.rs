@@ -10,15 +10,15 @@ use itertools::Itertools;
 
 use self::events::MassNarrator;
 use self::sides::line_up;
-use crate::bot::reply::{Button, Card, Reply, Tone, escape, mention};
-use crate::commands::initiative;
-use crate::commands::taps::{InitiativeTap, MassTap};
-use crate::commands::words::{bold, facts, when};
-use crate::ids::{BattleId, UserId};
-use crate::rules::field::Side;
-use crate::rules::mass::{Damage, Group, MassEvent, MassFight, MassForecast, Remarks, RuleSet};
-use crate::text::{clip, counted, listed, thousands};
-use crate::war::{Arrival, FIGHTERS, MassMatchup, MassReport, MassTerms, Terms, Unheeded, View};
+use crate::initiative;
+use crate::taps::{InitiativeTap, MassTap};
+use crate::words::{bold, facts, when};
+use tercio::bot::reply::{Button, Card, Reply, Tone, escape, mention};
+use tercio::ids::{BattleId, UserId};
+use tercio::rules::field::Side;
+use tercio::rules::mass::{Damage, Group, MassEvent, MassFight, MassForecast, Remarks, RuleSet};
+use tercio::text::{clip, counted, listed, thousands};
+use tercio::war::{Arrival, FIGHTERS, MassMatchup, MassReport, MassTerms, Terms, Unheeded, View};
 
 /// A run of rounds with more events than this is summed up, and its dice go to the log.
 const MOST_TOLD: usize = 16;

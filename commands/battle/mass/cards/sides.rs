@@ -3,13 +3,13 @@
 use itertools::Itertools;
 
 use super::{armour_class, attack, named, pool_of, war_dice};
-use crate::bot::reply::{Card, escape};
-use crate::commands::initiative;
-use crate::commands::words::{bar, bold, facts, health, when};
-use crate::rules::field::Side;
-use crate::rules::mass::{Group, MassFight, Nerve, RuleSet, Size};
-use crate::text::{percent, thousands};
-use crate::war::{Homecoming, MassReport, View};
+use crate::initiative;
+use crate::words::{bar, bold, facts, health, when};
+use tercio::bot::reply::{Card, escape};
+use tercio::rules::field::Side;
+use tercio::rules::mass::{Group, MassFight, Nerve, RuleSet, Size};
+use tercio::text::{percent, thousands};
+use tercio::war::{Homecoming, MassReport, View};
 
 /// A War Roll whose smaller side is over this many times the multiplier gets a hint.
 const LONG_FIGHT: u32 = 300;
