@@ -6,6 +6,7 @@ use winnow::prelude::*;
 use winnow::token::{one_of, take_till, take_while};
 
 use super::ahead::{self, begins, rest_of_prose, rest_of_stat};
+use super::labels::LABELS;
 use super::spelled::spelled;
 use super::values::{
     Parsed, boundary, count, damage, dice, flat, hit_dice, in_both_forms, integer, keyword,
@@ -14,122 +15,6 @@ use super::values::{
 use super::vocabulary::{ABILITIES, CONDITIONS, DRAINED, LEADERS, UNITS, is_weapon};
 use crate::rules::mass::{Damage, HitDice, Saves, Size};
 
-const HD: &[&str] = &["hd", "hit dice", "hit die", "hitdice", "lv", "lvl"];
-const HP: &[&str] = &["hp", "hit points", "hit point", "hitpoints"];
-const AC: &[&str] = &["ac", "armor class", "armour class", "armor", "armour"];
-const ASCENDING_AC: &[&str] = &["aac"];
-const DESCENDING_AC: &[&str] = &["dac"];
-const ATTACK: &[&str] = &[
-    "attack bonus",
-    "attack",
-    "atk",
-    "att",
-    "ab",
-    "to hit",
-    "to-hit",
-];
-const BASE_ATTACK: &[&str] = &["bab", "base attack", "base atk", "base attack/grapple"];
-/// These lead into a number of attacks, and never into a bonus without a sign.
-const ATTACKS: &[&str] = &[
-    "attacks",
-    "atks",
-    "no. of attacks",
-    "no. attacks",
-    "#at",
-    "#atk",
-    "#att",
-    "#attacks",
-];
-const THAC0: &[&str] = &["thac0", "thaco"];
-const DAMAGE: &[&str] = &["damage", "dmg", "dam", "damage/attack", "dmg/att"];
-const SAVE: &[&str] = &["save", "saves", "sv", "saving throw", "saving throws", "st"];
-const INITIATIVE: &[&str] = &["init", "initiative"];
-const MORALE: &[&str] = &["ml", "morale", "mrl"];
-/// Further armour classes, against some attacks alone.
-const OTHER_AC: &[&str] = &["touch", "flat-footed"];
-/// These end a name in a book, though no stat follows.
-const HEADINGS: &[&str] = &[
-    "size/type:",
-    "frequency:",
-    "climate/terrain:",
-    "armor class",
-    "armour class",
-];
-const COUNT: &[&str] = &["count"];
-const SIZE: &[&str] = &["size", "sz"];
-const UNUSED: &[&str] = &[
-    "mv",
-    "move",
-    "movement",
-    "speed",
-    "ml",
-    "morale",
-    "al",
-    "alignment",
-    "xp",
-    "na",
-    "tt",
-    "treasure",
-    "treasure type",
-    "mov",
-    "mrl",
-    "reach",
-    "range",
-    "number appearing",
-    "% in lair",
-    "act",
-    "cl",
-    "cl/xp",
-    "cr",
-    "no. appearing",
-    "save as",
-    "by weapon",
-    "or by weapon",
-];
-/// These lead into a list of words, whose numbers are no stats.
-const PROSE: &[&str] = &[
-    "sp",
-    "special",
-    "special attacks",
-    "special defenses",
-    "special defences",
-    "sa",
-    "sd",
-    "mr",
-    "magic resistance",
-    "skills",
-    "senses",
-    "languages",
-    "equipment",
-    "gear",
-    "items",
-    "notes",
-    "regenerates",
-    "regeneration",
-    "regen",
-];
-const CLASSES: &[&str] = &[
-    "fighter",
-    "cleric",
-    "thief",
-    "magic-user",
-    "magic user",
-    "dwarf",
-    "elf",
-    "halfling",
-    "normal man",
-    "normal human",
-    "nm",
-    "nh",
-    "mu",
-    "f",
-    "c",
-    "t",
-    "m",
-    "e",
-    "h",
-];
-const SHORT_ABILITIES: &[&str] = &["s", "d", "c", "i", "w", "ch"];
 /// Words that would change a count, were they read.
 pub const VAGUE: &[&str] = &[
     "few",
@@ -144,22 +29,6 @@ pub const VAGUE: &[&str] = &[
     "thousands",
     "millions",
     "billion",
-];
-const STATS: [&[&str]; 14] = [
-    HD,
-    HP,
-    AC,
-    ASCENDING_AC,
-    DESCENDING_AC,
-    ATTACK,
-    BASE_ATTACK,
-    ATTACKS,
-    THAC0,
-    DAMAGE,
-    SAVE,
-    INITIATIVE,
-    COUNT,
-    SIZE,
 ];
 pub const CLAUSE_ENDS: [char; 4] = [',', ';', '|', '\n'];
 
@@ -217,7 +86,7 @@ impl Item {
 }
 
 pub fn any_label(input: &mut &str) -> Parsed<()> {
-    let mut labels = STATS.into_iter().chain([UNUSED, PROSE]);
+    let mut labels = LABELS.all().into_iter();
     labels
         .find_map(|label| keyword(label)(input).ok())
         .ok_or(winnow::error::EmptyError)
@@ -225,15 +94,15 @@ pub fn any_label(input: &mut &str) -> Parsed<()> {
 
 /// A label of something that these rules have no use for, but for a weapon's `or by weapon`.
 pub fn unused_label(input: &mut &str) -> Parsed<()> {
-    preceded(not(keyword(&["by", "or"])), keyword(UNUSED)).parse_next(input)
+    preceded(not(keyword(&["by", "or"])), keyword(&LABELS.unused)).parse_next(input)
 }
 
 pub fn prose_label(input: &mut &str) -> Parsed<()> {
-    keyword(PROSE)(input)
+    keyword(&LABELS.prose)(input)
 }
 
 fn label<'a>(
-    spellings: &'static [&'static str],
+    spellings: &'static [impl AsRef<str>],
 ) -> impl Parser<&'a str, (), winnow::error::EmptyError> {
     // A table has its values in the next cell or on the next line.
     let next_cell = (one_of(['\n', '|']), space0, peek((integer, boundary)));
@@ -243,7 +112,7 @@ fn label<'a>(
 
 /// `HP 3` or `3 HP`.
 fn stat<'a, T>(
-    spellings: &'static [&'static str],
+    spellings: &'static [String],
     value: fn(&mut &'a str) -> Parsed<T>,
 ) -> impl Parser<&'a str, T, winnow::error::EmptyError> {
     // The `+3` of `+3 AC 13` is no armour class, nor the `3 hp` of `3 hp per round` hit points.
@@ -275,7 +144,7 @@ fn hit_points(input: &mut &str) -> Parsed<Item> {
     };
     let rolled = preceded(peek(dice), hit_dice);
     (
-        (stat(HP, number), others).map(average),
+        (stat(&LABELS.hp, number), others).map(average),
         opt(delimited((space0, '('), rolled, ')')),
     )
         .map(|(hp, hd)| Item::Hp(hp, hd))
@@ -295,7 +164,12 @@ fn hit_dice_in_points(input: &mut &str) -> Parsed<Item> {
         alt((dice, range)).map(rolled),
         number.map(|hp| Item::Hp(hp, None)),
     ));
-    delimited(label(HD), points, (space0, label(HP), not(digit1))).parse_next(input)
+    delimited(
+        label(&LABELS.hd),
+        points,
+        (space0, label(&LABELS.hp), not(digit1)),
+    )
+    .parse_next(input)
 }
 
 fn armour(input: &mut &str) -> Parsed<Item> {
@@ -314,9 +188,9 @@ fn armour(input: &mut &str) -> Parsed<Item> {
     ));
     alt((
         protection.map(Item::Protection),
-        preceded(not('+'), stat(AC, in_both_forms)).map(either),
-        stat(ASCENDING_AC, integer).map(Item::AscendingAc),
-        stat(DESCENDING_AC, integer).map(Item::DescendingAc),
+        preceded(not('+'), stat(&LABELS.ac, in_both_forms)).map(either),
+        stat(&LABELS.ascending_ac, integer).map(Item::AscendingAc),
+        stat(&LABELS.descending_ac, integer).map(Item::DescendingAc),
     ))
     .parse_next(input)
 }
@@ -335,16 +209,16 @@ fn attack(input: &mut &str) -> Parsed<Item> {
         )
     };
     let always = || not((space0, keyword(CONDITIONS)));
-    let either = || alt((label(ATTACKS), label(ATTACK)));
+    let either = || alt((label(&LABELS.attacks), label(&LABELS.attack)));
     let trailing = (
         space0,
-        keyword(ATTACK),
+        keyword(&LABELS.attack),
         not(alt((':'.void(), (space0, integer).void()))),
     );
     let number_of = (number, opt(('/', number)), times);
     alt((
-        stat(THAC0, in_both_forms).map(|(thac0, bonus)| Item::Thac0(thac0, bonus)),
-        terminated(stat(BASE_ATTACK, integer), opt(('/', signed))).map(Item::BaseAttack),
+        stat(&LABELS.thac0, in_both_forms).map(|(thac0, bonus)| Item::Thac0(thac0, bonus)),
+        terminated(stat(&LABELS.base_attack, integer), opt(('/', signed))).map(Item::BaseAttack),
         (
             "Melee",
             one_of([' ', ':']),
@@ -353,7 +227,7 @@ fn attack(input: &mut &str) -> Parsed<Item> {
         )
             .value(Item::Preamble),
         delimited(either(), signed, (boundary, opt(to_hit()))).map(Item::Attack),
-        delimited(label(ATTACK), number, (boundary, ends)).map(Item::UnsignedAttack),
+        delimited(label(&LABELS.attack), number, (boundary, ends)).map(Item::UnsignedAttack),
         (terminated(signed, trailing), opt(always()))
             .map(|(bonus, always)| always.map_or(Item::Remark, |()| Item::Attack(bonus))),
         (either(), opt('['), '1', times).value(Item::Preamble),
@@ -371,16 +245,16 @@ fn labelled_damage(input: &mut &str) -> Parsed<Item> {
         leads.then_some(()).ok_or(winnow::error::EmptyError)
     };
     alt((
-        preceded(label(DAMAGE), mean_and_dice).map(Item::Damage),
-        (label(DAMAGE), weapons_dice).value(Item::Preamble),
-        (label(DAMAGE), number, weapons_dice, times).value(Item::Attacks),
+        preceded(label(&LABELS.damage), mean_and_dice).map(Item::Damage),
+        (label(&LABELS.damage), weapons_dice).value(Item::Preamble),
+        (label(&LABELS.damage), number, weapons_dice, times).value(Item::Attacks),
         preceded(
-            (label(DAMAGE), keyword(&["by weapon"]), " ("),
+            (label(&LABELS.damage), keyword(&["by weapon"]), " ("),
             terminated(bare_dice, ')'),
         )
         .map(Item::Damage),
-        (label(DAMAGE), damage, drained).value(Item::Remark),
-        stat(DAMAGE, damage).map(Item::Damage),
+        (label(&LABELS.damage), damage, drained).value(Item::Remark),
+        stat(&LABELS.damage, damage).map(Item::Damage),
     ))
     .parse_next(input)
 }
@@ -408,7 +282,12 @@ fn times(input: &mut &str) -> Parsed<()> {
 /// `Save F1`, `Save: Fighter 1` or `Save NM`: it saves as a character of that class and level.
 fn save_as_class(input: &mut &str) -> Parsed<()> {
     let level = || (take_while(0.., [' ', ':']), number, boundary);
-    let class = (keyword(CLASSES), not((space0, signed)), opt(level())).void();
+    let class = (
+        keyword(&LABELS.classes),
+        not((space0, signed)),
+        opt(level()),
+    )
+        .void();
     // `D12 W13` goes on to the save against wands.
     let dwarf = (
         keyword(&["d"]),
@@ -416,13 +295,13 @@ fn save_as_class(input: &mut &str) -> Parsed<()> {
         not((take_while(0.., [' ', ',', '/']), keyword(&["w"]))),
     )
         .void();
-    preceded(label(SAVE), alt((class, dwarf))).parse_next(input)
+    preceded(label(&LABELS.save), alt((class, dwarf))).parse_next(input)
 }
 
 /// Once the name is over, a label may also lead into words.
 pub fn unused(input: &mut &str) -> Parsed<Item> {
     let other_class = (
-        label(SAVE),
+        label(&LABELS.save),
         take_while(1..=2, char::is_alphabetic),
         opt(':'),
         number,
@@ -432,18 +311,18 @@ pub fn unused(input: &mut &str) -> Parsed<Item> {
             alt((
                 other_class.void(),
                 (
-                    label(OTHER_AC),
+                    label(&LABELS.other_ac),
                     number.verify(|ac| *ac >= 5),
                     boundary,
                     not('-'),
                 )
                     .void(),
             )),
-            (keyword(CLASSES), number, boundary).void(),
+            (keyword(&LABELS.classes), number, boundary).void(),
             alt((
                 // The "special" of `1 weapon or special Damage: 1d8` leads into nothing.
                 (
-                    keyword(PROSE),
+                    keyword(&LABELS.prose),
                     peek((
                         ' ',
                         peek(one_of(char::is_uppercase)),
@@ -452,10 +331,15 @@ pub fn unused(input: &mut &str) -> Parsed<Item> {
                     )),
                 )
                     .void(),
-                (label(PROSE), rest_of_prose).void(),
+                (label(&LABELS.prose), rest_of_prose).void(),
             )),
-            (label(UNUSED), rest_of_stat).void(),
-            (label(DAMAGE), keyword(UNUSED), ahead::rest_of_remark).void(),
+            (label(&LABELS.unused), rest_of_stat).void(),
+            (
+                label(&LABELS.damage),
+                keyword(&LABELS.unused),
+                ahead::rest_of_remark,
+            )
+                .void(),
             (
                 keyword(LEADERS),
                 take_till(0.., (CLAUSE_ENDS, ')', ':')),
@@ -463,7 +347,7 @@ pub fn unused(input: &mut &str) -> Parsed<Item> {
             )
                 .void(),
             (
-                label(SIZE),
+                label(&LABELS.size),
                 one_of(char::is_alphabetic),
                 boundary,
                 rest_of_stat,
@@ -474,11 +358,11 @@ pub fn unused(input: &mut &str) -> Parsed<Item> {
                 (number, ' ', keyword(ABILITIES)).void(),
                 (label(&["int", "intelligence"]), alpha1, rest_of_stat).void(),
             )),
-            (label(SHORT_ABILITIES), signed).void(),
+            (label(&LABELS.short_abilities), signed).void(),
         ))
         .value(Item::Unused),
         (
-            alt((label(ATTACKS), label(ATTACK))),
+            alt((label(&LABELS.attacks), label(&LABELS.attack))),
             peek(alt((
                 one_of((char::is_alphabetic, '(')).void(),
                 dice.void(),
@@ -500,7 +384,7 @@ pub fn added_word(input: &mut &str) -> Parsed<()> {
 /// `Orcs HP lots` has a stat that cannot be read, and `attack dogs` has none.
 pub fn opens_with_short_label(text: &str) -> bool {
     let mut short = (
-        alt((keyword(HD), keyword(HP), keyword(&["ac"]))),
+        alt((keyword(&LABELS.hd), keyword(&LABELS.hp), keyword(&["ac"]))),
         alt((eof, " ")),
     );
     short.parse_peek(text).is_ok()
@@ -508,7 +392,8 @@ pub fn opens_with_short_label(text: &str) -> bool {
 
 /// `Move 30` ends a name, and `Special Guard` does not.
 pub fn opens_unused_with_value(text: &str) -> bool {
-    begins(text, (label(UNUSED), number)) || begins(text, (label(PROSE), not(labelled), number))
+    begins(text, (label(&LABELS.unused), number))
+        || begins(text, (label(&LABELS.prose), not(labelled), number))
 }
 
 /// What a book has between a name and its stats, such as `Creature 2`.
@@ -519,14 +404,14 @@ pub fn heading(input: &mut &str) -> Parsed<()> {
         boundary,
         not((space0, any_label)),
     );
-    alt((keyword(HEADINGS), level.void())).parse_next(input)
+    alt((keyword(&LABELS.headings), level.void())).parse_next(input)
 }
 
 /// A score for 2d6. The `Morale 14` of another game is left out.
 fn morale(input: &mut &str) -> Parsed<Item> {
     let score = number.verify(|score| (2..=12).contains(score));
     delimited(
-        label(MORALE),
+        label(&LABELS.morale),
         score,
         (boundary, not(one_of(['-', '%', '+']))),
     )
@@ -560,7 +445,7 @@ pub fn labelled(input: &mut &str) -> Parsed<Item> {
         hit_dice_in_points,
         save_as_class.value(Item::Unused),
         alt((
-            stat(HD, hit_dice),
+            stat(&LABELS.hd, hit_dice),
             delimited(label(&["level"]), hit_dice, boundary),
         ))
         .map(Item::Hd),
@@ -577,22 +462,29 @@ pub fn labelled(input: &mut &str) -> Parsed<Item> {
                 damage,
                 (
                     boundary,
-                    not((space0, alt((keyword(HD), keyword(HP))), clause_end)),
+                    not((
+                        space0,
+                        alt((keyword(&LABELS.hd), keyword(&LABELS.hp))),
+                        clause_end,
+                    )),
                 ),
             ),
         ))
         .map(Item::Damage),
         alt((
-            delimited(label(SAVE), saves, level),
+            delimited(label(&LABELS.save), saves, level),
             by_category,
-            terminated(saves, (space1, keyword(SAVE), not((space0, own_value)))),
+            terminated(
+                saves,
+                (space1, keyword(&LABELS.save), not((space0, own_value))),
+            ),
         ))
         .map(Item::Saves),
         alt((
-            stat(INITIATIVE, integer).map(Item::Initiative),
+            stat(&LABELS.initiative, integer).map(Item::Initiative),
             morale,
-            preceded(label(COUNT), count).map(Item::Count),
-            preceded(label(SIZE), size).map(Item::Size),
+            preceded(label(&LABELS.count), count).map(Item::Count),
+            preceded(label(&LABELS.size), size).map(Item::Size),
         )),
     ))
     .parse_next(input)

@@ -10,6 +10,7 @@ mod block;
 mod context;
 mod groups;
 mod items;
+mod labels;
 mod left_out;
 mod reader;
 mod sheet;

@@ -26,16 +26,19 @@ pub fn boundary(input: &mut &str) -> Parsed<()> {
 }
 
 /// The longest of `spellings` that stands here as whole words. A number may follow at once.
-pub fn keyword<'a>(spellings: &'static [&'static str]) -> impl FnMut(&mut &'a str) -> Parsed<()> {
+pub fn keyword<'a>(
+    spellings: &'static [impl AsRef<str>],
+) -> impl FnMut(&mut &'a str) -> Parsed<()> {
     move |input| {
-        let stands_here = |spelling: &&&str| {
+        let stands_here = |spelling: &&str| {
             let (head, rest) = input.split_at_checked(spelling.len()).unwrap_or_default();
             head.eq_ignore_ascii_case(spelling) && !rest.starts_with(char::is_alphabetic)
         };
         let longest = spellings
             .iter()
+            .map(AsRef::as_ref)
             .filter(stands_here)
-            .map(|spelling| spelling.len())
+            .map(str::len)
             .max();
         *input = &input[longest.ok_or(winnow::error::EmptyError)?..];
         Ok(())
