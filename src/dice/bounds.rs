@@ -46,6 +46,35 @@ pub(super) fn check(sum: &Expr) -> Result<Bounds, DiceProblem> {
     Survey::new(None).bounds(sum)
 }
 
+/// The most dice that a sum rolls, if it is within the limits.
+pub(super) fn dice_in(sum: &Expr) -> Result<u64, DiceProblem> {
+    match size_of_plain(sum) {
+        Some((dice, reach)) if dice <= limits::DICE.into() && reach <= limits::VALUE as u64 => {
+            Ok(dice)
+        }
+        _ => check(sum).map(|bounds| bounds.dice),
+    }
+}
+
+/// The dice of a sum such as `1d20+5`, and the furthest from 0 that any part of it can be. Most
+/// rolls are such sums, which need no fractions and can only be too large.
+fn size_of_plain(sum: &Expr) -> Option<(u64, u64)> {
+    match sum {
+        Expr::Number { units, places: 0 } => Some((0, *units)),
+        Expr::Dice(term) if term.is_plain() && term.double.or(term.fail).is_none() => match term
+            .amount
+        {
+            Amount::Fixed(dice) => Some((dice.into(), u64::from(dice) * term.die.highest() as u64)),
+            Amount::Rolled(_) => None,
+        },
+        Expr::Binary(Operator::Add | Operator::Subtract, sides) => {
+            let (left, right) = (size_of_plain(&sides[0])?, size_of_plain(&sides[1])?);
+            Some((left.0 + right.0, left.1.saturating_add(right.1)))
+        }
+        _ => None,
+    }
+}
+
 /// The least and the greatest total, or `None` for one that explosions can push without end.
 pub(super) fn ends(sum: &Expr) -> [Option<i64>; 2] {
     let with = |stretch| Survey::new(stretch).bounds(sum).ok();
@@ -342,4 +371,27 @@ fn grain(a: Grain, operator: Operator, right: Bounds) -> Grain {
         ),
     };
     Grain { fixed, rolled }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::dice::{DiceProblem, RollRequest};
+
+    #[test]
+    fn a_plain_sum_is_held_to_every_limit() {
+        for (text, expected) in [
+            ("600d6+400d6", None),
+            ("600d6+401d6", Some(DiceProblem::TooManyDice)),
+            ("d6+999999999999994", None),
+            ("d6+999999999999995", Some(DiceProblem::TooLarge)),
+            ("d6-999999999999999+999999999999999", None),
+            ("4d6f1+2", Some(DiceProblem::NeedsCount)),
+        ] {
+            let problem = text
+                .parse::<RollRequest>()
+                .err()
+                .map(|error| error.problem());
+            assert_eq!(problem, expected, "{text}");
+        }
+    }
 }

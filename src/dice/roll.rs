@@ -44,7 +44,11 @@ pub enum DieFate {
 impl Roll {
     /// One throw, whatever the number of repeats.
     pub fn throw(&self, dice: &mut (impl Dice + ?Sized)) -> RollOutcome {
-        let mut outcome = RollOutcome::default();
+        // Room for a handful of dice is cheaper to ask for than to grow into.
+        let mut outcome = RollOutcome {
+            faces: Vec::with_capacity(4),
+            ..RollOutcome::default()
+        };
         self.sum.throw_into(&mut outcome, dice);
         outcome
     }

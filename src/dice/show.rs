@@ -31,7 +31,9 @@ impl RollRequest {
     pub fn throw(&self, dice: &mut (impl Dice + ?Sized)) -> Thrown<'_> {
         let mut outcomes = Vec::with_capacity(self.rolls.len());
         for roll in &self.rolls {
-            outcomes.extend((0..roll.repeats).map(|_| roll.throw(dice)));
+            for _ in 0..roll.repeats {
+                outcomes.push(roll.throw(dice));
+            }
         }
         Thrown {
             request: self,
@@ -56,16 +58,15 @@ impl Thrown<'_> {
     /// Shows as much as fits in `room` bytes. The totals are never cut, and fit in 4,000.
     pub fn markdown(&self, room: usize, escape: Escape) -> String {
         const SHOWN: [usize; 8] = [usize::MAX, 500, 200, 100, 50, 20, 10, 3];
-        let details = [true, false].into_iter().flat_map(|tally| {
-            SHOWN
-                .iter()
-                .map(move |&shown| Detail::Dice { shown, tally })
-        });
-        let mut attempts = details
-            .chain([Detail::Words])
-            .map(|detail| self.write(detail, escape));
-        let fitting = attempts.find(|text| text.bytes() <= room);
-        fitting
+        let fitting = |detail| Some(self.write(detail, escape)).filter(|text| text.bytes() <= room);
+        for tally in [true, false] {
+            for shown in SHOWN {
+                if let Some(text) = fitting(Detail::Dice { shown, tally }) {
+                    return text.into();
+                }
+            }
+        }
+        fitting(Detail::Words)
             .unwrap_or_else(|| self.write(Detail::Totals, escape))
             .into()
     }
@@ -177,7 +178,12 @@ impl Transcript {
             if !words.is_empty() {
                 text.put(" · ").put(&words);
             }
-        } else if let Some(face @ (1 | 20)) = natural(&roll.sum, &outcome.faces) {
+        } else if outcome
+            .faces
+            .iter()
+            .any(|face| matches!(face.natural, 1 | 20))
+            && let Some(face @ (1 | 20)) = natural(&roll.sum, &outcome.faces)
+        {
             text.put(" · natural ").number(face);
         }
         if let Detail::Dice { shown, tally } = self.detail {

@@ -28,7 +28,10 @@ impl Text {
         let digit = |value: i64| char::from(b'0' + value as u8);
         match number.into() {
             number @ 0..10 => self.0.push(digit(number)),
-            number @ 10..100 => self.0.extend([digit(number / 10), digit(number % 10)]),
+            number @ 10..100 => {
+                self.0.push(digit(number / 10));
+                self.0.push(digit(number % 10));
+            }
             number => write!(self.0, "{number}").expect("a String takes any text"),
         }
         self

@@ -74,7 +74,9 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn skip_spaces(&mut self) {
-        self.take(scan::spaces);
+        while let [b' ', rest @ ..] = self.rest {
+            self.rest = rest;
+        }
     }
 
     pub fn after_space(&self) -> bool {

@@ -121,13 +121,15 @@ pub(super) fn read(text: &str, dialect: Dialect) -> Result<RollRequest, Error> {
 }
 
 fn read_rolls(text: &str, dialect: Dialect, reads_labels: bool) -> Result<RollRequest, Error> {
-    let mut folded = Vec::with_capacity(text.len().min(limits::CHARACTERS));
-    folded.extend(text.chars().take(limits::CHARACTERS + 1).map(scan::fold));
-    if folded.len() > limits::CHARACTERS {
-        let place = limits::CHARACTERS..folded.len();
-        return Err(Error::new(DiceProblem::TooLong, place));
+    let (mut folded, mut length) = ([0; limits::CHARACTERS], 0);
+    for character in text.chars() {
+        let Some(byte) = folded.get_mut(length) else {
+            return Err(Error::new(DiceProblem::TooLong, length..length + 1));
+        };
+        *byte = scan::fold(character);
+        length += 1;
     }
-    let mut cursor = Cursor::new(text, &folded);
+    let mut cursor = Cursor::new(text, &folded[..length]);
     let mut rolls = Vec::with_capacity(1);
     let (mut dice, mut repeats) = (0, 0);
     loop {
@@ -148,7 +150,7 @@ fn read_rolls(text: &str, dialect: Dialect, reads_labels: bool) -> Result<RollRe
         if needs_dice && !reader.has_dice {
             return Err(refuse(DiceProblem::NoDice));
         }
-        dice += bounds::check(&roll.sum).map_err(refuse)?.dice * u64::from(roll.repeats);
+        dice += bounds::dice_in(&roll.sum).map_err(refuse)? * u64::from(roll.repeats);
         if dice > limits::DICE.into() {
             return Err(refuse(DiceProblem::TooManyDice));
         }
@@ -223,13 +225,7 @@ impl<'a> DiceReader<'a> {
     }
 
     fn roll(&mut self) -> Result<Roll, Error> {
-        self.skip_output_flags();
-        let name = self.name();
-        let repeats = self.repeats()?;
-        let name = name.or_else(|| self.name());
-        self.start = self.cursor.at();
-        self.refuse_number_alone()?;
-        self.leading_sign()?;
+        let (name, repeats) = self.lead()?;
         let mut sum = self.sum()?;
         let (mut test, mut comment) = (None, None);
         if !self.cursor.at_end() {
@@ -246,6 +242,23 @@ impl<'a> DiceReader<'a> {
             test,
             comment,
         })
+    }
+
+    /// The name, the repeats and a sign before the sum.
+    fn lead(&mut self) -> Result<(Option<String>, u32), Error> {
+        self.start = self.cursor.at();
+        // Most rolls open with their dice, and so have none of these.
+        if self.cursor.sees((opt(scan::digits), scan::die_mark)) {
+            return Ok((None, 1));
+        }
+        self.skip_output_flags();
+        let name = self.name();
+        let repeats = self.repeats()?;
+        let name = name.or_else(|| self.name());
+        self.start = self.cursor.at();
+        self.refuse_number_alone()?;
+        self.leading_sign()?;
+        Ok((name, repeats))
     }
 
     fn repeats(&mut self) -> Result<u32, Error> {

@@ -4,6 +4,7 @@ use winnow::Parser;
 use winnow::combinator::{opt, preceded, terminated};
 use winnow::token::take_till;
 
+use super::cursor::Cursor;
 use super::shorthand::shorthand_at;
 use super::{Dialect, DiceReader, scan};
 use crate::dice::error::{Ambiguity, DiceProblem, Error};
@@ -175,20 +176,8 @@ impl DiceReader<'_> {
             None | Some((None, None)) => return Err(self.cursor.expected("dice or a number")),
             Some((whole, fraction)) => (whole.unwrap_or_default(), fraction.unwrap_or_default()),
         };
-        if self.cursor.sees(scan::die_mark) {
-            let problem = DiceProblem::Expected("a whole number of dice");
-            return Err(self.cursor.refuse(problem, start));
-        }
-        if self
-            .cursor
-            .take(scan::word.verify(|word: &[u8]| word == b"d"))
-            .is_some()
-        {
-            return Err(self.cursor.expected("the number of sides"));
-        }
-        // The letters of `4cod` are no label.
-        if self.cursor.next().is_some_and(scan::is_letter) && shorthand_at(before).is_some() {
-            return Err(before.refuse_next(DiceProblem::Unknown));
+        if self.cursor.next().is_some_and(scan::is_letter) {
+            self.refuse_letters_after_number(before)?;
         }
         let units = scan::value_of(whole.iter().chain(fraction));
         if scan::value_of(whole) > limits::VALUE as u64 {
@@ -200,6 +189,26 @@ impl DiceReader<'_> {
             self.has_constant = true;
             Ok(Expr::Number { units, places })
         }
+    }
+
+    /// `before` is where the number begins.
+    fn refuse_letters_after_number(&mut self, before: Cursor) -> Result<(), Error> {
+        if self.cursor.sees(scan::die_mark) {
+            let problem = DiceProblem::Expected("a whole number of dice");
+            return Err(self.cursor.refuse(problem, before.at()));
+        }
+        if self
+            .cursor
+            .take(scan::word.verify(|word: &[u8]| word == b"d"))
+            .is_some()
+        {
+            return Err(self.cursor.expected("the number of sides"));
+        }
+        // The letters of `4cod` are no label.
+        if shorthand_at(before).is_some() {
+            return Err(before.refuse_next(DiceProblem::Unknown));
+        }
+        Ok(())
     }
 
     fn call(&mut self) -> Result<Expr, Error> {
