@@ -3,17 +3,23 @@
 use std::ops::Range;
 
 use winnow::ascii::{digit1, space0};
-use winnow::combinator::{alt, opt, peek};
+use winnow::combinator::{alt, not, opt, peek};
 use winnow::error::EmptyError;
 use winnow::prelude::*;
-use winnow::token::{one_of, take_while};
+use winnow::token::{one_of, take_till, take_while};
 
-use super::items::{CLAUSE_ENDS, Item, any_label, bare, clause_end, labelled, unused_label};
+use super::items::{
+    CLAUSE_ENDS, Item, any_label, armour_die, bare, clause_end, labelled, unused_label,
+};
+use super::labels::LABELS;
 use super::values::{Parsed, boundary, dice, keyword, range};
 use super::vocabulary::ABILITIES;
 
 /// What goes on with a stat after a comma, as in `MV 20', fly 70'`.
 const SEQUELS: &[&str] = &["fly", "fl", "swim", "sw", "climb", "burrow", "wild", "lair"];
+
+/// The most characters between `Melee` and its bonus.
+const MOST_STRIKE_NAME: usize = 50;
 
 pub fn begins<'a, T>(text: &'a str, mut parser: impl Parser<&'a str, T, EmptyError>) -> bool {
     parser.parse_peek(text).is_ok()
@@ -66,8 +72,9 @@ pub fn stats(text: &str) -> Vec<(Range<usize>, Item)> {
 pub fn is_from_book(text: &str) -> bool {
     let stats = stats(text);
     let has = |is: fn(&Item) -> bool| usize::from(stats.iter().any(|(_, item)| is(item)));
-    let defences =
-        has(Item::is_armour_class) + has(|item| matches!(item, Item::Hd(_) | Item::Hp(..)));
+    let has_armour_die = word_starts(text).any(|at| begins(&text[at..], armour_die));
+    let defences = has(Item::is_armour_class).max(has_armour_die.into())
+        + has(|item| matches!(item, Item::Hd(_) | Item::Hp(..)));
     let is_other = |at: &usize| begins(&text[*at..], alt((unused_label, keyword(ABILITIES))));
     defences > 0 && defences + word_starts(text).filter(is_other).take(2).count() >= 3
 }
@@ -79,12 +86,80 @@ pub fn word_starts(text: &str) -> impl Iterator<Item = usize> {
 
 /// `AC 12`, and not `12 AC`.
 pub fn begins_with_label(text: &str) -> bool {
-    begins(text, (peek(any_label), labelled))
+    begins(
+        text,
+        (peek(alt((any_label, keyword(&LABELS.openers)))), labelled),
+    )
+}
+
+/// Where a block's line such as `Melee claw +9` begins. What stands before it is its defences.
+pub fn first_strike(text: &str) -> Option<usize> {
+    text.match_indices("Melee ").map(|(at, _)| at).find(|at| {
+        let name = (
+            take_till(0..MOST_STRIKE_NAME, (CLAUSE_ENDS, ['+', '.', ':'])),
+            '+',
+        );
+        begins(&text[*at..], (labelled, name))
+    })
+}
+
+/// Whether the next label is a table's `Damage:`.
+pub fn reaches_damage_field(text: &str) -> bool {
+    const MOST_WORDS: usize = 30;
+    let mut rests = word_starts(text).take(MOST_WORDS).map(|at| &text[at..]);
+    let field = rests.find(|rest| begins(rest, (any_label, ':')));
+    field.is_some_and(|rest| begins(rest, (keyword(&LABELS.damage), ':')))
+}
+
+/// Whether a block is one of AD&D, whose morale is not for 2d6.
+pub fn is_advanced(text: &str) -> bool {
+    let has = |labels| word_starts(text).any(|at| begins(&text[at..], keyword(labels)));
+    let has_stat = |is: fn(&str, &Item) -> bool| {
+        (stats(text).iter()).any(|(place, item)| is(&text[place.start..], item))
+    };
+    let in_feet = (
+        keyword(&LABELS.movement),
+        take_while(0.., [' ', ':']),
+        digit1,
+        one_of(['\'', '’']),
+    );
+    let mut in_feet = in_feet.void();
+    has(&LABELS.advanced[..])
+        && has_stat(|_, item| matches!(item, Item::Thac0(_, None)))
+        && !has_stat(|typed, _| begins(typed, keyword(&LABELS.save)))
+        && !word_starts(text).any(|at| in_feet.parse_peek(&text[at..]).is_ok())
+}
+
+/// Up to the dice of `MV 60' (20') 1d6`, or else as [`rest_of_stat`].
+pub fn rest_of_movement(input: &mut &str) -> Parsed<()> {
+    if begins_with_label(input) {
+        return Ok(());
+    }
+    let text = *input;
+    skip(input, |mark, rest| {
+        let before = &text[..text.len() - rest.len() - mark.len_utf8()];
+        let follows_rate =
+            before.ends_with(|last: char| last.is_ascii_digit() || ")'’".contains(last));
+        let damage = (
+            not(range),
+            bare.verify(|item| matches!(item, Item::Damage(_))),
+        );
+        let is_next =
+            mark == ' ' && (begins(rest, unused_label) || (follows_rate && begins(rest, damage)));
+        is_next || ends_stat(mark, rest)
+    })
 }
 
 /// Up to the end of the clause, or to the next stat as in `MV 30 AC 12`.
 pub fn rest_of_stat(input: &mut &str) -> Parsed<()> {
-    skip(input, |mark, rest| match mark {
+    if begins_with_label(input) {
+        return Ok(());
+    }
+    skip(input, ends_stat)
+}
+
+fn ends_stat(mark: char, rest: &str) -> bool {
+    match mark {
         ',' => {
             let thousands = (take_while(3, '0'..='9'), boundary).void();
             !begins(rest, alt((thousands, (space0, keyword(SEQUELS)).void())))
@@ -96,7 +171,7 @@ pub fn rest_of_stat(input: &mut &str) -> Parsed<()> {
             begins_with_label(rest) || (begins(rest, labelled) && !is_claimed)
         }
         _ => CLAUSE_ENDS.contains(&mark),
-    })
+    }
 }
 
 /// Up to the end of the clause or the next label. The `1 hp` of `+ drains 1 hp` is no stat.

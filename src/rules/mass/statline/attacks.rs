@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 use winnow::ascii::{alpha1, space0};
-use winnow::combinator::{alt, delimited, not, opt, peek, preceded, repeat};
+use winnow::combinator::{alt, delimited, eof, not, opt, peek, preceded, repeat, terminated};
 use winnow::prelude::*;
 use winnow::token::{one_of, take_while};
 
@@ -128,19 +128,20 @@ fn without_attacks(text: &str) -> (String, Vec<WrittenAttack>) {
     let is_defence = |item: &Item| !item.is_of_attack();
     let stats = ahead::stats(text)
         .into_iter()
-        .filter(|(_, item)| is_defence(item));
+        .filter(|(place, item)| is_defence(item) && !is_healed(text, place.start));
     let stats = stats.map(|(place, _)| place).collect_vec();
     let (mut rest, mut all, mut done) = (String::new(), Vec::<WrittenAttack>::new(), 0);
     for at in ahead::word_starts(text) {
         if at < done || stats.iter().any(|place| place.contains(&at)) {
             continue;
         }
-        let Ok((after, damage)) = sum_of_dice.parse_peek(&text[at..]) else {
-            continue;
-        };
         let earlier = stats.iter().map(|place| place.end).filter(|end| *end <= at);
         let start = opening(text, earlier.fold(done, usize::max)..at);
         let lead = &text[start..at];
+        let rolled = sum_of_dice.parse_peek(&text[at..]).ok();
+        let Some((after, damage)) = rolled.or_else(|| fixed_amount(lead, &text[at..])) else {
+            continue;
+        };
         let is_other =
             |at: usize| begins(&lead[at..], alt((items::unused_label, items::prose_label)));
         let mut to_hit = delimited(
@@ -174,7 +175,7 @@ fn without_attacks(text: &str) -> (String, Vec<WrittenAttack>) {
             word.contains(char::is_alphabetic)
                 && !FILLER.iter().any(|it| it.eq_ignore_ascii_case(word))
         });
-        let heals = text[at..end].to_lowercase().contains("heal");
+        let heals = text[at..end].to_lowercase().contains("heal") || speaks_of_healing(lead);
         let name = Some(name.join(" "))
             .filter(|name| !heals || NamedAttack::names_healing(name))
             .unwrap_or_else(|| format!("{} (heal)", lead.trim_matches([' ', ':', '('])));
@@ -221,6 +222,35 @@ fn sum_of_dice(input: &mut &str) -> Parsed<String> {
     let (first, further): (_, Vec<String>) = (dice, repeat(0.., further)).parse_next(input)?;
     boundary(input)?;
     Ok(format!("{first}{}", further.concat()))
+}
+
+fn speaks_of_healing(lead: &str) -> bool {
+    NamedAttack::names_healing(lead) || lead.to_lowercase().contains("lay on hands")
+}
+
+/// Whether the number at `at` is an amount healed, as in `Lay on hands 15 hp`.
+fn is_healed(text: &str, at: usize) -> bool {
+    let lead = &text[opening(text, 0..at)..at];
+    !lead.contains(|letter: char| letter.is_ascii_digit())
+        && speaks_of_healing(lead)
+        && fixed_amount(lead, &text[at..]).is_some()
+}
+
+/// The 15 of `Lay on hands 15` or the 4 of `Punch +5 4`, and the text after it.
+fn fixed_amount<'a>(lead: &str, text: &'a str) -> Option<(&'a str, String)> {
+    let next_name = (not(items::any_label), one_of(char::is_uppercase), alpha1).void();
+    let unit = opt((space0, keyword(&["hp", "points", "damage"])));
+    let ends = (
+        unit,
+        opt(')'),
+        space0,
+        alt((eof.void(), one_of(items::CLAUSE_ENDS).void(), next_name)),
+    );
+    let (after, amount) = terminated(number, peek(ends)).parse_peek(text).ok()?;
+    let name = lead.strip_suffix([' ', '('])?.trim_end();
+    let (words, bonus) = name.rsplit_once(' ').unwrap_or_default();
+    let follows_bonus = signed.parse(bonus).is_ok() && words.contains(char::is_alphabetic);
+    (follows_bonus || speaks_of_healing(lead)).then(|| (after, amount.to_string()))
 }
 
 fn bonus_in(lead: &str) -> Option<i32> {

@@ -6,28 +6,11 @@ use winnow::prelude::*;
 use winnow::token::take_while;
 
 use super::items::Item;
-use super::values::{damage, keyword, mean_and_dice, number, signed};
+use super::name::before_size;
+use super::values::{damage, mean_and_dice, number, signed};
 use super::vocabulary::ABILITIES;
 use super::{Armour, StatLine, ahead, reader};
 use crate::rules::mass::{Damage, MassError, Save};
-
-const SIZES: &[&str] = &["tiny", "small", "medium", "large", "huge", "gargantuan"];
-
-const TYPES: &[&str] = &[
-    "or",
-    "aberration",
-    "beast",
-    "celestial",
-    "construct",
-    "fey",
-    "fiend",
-    "humanoid",
-    "monstrosity",
-    "ooze",
-    "plant",
-    "swarm",
-    "undead",
-];
 
 /// `Attack: +4 to hit, reach 5 ft., one target. Hit: 5 (1d6 + 2)`, with the text around it.
 pub struct BlockAction<'a> {
@@ -144,22 +127,4 @@ fn abilities(text: &str) -> Vec<(&'static str, i32, i32)> {
     let all = all.into_iter().filter(|_| is_whole);
     all.map(|(name, (modifier, save))| (name, modifier, save))
         .collect()
-}
-
-/// `Orc`, of `Orc Medium humanoid`. `Young Large Dragon` is all a name.
-pub fn without_type(name: &str) -> &str {
-    before_size(name, |rest| {
-        ahead::begins(rest, (keyword(SIZES), ' ', keyword(TYPES)))
-    })
-}
-
-/// Up to the first size after a word, at which `ends` holds.
-fn before_size(heading: &str, ends: impl Fn(&str) -> bool) -> &str {
-    let size = ahead::word_starts(heading).find(|at| {
-        let rest = &heading[*at..];
-        heading[..*at].contains(char::is_alphabetic)
-            && ahead::begins(rest, keyword(SIZES))
-            && ends(rest)
-    });
-    heading[..size.unwrap_or(heading.len())].trim()
 }

@@ -22,6 +22,9 @@ impl StatReader<'_> {
         if matches!(self.last, Last::Word(_)) && begins(inside, save) {
             return false;
         }
+        if self.listing_attacks && begins(&self.input[1..], items::flat_damage) {
+            return false;
+        }
         size_named(inside).is_some()
             || items::opens_with_short_label(inside)
             || ahead::begins_with_label(inside)
@@ -107,7 +110,9 @@ impl StatReader<'_> {
         if ahead::begins_with_dice(rest) {
             return !self.has_damage();
         }
-        if words.first() == Some(&"with") && self.has_damage() {
+        // `by weapon +1` and `a second blow at +4` qualify the damage before them.
+        let qualifies = matches!(self.last, Last::Word("weapon" | "at"));
+        if (words.first() == Some(&"with") || qualifies) && self.has_damage() {
             return false;
         }
         words.retain(|word| Weight::of_word(word) == Weight::Words);
@@ -124,11 +129,41 @@ impl StatReader<'_> {
 
     /// Whether the dice that begin `typed` are damage, as they are not in `surprises on 1-3`.
     pub fn is_damage(&self, typed: &str) -> bool {
+        // `Attacks: 1d8 spikes Damage: 1d6` rolls how many attacks there are.
+        let is_bracketed = self.at() <= self.weapon_bracket_end;
+        if self.listing_attacks && !is_bracketed && ahead::reaches_damage_field(self.input) {
+            return false;
+        }
         let Last::Word(word) = self.last else {
             return true;
         };
         let is_harmless = begins(word, keyword(HARMLESS)) || begins(word, keyword(CONDITIONS));
-        !is_harmless && (self.clause.has_attack || is_weapon(word) || !begins(typed, range))
+        let is_plain = !begins(typed, alt((range, items::points)));
+        !is_harmless && (self.clause.has_attack || is_weapon(word) || is_plain)
+    }
+
+    /// Whether a bonus or dice that open at `start` without a label belong to a book's notes: they
+    /// stand before its line of attacks, deep in a sentence, or well after its damage.
+    pub fn is_in_notes(&self, start: usize) -> bool {
+        const LONGEST_WEAPON_NAME: usize = 6;
+        if !self.sheet.is_from_book || self.listing_attacks {
+            return false;
+        }
+        let is_early = self.first_strike.is_some_and(|strike| start < strike);
+        let is_in_sentence =
+            self.words_in_a_row > LONGEST_WEAPON_NAME && start > self.weapon_bracket_end;
+        self.has_left_attacks || (!self.follows_weapon() && (is_early || is_in_sentence))
+    }
+
+    /// Whether the dice just passed may be a number of attacks, as in a book's `ATK 2d4 eye rays`.
+    pub fn may_count_attacks(&self) -> bool {
+        let (words, _) = ahead::words(self.input);
+        self.sheet.is_from_book
+            && matches!(self.last, Last::Item(Item::Preamble))
+            && self.at() > self.weapon_bracket_end
+            && words
+                .first()
+                .is_some_and(|word| !is_weapon(word) && *word != "or")
     }
 
     /// The `x2` of `claws x2` is no count of members.

@@ -12,7 +12,7 @@ use super::items::{self, CLAUSE_ENDS, Item};
 use super::spelled::spelled;
 use super::values::{keyword, signed};
 use super::vocabulary::{MOST_ATTACKS, is_weapon, names_attacks};
-use super::{QUOTED, block};
+use super::{QUOTED, block, name};
 use crate::rules::mass::MassError;
 use crate::text::clip;
 
@@ -69,8 +69,13 @@ pub fn check_unshared(groups: &[&str]) -> Result<(), MassError> {
 /// The start and end of each join that a count follows, outside brackets.
 fn cuts(text: &str, joins: &[&str]) -> Vec<(usize, usize)> {
     let (mut cuts, mut bracket_end) = (Vec::new(), 0);
+    let description = name::description(text).filter(|_| ahead::is_from_book(text));
     for (at, _) in text.char_indices() {
-        if at < bracket_end {
+        if at < bracket_end
+            || description
+                .as_ref()
+                .is_some_and(|place| place.contains(&at))
+        {
             continue;
         }
         let rest = &text[at..];

@@ -30,6 +30,8 @@ pub const VAGUE: &[&str] = &[
     "millions",
     "billion",
 ];
+/// An ascending armour class is seldom below this.
+pub const UNARMOURED: i32 = 10;
 pub const CLAUSE_ENDS: [char; 4] = [',', ';', '|', '\n'];
 
 #[derive(Debug, Clone)]
@@ -43,6 +45,8 @@ pub enum Item {
     DescendingAc(i32),
     /// `1 Armor`, which in some games is taken off damage and in others is a descending armour class.
     Protection(i32),
+    /// `-d2` or `No armor`, in a game whose armour is taken off damage.
+    ArmourDie,
     Attack(i32),
     BaseAttack(i32),
     /// `Att 2`: a bonus, unless the line has another and this is the number of attacks.
@@ -105,7 +109,11 @@ fn label<'a>(
     spellings: &'static [impl AsRef<str>],
 ) -> impl Parser<&'a str, (), winnow::error::EmptyError> {
     // A table has its values in the next cell or on the next line.
-    let next_cell = (one_of(['\n', '|']), space0, peek((integer, boundary)));
+    let next_cell = (
+        one_of(['\n', '|']),
+        space0,
+        peek(alt((dice.void(), (integer, boundary).void()))),
+    );
     let gap = take_while(0.., [' ', ':', '=', '.']);
     (keyword(spellings), gap, opt(next_cell)).void()
 }
@@ -121,9 +129,20 @@ fn stat<'a, T>(
         space0,
         keyword(&["per round", "per turn", "a round", "/round", "/rd"]),
     );
+    // In a table, the 20 of `on 19 or 20 Damage: 1d8` belongs to the field before.
+    let in_full = keyword(spellings).take().verify(|label: &str| {
+        label.starts_with(char::is_uppercase)
+            && label.contains(char::is_lowercase)
+            && label.len() > 4
+    });
+    let field = (in_full, ':', not(" +"));
     alt((
         delimited(label(spellings), value, boundary),
-        delimited(not(claimed), value, (space0, keyword(spellings), not(rate))),
+        delimited(
+            not(claimed),
+            value,
+            (space0, not(field), keyword(spellings), not(rate)),
+        ),
     ))
 }
 
@@ -143,15 +162,17 @@ fn hit_points(input: &mut &str) -> Parsed<Item> {
         (sum / (others.len() + 1) as f64).round() as i32
     };
     let rolled = preceded(peek(dice), hit_dice);
+    // `(7 HD; 5d10+2d8+19)` has dice of several classes.
+    let counted = terminated(hit_dice, (" HD;", take_till(0.., ')')));
     (
         (stat(&LABELS.hp, number), others).map(average),
-        opt(delimited((space0, '('), rolled, ')')),
+        opt(delimited((space0, '('), alt((counted, rolled)), ')')),
     )
         .map(|(hp, hd)| Item::Hp(hp, hd))
         .parse_next(input)
 }
 
-/// `HD 1hp` or `HD 1-4 hp`, of a creature too slight for a whole die.
+/// `HD 1hp`, `HD 1-4 hp` or `HP 1d4`, of a creature too slight for a whole die.
 fn hit_dice_in_points(input: &mut &str) -> Parsed<Item> {
     let rolled = |Damage { dice, sides, bonus }| {
         Item::Hd(HitDice {
@@ -164,17 +185,28 @@ fn hit_dice_in_points(input: &mut &str) -> Parsed<Item> {
         alt((dice, range)).map(rolled),
         number.map(|hp| Item::Hp(hp, None)),
     ));
-    delimited(
-        label(&LABELS.hd),
-        points,
-        (space0, label(&LABELS.hp), not(digit1)),
-    )
+    alt((
+        delimited(
+            label(&LABELS.hd),
+            points,
+            (space0, label(&LABELS.hp), not(digit1)),
+        ),
+        delimited(label(&LABELS.hp), dice, boundary).map(rolled),
+    ))
     .parse_next(input)
 }
 
 fn armour(input: &mut &str) -> Parsed<Item> {
     let either = |(ac, other): (i32, Option<i32>)| {
-        other.map_or(Item::Ac(ac), |other| Item::AscendingAc(ac.max(other)))
+        // `AC 10 [9]` is worse than no armour, and `AC 12 [7]` has its ascending form first.
+        let ascending = |other: i32| {
+            if ac <= UNARMOURED {
+                other
+            } else {
+                ac.max(other)
+            }
+        };
+        other.map_or(Item::Ac(ac), |other| Item::AscendingAc(ascending(other)))
     };
     let plain = || keyword(&["armor", "armour"]);
     let low = || terminated(number.verify(|points| *points <= 3), boundary);
@@ -193,6 +225,22 @@ fn armour(input: &mut &str) -> Parsed<Item> {
         stat(&LABELS.descending_ac, integer).map(Item::DescendingAc),
     ))
     .parse_next(input)
+}
+
+pub fn armour_die(input: &mut &str) -> Parsed<Item> {
+    let die = ('-', one_of(['d', 'D']), number, boundary).void();
+    let none = (keyword(&LABELS.no_armour), not(keyword(&[" class"]))).void();
+    alt((die, none)).value(Item::ArmourDie).parse_next(input)
+}
+
+/// The `+1` of `+1 longsword +12`, which is part of the weapon's name.
+pub fn enchantment(input: &mut &str) -> Parsed<()> {
+    (signed, ' ').parse_next(input)?;
+    let (words, rest) = ahead::words(input);
+    let is_named = words.last().is_some_and(|word| is_weapon(word)) && !words.contains(&"or");
+    (is_named && begins(rest, signed))
+        .then_some(())
+        .ok_or(winnow::error::EmptyError)
 }
 
 fn attack(input: &mut &str) -> Parsed<Item> {
@@ -216,14 +264,32 @@ fn attack(input: &mut &str) -> Parsed<Item> {
         not(alt((':'.void(), (space0, integer).void()))),
     );
     let number_of = (number, opt(('/', number)), times);
+    let by_hit_dice = preceded(
+        (label(&LABELS.thac0), keyword(&["by hd"]), " ("),
+        in_both_forms,
+    );
+    // A table sets a value that spans its columns between dashes.
+    let spanning = (label(&LABELS.attacks), "- ", peek((number, ' ', alpha1)));
     alt((
-        stat(&LABELS.thac0, in_both_forms).map(|(thac0, bonus)| Item::Thac0(thac0, bonus)),
+        alt((stat(&LABELS.thac0, in_both_forms), by_hit_dice))
+            .map(|(thac0, bonus)| Item::Thac0(thac0, bonus)),
+        alt((
+            spanning.void(),
+            (alt(("Melee ".void(), either())), enchantment).void(),
+        ))
+        .value(Item::Preamble),
         terminated(stat(&LABELS.base_attack, integer), opt(('/', signed))).map(Item::BaseAttack),
         (
-            "Melee",
+            alt(("Melee", "Ranged")),
             one_of([' ', ':']),
-            not(one_of(char::is_uppercase)),
-            peek(not(integer)),
+            not(keyword(&[
+                "weapon attack",
+                "spell attack",
+                "attack",
+                "attacks",
+                "or",
+            ])),
+            alt((keyword(&["1 action", "2 actions"]), peek(not(integer)))),
         )
             .value(Item::Preamble),
         delimited(either(), signed, (boundary, opt(to_hit()))).map(Item::Attack),
@@ -269,9 +335,9 @@ fn drained(input: &mut &str) -> Parsed<()> {
 
 /// The damage of `bite (1)`, `bite (1 point)` or `bite (1 + poison)`.
 pub fn flat_damage(input: &mut &str) -> Parsed<Damage> {
-    let unit = opt((' ', keyword(&["point", "points", "hp"])));
-    let ends = alt((')'.void(), (space0, ahead::rider).void()));
-    terminated(flat, (unit, peek(ends))).parse_next(input)
+    let unit = opt((space0, keyword(&["point", "points", "hp"])));
+    let ends = alt((')'.void(), " or ".void(), (space0, ahead::rider).void()));
+    terminated(digit1.and_then(flat), (unit, peek(ends))).parse_next(input)
 }
 
 /// What ends the number in `2 x claw` and `2 claws`.
@@ -333,7 +399,16 @@ pub fn unused(input: &mut &str) -> Parsed<Item> {
                     .void(),
                 (label(&LABELS.prose), rest_of_prose).void(),
             )),
-            (label(&LABELS.unused), rest_of_stat).void(),
+            alt((
+                (
+                    label(&LABELS.morale),
+                    keyword(&LABELS.no_morale),
+                    not((space0, number)),
+                )
+                    .void(),
+                (label(&LABELS.movement), ahead::rest_of_movement).void(),
+                (label(&LABELS.unused), rest_of_stat).void(),
+            )),
             (
                 label(&LABELS.damage),
                 keyword(&LABELS.unused),
@@ -354,7 +429,12 @@ pub fn unused(input: &mut &str) -> Parsed<Item> {
             )
                 .void(),
             alt((
-                (label(ABILITIES), with_alternative).void(),
+                (
+                    label(ABILITIES),
+                    with_alternative,
+                    opt((' ', signed, ' ', signed)),
+                )
+                    .void(),
                 (number, ' ', keyword(ABILITIES)).void(),
                 (label(&["int", "intelligence"]), alpha1, rest_of_stat).void(),
             )),
@@ -411,7 +491,7 @@ pub fn heading(input: &mut &str) -> Parsed<()> {
 fn morale(input: &mut &str) -> Parsed<Item> {
     let score = number.verify(|score| (2..=12).contains(score));
     delimited(
-        label(&LABELS.morale),
+        (label(&LABELS.morale), opt("- ")),
         score,
         (boundary, not(one_of(['-', '%', '+']))),
     )
@@ -421,8 +501,20 @@ fn morale(input: &mut &str) -> Parsed<Item> {
 
 /// The rest of `HD 7 to 9` or `HP 29/42`.
 pub fn further_values(input: &mut &str) -> Parsed<()> {
-    let further = (alt((" to ", " / ", "/")), not(labelled), number, boundary);
+    let further = (
+        alt(((" to", space0).void(), " / ".void(), "/".void())),
+        not(labelled),
+        number,
+        boundary,
+    );
     repeat(1.., further).parse_next(input)
+}
+
+/// The rest of `HD 2, 4, or 6` or `HD 4d8 plus 3d10`.
+pub fn further_hit_dice(input: &mut &str) -> Parsed<()> {
+    let listed = repeat::<_, _, (), _, _>(0.., (", ", number, peek(alt((", ", " or ")))));
+    let last = (opt(','), " or ", not(labelled), number, boundary);
+    alt(((listed, last).void(), (" plus ", dice).void())).parse_next(input)
 }
 
 /// The dice of `2d6 orcs`.
@@ -495,12 +587,17 @@ pub fn bare(input: &mut &str) -> Parsed<Item> {
     let values = alt((
         (bare_dice, space0, keyword(UNITS)).value(Item::Remark),
         (bare_dice, drained).value(Item::Remark),
-        alt((bare_dice, mean_and_dice)).map(Item::Damage),
+        alt((bare_dice, mean_and_dice, points)).map(Item::Damage),
         (signed, '%').value(Item::Remark),
         bare_bonus,
         preceded((keyword(&["x"]), space0), count).map(Item::Count),
     ));
     terminated(values, boundary).parse_next(input)
+}
+
+/// `2 points`, and not `2 points of Strength`.
+pub fn points(input: &mut &str) -> Parsed<Damage> {
+    terminated(flat, (not(drained), ' ', keyword(&["point", "points"]))).parse_next(input)
 }
 
 pub fn bare_dice(input: &mut &str) -> Parsed<Damage> {

@@ -12,16 +12,19 @@ mod groups;
 mod items;
 mod labels;
 mod left_out;
+mod name;
 mod reader;
 mod sheet;
 mod spelled;
 #[cfg(test)]
 mod tests;
+mod tidy;
 mod values;
 mod vocabulary;
 
 use itertools::Itertools;
 
+use self::tidy::tidy;
 use super::{Damage, DamageRoll, MAX_MEMBERS, MassError, Stats};
 use crate::dice::Dice;
 use crate::text::clip;
@@ -88,34 +91,6 @@ impl Remarks {
                 .push(clip(text, MOST_LEFT_OUT).replace('\n', " "));
         }
     }
-}
-
-/// Replaces what word processors, PDFs and Markdown do to a stat line.
-fn tidy(text: &str) -> String {
-    // A star is Markdown or marks a special power, except in `2d6*2`.
-    let is_figure = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
-    let times = |(at, letter)| match letter {
-        '*' if at > 0 && is_figure(at - 1) && is_figure(at + 1) => 'x',
-        _ => letter,
-    };
-    let text = String::from_iter(text.char_indices().map(times))
-        .replace('½', " 1/2")
-        .replace('¼', " 1/4")
-        .replace(['*', '`', '\u{feff}', '\u{200b}'], "");
-    let plain = |letter| match letter {
-        '−' | '–' | '—' => '-',
-        '×' => 'x',
-        '\n' => letter,
-        _ if char::is_whitespace(letter) => ' ',
-        _ => letter,
-    };
-    let text: String = text.chars().map(plain).collect();
-    let line = |line: &str| {
-        let is_markdown = |word: &&str| word.chars().all(|mark| matches!(mark, '#' | '>'));
-        let words = line.split(' ').skip_while(is_markdown);
-        words.filter(|word| !word.is_empty()).join(" ")
-    };
-    text.split('\n').map(line).join("\n")
 }
 
 impl StatLine {
@@ -193,7 +168,20 @@ impl StatLine {
         let lists = ["\n\n", "\n", ";", " and ", ", "]
             .into_iter()
             .filter(|join| text.contains(join));
-        let mut lists = lists.filter_map(|join| read(&text, &[join]).ok());
+        // The `1 bite +4 (2d8), LV 6` after a book's "and" has hit dice, and is no further enemy.
+        let is_from_book = ahead::is_from_book(&text);
+        let is_described = name::description(&text).is_some();
+        let are_alike = |lines: &Vec<Self>| {
+            let mut whole = lines.iter().filter(|line| is_whole(line));
+            whole.clone().all(|line| line.stats.ac.is_some())
+                || whole.all(|line| line.stats.hp.is_some())
+        };
+        let mut lists = lists.filter_map(|join| {
+            let lines = read(&text, &[join]).ok();
+            lines.filter(|lines| {
+                !is_from_book || join.contains('\n') || (!is_described && are_alike(lines))
+            })
+        });
         let is_name =
             |line: &Self| line.stats == Stats::default() && line.name.split(' ').count() <= 3;
         // The words of `Goblin HP 7, leather armour` or `Bear, Polar HD 6` are no further enemy.

@@ -1,5 +1,7 @@
 //! The walk along one stat line, which gives each item and word its place.
 
+use std::ops::Range;
+
 use winnow::ascii::{digit1, space0};
 use winnow::combinator::{alt, delimited, eof, not, opt, peek, preceded};
 use winnow::error::EmptyError;
@@ -7,9 +9,9 @@ use winnow::prelude::*;
 use winnow::token::{one_of, take_till, take_while};
 
 use super::ahead::{self, begins};
-use super::block::without_type;
 use super::items::{self, CLAUSE_ENDS, Item, clause_end};
 use super::left_out::{Clause, Weight};
+use super::name;
 use super::sheet::StatSheet;
 use super::spelled::{hides_count, opens_title};
 use super::values::{check_damage, count, dice, keyword, number, signed};
@@ -38,6 +40,10 @@ pub fn read(
         listing_attacks: false,
         last: Last::Nothing,
         weapon_bracket_end: 0,
+        first_strike: ahead::first_strike(text),
+        description: name::description(text).filter(|_| is_from_book),
+        words_in_a_row: 0,
+        has_left_attacks: false,
     };
     let (after_dice, _) = opt(items::bare_dice).parse_peek(text).unwrap_or_default();
     let rolls_count = after_dice.len() < text.len()
@@ -59,12 +65,18 @@ pub fn read(
         }
     }
     while !reader.input.is_empty() {
-        reader.step()?;
+        match reader.description.clone() {
+            Some(place) if place.start == reader.at() => {
+                reader.naming = false;
+                reader.leave_out(place.end);
+            }
+            _ => reader.step()?,
+        }
     }
     reader.end_clause();
     let mut line = reader.sheet.finish(count)?;
-    if is_from_book {
-        line.name = without_type(&line.name).to_owned();
+    if is_from_book || (line.stats.ac.is_some() && line.stats.hp.is_some()) {
+        line.name = name::without_type(&line.name).to_owned();
     }
     if line.count.is_none() && line.stats.size.is_none() && hides_count(&line.name) {
         return Err(misread(
@@ -94,7 +106,13 @@ pub struct StatReader<'a> {
     pub listing_attacks: bool,
     pub last: Last<'a>,
     /// Where the latest bracket that holds a weapon's damage closes.
-    weapon_bracket_end: usize,
+    pub weapon_bracket_end: usize,
+    description: Option<Range<usize>>,
+    pub first_strike: Option<usize>,
+    /// Since the latest item or the start of the clause.
+    pub words_in_a_row: usize,
+    /// The damage has been given, and then the experience points, which close a line.
+    pub has_left_attacks: bool,
 }
 
 impl<'a> StatReader<'a> {
@@ -156,9 +174,12 @@ impl<'a> StatReader<'a> {
 
     /// Whether the name goes on after this comma, as in `Bear, Polar`.
     fn name_goes_on(&self) -> bool {
-        let (words, rest) = ahead::words(self.input.strip_prefix(',').unwrap_or_default());
-        let ends = rest.starts_with([':', '(', '\n']) || ahead::begins_with_label(rest);
-        self.sheet.is_from_book && self.naming && (1..=3).contains(&words.len()) && ends
+        let is_before_description =
+            (self.description.as_ref()).is_some_and(|place| self.at() < place.start);
+        self.sheet.is_from_book
+            && self.naming
+            && self.input.starts_with(',')
+            && (is_before_description || name::goes_on(self.input))
     }
 
     fn step(&mut self) -> Result<(), MassError> {
@@ -201,12 +222,17 @@ impl<'a> StatReader<'a> {
             };
             self.doubt(start, error)?;
         }
+        if is_damage && !self.has_damage() && self.may_count_attacks() {
+            let quote = self.quote(start);
+            self.sheet.line.remarks.unsure.push(quote);
+        }
         let has_one_value = item.is_armour_class()
             || matches!(
                 item,
                 Item::Hd(_) | Item::Hp(..) | Item::Thac0(..) | Item::Morale(_)
             );
-        if has_one_value && self.take(items::further_values).is_some() {
+        let is_listed = matches!(item, Item::Hd(_)) && self.take(items::further_hit_dice).is_some();
+        if is_listed || (has_one_value && self.take(items::further_values).is_some()) {
             let quote = clip(&self.text[start..self.at()], QUOTED);
             self.sheet.line.remarks.unsure.push(quote);
         }
@@ -289,8 +315,18 @@ impl<'a> StatReader<'a> {
             Some(Item::Saves(saves)) if saves.usual.is_some() && !self.is_own_save(start) => {
                 return Some(Item::Remark);
             }
+            Some(Item::Attack(_))
+                if self.text[start..].starts_with(['+', '-']) && self.is_in_notes(start) =>
+            {
+                return Some(Item::Remark);
+            }
             Some(item) => return Some(item),
             None => {}
+        }
+        if !self.naming
+            && let Some(item) = self.take(items::armour_die)
+        {
+            return Some(item);
         }
         if self.clause.has_attack && self.has_damage() && self.take(ahead::rider).is_some() {
             return Some(Item::Remark);
@@ -298,8 +334,14 @@ impl<'a> StatReader<'a> {
         if !self.naming && self.take(items::added_word).is_some() {
             return Some(Item::Remark);
         }
+        if self.listing_attacks && !self.has_damage() && self.take(items::enchantment).is_some() {
+            return Some(Item::Preamble);
+        }
         let typed = self.input;
         match self.take(items::bare) {
+            Some(Item::Attack(_) | Item::Damage(_)) if self.is_in_notes(start) => {
+                return Some(Item::Remark);
+            }
             Some(Item::Attack(_)) if !self.is_attack_bonus() => return Some(Item::Remark),
             Some(Item::Count(times)) if self.repeats_attack(times) => return Some(Item::Remark),
             Some(Item::Damage(_)) if !self.is_damage(typed) => return Some(Item::Remark),
@@ -346,7 +388,11 @@ impl<'a> StatReader<'a> {
         self.naming &= !(is_described && ["with", "each"].contains(&word));
         if self.naming && (!has_digit || is_ordinal || self.input.starts_with(':')) {
             if items::opens_with_short_label(word) {
-                return Err(MassError::Unreadable(self.quote(start)));
+                self.doubt(start, MassError::Unreadable(self.quote(start)))?;
+                self.naming = false;
+                self.take(ahead::rest_of_remark);
+                self.clause.pass_over(start..self.at(), Weight::Unused);
+                return Ok(());
             }
             if word != "-" {
                 line.name = format!("{} {word}", line.name).trim_start().to_owned();
@@ -367,6 +413,7 @@ impl<'a> StatReader<'a> {
             return Err(MassError::Unreadable(self.quote(from.unwrap_or(start))));
         }
         let weight = Weight::of_word(word);
+        self.words_in_a_row += 1;
         if weight == Weight::Words {
             self.last = Last::Word(word);
         }
@@ -384,7 +431,7 @@ impl<'a> StatReader<'a> {
     fn end_clause(&mut self) {
         let clause = std::mem::take(&mut self.clause);
         self.armed |= clause.has_attack;
-        self.last = Last::Nothing;
+        (self.last, self.words_in_a_row) = (Last::Nothing, 0);
         for quote in clause.quotes(self.text) {
             self.sheet.line.remarks.leave_out(&quote);
         }
@@ -394,6 +441,9 @@ impl<'a> StatReader<'a> {
     fn apply(&mut self, item: Item, start: usize) -> Result<bool, MassError> {
         let place = start..self.at();
         self.naming &= self.sheet.line.name.is_empty();
+        self.words_in_a_row = 0;
+        self.has_left_attacks |=
+            self.has_damage() && begins(&self.text[start..], keyword(&["xp", "cl/xp"]));
         self.clause.has_attack |= item.is_of_attack();
         self.clause.has_damage = matches!(item, Item::Damage(_));
         self.listing_attacks = matches!(item, Item::Preamble | Item::Attacks)
@@ -410,6 +460,9 @@ impl<'a> StatReader<'a> {
             self.clause.pass_over(place, Weight::Filler);
         } else {
             self.clause.pass_over(place, Weight::Unused);
+        }
+        if matches!(item, Item::ArmourDie) {
+            self.clause.end_stretch();
         }
         self.last = Last::Item(item);
         Ok(is_used)

@@ -2,15 +2,13 @@
 
 use std::ops::Range;
 
-use super::items::Item;
+use super::items::{Item, UNARMOURED};
 use super::spelled::{level_alone, level_in};
 use super::values::{check_damage, check_hit_dice};
 use super::{Armour, QUOTED, StatLine, ahead};
 use crate::rules::mass::{HitDice, MAX_MEMBERS, MassError, Save, in_range};
 use crate::text::clip;
 
-/// An ascending armour class is seldom below this.
-const UNARMOURED: i32 = 10;
 /// A smaller group has no swarm's bonus, and nobody writes its stats as totals.
 const SMALLEST_SWARM: u32 = 10;
 
@@ -37,6 +35,8 @@ pub struct StatSheet<'a> {
     loose_size: Option<Range<usize>>,
     /// A Swords & Wizardry line, which has `CL/XP`, gives no attack bonus and only saves to roll.
     has_challenge_level: bool,
+    /// An AD&D block, whose morale runs to 20.
+    is_advanced: bool,
 }
 
 impl<'a> StatSheet<'a> {
@@ -54,6 +54,7 @@ impl<'a> StatSheet<'a> {
             written_ac: None,
             loose_bonus: None,
             loose_size: None,
+            is_advanced: is_from_book && ahead::is_advanced(text),
             has_challenge_level: text.replace(' ', "").contains("CL/XP"),
         }
     }
@@ -92,6 +93,9 @@ impl<'a> StatSheet<'a> {
             Item::AscendingAc(ac) => once("AC", &mut stats.ac, ac)?,
             Item::DescendingAc(ac) => once("AC", &mut stats.ac, sum.saturating_sub(ac))?,
             Item::Initiative(bonus) => once("Initiative", &mut stats.initiative, bonus)?,
+            Item::Morale(_) if self.is_advanced => {
+                return Ok(false);
+            }
             Item::Morale(score) => return Ok(first(&mut stats.morale, score)),
             Item::Size(size) => once("The size", &mut stats.size, size)?,
             Item::LooseSize(size) => {
@@ -124,7 +128,12 @@ impl<'a> StatSheet<'a> {
                 }
                 stats.damage = Some(check_damage(damage)?);
             }
-            Item::Protection(_) | Item::Preamble | Item::Attacks | Item::Remark | Item::Unused => {
+            Item::Protection(_)
+            | Item::ArmourDie
+            | Item::Preamble
+            | Item::Attacks
+            | Item::Remark
+            | Item::Unused => {
                 return Ok(false);
             }
         }

@@ -739,3 +739,206 @@ fn flat_damage_with_a_bonus_reads_back_from_the_store() {
         assert_eq!(damage.to_string().parse().ok(), Some(damage), "{text}");
     }
 }
+
+#[test]
+fn armour_that_is_taken_off_damage_is_left_out() {
+    check(&[(
+        "Gutter Imp HP 5 Morale 6 Scabs -d2 Hook/sling d4",
+        "Gutter Imp | HP 5 | 1d4 | ML 6 | ~Scabs -d2",
+    )]);
+    check_used(&[
+        ("Husk HP 9 Morale - No armor Claw d6", "Husk | HP 9 | 1d6"),
+        (
+            "Hulk HP 30, Morale special, Bark -D6, Stomp 2d6. Hitting it is DR10.",
+            "Hulk | HP 30 | 2d6",
+        ),
+        (
+            "Puff HP 2, Morale 4, No armor. Test DR12 or take d8",
+            "Puff | HP 2 | ML 4",
+        ),
+    ]);
+}
+
+#[test]
+fn morale_that_runs_to_twenty_is_left_out() {
+    check_used(&[
+        (
+            "Lout: AC 7; MV 12; HD 2; THAC0 19; #AT 1; Dmg 1-6; ML 11",
+            "Lout | HD 2 | AC 7 | +0 | 1d6",
+        ),
+        (
+            "Lout: AC 7; HD 2; THAC0 19; SZ M; Morale: Steady (11-12); XP 35",
+            "Lout | HD 2 | AC 7 | +0",
+        ),
+        (
+            "Lout: AC 7; MV 90'; HD 2; THAC0 19; #AT 1; ML 11",
+            "Lout | HD 2 | AC 7 | +0 | ML 11",
+        ),
+        (
+            "Lout: AC 7; HD 2; THAC0 19; #AT 1; Save F2; ML 11",
+            "Lout | HD 2 | AC 7 | +0 | ML 11",
+        ),
+        ("Lout: HD 2, THAC0 19, ML 11", "Lout | HD 2 | +0 | ML 11"),
+    ]);
+}
+
+#[test]
+fn a_name_ends_where_its_description_begins() {
+    for (heading, name) in [
+        ("MIRE HAG A stooped thing of the fens.", "MIRE HAG"),
+        ("NEWT, FIRE Quick, red and always hungry.", "NEWT, FIRE"),
+        (
+            "Eye of Night Floating orbs that hate the sun.",
+            "Eye of Night",
+        ),
+        ("Mite these pests come 2d6 at a time.", "Mite"),
+        ("Mite\nPests with a sting and a grudge.\n", "Mite"),
+        ("Mite NE Small vermin", "Mite"),
+        ("Grub Large giant, evil", "Grub"),
+        ("Newt, Crested, Giant", "Newt, Crested, Giant"),
+        ("Young Large Dragon", "Young Large Dragon"),
+        ("Sir Odo of St. Ives", "Sir Odo of St. Ives"),
+    ] {
+        let text = format!("{heading} AC 12, HP 4, bite +1 (1d4), MV 30, AL C");
+        let lines = StatLine::read_list(&text, ASCENDING).unwrap();
+        let read = lines
+            .iter()
+            .map(|line| (&*line.name, line.stats.line(ASCENDING)));
+        assert_eq!(
+            read.collect_vec(),
+            [(name, "HP 4, AC 12, Attack +1, Damage 1d4".to_owned())]
+        );
+    }
+}
+
+#[test]
+fn each_field_of_a_table_keeps_its_own_numbers() {
+    let table = |fields: &str| {
+        let text = format!("Thing No. Enc.: 2d4 (3d6) Armor Class: {fields} Movement: 30' XP: 9");
+        reading(&text, ASCENDING)
+    };
+    for (fields, expected) in [
+        ("12 No. of Attacks: 1d4 quills Damage: 1d6", "AC 12 | 1d6"),
+        (
+            "12 No. of Attacks: 1 gulp on a 20 Damage: 1d8",
+            "AC 12 | 1d8",
+        ),
+        (
+            "12 No. of Attacks: – 2 claws – Damage: 1d3 Morale: – 9 –",
+            "AC 12 | 1d3 | ML 9",
+        ),
+        (
+            "12 No. of Attacks: 1 butt or by weapon Damage: 1d4",
+            "AC 12 | 1d4",
+        ),
+        (
+            "12 to 15 Hit Dice: 3",
+            "HD 3 | AC 12 | ?Armor Class: 12 to 15",
+        ),
+        (
+            "12 Hit Dice: 3, 5, or 7",
+            "HD 3 | AC 12 | ?Hit Dice: 3, 5, or 7",
+        ),
+        ("12 Hit Dice: 1/4 d8 (1 hp)", "HD 0.25d8 | HP 1 | AC 12"),
+        ("|12 |\n|Damage: |1d3/1d6 |\n", "AC 12 | 1d3"),
+        ("10 [9]", "AC 9"),
+    ] {
+        let read = table(fields);
+        assert_eq!(
+            read.split(" | ~").next(),
+            Some(&*format!("Thing | {expected}"))
+        );
+    }
+}
+
+#[test]
+fn a_books_attack_is_found_among_its_other_numbers() {
+    check_used(&[
+        (
+            "moth AC 7 HD 2 MV 30' (10'), Fly 90' (30') 1d3 F1 XP 20",
+            "moth | HD 2 | AC 7 | 1d3",
+        ),
+        (
+            "Waif: HP 1d4; AC 10; Atk kick (1); Move 12; AL N",
+            "Waif | HD 1d4 | AC 10 | 1",
+        ),
+        (
+            "imp HD 2 AC 7 1d6 MV 9 ML 8; its next attack is at +2",
+            "imp | HD 2 | AC 7 | 1d6 | ML 8",
+        ),
+        (
+            "Page AC 15 HP 9 Str +1 Speed 25 feet Melee 1 action pike +4, Damage 1d8",
+            "Page | HP 9 | AC 15 | +4 | 1d8",
+        ),
+        (
+            "gnats AC 7 HD 2 MV 30' (10') 3 points XP 20",
+            "gnats | HD 2 | AC 7 | 3",
+        ),
+        (
+            "eel HD 2 AC 7 1d6 MV 9 XP 20; tongue, +2 to hit",
+            "eel | HD 2 | AC 7 | 1d6",
+        ),
+        (
+            "Tick AC 7 [12], HD 1 (4hp), Att 1 x bite (1hp), MV 30'",
+            "Tick | HD 1 | HP 4 | AC 12 | 1",
+        ),
+        (
+            "Orb AC 14, HP 20, ATK 1d4 eye beams, MV near, LV 4",
+            "Orb | HD 4 | HP 20 | AC 14 | 1d4 | ?1d4 eye beams",
+        ),
+        (
+            "Cur AC 5 [14], HD 2, THAC0 By HD (18 [+1] to 16 [+3]), MV 90'",
+            "Cur | HD 2 | AC 14 | +1 | ?THAC0 By HD (18 [+1] to 16",
+        ),
+        (
+            "Ghast CR 4 AC 17 hp 40 (6 HD; 4d8+2d10+11); regeneration 2 Fort +5 Speed 30 ft. Melee +1 flail +9/+4 (1d8+4)",
+            "Ghast | HD 6 | HP 40 | AC 17 | +9 | 1d8+4 | fortitude +5",
+        ),
+        (
+            "Ember Creature 3 Str +2 AC 18 HP 40 Heat (aura) 5 feet, 1d6 fire Speed 30 feet Melee Single Action +1 striking whip +11, Damage 2d4+3",
+            "Ember | HP 40 | AC 18 | +11 | 2d4+3",
+        ),
+        (
+            "Scout Creature 1 Perception +5 Str +1 AC 16 HP 18 Speed 25 feet Ranged sling +8, Damage 1d6+1",
+            "Scout | HP 18 | AC 16 | +8 | 1d6+1",
+        ),
+        (
+            "Cap Small Plant AC 8 HP 9 Speed 0 ft. STR 4 -3 -3 DEX 10 +0 +0",
+            "Cap | HP 9 | AC 8",
+        ),
+        (
+            "## Mote\n_Tiny Fey_\n**AC** 13 <br>\n**HP** 5\n**_Zap._** _Melee Attack Roll:_ +5. _Hit:_ 3 (1d6)",
+            "Mote | HP 5 | AC 13 | +5 | 1d6",
+        ),
+        (
+            "Scum AC none needed, HD 2, MV 0', ML 12",
+            "Scum | HD 2 | ML 12 | ?AC",
+        ),
+    ]);
+}
+
+#[test]
+fn a_books_second_attack_is_no_further_enemy() {
+    let text = "YETI AC 13, HP 20, ATK 2 claw +3 (1d6) and 1 bite +3 (1d8), MV near, AL N, LV 4";
+    let whole = StatLine::read(text, ASCENDING).unwrap();
+    assert_eq!(StatLine::read_list(text, ASCENDING), Ok(vec![whole]));
+}
+
+#[test]
+fn a_character_can_heal_or_hurt_by_a_fixed_amount() {
+    for (text, expected) in [
+        ("Lay on hands 15", "heals 15"),
+        (
+            "Lay on Hands (15 hp), Punch +5 4",
+            "heals 15 / 1d20+5 for 4",
+        ),
+        ("Healing word 6/day", "refused"),
+        ("Healing word 6 Mace +2 1d6", "heals 6 / 1d20+2 for 1d6"),
+    ] {
+        let read = StatLine::read_character(&format!("HP 20, AC 16, {text}"), ASCENDING);
+        let read = read.map_or("refused".to_owned(), |(_, attacks)| {
+            attacks.iter().join(" / ")
+        });
+        assert_eq!(read, expected, "{text}");
+    }
+}

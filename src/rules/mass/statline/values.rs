@@ -165,7 +165,9 @@ pub fn hit_dice(input: &mut &str) -> Parsed<HitDice> {
     let mixed = (number, ' ', fraction()).map(|(whole, _, part)| f64::from(whole) + part);
     let decimal = (opt(digit1), '.', digit1).take().parse_to::<f64>();
     let amount = alt((mixed, fraction(), decimal, number.map(f64::from)));
-    let sides = opt(preceded(Caseless("d"), number));
+    // The die of `1/4 d8 (1 hp)` stands apart.
+    let apart = delimited(" d", number, peek((" (", number, " hp")));
+    let sides = opt(alt((preceded(Caseless("d"), number), apart)));
     let counted = (amount, sides, bonus)
         .map(|(amount, sides, bonus)| (amount, sides.map(i32::unsigned_abs), bonus));
     let rolled = dice.map(|dice| (f64::from(dice.dice), Some(dice.sides), dice.bonus));

@@ -50,6 +50,11 @@ pub const HARMLESS: &[&str] = &[
     "heals",
     "regains",
     "summons",
+    "take",
+    "takes",
+    "suffer",
+    "suffers",
+    "wields",
 ];
 
 /// The dice of these weapon traits are not the weapon's usual damage.
