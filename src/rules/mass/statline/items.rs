@@ -6,6 +6,7 @@ use winnow::prelude::*;
 use winnow::token::{one_of, take_till, take_while};
 
 use super::ahead::{self, begins, rest_of_prose, rest_of_stat};
+use super::labels::LABELS;
 use super::spelled::spelled;
 use super::values::{
     Parsed, boundary, count, damage, dice, flat, hit_dice, in_both_forms, integer, keyword,
@@ -14,122 +15,6 @@ use super::values::{
 use super::vocabulary::{ABILITIES, CONDITIONS, DRAINED, LEADERS, UNITS, is_weapon};
 use crate::rules::mass::{Damage, HitDice, Saves, Size};
 
-const HD: &[&str] = &["hd", "hit dice", "hit die", "hitdice", "lv", "lvl"];
-const HP: &[&str] = &["hp", "hit points", "hit point", "hitpoints"];
-const AC: &[&str] = &["ac", "armor class", "armour class", "armor", "armour"];
-const ASCENDING_AC: &[&str] = &["aac"];
-const DESCENDING_AC: &[&str] = &["dac"];
-const ATTACK: &[&str] = &[
-    "attack bonus",
-    "attack",
-    "atk",
-    "att",
-    "ab",
-    "to hit",
-    "to-hit",
-];
-const BASE_ATTACK: &[&str] = &["bab", "base attack", "base atk", "base attack/grapple"];
-/// These lead into a number of attacks, and never into a bonus without a sign.
-const ATTACKS: &[&str] = &[
-    "attacks",
-    "atks",
-    "no. of attacks",
-    "no. attacks",
-    "#at",
-    "#atk",
-    "#att",
-    "#attacks",
-];
-const THAC0: &[&str] = &["thac0", "thaco"];
-const DAMAGE: &[&str] = &["damage", "dmg", "dam", "damage/attack", "dmg/att"];
-const SAVE: &[&str] = &["save", "saves", "sv", "saving throw", "saving throws", "st"];
-const INITIATIVE: &[&str] = &["init", "initiative"];
-const MORALE: &[&str] = &["ml", "morale", "mrl"];
-/// Further armour classes, against some attacks alone.
-const OTHER_AC: &[&str] = &["touch", "flat-footed"];
-/// These end a name in a book, though no stat follows.
-const HEADINGS: &[&str] = &[
-    "size/type:",
-    "frequency:",
-    "climate/terrain:",
-    "armor class",
-    "armour class",
-];
-const COUNT: &[&str] = &["count"];
-const SIZE: &[&str] = &["size", "sz"];
-const UNUSED: &[&str] = &[
-    "mv",
-    "move",
-    "movement",
-    "speed",
-    "ml",
-    "morale",
-    "al",
-    "alignment",
-    "xp",
-    "na",
-    "tt",
-    "treasure",
-    "treasure type",
-    "mov",
-    "mrl",
-    "reach",
-    "range",
-    "number appearing",
-    "% in lair",
-    "act",
-    "cl",
-    "cl/xp",
-    "cr",
-    "no. appearing",
-    "save as",
-    "by weapon",
-    "or by weapon",
-];
-/// These lead into a list of words, whose numbers are no stats.
-const PROSE: &[&str] = &[
-    "sp",
-    "special",
-    "special attacks",
-    "special defenses",
-    "special defences",
-    "sa",
-    "sd",
-    "mr",
-    "magic resistance",
-    "skills",
-    "senses",
-    "languages",
-    "equipment",
-    "gear",
-    "items",
-    "notes",
-    "regenerates",
-    "regeneration",
-    "regen",
-];
-const CLASSES: &[&str] = &[
-    "fighter",
-    "cleric",
-    "thief",
-    "magic-user",
-    "magic user",
-    "dwarf",
-    "elf",
-    "halfling",
-    "normal man",
-    "normal human",
-    "nm",
-    "nh",
-    "mu",
-    "f",
-    "c",
-    "t",
-    "m",
-    "e",
-    "h",
-];
-const SHORT_ABILITIES: &[&str] = &["s", "d", "c", "i", "w", "ch"];
 /// Words that would change a count, were they read.
 pub const VAGUE: &[&str] = &[
     "few",
@@ -145,22 +30,8 @@ pub const VAGUE: &[&str] = &[
     "millions",
     "billion",
 ];
-const STATS: [&[&str]; 14] = [
-    HD,
-    HP,
-    AC,
-    ASCENDING_AC,
-    DESCENDING_AC,
-    ATTACK,
-    BASE_ATTACK,
-    ATTACKS,
-    THAC0,
-    DAMAGE,
-    SAVE,
-    INITIATIVE,
-    COUNT,
-    SIZE,
-];
+/// An ascending armour class is seldom below this.
+pub const UNARMOURED: i32 = 10;
 pub const CLAUSE_ENDS: [char; 4] = [',', ';', '|', '\n'];
 
 #[derive(Debug, Clone)]
@@ -174,6 +45,8 @@ pub enum Item {
     DescendingAc(i32),
     /// `1 Armor`, which in some games is taken off damage and in others is a descending armour class.
     Protection(i32),
+    /// `-d2` or `No armor`, in a game whose armour is taken off damage.
+    ArmourDie,
     Attack(i32),
     BaseAttack(i32),
     /// `Att 2`: a bonus, unless the line has another and this is the number of attacks.
@@ -217,7 +90,7 @@ impl Item {
 }
 
 pub fn any_label(input: &mut &str) -> Parsed<()> {
-    let mut labels = STATS.into_iter().chain([UNUSED, PROSE]);
+    let mut labels = LABELS.all().into_iter();
     labels
         .find_map(|label| keyword(label)(input).ok())
         .ok_or(winnow::error::EmptyError)
@@ -225,25 +98,29 @@ pub fn any_label(input: &mut &str) -> Parsed<()> {
 
 /// A label of something that these rules have no use for, but for a weapon's `or by weapon`.
 pub fn unused_label(input: &mut &str) -> Parsed<()> {
-    preceded(not(keyword(&["by", "or"])), keyword(UNUSED)).parse_next(input)
+    preceded(not(keyword(&["by", "or"])), keyword(&LABELS.unused)).parse_next(input)
 }
 
 pub fn prose_label(input: &mut &str) -> Parsed<()> {
-    keyword(PROSE)(input)
+    keyword(&LABELS.prose)(input)
 }
 
 fn label<'a>(
-    spellings: &'static [&'static str],
+    spellings: &'static [impl AsRef<str>],
 ) -> impl Parser<&'a str, (), winnow::error::EmptyError> {
     // A table has its values in the next cell or on the next line.
-    let next_cell = (one_of(['\n', '|']), space0, peek((integer, boundary)));
+    let next_cell = (
+        one_of(['\n', '|']),
+        space0,
+        peek(alt((dice.void(), (integer, boundary).void()))),
+    );
     let gap = take_while(0.., [' ', ':', '=', '.']);
     (keyword(spellings), gap, opt(next_cell)).void()
 }
 
 /// `HP 3` or `3 HP`.
 fn stat<'a, T>(
-    spellings: &'static [&'static str],
+    spellings: &'static [String],
     value: fn(&mut &'a str) -> Parsed<T>,
 ) -> impl Parser<&'a str, T, winnow::error::EmptyError> {
     // The `+3` of `+3 AC 13` is no armour class, nor the `3 hp` of `3 hp per round` hit points.
@@ -252,9 +129,20 @@ fn stat<'a, T>(
         space0,
         keyword(&["per round", "per turn", "a round", "/round", "/rd"]),
     );
+    // In a table, the 20 of `on 19 or 20 Damage: 1d8` belongs to the field before.
+    let in_full = keyword(spellings).take().verify(|label: &str| {
+        label.starts_with(char::is_uppercase)
+            && label.contains(char::is_lowercase)
+            && label.len() > 4
+    });
+    let field = (in_full, ':', not(" +"));
     alt((
         delimited(label(spellings), value, boundary),
-        delimited(not(claimed), value, (space0, keyword(spellings), not(rate))),
+        delimited(
+            not(claimed),
+            value,
+            (space0, not(field), keyword(spellings), not(rate)),
+        ),
     ))
 }
 
@@ -274,15 +162,17 @@ fn hit_points(input: &mut &str) -> Parsed<Item> {
         (sum / (others.len() + 1) as f64).round() as i32
     };
     let rolled = preceded(peek(dice), hit_dice);
+    // `(7 HD; 5d10+2d8+19)` has dice of several classes.
+    let counted = terminated(hit_dice, (" HD;", take_till(0.., ')')));
     (
-        (stat(HP, number), others).map(average),
-        opt(delimited((space0, '('), rolled, ')')),
+        (stat(&LABELS.hp, number), others).map(average),
+        opt(delimited((space0, '('), alt((counted, rolled)), ')')),
     )
         .map(|(hp, hd)| Item::Hp(hp, hd))
         .parse_next(input)
 }
 
-/// `HD 1hp` or `HD 1-4 hp`, of a creature too slight for a whole die.
+/// `HD 1hp`, `HD 1-4 hp` or `HP 1d4`, of a creature too slight for a whole die.
 fn hit_dice_in_points(input: &mut &str) -> Parsed<Item> {
     let rolled = |Damage { dice, sides, bonus }| {
         Item::Hd(HitDice {
@@ -295,12 +185,28 @@ fn hit_dice_in_points(input: &mut &str) -> Parsed<Item> {
         alt((dice, range)).map(rolled),
         number.map(|hp| Item::Hp(hp, None)),
     ));
-    delimited(label(HD), points, (space0, label(HP), not(digit1))).parse_next(input)
+    alt((
+        delimited(
+            label(&LABELS.hd),
+            points,
+            (space0, label(&LABELS.hp), not(digit1)),
+        ),
+        delimited(label(&LABELS.hp), dice, boundary).map(rolled),
+    ))
+    .parse_next(input)
 }
 
 fn armour(input: &mut &str) -> Parsed<Item> {
     let either = |(ac, other): (i32, Option<i32>)| {
-        other.map_or(Item::Ac(ac), |other| Item::AscendingAc(ac.max(other)))
+        // `AC 10 [9]` is worse than no armour, and `AC 12 [7]` has its ascending form first.
+        let ascending = |other: i32| {
+            if ac <= UNARMOURED {
+                other
+            } else {
+                ac.max(other)
+            }
+        };
+        other.map_or(Item::Ac(ac), |other| Item::AscendingAc(ascending(other)))
     };
     let plain = || keyword(&["armor", "armour"]);
     let low = || terminated(number.verify(|points| *points <= 3), boundary);
@@ -314,11 +220,27 @@ fn armour(input: &mut &str) -> Parsed<Item> {
     ));
     alt((
         protection.map(Item::Protection),
-        preceded(not('+'), stat(AC, in_both_forms)).map(either),
-        stat(ASCENDING_AC, integer).map(Item::AscendingAc),
-        stat(DESCENDING_AC, integer).map(Item::DescendingAc),
+        preceded(not('+'), stat(&LABELS.ac, in_both_forms)).map(either),
+        stat(&LABELS.ascending_ac, integer).map(Item::AscendingAc),
+        stat(&LABELS.descending_ac, integer).map(Item::DescendingAc),
     ))
     .parse_next(input)
+}
+
+pub fn armour_die(input: &mut &str) -> Parsed<Item> {
+    let die = ('-', one_of(['d', 'D']), number, boundary).void();
+    let none = (keyword(&LABELS.no_armour), not(keyword(&[" class"]))).void();
+    alt((die, none)).value(Item::ArmourDie).parse_next(input)
+}
+
+/// The `+1` of `+1 longsword +12`, which is part of the weapon's name.
+pub fn enchantment(input: &mut &str) -> Parsed<()> {
+    (signed, ' ').parse_next(input)?;
+    let (words, rest) = ahead::words(input);
+    let is_named = words.last().is_some_and(|word| is_weapon(word)) && !words.contains(&"or");
+    (is_named && begins(rest, signed))
+        .then_some(())
+        .ok_or(winnow::error::EmptyError)
 }
 
 fn attack(input: &mut &str) -> Parsed<Item> {
@@ -335,25 +257,43 @@ fn attack(input: &mut &str) -> Parsed<Item> {
         )
     };
     let always = || not((space0, keyword(CONDITIONS)));
-    let either = || alt((label(ATTACKS), label(ATTACK)));
+    let either = || alt((label(&LABELS.attacks), label(&LABELS.attack)));
     let trailing = (
         space0,
-        keyword(ATTACK),
+        keyword(&LABELS.attack),
         not(alt((':'.void(), (space0, integer).void()))),
     );
     let number_of = (number, opt(('/', number)), times);
+    let by_hit_dice = preceded(
+        (label(&LABELS.thac0), keyword(&["by hd"]), " ("),
+        in_both_forms,
+    );
+    // A table sets a value that spans its columns between dashes.
+    let spanning = (label(&LABELS.attacks), "- ", peek((number, ' ', alpha1)));
     alt((
-        stat(THAC0, in_both_forms).map(|(thac0, bonus)| Item::Thac0(thac0, bonus)),
-        terminated(stat(BASE_ATTACK, integer), opt(('/', signed))).map(Item::BaseAttack),
+        alt((stat(&LABELS.thac0, in_both_forms), by_hit_dice))
+            .map(|(thac0, bonus)| Item::Thac0(thac0, bonus)),
+        alt((
+            spanning.void(),
+            (alt(("Melee ".void(), either())), enchantment).void(),
+        ))
+        .value(Item::Preamble),
+        terminated(stat(&LABELS.base_attack, integer), opt(('/', signed))).map(Item::BaseAttack),
         (
-            "Melee",
+            alt(("Melee", "Ranged")),
             one_of([' ', ':']),
-            not(one_of(char::is_uppercase)),
-            peek(not(integer)),
+            not(keyword(&[
+                "weapon attack",
+                "spell attack",
+                "attack",
+                "attacks",
+                "or",
+            ])),
+            alt((keyword(&["1 action", "2 actions"]), peek(not(integer)))),
         )
             .value(Item::Preamble),
         delimited(either(), signed, (boundary, opt(to_hit()))).map(Item::Attack),
-        delimited(label(ATTACK), number, (boundary, ends)).map(Item::UnsignedAttack),
+        delimited(label(&LABELS.attack), number, (boundary, ends)).map(Item::UnsignedAttack),
         (terminated(signed, trailing), opt(always()))
             .map(|(bonus, always)| always.map_or(Item::Remark, |()| Item::Attack(bonus))),
         (either(), opt('['), '1', times).value(Item::Preamble),
@@ -371,16 +311,16 @@ fn labelled_damage(input: &mut &str) -> Parsed<Item> {
         leads.then_some(()).ok_or(winnow::error::EmptyError)
     };
     alt((
-        preceded(label(DAMAGE), mean_and_dice).map(Item::Damage),
-        (label(DAMAGE), weapons_dice).value(Item::Preamble),
-        (label(DAMAGE), number, weapons_dice, times).value(Item::Attacks),
+        preceded(label(&LABELS.damage), mean_and_dice).map(Item::Damage),
+        (label(&LABELS.damage), weapons_dice).value(Item::Preamble),
+        (label(&LABELS.damage), number, weapons_dice, times).value(Item::Attacks),
         preceded(
-            (label(DAMAGE), keyword(&["by weapon"]), " ("),
+            (label(&LABELS.damage), keyword(&["by weapon"]), " ("),
             terminated(bare_dice, ')'),
         )
         .map(Item::Damage),
-        (label(DAMAGE), damage, drained).value(Item::Remark),
-        stat(DAMAGE, damage).map(Item::Damage),
+        (label(&LABELS.damage), damage, drained).value(Item::Remark),
+        stat(&LABELS.damage, damage).map(Item::Damage),
     ))
     .parse_next(input)
 }
@@ -395,9 +335,9 @@ fn drained(input: &mut &str) -> Parsed<()> {
 
 /// The damage of `bite (1)`, `bite (1 point)` or `bite (1 + poison)`.
 pub fn flat_damage(input: &mut &str) -> Parsed<Damage> {
-    let unit = opt((' ', keyword(&["point", "points", "hp"])));
-    let ends = alt((')'.void(), (space0, ahead::rider).void()));
-    terminated(flat, (unit, peek(ends))).parse_next(input)
+    let unit = opt((space0, keyword(&["point", "points", "hp"])));
+    let ends = alt((')'.void(), " or ".void(), (space0, ahead::rider).void()));
+    terminated(digit1.and_then(flat), (unit, peek(ends))).parse_next(input)
 }
 
 /// What ends the number in `2 x claw` and `2 claws`.
@@ -408,7 +348,12 @@ fn times(input: &mut &str) -> Parsed<()> {
 /// `Save F1`, `Save: Fighter 1` or `Save NM`: it saves as a character of that class and level.
 fn save_as_class(input: &mut &str) -> Parsed<()> {
     let level = || (take_while(0.., [' ', ':']), number, boundary);
-    let class = (keyword(CLASSES), not((space0, signed)), opt(level())).void();
+    let class = (
+        keyword(&LABELS.classes),
+        not((space0, signed)),
+        opt(level()),
+    )
+        .void();
     // `D12 W13` goes on to the save against wands.
     let dwarf = (
         keyword(&["d"]),
@@ -416,13 +361,13 @@ fn save_as_class(input: &mut &str) -> Parsed<()> {
         not((take_while(0.., [' ', ',', '/']), keyword(&["w"]))),
     )
         .void();
-    preceded(label(SAVE), alt((class, dwarf))).parse_next(input)
+    preceded(label(&LABELS.save), alt((class, dwarf))).parse_next(input)
 }
 
 /// Once the name is over, a label may also lead into words.
 pub fn unused(input: &mut &str) -> Parsed<Item> {
     let other_class = (
-        label(SAVE),
+        label(&LABELS.save),
         take_while(1..=2, char::is_alphabetic),
         opt(':'),
         number,
@@ -432,18 +377,18 @@ pub fn unused(input: &mut &str) -> Parsed<Item> {
             alt((
                 other_class.void(),
                 (
-                    label(OTHER_AC),
+                    label(&LABELS.other_ac),
                     number.verify(|ac| *ac >= 5),
                     boundary,
                     not('-'),
                 )
                     .void(),
             )),
-            (keyword(CLASSES), number, boundary).void(),
+            (keyword(&LABELS.classes), number, boundary).void(),
             alt((
                 // The "special" of `1 weapon or special Damage: 1d8` leads into nothing.
                 (
-                    keyword(PROSE),
+                    keyword(&LABELS.prose),
                     peek((
                         ' ',
                         peek(one_of(char::is_uppercase)),
@@ -452,10 +397,24 @@ pub fn unused(input: &mut &str) -> Parsed<Item> {
                     )),
                 )
                     .void(),
-                (label(PROSE), rest_of_prose).void(),
+                (label(&LABELS.prose), rest_of_prose).void(),
             )),
-            (label(UNUSED), rest_of_stat).void(),
-            (label(DAMAGE), keyword(UNUSED), ahead::rest_of_remark).void(),
+            alt((
+                (
+                    label(&LABELS.morale),
+                    keyword(&LABELS.no_morale),
+                    not((space0, number)),
+                )
+                    .void(),
+                (label(&LABELS.movement), ahead::rest_of_movement).void(),
+                (label(&LABELS.unused), rest_of_stat).void(),
+            )),
+            (
+                label(&LABELS.damage),
+                keyword(&LABELS.unused),
+                ahead::rest_of_remark,
+            )
+                .void(),
             (
                 keyword(LEADERS),
                 take_till(0.., (CLAUSE_ENDS, ')', ':')),
@@ -463,22 +422,27 @@ pub fn unused(input: &mut &str) -> Parsed<Item> {
             )
                 .void(),
             (
-                label(SIZE),
+                label(&LABELS.size),
                 one_of(char::is_alphabetic),
                 boundary,
                 rest_of_stat,
             )
                 .void(),
             alt((
-                (label(ABILITIES), with_alternative).void(),
+                (
+                    label(ABILITIES),
+                    with_alternative,
+                    opt((' ', signed, ' ', signed)),
+                )
+                    .void(),
                 (number, ' ', keyword(ABILITIES)).void(),
                 (label(&["int", "intelligence"]), alpha1, rest_of_stat).void(),
             )),
-            (label(SHORT_ABILITIES), signed).void(),
+            (label(&LABELS.short_abilities), signed).void(),
         ))
         .value(Item::Unused),
         (
-            alt((label(ATTACKS), label(ATTACK))),
+            alt((label(&LABELS.attacks), label(&LABELS.attack))),
             peek(alt((
                 one_of((char::is_alphabetic, '(')).void(),
                 dice.void(),
@@ -500,7 +464,7 @@ pub fn added_word(input: &mut &str) -> Parsed<()> {
 /// `Orcs HP lots` has a stat that cannot be read, and `attack dogs` has none.
 pub fn opens_with_short_label(text: &str) -> bool {
     let mut short = (
-        alt((keyword(HD), keyword(HP), keyword(&["ac"]))),
+        alt((keyword(&LABELS.hd), keyword(&LABELS.hp), keyword(&["ac"]))),
         alt((eof, " ")),
     );
     short.parse_peek(text).is_ok()
@@ -508,7 +472,8 @@ pub fn opens_with_short_label(text: &str) -> bool {
 
 /// `Move 30` ends a name, and `Special Guard` does not.
 pub fn opens_unused_with_value(text: &str) -> bool {
-    begins(text, (label(UNUSED), number)) || begins(text, (label(PROSE), not(labelled), number))
+    begins(text, (label(&LABELS.unused), number))
+        || begins(text, (label(&LABELS.prose), not(labelled), number))
 }
 
 /// What a book has between a name and its stats, such as `Creature 2`.
@@ -519,14 +484,14 @@ pub fn heading(input: &mut &str) -> Parsed<()> {
         boundary,
         not((space0, any_label)),
     );
-    alt((keyword(HEADINGS), level.void())).parse_next(input)
+    alt((keyword(&LABELS.headings), level.void())).parse_next(input)
 }
 
 /// A score for 2d6. The `Morale 14` of another game is left out.
 fn morale(input: &mut &str) -> Parsed<Item> {
     let score = number.verify(|score| (2..=12).contains(score));
     delimited(
-        label(MORALE),
+        (label(&LABELS.morale), opt("- ")),
         score,
         (boundary, not(one_of(['-', '%', '+']))),
     )
@@ -536,8 +501,20 @@ fn morale(input: &mut &str) -> Parsed<Item> {
 
 /// The rest of `HD 7 to 9` or `HP 29/42`.
 pub fn further_values(input: &mut &str) -> Parsed<()> {
-    let further = (alt((" to ", " / ", "/")), not(labelled), number, boundary);
+    let further = (
+        alt(((" to", space0).void(), " / ".void(), "/".void())),
+        not(labelled),
+        number,
+        boundary,
+    );
     repeat(1.., further).parse_next(input)
+}
+
+/// The rest of `HD 2, 4, or 6` or `HD 4d8 plus 3d10`.
+pub fn further_hit_dice(input: &mut &str) -> Parsed<()> {
+    let listed = repeat::<_, _, (), _, _>(0.., (", ", number, peek(alt((", ", " or ")))));
+    let last = (opt(','), " or ", not(labelled), number, boundary);
+    alt(((listed, last).void(), (" plus ", dice).void())).parse_next(input)
 }
 
 /// The dice of `2d6 orcs`.
@@ -560,7 +537,7 @@ pub fn labelled(input: &mut &str) -> Parsed<Item> {
         hit_dice_in_points,
         save_as_class.value(Item::Unused),
         alt((
-            stat(HD, hit_dice),
+            stat(&LABELS.hd, hit_dice),
             delimited(label(&["level"]), hit_dice, boundary),
         ))
         .map(Item::Hd),
@@ -577,22 +554,29 @@ pub fn labelled(input: &mut &str) -> Parsed<Item> {
                 damage,
                 (
                     boundary,
-                    not((space0, alt((keyword(HD), keyword(HP))), clause_end)),
+                    not((
+                        space0,
+                        alt((keyword(&LABELS.hd), keyword(&LABELS.hp))),
+                        clause_end,
+                    )),
                 ),
             ),
         ))
         .map(Item::Damage),
         alt((
-            delimited(label(SAVE), saves, level),
+            delimited(label(&LABELS.save), saves, level),
             by_category,
-            terminated(saves, (space1, keyword(SAVE), not((space0, own_value)))),
+            terminated(
+                saves,
+                (space1, keyword(&LABELS.save), not((space0, own_value))),
+            ),
         ))
         .map(Item::Saves),
         alt((
-            stat(INITIATIVE, integer).map(Item::Initiative),
+            stat(&LABELS.initiative, integer).map(Item::Initiative),
             morale,
-            preceded(label(COUNT), count).map(Item::Count),
-            preceded(label(SIZE), size).map(Item::Size),
+            preceded(label(&LABELS.count), count).map(Item::Count),
+            preceded(label(&LABELS.size), size).map(Item::Size),
         )),
     ))
     .parse_next(input)
@@ -603,12 +587,17 @@ pub fn bare(input: &mut &str) -> Parsed<Item> {
     let values = alt((
         (bare_dice, space0, keyword(UNITS)).value(Item::Remark),
         (bare_dice, drained).value(Item::Remark),
-        alt((bare_dice, mean_and_dice)).map(Item::Damage),
+        alt((bare_dice, mean_and_dice, points)).map(Item::Damage),
         (signed, '%').value(Item::Remark),
         bare_bonus,
         preceded((keyword(&["x"]), space0), count).map(Item::Count),
     ));
     terminated(values, boundary).parse_next(input)
+}
+
+/// `2 points`, and not `2 points of Strength`.
+pub fn points(input: &mut &str) -> Parsed<Damage> {
+    terminated(flat, (not(drained), ' ', keyword(&["point", "points"]))).parse_next(input)
 }
 
 pub fn bare_dice(input: &mut &str) -> Parsed<Damage> {

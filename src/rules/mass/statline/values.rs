@@ -26,16 +26,19 @@ pub fn boundary(input: &mut &str) -> Parsed<()> {
 }
 
 /// The longest of `spellings` that stands here as whole words. A number may follow at once.
-pub fn keyword<'a>(spellings: &'static [&'static str]) -> impl FnMut(&mut &'a str) -> Parsed<()> {
+pub fn keyword<'a>(
+    spellings: &'static [impl AsRef<str>],
+) -> impl FnMut(&mut &'a str) -> Parsed<()> {
     move |input| {
-        let stands_here = |spelling: &&&str| {
+        let stands_here = |spelling: &&str| {
             let (head, rest) = input.split_at_checked(spelling.len()).unwrap_or_default();
             head.eq_ignore_ascii_case(spelling) && !rest.starts_with(char::is_alphabetic)
         };
         let longest = spellings
             .iter()
+            .map(AsRef::as_ref)
             .filter(stands_here)
-            .map(|spelling| spelling.len())
+            .map(str::len)
             .max();
         *input = &input[longest.ok_or(winnow::error::EmptyError)?..];
         Ok(())
@@ -162,7 +165,9 @@ pub fn hit_dice(input: &mut &str) -> Parsed<HitDice> {
     let mixed = (number, ' ', fraction()).map(|(whole, _, part)| f64::from(whole) + part);
     let decimal = (opt(digit1), '.', digit1).take().parse_to::<f64>();
     let amount = alt((mixed, fraction(), decimal, number.map(f64::from)));
-    let sides = opt(preceded(Caseless("d"), number));
+    // The die of `1/4 d8 (1 hp)` stands apart.
+    let apart = delimited(" d", number, peek((" (", number, " hp")));
+    let sides = opt(alt((preceded(Caseless("d"), number), apart)));
     let counted = (amount, sides, bonus)
         .map(|(amount, sides, bonus)| (amount, sides.map(i32::unsigned_abs), bonus));
     let rolled = dice.map(|dice| (f64::from(dice.dice), Some(dice.sides), dice.bonus));
