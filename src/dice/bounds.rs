@@ -43,7 +43,7 @@ impl Grain {
 }
 
 pub(super) fn check(sum: &Expr) -> Result<Bounds, DiceProblem> {
-    Survey::new(None).bounds(sum)
+    BoundsSearch::new(None).bounds(sum)
 }
 
 /// The most dice that a sum rolls, if it is within the limits.
@@ -77,7 +77,7 @@ fn size_of_plain(sum: &Expr) -> Option<(u64, u64)> {
 
 /// The least and the greatest total, or `None` for one that explosions can push without end.
 pub(super) fn ends(sum: &Expr) -> [Option<i64>; 2] {
-    let with = |stretch| Survey::new(stretch).bounds(sum).ok();
+    let with = |stretch| BoundsSearch::new(stretch).bounds(sum).ok();
     // An end that moves when explosions get more room is open. Much more room sees past a high cap,
     // but can overflow.
     let surveys = [1024, 1]
@@ -92,14 +92,14 @@ pub(super) fn ends(sum: &Expr) -> [Option<i64>; 2] {
     })
 }
 
-struct Survey {
+struct BoundsSearch {
     /// Multiplies the allowance for explosions, and lifts the limits.
     stretch: Option<u64>,
     /// How many more values may be listed. This runs while parsing, so it must stay quick.
     effort: Cell<usize>,
 }
 
-impl Survey {
+impl BoundsSearch {
     fn new(stretch: Option<u64>) -> Self {
         Self {
             stretch,
