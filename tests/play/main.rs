@@ -50,5 +50,6 @@ mod sync;
 mod table;
 mod table_battles;
 mod taps;
+mod turn_card;
 mod war_board;
 mod week;

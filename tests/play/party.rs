@@ -195,3 +195,22 @@ async fn a_letter_on_the_road_is_a_hook() {
     )
     .await;
 }
+
+#[tokio::test]
+async fn the_chronicle_tells_a_deed_once_the_war_is_over() {
+    let mut game = Game::sample().await;
+    game.play("/party create name:The Rats at:Bergmond\n/battle deed deed:sleep army:Blue Brigade\n/turn advance")
+        .await;
+    for (line, is_told) in [
+        ("/campaign chronicle", false),
+        ("/campaign end\n/campaign chronicle", true),
+    ] {
+        let chronicle = game.play(line).await;
+        let file = chronicle.files().find(|file| file.name.ends_with(".md"));
+        let text = String::from_utf8_lossy(&file.unwrap().bytes);
+        assert_eq!(
+            text.contains("The Rats ruined the sleep of Blue Brigade."),
+            is_told
+        );
+    }
+}
