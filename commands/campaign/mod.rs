@@ -25,7 +25,7 @@ use tercio::rules::army::Scale;
 use tercio::rules::campaign::Opponent;
 use tercio::store::Scope;
 use tercio::text::same;
-use tercio::war::{DEFAULT_WAR, SettingsEdit, Step, View, refuse};
+use tercio::war::{DEFAULT_WAR, Server, SettingsEdit, Step, View, refuse};
 
 /// A war as a whole
 #[poise::command(
@@ -179,12 +179,16 @@ async fn channel(
     let call = Call::from(ctx);
     call.answer(async {
         let guild = call.guild()?;
-        let mut server = call.app.servers.hold(Scope::server(guild)).await?;
-        let wanted = if same(&war, DEFAULT) {
-            DEFAULT_WAR
-        } else {
-            server.war_named(&war)?
+        let named = |server: &Server| {
+            if same(&war, DEFAULT) {
+                Ok(DEFAULT_WAR)
+            } else {
+                server.war_named(&war)
+            }
         };
+        call.expect_war(|server| named(server).ok()).await?;
+        let mut server = call.app.servers.hold(Scope::server(guild)).await?;
+        let wanted = named(&server)?;
         for number in [server.war_in(call.home), wanted] {
             let held = call.app.wars.hold(Scope::war(guild, number)).await?;
             call.view(&held)
@@ -229,6 +233,7 @@ async fn bring(
 ) -> Answered {
     let call = Call::from(ctx);
     call.answer(async {
+        call.expect_war(|_| Some(DEFAULT_WAR)).await?;
         let open = call
             .app
             .wars

@@ -33,6 +33,7 @@ pub async fn start(
 ) -> Answered {
     let call = Call::from(ctx);
     call.answer(async {
+        call.expect_war(|server| Some(server.next_war())).await?;
         let sample = (sample == Some(true)).then_some(ReadyWar::Sample);
         let text = match (sample, scenario.map(ReadyWar::from), file) {
             (None, None, None) => None,

@@ -171,6 +171,22 @@ impl<S: Tables> ScopeCache<S> {
         held.refresh(changed, asked).await
     }
 
+    /// [`Held::refresh`], for a scope that was not held during the request. The answer is of no use
+    /// if the copy has since moved on from the revision that was `known` then.
+    pub(super) async fn refresh_unless_moved(
+        &self,
+        scope: Scope,
+        known: Option<u64>,
+        changed: Option<store::Loaded>,
+        asked: Instant,
+    ) -> store::Result<()> {
+        let held = self.hold_unchecked(scope).await;
+        if held.known_revision() == known {
+            held.refresh(changed, asked).await?;
+        }
+        Ok(())
+    }
+
     /// The copy may be out of date, or not loaded at all.
     pub(super) async fn hold_unchecked(&self, scope: Scope) -> Held<S> {
         Held {

@@ -27,12 +27,14 @@ pub(super) fn is_still_trusted(checked: Instant) -> bool {
 impl App {
     /// Brings a server and the war of `channel` up to date in one request, where holding one and
     /// then the other would take two. That also brings the war's newest `entries`, for
-    /// [`Held::with_history`]. The caller must hold neither.
+    /// [`Held::with_history`], and the `second_war` of a command that needs two, if the server is
+    /// in memory to name it. The caller must hold no scope.
     pub async fn catch_up(
         &self,
         guild: GuildId,
         channel: ChannelId,
         entries: usize,
+        second_war: impl FnOnce(&Server) -> Option<u32>,
     ) -> store::Result<Option<RecentHistory>> {
         // Outside a command, each would be checked again when it is held.
         let (Some(store), Ok(_)) = (self.store.as_shared(), BEGAN.try_with(|began| *began)) else {
@@ -50,18 +52,35 @@ impl App {
                 .map(Some);
         };
         let number = server.war_in(channel);
+        let second = second_war(&server).filter(|second| *second != number);
         // Waiting for one war must not keep the server from its others.
         drop(server);
 
+        let mut copies = vec![(scope.war, Some(revision))];
+        if let Some(second) = second {
+            let held = self.wars.hold_unchecked(Scope::war(guild, second)).await;
+            copies.push((second, held.known_revision()));
+        }
         let war = self.wars.hold_unchecked(Scope::war(guild, number)).await;
-        let copies = [(scope.war, Some(revision)), (number, war.known_revision())];
+        copies.push((number, war.known_revision()));
         let asked = Instant::now();
-        let [own, listed] = both(store.load_changed(guild, &copies, entries).await?);
+        let mut found = store.load_changed(guild, &copies, entries).await?;
+        let listed = found.pop().expect("a row for each scope");
         // A damaged war is reported to whoever goes on to hold it.
         drop(war.refresh(listed.loaded, asked).await);
-        let server = self.servers.hold_unchecked(scope).await;
-        if server.known_revision() == Some(revision) {
-            server.refresh(own.loaded, asked).await?;
+        for ((number, known), checked) in copies.into_iter().zip(found) {
+            if number == scope.war {
+                self.servers
+                    .refresh_unless_moved(scope, known, checked.loaded, asked)
+                    .await?;
+            } else {
+                let second = Scope::war(guild, number);
+                drop(
+                    self.wars
+                        .refresh_unless_moved(second, known, checked.loaded, asked)
+                        .await,
+                );
+            }
         }
         Ok(Some(listed.history))
     }
@@ -80,11 +99,10 @@ impl App {
             otherwise: DEFAULT_WAR,
         };
         let asked = Instant::now();
-        let [own, listed] = both(
-            store
-                .load_with_listed(server.scope(), &listing, entries)
-                .await?,
-        );
+        let found = store
+            .load_with_listed(server.scope(), &listing, entries)
+            .await?;
+        let [own, listed]: [CheckedScope; 2] = found.try_into().expect("a row for each scope");
         drop(server.refresh(own.loaded, asked).await?);
         let war = self.wars.hold_unchecked(listed.history.scope).await;
         if war
@@ -95,8 +113,4 @@ impl App {
         }
         Ok(listed.history)
     }
-}
-
-fn both(scopes: Vec<CheckedScope>) -> [CheckedScope; 2] {
-    scopes.try_into().expect("a row for each scope")
 }

@@ -24,7 +24,9 @@ use super::{last_card, outbox};
 use crate::app::{App, Failure, Held, OutputRoom, Played, Worker, within_command};
 use crate::ids::{ChannelId, GuildId, RoleId, UserId};
 use crate::store::{Scope, StoreError};
-use crate::war::{self, Actor, BattleCard, Bulletin, PostedCard, Room, SentPost, Step, View, War};
+use crate::war::{
+    self, Actor, BattleCard, Bulletin, PostedCard, Room, SentPost, Server, Step, View, War,
+};
 
 pub type Context<'a> = poise::Context<'a, Arc<Data>, Infallible>;
 /// A handler cannot fail: whatever goes wrong is answered.
@@ -290,7 +292,7 @@ impl Call {
         let war = match self.war {
             Some(war) => war,
             None => {
-                self.app.catch_up(guild, self.home, 0).await?;
+                self.app.catch_up(guild, self.home, 0, |_| None).await?;
                 let mut server = self.app.servers.hold(Scope::server(guild)).await?;
                 // A server can use the commands without having the bot as a member.
                 server.set_absent_since(None).await?;
@@ -300,6 +302,17 @@ impl Call {
             }
         };
         Ok(Scope::war(guild, war))
+    }
+
+    /// For a command that will hold a second war, so that a shared store is asked once for both.
+    pub async fn expect_war(
+        &self,
+        number: impl FnOnce(&Server) -> Option<u32>,
+    ) -> Result<(), Failure> {
+        self.app
+            .catch_up(self.guild()?, self.home, 0, number)
+            .await?;
+        Ok(())
     }
 
     /// Waits for this call's turn at its war, and for a thread if the war is large.
@@ -314,7 +327,10 @@ impl Call {
 
     /// [`Self::hold_heavy`], for an undo that is likely to read this many `entries` of the log.
     pub async fn hold_to_undo(&self, entries: usize) -> Result<Held<War>, Failure> {
-        let history = self.app.catch_up(self.guild()?, self.home, entries).await?;
+        let history = self
+            .app
+            .catch_up(self.guild()?, self.home, entries, |_| None)
+            .await?;
         Ok(self.hold_heavy().await?.with_history(history))
     }
 

@@ -85,6 +85,7 @@ pub async fn import(
 }
 
 async fn import_war(call: &Call, file: &Attachment) -> Result<Reply, Failure> {
+    call.expect_war(|server| Some(server.next_war())).await?;
     call.view(&*call.hold().await?)
         .viewer()
         .require_gm("import a war")?;

@@ -78,3 +78,30 @@ async fn an_undo_takes_two_round_trips_for_a_cold_war_and_for_several_steps() {
     let left = other.play("/army list").await.text();
     assert!(left.contains("Kept") && !left.contains("First"), "{left}");
 }
+
+#[tokio::test]
+async fn a_command_with_two_wars_asks_once_and_commits_each_scope_that_it_changes() {
+    let Some(database) = TestDatabase::create().await else {
+        return;
+    };
+    let relay = Relay::start(&database, Line::default()).await;
+    let mut game = game_on(&relay.url).await;
+    let mut other = game_on(&database.url()).await;
+    other
+        .discord
+        .withhold(Permissions::CREATE_PRIVATE_THREADS.bits());
+    other.discord.fail_next(99, 403, "POST /channels");
+    other
+        .play("in war\n/campaign start name:Flanders\nwait 0.5\nin general\n/army create name:Old")
+        .await;
+    game.play("in annex\n/army list").await;
+
+    assert_eq!(
+        round_trips(&mut game, &relay, "/campaign channel war:Flanders").await,
+        2
+    );
+    other.play("/army edit army:Old name:Renamed").await;
+    let bring = "/campaign bring army:Renamed faction:Spain";
+    assert_eq!(round_trips(&mut game, &relay, bring).await, 2);
+    other.says("in war\n/army list", "Renamed").await;
+}
