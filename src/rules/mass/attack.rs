@@ -88,7 +88,9 @@ impl NamedAttack {
         let name = name.to_lowercase();
         let mut words = name.split(|letter: char| !letter.is_alphabetic());
         words.any(|word| ["heal", "heals", "healing", "cure"].contains(&word))
-            || name.contains("second wind")
+            || ["second wind", "lay on hands"]
+                .iter()
+                .any(|phrase| name.contains(phrase))
     }
 
     fn new(name: &str, effect: AttackEffect, damage: Formula) -> Result<Self, MassError> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use winnow::ascii::{digit1, space0};
+use winnow::ascii::{alpha1, digit1, space0};
 use winnow::combinator::{alt, not, opt, peek};
 use winnow::error::EmptyError;
 use winnow::prelude::*;
@@ -20,6 +20,21 @@ const SEQUELS: &[&str] = &["fly", "fl", "swim", "sw", "climb", "burrow", "wild",
 
 /// The most characters between `Melee` and its bonus.
 const MOST_STRIKE_NAME: usize = 50;
+
+/// How many bytes a search for the end of a bracket or clause covers. Such a search can start at
+/// every word, so without a limit a long paste would take quadratic time.
+pub const SIGHT: usize = 500;
+
+/// As much of the start of `text` as a search covers.
+pub fn in_sight(text: &str) -> &str {
+    &text[..text.floor_char_boundary(SIGHT)]
+}
+
+/// Whether `text` ends with `ending`, in any letter case.
+pub fn ends_with(text: &str, ending: &str) -> bool {
+    let last = text.get(text.len().saturating_sub(ending.len())..);
+    last.is_some_and(|last| last.eq_ignore_ascii_case(ending))
+}
 
 pub fn begins<'a, T>(text: &'a str, mut parser: impl Parser<&'a str, T, EmptyError>) -> bool {
     parser.parse_peek(text).is_ok()
@@ -48,7 +63,7 @@ pub fn begins_with_dice(text: &str) -> bool {
 /// What stands between the round bracket that opens `text` and its partner.
 pub fn bracketed(text: &str) -> Option<&str> {
     let (inside, mut depth) = (text.strip_prefix('(')?, 1);
-    let end = inside.find(|letter| {
+    let end = in_sight(inside).find(|letter| {
         depth += i32::from(letter == '(') - i32::from(letter == ')');
         depth == 0
     })?;
@@ -161,7 +176,9 @@ pub fn rest_of_stat(input: &mut &str) -> Parsed<()> {
 fn ends_stat(mark: char, rest: &str) -> bool {
     match mark {
         ',' => {
-            let thousands = (take_while(3, '0'..='9'), boundary).void();
+            let figures = || take_while(3, '0'..='9');
+            let with_unit = (not(labelled), not(dice), figures(), alpha1).void();
+            let thousands = alt(((figures(), boundary).void(), with_unit));
             !begins(rest, alt((thousands, (space0, keyword(SEQUELS)).void())))
         }
         // In `fly 30 AC 12` the stat begins at its label, and not at the 30.
@@ -204,17 +221,19 @@ pub fn rest_of_prose(input: &mut &str) -> Parsed<()> {
 
 /// Passes brackets whole, and stops at the first mark outside them that `ends` the stretch.
 fn skip(input: &mut &str, ends: impl Fn(char, &str) -> bool) -> Parsed<()> {
-    let mut depth = 0;
+    let (mut depth, mut opened) = (0, 0);
     let end = input.char_indices().find(|&(at, letter)| {
+        if depth == 0 {
+            opened = at;
+        }
         depth += i32::from(matches!(letter, '(' | '[')) - i32::from(matches!(letter, ')' | ']'));
-        depth < 0 || (depth == 0 && ends(letter, &input[at + letter.len_utf8()..]))
+        depth < 0
+            || at - opened > SIGHT
+            || (depth == 0 && ends(letter, &input[at + letter.len_utf8()..]))
     });
+    let end = end.map_or(input.len(), |(at, _)| at);
     // A bracket that is never closed hides nothing after it.
-    let unclosed = || input.find(['(', '[']).filter(|_| depth > 0);
-    *input = &input[end
-        .map(|(at, _)| at)
-        .or_else(unclosed)
-        .unwrap_or(input.len())..];
+    *input = &input[if depth > 0 { opened } else { end }..];
     Ok(())
 }
 

@@ -7,6 +7,7 @@ use winnow::token::take_while;
 
 use super::items::Item;
 use super::name::before_size;
+use super::reader::Source;
 use super::values::{damage, mean_and_dice, number, signed};
 use super::vocabulary::ABILITIES;
 use super::{Armour, StatLine, ahead, reader};
@@ -76,7 +77,11 @@ pub fn read(
         descending: false,
         ..armour
     };
-    let mut line = reader::read(&text, ascending, count, true)?;
+    let source = Source {
+        is_from_book: true,
+        is_character: false,
+    };
+    let mut line = reader::read(&text, ascending, count, source)?;
     line.remarks.looks_descending = false;
     for (ability, modifier, save) in abilities(before) {
         line.stats

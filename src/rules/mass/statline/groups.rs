@@ -48,11 +48,13 @@ pub fn check_unshared(groups: &[&str]) -> Result<(), MassError> {
         return Ok(());
     };
     let is_bare = earlier.iter().any(|group| ahead::stats(group).is_empty());
+    let comma = last.find(',');
     let shares = |at: &usize| {
         let rest = &last[*at..];
         let verb = opt((keyword(&["with", "have", "are", "at", "of them"]), ' '));
         let stat = alt((items::labelled, items::bare));
-        let each = begins(rest, keyword(&["each", "apiece"])) && last[..*at].contains(',');
+        let each =
+            begins(rest, keyword(&["each", "apiece"])) && comma.is_some_and(|comma| comma < *at);
         begins(rest, (keyword(&["all", "both"]), ' ', verb, stat))
             || is_bare && (each || ["all", "both"].contains(&rest))
     };
@@ -82,7 +84,7 @@ fn cuts(text: &str, joins: &[&str]) -> Vec<(usize, usize)> {
         bracket_end = at + ahead::bracketed(rest).map_or(0, str::len);
         if let Some(after) = joins.iter().find_map(|join| rest.strip_prefix(join))
             // The "and" of `a hundred and fifty` is inside a number.
-            && !["hundred", "thousand"].iter().any(|word| text[..at].to_lowercase().ends_with(word))
+            && !["hundred", "thousand"].iter().any(|word| ahead::ends_with(&text[..at], word))
             && (begins( after.trim_start(), (items::leading_count, one_of(char::is_alphanumeric)), )
  || (!rest.starts_with([',', ';']) && begins_rolled_group(after.trim_start())))
         {

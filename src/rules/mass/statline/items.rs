@@ -5,7 +5,7 @@ use winnow::combinator::{alt, delimited, eof, not, opt, peek, preceded, repeat, 
 use winnow::prelude::*;
 use winnow::token::{one_of, take_till, take_while};
 
-use super::ahead::{self, begins, rest_of_prose, rest_of_stat};
+use super::ahead::{self, SIGHT, begins, rest_of_prose, rest_of_stat};
 use super::labels::LABELS;
 use super::spelled::spelled;
 use super::values::{
@@ -105,7 +105,7 @@ pub fn prose_label(input: &mut &str) -> Parsed<()> {
     keyword(&LABELS.prose)(input)
 }
 
-fn label<'a>(
+pub fn label<'a>(
     spellings: &'static [impl AsRef<str>],
 ) -> impl Parser<&'a str, (), winnow::error::EmptyError> {
     // A table has its values in the next cell or on the next line.
@@ -163,9 +163,10 @@ fn hit_points(input: &mut &str) -> Parsed<Item> {
     };
     let rolled = preceded(peek(dice), hit_dice);
     // `(7 HD; 5d10+2d8+19)` has dice of several classes.
-    let counted = terminated(hit_dice, (" HD;", take_till(0.., ')')));
+    let counted = terminated(hit_dice, (" HD;", take_till(0..SIGHT, ')')));
+    let out_of = terminated(number, ('/', number, ' ', label(&LABELS.hp), not(digit1)));
     (
-        (stat(&LABELS.hp, number), others).map(average),
+        alt(((stat(&LABELS.hp, number), others).map(average), out_of)),
         opt(delimited((space0, '('), alt((counted, rolled)), ')')),
     )
         .map(|(hp, hd)| Item::Hp(hp, hd))
@@ -375,6 +376,7 @@ pub fn unused(input: &mut &str) -> Parsed<Item> {
     alt((
         alt((
             alt((
+                (label(&LABELS.save), label(&["dc"]), number).void(),
                 other_class.void(),
                 (
                     label(&LABELS.other_ac),
@@ -417,7 +419,7 @@ pub fn unused(input: &mut &str) -> Parsed<Item> {
                 .void(),
             (
                 keyword(LEADERS),
-                take_till(0.., (CLAUSE_ENDS, ')', ':')),
+                take_till(0..SIGHT, (CLAUSE_ENDS, ')', ':')),
                 not(':'),
             )
                 .void(),
@@ -532,7 +534,11 @@ pub fn labelled(input: &mut &str) -> Parsed<Item> {
     let level = opt((space0, '(', take_while(1..=2, char::is_alphanumeric), ')'));
     // What follows a label that leads into its value, and does not trail one.
     let own_value = alt((integer.void(), ':'.void(), keyword(&["as"])));
-    let by_category = preceded(peek(keyword(&["fort", "fortitude"])), saves);
+    let lettered = ('D', digit1, take_while(1..=2, [' ', ',']), 'W', digit1).void();
+    let by_category = preceded(
+        peek(alt((keyword(&["fort", "fortitude"]), lettered))),
+        saves,
+    );
     alt((
         hit_dice_in_points,
         save_as_class.value(Item::Unused),

@@ -38,6 +38,13 @@ pub struct Labels {
     pub prose: Vec<String>,
     pub classes: Vec<String>,
     pub short_abilities: Vec<String>,
+    pub character_classes: Vec<String>,
+    pub not_misspelt: Vec<String>,
+    pub current: Vec<String>,
+    pub temporary: Vec<String>,
+    pub spell_difficulty: Vec<String>,
+    pub attack_headings: Vec<String>,
+    pub attack_filler: Vec<String>,
 }
 
 impl Labels {

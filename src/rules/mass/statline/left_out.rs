@@ -70,7 +70,7 @@ impl Clause {
 }
 
 /// Closes the brackets that `text` opens, and drops those that it only closes.
-fn balanced(text: &str) -> String {
+pub fn balanced(text: &str) -> String {
     let mut owed = Vec::new();
     let mut kept: String = text
         .chars()

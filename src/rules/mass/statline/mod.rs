@@ -5,8 +5,10 @@
 //! by name. A block from a book is read as far as it can be, and its doubtful stats are listed.
 
 mod ahead;
+mod attack_name;
 mod attacks;
 mod block;
+mod character;
 mod context;
 mod groups;
 mod items;
@@ -24,6 +26,7 @@ mod vocabulary;
 
 use itertools::Itertools;
 
+use self::reader::Source;
 use self::tidy::tidy;
 use super::{Damage, DamageRoll, MAX_MEMBERS, MassError, Stats};
 use crate::dice::Dice;
@@ -85,7 +88,7 @@ impl Remarks {
     }
 
     pub fn leave_out(&mut self, text: &str) {
-        let text = text.trim_matches([' ', '.', '\n']);
+        let text = text.trim_matches([' ', '.', ',', '\n']);
         if !text.is_empty() {
             self.left_out
                 .push(clip(text, MOST_LEFT_OUT).replace('\n', " "));
@@ -103,7 +106,13 @@ impl StatLine {
         let text = tidy(text);
         match block::first_action(text.trim()) {
             Some(action) => block::read(&action, armour, count),
-            None => reader::read(text.trim(), armour, count, ahead::is_from_book(&text)),
+            None => {
+                let source = Source {
+                    is_from_book: ahead::is_from_book(&text),
+                    is_character: false,
+                };
+                reader::read(text.trim(), armour, count, source)
+            }
         }
     }
 

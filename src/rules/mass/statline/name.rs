@@ -119,9 +119,10 @@ pub fn without_type(name: &str) -> &str {
 
 /// Up to the first size after a word, at which `ends` holds.
 pub fn before_size(heading: &str, ends: impl Fn(&str) -> bool) -> &str {
+    let first_letter = heading.find(char::is_alphabetic);
     let size = ahead::word_starts(heading).find(|at| {
         let rest = &heading[*at..];
-        heading[..*at].contains(char::is_alphabetic)
+        first_letter.is_some_and(|letter| letter < *at)
             && ahead::begins(rest, keyword(SIZES))
             && ends(rest)
     });

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use winnow::ascii::{digit1, space0};
 use winnow::combinator::{alt, delimited, eof, not, opt, peek, preceded};
 use winnow::error::EmptyError;
@@ -11,29 +12,40 @@ use winnow::token::{one_of, take_till, take_while};
 use super::ahead::{self, begins};
 use super::items::{self, CLAUSE_ENDS, Item, clause_end};
 use super::left_out::{Clause, Weight};
-use super::name;
 use super::sheet::StatSheet;
 use super::spelled::{hides_count, opens_title};
 use super::values::{check_damage, count, dice, keyword, number, signed};
 use super::vocabulary::is_weapon;
-use super::{Armour, QUOTED, StatLine};
+use super::{Armour, QUOTED, StatLine, character, name};
 use crate::rules::mass::{Damage, MassError};
 use crate::text::clip;
 
 const BETWEEN: [char; 7] = [' ', '(', ')', '[', ']', '.', '/'];
 const TOTALS: &[&str] = &["total", "in all", "combined", "altogether", "between them"];
 
+/// Where a line comes from, which says how much of it may go unread.
+#[derive(Clone, Copy)]
+pub struct Source {
+    pub is_from_book: bool,
+    pub is_character: bool,
+}
+
 /// `text` is already tidy. `count` is a number of members that was given apart from the line.
 pub fn read(
     text: &str,
     armour: Armour,
     count: Option<u32>,
-    is_from_book: bool,
+    source: Source,
 ) -> Result<StatLine, MassError> {
+    let Source {
+        is_from_book,
+        is_character,
+    } = source;
     let mut reader = StatReader {
         text,
         input: text,
         sheet: StatSheet::new(text, armour, is_from_book),
+        is_character,
         naming: true,
         clause: Clause::default(),
         armed: false,
@@ -97,6 +109,7 @@ pub struct StatReader<'a> {
     pub text: &'a str,
     pub input: &'a str,
     pub sheet: StatSheet<'a>,
+    is_character: bool,
     /// Words still go to the name.
     pub naming: bool,
     pub clause: Clause,
@@ -134,7 +147,8 @@ impl<'a> StatReader<'a> {
 
     /// The rest of the clause.
     fn quote(&self, from: usize) -> String {
-        let rest = self.input.find(CLAUSE_ENDS).unwrap_or(self.input.len());
+        let near = ahead::in_sight(self.input);
+        let rest = near.find(CLAUSE_ENDS).unwrap_or(near.len());
         clip(self.text[from..self.at() + rest].trim(), QUOTED)
     }
 
@@ -148,11 +162,8 @@ impl<'a> StatReader<'a> {
         if !self.sheet.is_from_book {
             return Err(error);
         }
-        let end = self.at()
-            + self
-                .input
-                .find([' ', ',', ';', '\n'])
-                .unwrap_or(self.input.len());
+        let near = ahead::in_sight(self.input);
+        let end = self.at() + near.find([' ', ',', ';', '\n']).unwrap_or(near.len());
         self.sheet
             .line
             .remarks
@@ -232,9 +243,14 @@ impl<'a> StatReader<'a> {
                 Item::Hd(_) | Item::Hp(..) | Item::Thac0(..) | Item::Morale(_)
             );
         let is_listed = matches!(item, Item::Hd(_)) && self.take(items::further_hit_dice).is_some();
-        if is_listed || (has_one_value && self.take(items::further_values).is_some()) {
-            let quote = clip(&self.text[start..self.at()], QUOTED);
-            self.sheet.line.remarks.unsure.push(quote);
+        let is_out_of = matches!(item, Item::Hp(..)) && begins(&self.text[start..], (number, '/'));
+        if is_listed || is_out_of || (has_one_value && self.take(items::further_values).is_some()) {
+            let typed = &self.text[start..self.at()];
+            let figures = typed.split(|letter: char| !letter.is_ascii_digit());
+            // `HP 27/27` leaves nothing to choose.
+            if !figures.filter(|figure| !figure.is_empty()).all_equal() {
+                self.sheet.line.remarks.unsure.push(clip(typed, QUOTED));
+            }
         }
         // The `-4` of `HD 12+1-4` belongs to that stat, and is no attack bonus.
         if ends_in_figure && self.sees((one_of(['+', '-', '.']), number, not('%'))) {
@@ -343,7 +359,9 @@ impl<'a> StatReader<'a> {
                 return Some(Item::Remark);
             }
             Some(Item::Attack(_)) if !self.is_attack_bonus() => return Some(Item::Remark),
-            Some(Item::Count(times)) if self.repeats_attack(times) => return Some(Item::Remark),
+            Some(Item::Count(times)) if self.is_character || self.repeats_attack(times) => {
+                return Some(Item::Remark);
+            }
             Some(Item::Damage(_)) if !self.is_damage(typed) => return Some(Item::Remark),
             Some(item) => return Some(item),
             None => {}
@@ -365,9 +383,9 @@ impl<'a> StatReader<'a> {
     fn word(&mut self) -> Result<(), MassError> {
         let (start, is_label) = (self.at(), self.sees(items::any_label));
         let stats = &self.sheet.line.stats;
-        if self.sees((keyword(TOTALS), ' ', keyword(&["hp", "hd"])))
-            || ((stats.hp.is_some() || stats.hd.is_some()) && self.sees(keyword(TOTALS)))
-        {
+        let gives_totals = self.sees((keyword(TOTALS), ' ', keyword(&["hp", "hd"])))
+            || ((stats.hp.is_some() || stats.hd.is_some()) && self.sees(keyword(TOTALS)));
+        if gives_totals && !self.is_character {
             self.doubt(start, MassError::Totals)?;
         }
         if !self.sheet.is_from_book && self.begins_another_group() {
@@ -395,22 +413,17 @@ impl<'a> StatReader<'a> {
                 return Ok(());
             }
             if word != "-" {
-                line.name = format!("{} {word}", line.name).trim_start().to_owned();
+                if !line.name.is_empty() {
+                    line.name.push(' ');
+                }
+                line.name.push_str(word);
             }
             return Ok(());
         }
         let ends_phrase = self.input.is_empty() || self.input.starts_with([')', ',']);
         let is_stray = has_digit || (is_label && !(self.clause.has_words && ends_phrase));
-        if is_stray && self.sheet.is_from_book {
-            self.naming &= self.sheet.line.name.is_empty();
-            self.last = Last::Word(word);
-            self.clause.pass_over(start..self.at(), Weight::Unused);
-            return Ok(());
-        }
         if is_stray {
-            let lead = self.clause.stretch_start();
-            let from = lead.filter(|from| start - from <= QUOTED / 2);
-            return Err(MassError::Unreadable(self.quote(from.unwrap_or(start))));
+            return self.stray(word, start);
         }
         let weight = Weight::of_word(word);
         self.words_in_a_row += 1;
@@ -425,6 +438,29 @@ impl<'a> StatReader<'a> {
         self.clause.has_words |= word.contains(char::is_alphabetic);
         let weight = if is_effect { Weight::Unused } else { weight };
         self.clause.pass_over(start..self.at(), weight);
+        Ok(())
+    }
+
+    /// A number or a label that is part of no stat.
+    fn stray(&mut self, word: &'a str, start: usize) -> Result<(), MassError> {
+        let lead = self.clause.stretch_start();
+        let is_harmless = if self.is_character {
+            character::is_harmless(self.text, start..self.at(), lead.is_some())
+        } else {
+            self.sheet.is_from_book
+        };
+        if !is_harmless {
+            let from = lead
+                .filter(|from| start - from <= QUOTED / 2)
+                .unwrap_or(start);
+            self.doubt(from, MassError::Unreadable(self.quote(from)))?;
+        }
+        if self.is_character {
+            self.take(character::thousands);
+        }
+        self.naming &= self.sheet.line.name.is_empty();
+        self.last = Last::Word(word);
+        self.clause.pass_over(start..self.at(), Weight::Unused);
         Ok(())
     }
 

@@ -932,7 +932,7 @@ fn a_character_can_heal_or_hurt_by_a_fixed_amount() {
             "Lay on Hands (15 hp), Punch +5 4",
             "heals 15 / 1d20+5 for 4",
         ),
-        ("Healing word 6/day", "refused"),
+        ("Healing word 6/day", ""),
         ("Healing word 6 Mace +2 1d6", "heals 6 / 1d20+2 for 1d6"),
     ] {
         let read = StatLine::read_character(&format!("HP 20, AC 16, {text}"), ASCENDING);
@@ -940,5 +940,124 @@ fn a_character_can_heal_or_hurt_by_a_fixed_amount() {
             attacks.iter().join(" / ")
         });
         assert_eq!(read, expected, "{text}");
+    }
+}
+
+/// A character's stats, attacks, what is left out and what is doubted, on one line.
+fn check_characters(cases: &[(&str, &str)]) {
+    for (text, expected) in cases {
+        let reading = StatLine::read_character(text, ASCENDING).map(|(line, attacks)| {
+            let attacks = attacks.iter().map(|one| format!("{}: {one}", one.name));
+            let left_out = line.remarks.left_out.iter().map(|text| format!("-{text}"));
+            let unsure = line.remarks.unsure.iter().map(|text| format!("?{text}"));
+            let stats = [line.stats.line(ASCENDING)].into_iter();
+            stats
+                .chain(attacks)
+                .chain(left_out)
+                .chain(unsure)
+                .join(" | ")
+        });
+        assert_eq!(reading.unwrap(), *expected, "{text}");
+    }
+}
+
+#[test]
+fn a_character_leaves_out_numbers_that_are_no_stats() {
+    check_characters(&[
+        (
+            "Bard 2, HP 9, Ki 5, PP 11",
+            "HP 9 | -Bard 2 | -Ki 5 | -PP 11",
+        ),
+        ("Monk 5 HP 30 AC 15", "HP 30, AC 15 | -Monk 5"),
+        ("Monk 30 HP 15 AC", "HP 30, AC 15 | -Monk"),
+        (
+            "HP 9 Ki 5 Staff +2 1d6",
+            "HP 9 | Staff: 1d20+2 for 1d6 | -Ki 5",
+        ),
+        (
+            "HP 9, Gold 2,500, Arrows x20",
+            "HP 9 | -Gold 2,500 | -Arrows x20",
+        ),
+        ("HP 9, TT A + 2,000gp", "HP 9 | -TT A + 2,000gp"),
+        ("HP 9, Spell save DC 13", "HP 9 | -Spell save DC 13"),
+        ("HP 9, STR 14/+2", "HP 9 | -STR 14/+2"),
+        ("HP 9, S 9 I 8 W 7 D 16", "HP 9 | -S 9 I 8 W 7 D 16"),
+        ("Max HP 9, Current HP 4", "HP 9 | -Current HP 4"),
+        ("Current HP 4, Temp HP 2", "HP 4 | -Current | -Temp HP 2"),
+        ("Level 2, HP 9, Hit Dice 2d8", "HD 2, HP 9 | -Hit Dice 2d8"),
+        ("HP 9/9", "HP 9"),
+        ("9/9 HP", "HP 9"),
+        ("4/9 HP", "HP 4 | ?4/9 HP"),
+        ("HP 4/9", "HP 4 | ?HP 4/9"),
+    ]);
+}
+
+#[test]
+fn a_characters_misspelt_stat_is_refused() {
+    for slip in [
+        "HO 14",
+        "14 HO",
+        "HO14",
+        "Hit Ponts 14",
+        "HP lots",
+        "Axe +2 ld8",
+        "14",
+    ] {
+        let read = StatLine::read_character(&format!("Bard 2, AC 12; {slip}"), ASCENDING);
+        assert!(matches!(read, Err(MassError::Unreadable(_))), "{slip}");
+    }
+}
+
+#[test]
+fn scores_after_saves_are_no_saves() {
+    let saves = |text: &str| {
+        let (line, _) = StatLine::read_character(text, ASCENDING).unwrap();
+        line.stats.saves
+    };
+    let classic = saves("SV D8 W9 P10 B13 S12");
+    for text in [
+        "SV D8 W9 P10 B13 S12, STR 12 INT 9",
+        "D8 W9 P10 B13 S12, Gold 30",
+        "Saves 8/9/10/13/12",
+    ] {
+        assert_eq!(saves(text), classic, "{text}");
+    }
+    assert_eq!(saves("Save 14, STR 12"), saves("Save 14"));
+    assert_eq!(saves("Saves Str 12, Dex 14").ready.len(), 2);
+}
+
+#[test]
+fn an_attack_is_named_without_the_words_around_it() {
+    for (text, expected) in [
+        (
+            "Darts 3x 1d4",
+            "Darts: 1d4, with no roll to hit | -3x (Darts)",
+        ),
+        ("Sneak Attack 2d6", "Sneak Attack: 2d6, with no roll to hit"),
+        ("Spells: Cure 1d6", "Cure: heals 1d6"),
+        ("Lay on hands 5", "Lay on hands: heals 5"),
+        ("Dmg 1d8 (axe +1)", "axe +1: 1d8, with no roll to hit"),
+        ("Fire Bolt\n+4\n1d10", "Fire Bolt: 1d20+4 for 1d10"),
+        ("Blast Dex DC 13 2d6", "Blast: 2d6, half on a save of 13"),
+        (
+            "Blast 2d6, Dex save DC 13",
+            "Blast: 2d6, half on a save of 13",
+        ),
+        ("Blast 2d6 DC 13 save", "Blast: 2d6, half on a save of 13"),
+        ("Blast DEX 13 2d6", "Blast: 2d6, half on a save of 13"),
+        (
+            "Spell DC 13, Blast 2d6 (Dex save)",
+            "Blast: 2d6, half on a save of 13",
+        ),
+        (
+            "Blast 2d6 (Dex save)",
+            "Blast: 2d6, with no roll to hit | -(Dex save)",
+        ),
+        (
+            "Axe +2 1d8 Spell DC 13",
+            "Axe: 1d20+2 for 1d8 | -Spell DC 13",
+        ),
+    ] {
+        check_characters(&[(&format!("HP 9, {text}"), &format!("HP 9 | {expected}"))]);
     }
 }

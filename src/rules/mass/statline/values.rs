@@ -4,12 +4,13 @@ use std::str::FromStr;
 
 use strum::VariantArray;
 use winnow::ascii::{Caseless, alpha1, digit1, space0, space1};
-use winnow::combinator::{alt, delimited, not, opt, peek, preceded, repeat, terminated};
+use winnow::combinator::{alt, delimited, not, opt, peek, preceded, repeat, separated, terminated};
 use winnow::prelude::*;
 use winnow::token::{one_of, take_while};
 
+use super::ahead::begins;
 use super::tidy;
-use super::vocabulary::{ABILITIES, CONDITIONS, UNITS, is_weapon};
+use super::vocabulary::{ABILITIES, CONDITIONS, UNITS, is_ability, is_weapon};
 use crate::rules::mass::{
     Damage, HitDice, MAX_BONUS, MAX_HIT_DICE, MAX_HP, MassError, Save, Saves, Size, in_range,
 };
@@ -30,16 +31,21 @@ pub fn keyword<'a>(
     spellings: &'static [impl AsRef<str>],
 ) -> impl FnMut(&mut &'a str) -> Parsed<()> {
     move |input| {
-        let stands_here = |spelling: &&str| {
-            let (head, rest) = input.split_at_checked(spelling.len()).unwrap_or_default();
-            head.eq_ignore_ascii_case(spelling) && !rest.starts_with(char::is_alphabetic)
-        };
-        let longest = spellings
-            .iter()
-            .map(AsRef::as_ref)
-            .filter(stands_here)
-            .map(str::len)
-            .max();
+        // Every list is tried at every word, and the first letter rules out most spellings.
+        let first = input.as_bytes().first().map(u8::to_ascii_lowercase);
+        let first = first.ok_or(winnow::error::EmptyError)?;
+        let mut longest = None;
+        for spelling in spellings {
+            let spelling = spelling.as_ref();
+            if let [initial, ..] = spelling.as_bytes()
+                && initial.to_ascii_lowercase() == first
+                && let Some((head, rest)) = input.split_at_checked(spelling.len())
+                && head.eq_ignore_ascii_case(spelling)
+                && !rest.starts_with(char::is_alphabetic)
+            {
+                longest = longest.max(Some(spelling.len()));
+            }
+        }
         *input = &input[longest.ok_or(winnow::error::EmptyError)?..];
         Ok(())
     }
@@ -218,32 +224,58 @@ fn save(input: &mut &str) -> Parsed<Save> {
     alt((signed.map(Save::Bonus), target, bare)).parse_next(input)
 }
 
+/// The saves of the oldest games, in their usual order.
+const CLASSIC_SAVES: [&str; 5] = ["death", "wands", "paralysis", "breath", "spells"];
+
+/// `12/13/14/15/16`.
+fn classic_saves(input: &mut &str) -> Parsed<Saves> {
+    let targets: Vec<_> =
+        separated(CLASSIC_SAVES.len(), number.map(Save::Target), '/').parse_next(input)?;
+    Ok(Saves {
+        usual: None,
+        ready: CLASSIC_SAVES
+            .map(str::to_owned)
+            .into_iter()
+            .zip(targets)
+            .collect(),
+    })
+}
+
 fn threat(input: &mut &str) -> Parsed<String> {
     let word = take_while(1..=20, char::is_alphabetic).map(str::to_lowercase);
     let in_full = |word: String| {
-        let short = [
-            ("d", "death"),
-            ("w", "wands"),
-            ("p", "paralysis"),
-            ("b", "breath"),
-            ("s", "spells"),
-            ("fort", "fortitude"),
-            ("ref", "reflex"),
-        ];
-        short
+        let initials = CLASSIC_SAVES.map(|full| (&full[..1], full));
+        initials
             .into_iter()
+            .chain([("fort", "fortitude"), ("ref", "reflex")])
             .find(|(short, _)| *short == word)
             .map_or(word, |(_, full)| full.to_owned())
     };
     let word = word.verify(|word: &String| {
         ["breath", "spell", "spells", "gaze"].contains(&word.as_str()) || !is_weapon(word)
     });
-    let reserved = alt((super::items::any_label, keyword(CONDITIONS)));
+    let reserved = alt((
+        super::items::any_label,
+        keyword(CONDITIONS),
+        keyword(&["dc"]),
+    ));
     preceded(not(reserved), word.map(in_full)).parse_next(input)
 }
 
 /// `+1`, `14`, `+2, fire +4`, `+4 vs fire`, `Fort +1, Ref +0` or `D12 W13 P14 B15 S16`.
 pub fn saves(input: &mut &str) -> Parsed<Saves> {
+    // More than a line may have, so that too many are refused by their number.
+    const MOST_READ: usize = 16;
+    let is_lettered = begins(input, (one_of(['D', 'd']), digit1));
+    let is_by_ability = begins(input, keyword(ABILITIES));
+    // The `STR 12` after a list of other saves is a score, as is the `Gold 30` after lettered ones.
+    let is_no_save = |word: &&str| is_lettered || (!is_by_ability && is_ability(word));
+    let score = (
+        alpha1.verify(is_no_save),
+        take_while(1.., [' ', ':']),
+        number,
+        not(" or more"),
+    );
     let versus = || (keyword(&["vs", "vs.", "v", "against"]), space0);
     let named = || {
         let threat_first = (
@@ -277,12 +309,15 @@ pub fn saves(input: &mut &str) -> Parsed<Saves> {
         named().map(|entry| (None, Some(entry))),
         terminated(save, boundary).map(|usual| (Some(usual), None)),
     ));
-    let more = repeat(0.., preceded(take_while(1.., [',', ' ', '/']), named()));
+    let more = repeat(
+        0..MOST_READ,
+        preceded((take_while(1.., [',', ' ', '/']), not(score)), named()),
+    );
     let build = |((usual, entry), more): ((_, Option<_>), Vec<_>)| Saves {
         usual,
         ready: entry.into_iter().chain(more).collect(),
     };
-    (first, more).map(build).parse_next(input)
+    alt((classic_saves, (first, more).map(build))).parse_next(input)
 }
 
 pub fn check_hit_dice(hd: HitDice) -> Result<HitDice, MassError> {

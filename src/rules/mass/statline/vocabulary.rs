@@ -189,6 +189,17 @@ fn forms(word: &str) -> [String; 2] {
     [word.strip_suffix('s').unwrap_or(&word).to_owned(), word]
 }
 
+pub fn is_among(word: &str, words: &[impl AsRef<str>]) -> bool {
+    words
+        .iter()
+        .any(|known| known.as_ref().eq_ignore_ascii_case(word))
+}
+
+/// `STR` or `Strength`.
+pub fn is_ability(word: &str) -> bool {
+    is_among(word, ABILITIES) || is_among(word, DRAINED)
+}
+
 pub fn is_natural_weapon(word: &str) -> bool {
     (forms(word).iter()).any(|form| NATURAL_WEAPONS.contains(&form.as_str()))
 }
