@@ -1,6 +1,6 @@
 //! The buttons, menu and form of `/character`.
 
-use super::{as_typed, cards, change, form, keep};
+use super::{as_typed, cards, form, keep};
 use crate::taps::CharacterTap;
 use tercio::bot::call::{Answered, Call};
 
@@ -13,8 +13,9 @@ impl CharacterTap {
                 }
                 Self::Save => Ok(keep(call, call.value(0), call.value(1)).await?.replacing()),
                 Self::PlayNext => {
-                    change(call, |own| {
-                        own.play_next(&call.picked())?;
+                    let picked = call.picked();
+                    call.change_own(move |own| {
+                        own.play_next(&picked)?;
                         Ok(cards::list(own, as_typed()).replacing())
                     })
                     .await

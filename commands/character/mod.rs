@@ -13,7 +13,7 @@ use tercio::bot::reply::Reply;
 use tercio::rules::book::Rulebook;
 use tercio::rules::mass::Armour;
 use tercio::store::Scope;
-use tercio::war::{self, Personal};
+use tercio::war;
 
 /// Save your character once, and join any fight with a tap
 #[poise::command(slash_command, subcommands("save", "list", "delete"))]
@@ -45,11 +45,9 @@ async fn save(
 #[poise::command(slash_command)]
 async fn list(ctx: Context<'_>) -> Answered {
     let call = Call::from(ctx);
-    call.answer(async {
-        let own = call.app.people.hold(Scope::user(call.user)).await?;
-        Ok(cards::list(&own, as_typed()))
-    })
-    .await
+    // The list reads every character's stats.
+    call.answer(call.change_own(|own| Ok(cards::list(own, as_typed()))))
+        .await
 }
 
 /// Delete one of your characters
@@ -61,10 +59,8 @@ async fn delete(
     name: String,
 ) -> Answered {
     let call = Call::from(ctx);
-    call.answer(change(&call, |own| {
-        Ok(cards::deleted(&own.delete_character(&name)?))
-    }))
-    .await
+    call.answer(call.change_own(move |own| Ok(cards::deleted(&own.delete_character(&name)?))))
+        .await
 }
 
 async fn names(ctx: Context<'_>, typed: &str) -> Suggestions {
@@ -77,27 +73,18 @@ async fn names(ctx: Context<'_>, typed: &str) -> Suggestions {
 }
 
 /// A character belongs to no war, so their card shows an armour class as it was typed.
-pub fn as_typed() -> Armour {
+fn as_typed() -> Armour {
     Armour {
         descending: false,
         sum: Rulebook::standard().mass.armour_sum,
     }
 }
 
-/// Edits what the caller keeps across servers, and commits.
-pub async fn change<T>(
-    call: &Call,
-    edit: impl FnOnce(&mut Personal) -> war::Result<T>,
-) -> Result<T, Failure> {
-    let mut own = call.app.people.hold(Scope::user(call.user)).await?;
-    let done = edit(own.edit())?;
-    own.commit(Some(call.id())).await?;
-    Ok(done)
-}
-
-async fn keep(call: &Call, name: &str, stats: &str) -> Result<Reply, Failure> {
-    let sheet = change(call, |own| own.save_character(name, stats, as_typed())).await?;
-    Ok(cards::saved(&sheet, as_typed()))
+/// Saves the character, and answers with their card.
+pub async fn keep(call: &Call, name: &str, stats: &str) -> Result<Reply, Failure> {
+    let (name, stats) = (name.to_owned(), stats.to_owned());
+    let sheet = call.change_own(move |own| own.save_character(&name, &stats, as_typed()));
+    Ok(cards::saved(&sheet.await?, as_typed()))
 }
 
 async fn form(call: &Call, name: &str) -> Result<Reply, Failure> {

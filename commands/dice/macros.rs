@@ -4,7 +4,7 @@ use serenity::all::CreateAutocompleteResponse as Suggestions;
 
 use super::cards;
 use super::request::Known;
-use crate::{character, complete};
+use crate::complete;
 use tercio::app::Failure;
 use tercio::bot::call::{Answered, Call, Context};
 use tercio::bot::reply::Reply;
@@ -91,7 +91,10 @@ async fn change<T>(
     edit: impl FnOnce(&mut Macros) -> war::Result<T>,
 ) -> Result<T, Failure> {
     if !shared {
-        return character::change(call, |own| edit(&mut own.macros)).await;
+        let mut own = call.app.people.hold(Scope::user(call.user)).await?;
+        let done = edit(&mut own.edit().macros)?;
+        own.commit(Some(call.id())).await?;
+        return Ok(done);
     }
     let outside = || {
         Failure::refused(

@@ -3,14 +3,14 @@
 use super::{announce, bring_enemies, cards, manage};
 use crate::taps::InitiativeTap;
 use crate::{battle, character};
-use tercio::app::Failure;
+use tercio::app::{Failure, Held};
 use tercio::bot::call::{Answered, Call};
 use tercio::bot::reply::Reply;
 use tercio::ids::BattleId;
 use tercio::rules::field::Side;
 use tercio::rules::mass::{Attention, Checks, RuleSet};
 use tercio::store::Scope;
-use tercio::war::{self, MassReport, Personal, Refusal, Step, refuse};
+use tercio::war::{self, MassReport, Personal, Refusal, Step, War, refuse};
 
 impl InitiativeTap {
     pub async fn run(self, call: &Call) -> Answered {
@@ -18,10 +18,7 @@ impl InitiativeTap {
             Self::Join(id, side) => call.answer(join(call, id, side, None)).await,
             Self::JoinAs(id, side) => {
                 call.answer(async {
-                    let (name, stats) = (call.value(0), call.value(1));
-                    let save =
-                        |own: &mut Personal| own.save_character(name, stats, character::as_typed());
-                    character::change(call, save).await?;
+                    character::keep(call, call.value(0), call.value(1)).await?;
                     join(call, id, Some(side), None).await
                 })
                 .await
@@ -41,8 +38,11 @@ impl InitiativeTap {
             _ => {
                 let values = call.values.clone();
                 let ends_turn = matches!(self, Self::Next(..) | Self::Roll(..) | Self::Attack(..));
-                call.answer(act(call, ends_turn, move |step| self.step(step, &values)))
-                    .await
+                call.answer(async {
+                    let action = move |step: &mut Step| self.step(step, &values);
+                    act(call, call.hold().await?, ends_turn, action).await
+                })
+                .await
             }
         }
     }
@@ -115,10 +115,11 @@ fn is_on_status_card(call: &Call) -> bool {
 /// Takes a step. A tapped status card is redrawn at once, and a turn that is over loses its buttons.
 async fn act(
     call: &Call,
+    held: Held<War>,
     ends_turn: bool,
     action: impl FnOnce(&mut Step) -> war::Result<Reply> + Send + 'static,
 ) -> Result<Reply, Failure> {
-    let mut reply = call.step(call.hold().await?, Box::new(action)).await?;
+    let mut reply = call.step(held, Box::new(action)).await?;
     let is_public = call.responder.source_is_private == Some(false);
     Ok(match reply.status_card.take() {
         Some(status) if is_public && is_on_status_card(call) => Reply {
@@ -162,7 +163,8 @@ async fn join(
 ) -> Result<Reply, Failure> {
     let own = Personal::clone(&*call.app.people.hold(Scope::user(call.user)).await?);
     let is_on_card = call.responder.source_is_private == Some(false) && is_on_status_card(call);
-    act(call, false, move |step| {
+    // The step reads the character's stats, which may be a whole sheet.
+    act(call, call.hold_heavy().await?, false, move |step| {
         let view = step.view();
         let Some(side) = side.or(view.side_to_join(id)?) else {
             return Ok(manage::side_question(id, view.mass_fight(id)?));

@@ -10,8 +10,9 @@ use std::time::Instant;
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use serenity::all::{
-    ActionRowComponent, CommandInteraction, ComponentInteraction, ComponentInteractionDataKind,
-    InteractionId, MessageFlags, ModalInteraction, Permissions,
+    ActionRowComponent, CommandDataOption, CommandDataOptionValue, CommandInteraction,
+    ComponentInteraction, ComponentInteractionDataKind, InteractionId, MessageFlags,
+    ModalInteraction, Permissions,
 };
 
 use super::gateway::{DiscordClock, ROOM_KEEPING};
@@ -25,12 +26,16 @@ use crate::app::{App, Failure, Held, OutputRoom, Played, Worker, within_command}
 use crate::ids::{ChannelId, GuildId, RoleId, UserId};
 use crate::store::{Scope, StoreError};
 use crate::war::{
-    self, Actor, BattleCard, Bulletin, PostedCard, Room, SentPost, Server, Step, View, War,
+    self, Actor, BattleCard, Bulletin, Personal, PostedCard, Room, SentPost, Server, Step, View,
+    War,
 };
 
 pub type Context<'a> = poise::Context<'a, Arc<Data>, Infallible>;
 /// A handler cannot fail: whatever goes wrong is answered.
 pub type Answered = Result<(), Infallible>;
+
+/// In bytes. Reading this much of a stat block takes about 2 ms.
+const LONG_TEXT: usize = 150;
 
 /// Players get advice, and faults go to the log. A redelivery gets nothing.
 fn reply_to(failure: Failure) -> Option<Reply> {
@@ -130,6 +135,8 @@ pub struct Call {
     pub values: Vec<String>,
     /// The title and footer of the last card of the message that was tapped.
     pub source: Option<Card>,
+    /// It has a text that may take many milliseconds to read, such as a pasted stat block.
+    has_long_text: bool,
     /// The command's name, for the metrics.
     name: String,
     /// The war that it has held.
@@ -202,6 +209,7 @@ macro_rules! call {
             permissions: interaction.app_permissions.unwrap_or_default(),
             values: $values,
             source: source.and_then(heading),
+            has_long_text: false,
             name: "tap".to_owned(),
             touched: OnceLock::new(),
             room_members: Mutex::default(),
@@ -211,6 +219,14 @@ macro_rules! call {
             output_room: Mutex::default(),
         }
     }};
+}
+
+fn has_long_text(options: &[CommandDataOption]) -> bool {
+    options.iter().any(|option| match &option.value {
+        CommandDataOptionValue::String(text) => text.len() > LONG_TEXT,
+        CommandDataOptionValue::SubCommand(options) => has_long_text(options),
+        _ => false,
+    })
 }
 
 fn heading(message: &serenity::all::Message) -> Option<Card> {
@@ -233,7 +249,10 @@ impl From<Context<'_>> for Call {
 
 impl Call {
     pub fn typed(data: &Arc<Data>, typed: &CommandInteraction) -> Self {
-        call!(data, typed, None, Vec::new(), false)
+        Self {
+            has_long_text: has_long_text(&typed.data.options),
+            ..call!(data, typed, None, Vec::new(), false)
+        }
     }
 
     pub fn tapped(data: &Arc<Data>, tapped: &ComponentInteraction) -> Self {
@@ -261,7 +280,11 @@ impl Call {
         let has_menu = rows
             .flat_map(|row| &row.components)
             .any(|control| matches!(control, ActionRowComponent::SelectMenu(_)));
-        call!(data, filled, source, values.collect(), has_menu)
+        let values: Vec<_> = values.collect();
+        Self {
+            has_long_text: values.iter().any(|value| value.len() > LONG_TEXT),
+            ..call!(data, filled, source, values, has_menu)
+        }
     }
 
     pub fn id(&self) -> u64 {
@@ -342,7 +365,9 @@ impl Call {
         self.touched.get_or_init(|| scope);
         let held = self
             .app
-            .hold_war(scope, Some(self.user), |war| is_heavy(self.view(war)))
+            .hold_war(scope, Some(self.user), |war| {
+                self.has_long_text || is_heavy(self.view(war))
+            })
             .await?;
         self.note_room(&held);
         Ok(held)
@@ -514,6 +539,20 @@ impl Call {
         job: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, Failure> {
         self.picture_worker().await?.run(job).await
+    }
+
+    /// Edits what the caller keeps across servers on a worker thread, and commits. The caller must
+    /// hold no scope.
+    pub async fn change_own<T: Send + 'static>(
+        &self,
+        edit: impl FnOnce(&mut Personal) -> war::Result<T> + Send + 'static,
+    ) -> Result<T, Failure> {
+        let worker = self.picture_worker().await?;
+        let mut own = self.app.people.hold(Scope::user(self.user)).await?;
+        let edited = worker.run(move || edit(own.edit()).map(|done| (own, done)));
+        let (mut own, done) = edited.await??;
+        own.commit(Some(self.id())).await?;
+        Ok(done)
     }
 
     async fn picture_worker(&self) -> Result<Worker, Failure> {

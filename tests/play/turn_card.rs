@@ -1,5 +1,7 @@
 //! What a turn's card warns of and points to.
 
+use tercio::terminal::user_id;
+
 use crate::game::{Game, assert_says};
 
 #[tokio::test]
@@ -83,8 +85,11 @@ async fn an_enemy_sends_wagons_once_a_turn_and_under_its_faction_s_name() {
 #[tokio::test]
 async fn help_and_my_turn_lead_into_the_war_under_way() {
     let mut game = Game::sample().await;
-    game.play("/party create name:The Rats at:Bergmond players:@zoe")
-        .await;
+    let zoe = user_id("zoe");
+    game.play(&format!(
+        "/party create name:The Rats at:Bergmond players:<@{zoe}>"
+    ))
+    .await;
     game.says("as zoe\n/help", "To play this channel's war")
         .await;
     game.says("click My turn", "The Rats").await;

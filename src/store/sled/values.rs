@@ -8,6 +8,8 @@ use crate::store::{LogRecord, Result, StoreError};
 
 /// Ends the JSON of an entry in a bundle. No UTF-8 holds this byte.
 const END_OF_JSON: u8 = 0xFF;
+/// Records seldom pack to less than this fraction of their size.
+const MOST_PACKED: usize = 16;
 
 /// Values are compressed, as sled writes a whole node again after every few changes to it.
 pub fn pack(value: &[u8]) -> Vec<u8> {
@@ -104,6 +106,13 @@ pub struct Pending {
 impl Pending {
     /// `None` if it does not fit in one piece.
     pub fn encode(&self) -> Option<Vec<u8>> {
+        let records = self.changes.iter().flat_map(|(_, json)| json);
+        let entries = self.log.iter().chain(&self.before_images);
+        let texts = records.chain(entries.map(|entry| &entry.json));
+        // Packing a whole war only to find that it is too large would take twice its memory again.
+        if texts.map(String::len).sum::<usize>() > MOST_PACKED * keys::PIECE {
+            return None;
+        }
         let bytes = postcard::to_extend(self, Vec::with_capacity(2 * keys::PIECE)).ok()?;
         let packed = pack(&bytes);
         (packed.len() <= keys::PIECE).then_some(packed)
