@@ -17,7 +17,7 @@ mod schema;
 use std::collections::{HashSet, VecDeque};
 use std::time::{Duration, Instant};
 
-use catalogue::{CASES, Case, SCENES, controls};
+use catalogue::{CASES, Case, SCENES, Who, controls};
 use driver::{completions, cpu_time, last_entry, rewind};
 use game::{Game, is_refusal};
 use tercio::terminal::SentReply;
@@ -65,6 +65,10 @@ async fn grown(armies: u32, entries: u32) -> Game {
 /// Plays a case up to its last line or tap, which is returned. What was rolled may not offer that.
 async fn lead_up(game: &mut Game, case: &Case, taps: &[String]) -> Option<String> {
     game.table.script(case.before).await.unwrap();
+    // A GM's tap would not say for which army it is.
+    if case.who == Who::Player && !taps.is_empty() {
+        game.table.play("as ann").await.unwrap();
+    }
     let mut line = case.line.to_owned();
     for tap in taps {
         let reply = game.table.play(&line).await.ok()?;
@@ -83,6 +87,7 @@ async fn measure(game: &mut Game, case: &Case, taps: &[String]) -> Option<(Cost,
     while costs.len() < RUNS && (costs.len() < 2 || began.elapsed() < PATIENCE) {
         let mark = last_entry(game).await;
         let Some(line) = lead_up(game, case, taps).await else {
+            game.table.play("as gm").await.unwrap();
             rewind(game, case, mark).await;
             return None;
         };
@@ -96,10 +101,11 @@ async fn measure(game: &mut Game, case: &Case, taps: &[String]) -> Option<(Cost,
             cpu: cpu_time(game).saturating_sub(cpu),
             wall,
         });
+        game.table.play("as gm").await.unwrap();
         rewind(game, case, mark).await;
         reply = played.ok()?;
         if is_refusal(&reply) {
-            eprintln!("refused: {} {taps:?}: {:.80}", case.line, reply.text());
+            assert!(!taps.is_empty(), "{}: {}", case.line, reply.text());
             return None;
         }
     }
@@ -125,17 +131,21 @@ async fn main() {
     for (armies, entries) in SIZES {
         games.push(grown(armies, entries).await);
     }
-    let (completions, mut seen, mut rows) = (completions(), HashSet::new(), Vec::new());
+    let (completions, mut timed, mut rows) = (completions(), HashSet::new(), Vec::new());
     let cases = CASES.iter().chain(&completions);
     let mut paths: VecDeque<_> = cases.map(|case| (case, Vec::new())).collect();
     while let Some((case, taps)) = paths.pop_front() {
+        if taps.last().is_some_and(|tap| timed.contains(tap)) {
+            continue;
+        }
         let usual = measure(&mut games[0], case, &taps).await;
         let large = measure(&mut games[1], case, &taps).await;
         let Some(((usual, reply), (large, _))) = usual.zip(large) else {
             continue;
         };
+        timed.extend(taps.last().cloned());
         for (kind, _) in controls(&reply) {
-            if !LEFT_OUT.iter().any(|word| kind.contains(word)) && seen.insert(kind.clone()) {
+            if !LEFT_OUT.iter().any(|word| kind.contains(word)) {
                 paths.push_back((case, [taps.clone(), vec![kind]].concat()));
             }
         }

@@ -32,7 +32,7 @@ async def measure(binary: str, wars: int, mbit: float | None) -> None:
         )
         await silence(discord, 5.5)
         due = (datetime.now(UTC) + timedelta(minutes=2)).replace(second=0, microsecond=0)
-        await in_each(discord, wars, f"/turn deadline at:{due:%Y-%m-%d %H:%M} UTC")
+        await in_each(discord, wars, f"/turn deadline at:{due:%Y-%m-%d %H:%M}")
         await asyncio.sleep(due.timestamp() - time.time() - 1)
         discord.rest.uplink_mbit = mbit
         posts, calls, cpu = len(discord.channel_posts), len(discord.rest.calls), discord.cpu_seconds()
