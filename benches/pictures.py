@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
 
-from standin import Discord, Member, Refused, Reply
+from standin import Discord, Member, Reply
 
 RUNS = 5
 FACTIONS = 20
@@ -38,12 +38,14 @@ async def report(
         if before:
             await before()
         await silence(discord)
-        start = cpu_ms(discord)
+        start, posts = cpu_ms(discord), len(discord.channel_posts)
         reply = await work()
+        assert reply.embeds, reply.text
         await silence(discord)
         costs.append(cpu_ms(discord) - start)
     size = sum(map(len, reply.files.values())) // 1000
-    print(f"  {name:50} {statistics.median(costs):7.0f} ms {size:6} KB   {reply.text[:40]!r}", flush=True)
+    posted = sum(len(post.files) for post in discord.channel_posts[posts:])
+    print(f"  {name:40} {statistics.median(costs):7.0f} ms {size:6} KB, and {posted} pictures posted", flush=True)
 
 
 async def sample_map(discord: Discord, gm: Member) -> None:
@@ -72,10 +74,10 @@ async def forecasts(discord: Discord, gm: Member) -> None:
     await report(discord, f"the forecast of {ARMIES} armies", partial(gm.run, "/battle forecast"))
 
 
-async def factions(discord: Discord, gm: Member, side: int = 60) -> None:
+async def factions(discord: Discord, gm: Member) -> None:
     """A whole turn, with its report, its board and a post with a map in every war room."""
     await gm.run("/campaign start name:Realms")
-    await gm.run(f"/map generate seed:1 width:{side} height:{side}")
+    await gm.run("/map generate seed:1 width:60 height:60")
     await gm.run("/campaign victory condition:none")
     for number in range(FACTIONS):
         lord = discord.member(f"lord{number}")
@@ -89,10 +91,7 @@ async def measure(binary: str) -> None:
     print(binary)
     for work in (sample_map, large_map, forecasts, factions):
         async with Discord.launch([binary, "run"], guilds=1, env={"TERCIO_SEED": "3"}, validate=False) as discord:
-            try:
-                await work(discord, discord.member("gm", manage_guild=True))
-            except Refused as refusal:
-                print(f"  {work.__name__}: {refusal}")
+            await work(discord, discord.member("gm", manage_guild=True))
 
 
 if __name__ == "__main__":

@@ -91,7 +91,7 @@ pub(super) fn order_text(view: View, station: Station, post: UnsealedPost) -> St
     let warnings = [
         army_in_the_way(view, station, &intent, &itinerary),
         walls_too_strong(view, station, &intent),
-        hunger(view, post, &intent, &itinerary),
+        hunger(view, station.army.id, post, &intent, &itinerary),
     ];
     let warnings = warnings
         .into_iter()
@@ -102,6 +102,7 @@ pub(super) fn order_text(view: View, station: Station, post: UnsealedPost) -> St
 
 fn hunger(
     view: View,
+    id: PieceId,
     post: UnsealedPost,
     order: &TurnOrder,
     itinerary: &Itinerary,
@@ -112,6 +113,8 @@ fn hunger(
     };
     let advice = if post.is_besieged() {
         "The stores here feed only the garrison. Sally, or march to break out."
+    } else if view.market(id) > 0 {
+        "Tap **Army** to buy Supplies here first."
     } else {
         "Forage first, or make for a friendly settlement."
     };
