@@ -33,7 +33,7 @@ pub async fn start(
 ) -> Answered {
     let call = Call::from(ctx);
     call.answer(async {
-        call.expect_war(|server| Some(server.next_war())).await?;
+        let highest_war = call.expect_new_war().await?;
         let sample = (sample == Some(true)).then_some(ReadyWar::Sample);
         let text = match (sample, scenario.map(ReadyWar::from), file) {
             (None, None, None) => None,
@@ -52,7 +52,7 @@ pub async fn start(
             Some(text) => Some(call.heavy(move || ScenarioFile::read(&text)).await??),
             None => None,
         };
-        begin(&call, name, file, fog).await
+        begin(&call, name, file, fog, highest_war).await
     })
     .await
 }
@@ -90,6 +90,7 @@ async fn begin(
     name: Option<String>,
     file: Option<ScenarioFile>,
     fog: Option<bool>,
+    highest_war: Option<u32>,
 ) -> Result<Reply, Failure> {
     let founding = call.app.wait_to_found(call.guild()?, call.user).await;
     let settings = free_channel(call).await?;
@@ -104,7 +105,9 @@ async fn begin(
         (None, None) => return Err(Failure::refused("Give the war a name, in the name option.")),
     };
     let fog = fog.or_else(|| file.as_ref()?.fog()) != Some(false);
-    let listed_as = name.clone();
+    let held = (call.app)
+        .found(founding, name.clone(), call.home, highest_war)
+        .await?;
     let action = move |step: &mut Step| {
         step.start_campaign(name, fog, &settings);
         if let Some(file) = &file {
@@ -115,8 +118,7 @@ async fn begin(
             file.as_ref().and_then(ScenarioFile::about),
         ))
     };
-    let first = |held| call.step(held, Box::new(action));
-    call.app.found(founding, &listed_as, call.home, first).await
+    call.step(held, Box::new(action)).await
 }
 
 /// GM: get this war's present set-up as a file that anyone can begin a war from

@@ -3,10 +3,11 @@
 use jiff::Timestamp;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
+use super::cache::transact;
 use super::workers::off_thread;
-use super::{App, Failure, Founding, Held, read_picture};
+use super::{App, Failure, Founding, Held, pictures};
 use crate::ids::{ChannelId, GuildId, UserId};
-use crate::store::{PAGE_ENTRIES, Scope, Snapshot, StoreError};
+use crate::store::{Commit, PAGE_ENTRIES, Scope, StoreError, Transaction};
 use crate::table::Tables;
 use crate::war::{
     Actor, DEFAULT_WAR, ExportWriter, Import, Packed, Settings, UnpackedImport, Viewer, War,
@@ -49,10 +50,9 @@ impl Held<War> {
     ) -> Result<Packed, Failure> {
         Viewer::of(actor, &self.settings).require_gm("export the war")?;
         let war = War::clone(&self);
-        let mut pictures = Vec::new();
-        for id in war.picture_ids() {
-            pictures.extend(read_picture(self.store(), self.scope(), id).await?);
-        }
+        let ids = war.picture_ids();
+        let mut found = pictures::read(self.store(), self.scope(), ids.clone()).await?;
+        let pictures = ids.iter().filter_map(|id| found.remove(id)).collect();
         let file = off_thread(move || war.export(pictures, now, limit)).await??;
         let file = self.scan_log(u64::MAX, None, PAGE_ENTRIES, file, ExportWriter::add_older);
         let file = file.await?;
@@ -138,41 +138,45 @@ impl App {
         asked_at: Option<(u32, u64)>,
     ) -> Result<Option<DeletableWar>, Failure> {
         let mut server = self.servers.hold(Scope::server(scope.guild)).await?;
+        let outdated = || {
+            Failure::refused("The war has changed since that question. Use /campaign delete again.")
+        };
+        if scope.war != DEFAULT_WAR && server.wars.get(&scope.war).is_none() {
+            return Err(outdated());
+        }
         let mut held = self.hold_to_delete(scope, actor).await?;
         let war = held.as_deref().map(deletable);
         if war.as_ref().map(|war| war.stage) != asked_at {
-            return Err(Failure::refused(
-                "The war has changed since that question. Use /campaign delete again.",
-            ));
+            return Err(outdated());
         }
-        let honours = held.as_deref().and_then(War::honours);
-        let _withdrawn = match &mut held {
+        let mut _withdrawn = None;
+        let (mut remains, revision) = match &mut held {
             Some(held) => {
+                if let Some(honours) = held.honours() {
+                    server.edit().keep_honours(honours);
+                }
+                let revision = held.known_revision().expect("it was just loaded");
                 // An edit that is never committed has the next holder load the war afresh.
-                held.edit();
-                None
+                (held.edit().remains(), revision)
             }
-            None => Some(self.wars.withdraw(scope).await),
-        };
-        let loaded = self.store.load(scope).await?;
-        let emptied = move || {
-            let records = War::remains(&loaded.records);
-            Snapshot {
-                scope,
-                revision: loaded.revision + 1,
-                wake_at: War::from_records(&records)
-                    .ok()
-                    .and_then(|war| war.wake_at()),
-                records,
-                log: Vec::new(),
+            None => {
+                _withdrawn = Some(self.wars.withdraw(scope).await);
+                let loaded = self.store.load(scope).await?;
+                (War::salvaged(&loaded.records).remains(), loaded.revision)
             }
         };
-        self.store.replace(off_thread(emptied).await?).await?;
         server.edit().wars.remove(&scope.war);
-        if let Some(honours) = honours {
-            server.edit().keep_honours(honours);
-        }
-        server.commit(None).await?;
+        let changes = remains.take_changes().into_iter();
+        let commit = Commit {
+            changes: changes.map(|change| (change.key, change.after)).collect(),
+            wake_at: remains.wake_at(),
+            ..Commit::blank(scope, revision)
+        };
+        let emptying = Transaction {
+            clears: true,
+            ..commit.into()
+        };
+        transact(&*self.store, emptying, Some(&mut server)).await?;
         Ok(war)
     }
 

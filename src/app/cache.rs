@@ -12,9 +12,10 @@ use tokio::sync::{Mutex, OwnedMutexGuard};
 
 use super::catch_up::is_still_trusted;
 use super::failure::Failure;
+use super::founding::NewListing;
 use super::metrics;
 use super::workers::{Worker, off_thread};
-use crate::store::{self, Commit, LogRecord, Scope, Store, StoreError};
+use crate::store::{self, Blobs, Commit, LogRecord, Scope, Store, StoreError, Transaction};
 use crate::table::{RecordChange, Tables};
 use crate::war::Server;
 
@@ -196,6 +197,7 @@ impl<S: Tables> ScopeCache<S> {
             copy: self.lock(scope).await,
             worker: None,
             recent: Vec::new(),
+            listing: None,
         }
     }
 }
@@ -209,6 +211,8 @@ pub struct Held<S> {
     pub(super) worker: Option<Worker>,
     /// The newest entries of its log, where the store has sent them along.
     pub(super) recent: Vec<LogRecord>,
+    /// For a new war, how its first commit is to list it.
+    pub(super) listing: Option<NewListing>,
 }
 
 impl<S> Deref for Held<S> {
@@ -310,7 +314,11 @@ impl<S: Tables> Held<S> {
     /// Stores what has changed, with no log entry.
     pub async fn commit(&mut self, interaction: Option<u64>) -> store::Result<()> {
         let changes = self.edit().take_changes();
-        self.commit_with(interaction, changes, Vec::new()).await
+        if let Some(commit) = self.prepare(interaction, changes, Vec::new()) {
+            self.write(commit.into(), None).await?;
+        }
+        self.settle();
+        Ok(())
     }
 
     /// Stores log entries alone, and leaves the changes in memory to a later commit.
@@ -319,51 +327,70 @@ impl<S: Tables> Held<S> {
         log: Vec<LogRecord>,
         wake_at: Option<i64>,
     ) -> store::Result<()> {
-        self.write(None, Vec::new(), log, wake_at).await
+        let commit = Commit {
+            log,
+            wake_at,
+            ..Commit::blank(self.scope, self.copy.revision)
+        };
+        self.write(commit.into(), None).await.map(drop)
     }
 
-    async fn write(
+    /// The commit that stores these, if there is anything to store.
+    pub(super) fn prepare(
         &mut self,
         interaction: Option<u64>,
         changes: Vec<RecordChange>,
         log: Vec<LogRecord>,
-        wake_at: Option<i64>,
-    ) -> store::Result<()> {
+    ) -> Option<Commit> {
+        if changes.is_empty() && log.is_empty() {
+            return None;
+        }
+        let weight = self.weight();
+        for change in changes.iter().filter(|change| !store::is_blob(&change.key)) {
+            self.copy.note_size(change);
+        }
+        self.reweigh(weight);
         let changes = changes.into_iter().map(|change| (change.key, change.after));
-        let commit = Commit {
-            scope: self.scope,
-            expected_revision: self.copy.revision,
+        Some(Commit {
             interaction,
             changes: changes.collect(),
             log,
-            wake_at,
-        };
-        let started = Instant::now();
-        self.store.commit(commit).await?;
-        metrics::note_commit(started);
-        self.copy.revision += 1;
-        self.recent.clear();
-        Ok(())
+            wake_at: self.wake_at(),
+            ..Commit::blank(self.scope, self.copy.revision)
+        })
     }
 
-    pub(super) async fn commit_with(
+    /// Makes `transaction`, and with it stores what has changed in `server`.
+    pub(super) async fn write(
         &mut self,
-        interaction: Option<u64>,
-        changes: Vec<RecordChange>,
-        log: Vec<LogRecord>,
-    ) -> store::Result<()> {
-        if !changes.is_empty() || !log.is_empty() {
-            let weight = self.weight();
-            for change in changes.iter().filter(|change| !store::is_blob(&change.key)) {
-                self.copy.note_size(change);
-            }
-            self.reweigh(weight);
-            self.write(interaction, changes, log, self.wake_at())
-                .await?;
-        }
-        self.settle();
-        Ok(())
+        transaction: Transaction,
+        server: Option<&mut Held<Server>>,
+    ) -> store::Result<Blobs> {
+        let blobs = transact(&*self.store, transaction, server).await?;
+        self.copy.revision += 1;
+        self.recent.clear();
+        Ok(blobs)
     }
+}
+
+/// [`Held::write`], for a scope that is withdrawn.
+pub(super) async fn transact(
+    store: &dyn Store,
+    mut transaction: Transaction,
+    mut server: Option<&mut Held<Server>>,
+) -> store::Result<Blobs> {
+    if let Some(server) = &mut server {
+        let changes = server.edit().take_changes();
+        transaction.server = server.prepare(None, changes, Vec::new());
+    }
+    let (started, changes_server) = (Instant::now(), transaction.server.is_some());
+    let blobs = store.transact(transaction).await?;
+    metrics::note_commit(started);
+    if let Some(server) = server {
+        server.copy.revision += u64::from(changes_server);
+        server.settle();
+    }
+    Ok(blobs)
 }
 
 impl Held<Server> {

@@ -24,18 +24,26 @@ pub(super) fn is_still_trusted(checked: Instant) -> bool {
     BEGAN.try_with(|began| *began < checked).unwrap_or(false) && checked.elapsed() < TRUSTED_FOR
 }
 
+/// What a shared store sent along with a server and its war.
+pub struct CaughtUp {
+    /// For [`Held::with_history`].
+    pub history: RecentHistory,
+    /// For [`App::found`].
+    pub highest_war: u32,
+}
+
 impl App {
     /// Brings a server and the war of `channel` up to date in one request, where holding one and
-    /// then the other would take two. That also brings the war's newest `entries`, for
-    /// [`Held::with_history`], and the `second_war` of a command that needs two, if the server is
-    /// in memory to name it. The caller must hold no scope.
+    /// then the other would take two. That also brings the war's newest `entries`, and the
+    /// `second_war` of a command that needs two, if the server is in memory to name it.
+    /// The caller must hold no scope.
     pub async fn catch_up(
         &self,
         guild: GuildId,
         channel: ChannelId,
         entries: usize,
         second_war: impl FnOnce(&Server) -> Option<u32>,
-    ) -> store::Result<Option<RecentHistory>> {
+    ) -> store::Result<Option<CaughtUp>> {
         // Outside a command, each would be checked again when it is held.
         let (Some(store), Ok(_)) = (self.store.as_shared(), BEGAN.try_with(|began| *began)) else {
             return Ok(None);
@@ -82,7 +90,10 @@ impl App {
                 );
             }
         }
-        Ok(Some(listed.history))
+        Ok(Some(CaughtUp {
+            history: listed.history,
+            highest_war: listed.highest_war,
+        }))
     }
 
     /// Only the store knows yet which war the channel plays.
@@ -92,7 +103,7 @@ impl App {
         server: Held<Server>,
         channel: ChannelId,
         entries: usize,
-    ) -> store::Result<RecentHistory> {
+    ) -> store::Result<CaughtUp> {
         let listing = Listing {
             table: Server::WARS,
             holding: channel.to_string(),
@@ -111,6 +122,9 @@ impl App {
         {
             drop(war.refresh(listed.loaded, asked).await);
         }
-        Ok(listed.history)
+        Ok(CaughtUp {
+            history: listed.history,
+            highest_war: listed.highest_war,
+        })
     }
 }

@@ -92,18 +92,20 @@ impl Held<War> {
         page.pop().ok_or(StoreError::Conflict)
     }
 
-    /// Stores an import's log, a page at a time. Entries beyond a war's last are never read, so
-    /// they count only once the step's own commit has moved that on.
+    /// Stores an import's log a page at a time, and returns the last page for the step's own commit.
+    /// Entries beyond a war's last are never read, so they count only once that has moved it on.
     pub(super) async fn write_ahead(
         &mut self,
         mut log: ImportedLog,
         wake_at: Option<i64>,
-    ) -> Result<(), Failure> {
+    ) -> Result<Vec<LogRecord>, Failure> {
+        let mut page = Vec::new();
         while !log.is_empty() {
-            let page;
+            if !page.is_empty() {
+                self.commit_log(page, wake_at).await?;
+            }
             (page, log) = off_thread(move || (log.next_page(), log)).await?;
-            self.commit_log(page, wake_at).await?;
         }
-        Ok(())
+        Ok(page)
     }
 }

@@ -26,16 +26,16 @@ use tokio::sync::{RwLock, RwLockReadGuard};
 
 pub use archive::{CheckedImport, DeletableWar, ImportedCampaign};
 pub use cache::{Held, ScopeCache};
-pub use catch_up::within_command;
+pub use catch_up::{CaughtUp, within_command};
 pub use failure::Failure;
 pub use founding::Founding;
-pub use pictures::read_picture;
+pub use pictures::{Pictures, try_to_read_pictures};
 pub use wakeups::Wakeups;
 pub use workers::{OutputRoom, Worker, WorkerPool};
 
 use crate::dice::Generator;
-use crate::ids::UserId;
-use crate::store::{LogRecord, Scope, Store};
+use crate::ids::{PictureId, UserId};
+use crate::store::{LogRecord, Scope, Store, Transaction};
 use crate::table::{RecordChange, Tables};
 use crate::war::{self, Actor, ImportedLog, Personal, Server, Step, War};
 
@@ -170,14 +170,33 @@ impl<T> Played<T> {
         &self.held
     }
 
-    /// Gives up the outcome only once the change is durable.
-    pub async fn commit(mut self, interaction: Option<u64>) -> Result<T, Failure> {
-        self.held
-            .write_ahead(self.imported_log, self.was_due)
-            .await?;
-        self.held
-            .commit_with(interaction, self.changes, self.log)
-            .await?;
-        Ok(self.outcome)
+    /// Gives up the outcome only once the change is durable. The same request reads the pictures
+    /// that the outcome `shows`.
+    pub async fn commit(
+        self,
+        app: &App,
+        interaction: Option<u64>,
+        shows: impl FnOnce(&T) -> Vec<PictureId>,
+    ) -> Result<(T, Pictures), Failure> {
+        let (mut held, shown) = (self.held, shows(&self.outcome));
+        let mut log = held.write_ahead(self.imported_log, self.was_due).await?;
+        log.extend(self.log);
+        let Some(commit) = held.prepare(interaction, self.changes, log) else {
+            held.settle();
+            return Ok((self.outcome, Pictures::default()));
+        };
+        let mut server = match held.listing.take() {
+            Some(listing) => Some(app.list(held.scope(), listing).await?),
+            None => None,
+        };
+        let transaction = Transaction {
+            blobs: pictures::keys(&shown),
+            ..commit.into()
+        };
+        let blobs = held.write(transaction, server.as_mut()).await?;
+        held.settle();
+        drop((held, server));
+        let pictures = pictures::decode(shown, blobs).await;
+        Ok((self.outcome, pictures::or_none(pictures)))
     }
 }

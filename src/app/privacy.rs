@@ -75,12 +75,8 @@ impl App {
 
 fn unchanged(snapshot: &Snapshot) -> Commit {
     Commit {
-        scope: snapshot.scope,
-        expected_revision: snapshot.revision,
-        interaction: None,
-        changes: Vec::new(),
-        log: Vec::new(),
         wake_at: snapshot.wake_at,
+        ..Commit::blank(snapshot.scope, snapshot.revision)
     }
 }
 

@@ -7,10 +7,10 @@ use futures::stream::FuturesUnordered;
 use futures::{FutureExt, StreamExt};
 use tempfile::TempDir;
 
-use super::{App, Held, ScopeCache, WorkerPool};
+use super::{App, ScopeCache, StepOutput, WorkerPool};
 use crate::ids::{ChannelId, GuildId, PieceId, UserId};
 use crate::store::{self, Scope, Store};
-use crate::war::War;
+use crate::war::{Actor, Settings, Step, War};
 
 const ANN: UserId = UserId(1);
 
@@ -98,6 +98,18 @@ fn a_users_eleventh_picture_is_refused() {
     assert!(at_once(picture()).unwrap().is_err());
 }
 
+struct Untold;
+
+impl StepOutput for Untold {
+    fn is_secret(&self) -> bool {
+        false
+    }
+
+    fn take_log_entry(&mut self) -> (String, String) {
+        Default::default()
+    }
+}
+
 async fn empty_store() -> (TempDir, Arc<dyn Store>) {
     let folder = TempDir::new().unwrap();
     let store = store::open(folder.path(), None).await.unwrap();
@@ -137,13 +149,15 @@ async fn a_server_is_free_while_its_new_war_waits_for_a_thread_and_begins() {
     let mut waiting = pin!(app.wait_to_found(GuildId(1), ANN));
     assert!(at_once(&mut waiting).is_none() && is_free());
     drop(running);
-    let first_step = async |held: Held<War>| {
-        drop(held);
-        assert!(is_free() && at_once(app.wait_to_found(GuildId(1), UserId(2))).is_none());
-        Ok(())
+    let held = app.found(waiting.await, "Flanders".into(), ChannelId(5), None);
+    let held = held.await.unwrap();
+    assert!(is_free() && at_once(app.wait_to_found(GuildId(1), UserId(2))).is_none());
+    let begin = |step: &mut Step| {
+        step.start_campaign("Flanders".into(), true, &Settings::default());
+        Ok(Untold)
     };
-    let founded = app.found(waiting.await, "Flanders", ChannelId(5), first_step);
-    founded.await.unwrap();
+    let played = app.play(held, &Actor::timer(), begin).unwrap();
+    played.commit(&app, None, |_| Vec::new()).await.unwrap();
     assert_eq!(
         app.servers.hold(server).await.unwrap().war_in(ChannelId(5)),
         2

@@ -338,6 +338,12 @@ impl Call {
         Ok(())
     }
 
+    /// For a command that may add a war. It gives what [`App::found`] takes as `highest_war`.
+    pub async fn expect_new_war(&self) -> Result<Option<u32>, Failure> {
+        let caught_up = self.app.catch_up(self.guild()?, self.home, 0, |_| None);
+        Ok(caught_up.await?.map(|caught_up| caught_up.highest_war))
+    }
+
     /// Waits for this call's turn at its war, and for a thread if the war is large.
     pub async fn hold(&self) -> Result<Held<War>, Failure> {
         self.hold_weighed(|_| false).await
@@ -350,10 +356,11 @@ impl Call {
 
     /// [`Self::hold_heavy`], for an undo that is likely to read this many `entries` of the log.
     pub async fn hold_to_undo(&self, entries: usize) -> Result<Held<War>, Failure> {
-        let history = self
+        let caught_up = self
             .app
             .catch_up(self.guild()?, self.home, entries, |_| None)
             .await?;
+        let history = caught_up.map(|caught_up| caught_up.history);
         Ok(self.hold_heavy().await?.with_history(history))
     }
 
@@ -409,11 +416,12 @@ impl Call {
         if played.war().post_sources(self.actor.channel) > before {
             self.expect_posts();
         }
-        let reply = played.commit(Some(self.id())).await?;
+        let committed = played.commit(&self.app, Some(self.id()), Reply::picture_ids);
+        let (reply, pictures) = committed.await?;
         if reply.is_retractable {
             self.retractable_entry.get_or_init(|| entry);
         }
-        Ok(reply)
+        Ok(reply.with_pictures(&pictures))
     }
 
     /// Has a step learn whether the bot may open war rooms, and give a GM the link if it may not.

@@ -111,7 +111,7 @@ async fn work(data: &Arc<Data>, slots: &Semaphore, scope: Scope) -> Result<bool,
             if next_due(&held) == Some(Due::Ring) {
                 let ring = Box::new(data.handlers.ring);
                 let played = data.clone().step(held, Actor::timer(), ring).await?;
-                played.commit(None).await?;
+                played.commit(&data.app, None, |_| Vec::new()).await?;
             }
         }
     }

@@ -9,6 +9,7 @@ mod sled;
 #[cfg(test)]
 pub(crate) mod tests;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -192,6 +193,46 @@ pub struct Commit {
     pub wake_at: Option<i64>,
 }
 
+impl Commit {
+    /// It changes no record, and takes away the waking time.
+    pub fn blank(scope: Scope, expected_revision: u64) -> Self {
+        Self {
+            scope,
+            expected_revision,
+            interaction: None,
+            changes: Vec::new(),
+            log: Vec::new(),
+            wake_at: None,
+        }
+    }
+}
+
+/// A commit and what must go with it, in one request. All of it is done, or none.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Transaction {
+    pub commit: Commit,
+    /// The scope loses its log, and every record that the commit does not write.
+    pub clears: bool,
+    /// A commit to the scope's server.
+    pub server: Option<Commit>,
+    /// The keys of the scope's blobs to read back.
+    pub blobs: Vec<String>,
+}
+
+impl From<Commit> for Transaction {
+    fn from(commit: Commit) -> Self {
+        Self {
+            commit,
+            clears: false,
+            server: None,
+            blobs: Vec::new(),
+        }
+    }
+}
+
+/// The JSON of records whose keys begin with [`BLOBS`], by key.
+pub type Blobs = BTreeMap<String, String>;
+
 /// A scope as it stood at one revision, with the newest page of its log.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Snapshot {
@@ -250,11 +291,15 @@ pub type Result<T, E = StoreError> = std::result::Result<T, E>;
 pub trait Store: Send + Sync {
     async fn load(&self, scope: Scope) -> Result<Loaded>;
 
-    /// The JSON of one record whose key begins with [`BLOBS`].
-    async fn blob(&self, scope: Scope, key: String) -> Result<Option<String>>;
+    /// Those of `keys` that the scope holds.
+    async fn blobs(&self, scope: Scope, keys: Vec<String>) -> Result<Blobs>;
 
     /// Returns once the change would survive a power cut.
-    async fn commit(&self, commit: Commit) -> Result<()>;
+    async fn transact(&self, transaction: Transaction) -> Result<Blobs>;
+
+    async fn commit(&self, commit: Commit) -> Result<()> {
+        self.transact(commit.into()).await.map(drop)
+    }
 
     /// A page of entries numbered below `before`, newest first; with a `subject`, only those about it.
     async fn log(
@@ -330,6 +375,8 @@ pub struct CheckedScope {
     pub loaded: Option<Loaded>,
     pub wake_at: Option<i64>,
     pub history: RecentHistory,
+    /// The highest number of any stored war of its server, listed or not.
+    pub highest_war: u32,
 }
 
 /// The newest entries of a scope's log at one revision, with their before-images.

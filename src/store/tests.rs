@@ -91,6 +91,9 @@ macro_rules! on_both_stores {
 on_both_stores!(
     commits_are_there_after_reopening,
     a_stale_commit_changes_nothing,
+    a_war_and_its_server_change_together_or_not_at_all,
+    a_clearing_commit_leaves_only_what_it_writes,
+    a_transaction_reads_blobs_as_it_leaves_them,
     an_interaction_acts_once,
     one_of_fifty_racing_commits_wins,
     values_of_any_size_come_back_whole,
@@ -111,12 +114,8 @@ on_both_stores!(
 pub fn commit(scope: Scope, expected_revision: u64, changes: &[(&str, Option<&str>)]) -> Commit {
     let owned = |&(name, json): &(&str, Option<&str>)| (name.into(), json.map(String::from));
     Commit {
-        scope,
-        expected_revision,
-        interaction: None,
         changes: changes.iter().map(owned).collect(),
-        log: Vec::new(),
-        wake_at: None,
+        ..Commit::blank(scope, expected_revision)
     }
 }
 
@@ -194,6 +193,74 @@ async fn a_stale_commit_changes_nothing(site: Site) {
     }
     assert_eq!(whole(&*store, WAR).await, before);
     assert_eq!(store.scopes(None).await, Ok(vec![WAR]));
+}
+
+async fn a_war_and_its_server_change_together_or_not_at_all(site: Site) {
+    let server = Scope::server(WAR.guild);
+    let both = |war_at, server_at, json| Transaction {
+        server: Some(commit(server, server_at, &[("war/1", Some(json))])),
+        ..Transaction::from(Commit {
+            interaction: Some(war_at + 10),
+            ..commit(WAR, war_at, &[("army/4", Some(json))])
+        })
+    };
+    let store = site.open().await;
+    for (revision, json) in [(0, "1"), (1, "2")] {
+        for stale in [both(revision, 7, "0"), both(7, revision, "0")] {
+            assert_eq!(store.transact(stale).await, Err(StoreError::Conflict));
+        }
+        let done = store.transact(both(revision, revision, json)).await;
+        assert_eq!(done, Ok(Blobs::new()));
+    }
+    let again = store.transact(both(1, 2, "0")).await;
+    assert_eq!(again, Err(StoreError::Duplicate));
+    drop(store);
+
+    let store = site.open().await;
+    assert_eq!(store.load(WAR).await, Ok(loaded(2, &[("army/4", "2")])));
+    assert_eq!(store.load(server).await, Ok(loaded(2, &[("war/1", "2")])));
+}
+
+async fn a_clearing_commit_leaves_only_what_it_writes(site: Site) {
+    let store = site.open().await;
+    store.commit(founding(WAR)).await.unwrap();
+    store.commit(founding(OTHER)).await.unwrap();
+    // sled keeps the commit of an interaction pending.
+    let pending = Commit {
+        interaction: Some(9),
+        log: vec![entry(2, &[4])],
+        ..commit(WAR, 1, &[("blob/1", Some("1")), ("kept", Some("1"))])
+    };
+    store.commit(pending).await.unwrap();
+    let clearing = |revision| Transaction {
+        clears: true,
+        ..commit(WAR, revision, &[("kept", Some("2"))]).into()
+    };
+    assert_eq!(store.transact(clearing(1)).await, Err(StoreError::Conflict));
+    assert_eq!(numbers(&*store, u64::MAX, 9, Some(4)).await, [2, 1]);
+    store.transact(clearing(2)).await.unwrap();
+    drop(store);
+
+    let store = site.open().await;
+    let left = whole(&*store, WAR).await.unwrap();
+    assert_eq!(left.records, loaded(3, &[("kept", "2")]).records);
+    assert_eq!((left.revision, left.wake_at, left.log), (3, None, vec![]));
+    assert!(numbers(&*store, u64::MAX, 9, Some(4)).await.is_empty());
+    assert_eq!(whole(&*store, OTHER).await.unwrap().log.len(), 1);
+}
+
+async fn a_transaction_reads_blobs_as_it_leaves_them(site: Site) {
+    let store = site.open().await;
+    let before = ["blob/kept", "blob/gone", "blob/unasked"].map(|key| (key, Some("1")));
+    store.commit(commit(WAR, 0, &before)).await.unwrap();
+    let changes = [("blob/gone", None), ("blob/new", Some("2"))];
+    let asked = ["blob/kept", "blob/gone", "blob/new", "blob/never"];
+    let read = store.transact(Transaction {
+        blobs: asked.map(String::from).into(),
+        ..commit(WAR, 1, &changes).into()
+    });
+    let expected = loaded(2, &[("blob/kept", "1"), ("blob/new", "2")]).records;
+    assert_eq!(read.await, Ok(expected.into_iter().collect()));
 }
 
 async fn an_interaction_acts_once(site: Site) {
@@ -574,9 +641,8 @@ async fn a_blob_is_in_a_snapshot_but_in_no_load(site: Site) {
         store.commit(commit).await.unwrap();
         let loaded = store.load(WAR).await.unwrap();
         assert_eq!(loaded.records, ["army/1", "map/0"].map(record));
-        let blob = async |key: &str| store.blob(WAR, key.into()).await.unwrap();
-        assert_eq!(blob("blob/1").await, Some(record("blob/1").1));
-        assert_eq!(blob("blob/2").await, None);
+        let blobs = store.blobs(WAR, vec!["blob/1".into(), "blob/2".into()]);
+        assert_eq!(blobs.await, Ok([record("blob/1")].into()));
         let (snapshot, _) = store.snapshot(WAR).await.unwrap();
         assert_eq!(snapshot.records, keys.map(record));
     }

@@ -44,7 +44,7 @@ async fn readers(game: &mut Game, marker: &str) -> Vec<&'static str> {
     readers
 }
 
-fn picture() -> Vec<u8> {
+pub fn picture() -> Vec<u8> {
     tercio::draw::png(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="40" height="30"/>"#,
         1.0,

@@ -85,7 +85,7 @@ pub async fn import(
 }
 
 async fn import_war(call: &Call, file: &Attachment) -> Result<Reply, Failure> {
-    call.expect_war(|server| Some(server.next_war())).await?;
+    let highest_war = call.expect_new_war().await?;
     call.view(&*call.hold().await?)
         .viewer()
         .require_gm("import a war")?;
@@ -109,8 +109,11 @@ async fn import_war(call: &Call, file: &Attachment) -> Result<Reply, Failure> {
             step.inherit_gms(&settings);
             adopt(step, import)
         };
-        let first = |held| call.step(held, Box::new(first));
-        return call.app.found(founding, &name, call.home, first).await;
+        let held = call
+            .app
+            .found(founding, name, call.home, highest_war)
+            .await?;
+        return call.step(held, Box::new(first)).await;
     }
     let held = call.hold_heavy().await?;
     let scope = held.scope();
@@ -163,9 +166,9 @@ fn title(war: Option<&DeletableWar>) -> String {
 }
 
 async fn delete_war(call: &Call, asked_at: Option<Stage>) -> Result<Reply, Failure> {
-    let deleted = call
-        .app
-        .delete_war(call.scope().await?, &call.actor, asked_at);
+    let scope = call.scope().await?;
+    call.expect_war(|_| Some(scope.war)).await?;
+    let deleted = call.app.delete_war(scope, &call.actor, asked_at);
     let title = title(deleted.await?.as_ref());
     let note = format!("Deleted by GM {}, with its log.", player(Some(call.user)));
     Ok(Card::new(Tone::Plain, format!("{title} is deleted"))

@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Card, Reply, Sketch};
-use crate::app::read_picture;
-use crate::draw::picture::Picture;
+use crate::app::{Pictures, try_to_read_pictures};
 use crate::ids::PictureId;
 use crate::store::{Scope, Store};
 
@@ -25,30 +24,38 @@ impl Card {
 }
 
 impl Reply {
-    /// Attaches the pictures that its cards name, and reads the one that its sketch is to be drawn
-    /// over. The step is committed by now, so a picture that cannot be read is done without.
-    pub async fn with_stored_pictures(mut self, store: &dyn Store, war: Scope) -> Self {
-        if let Some(id) = self.sketch.as_ref().and_then(Sketch::backdrop) {
-            self.backdrop = try_to_read(store, war, id).await;
+    /// The pictures that it has yet to be given: those that its cards name, and the one that its
+    /// sketch is to be drawn over.
+    pub fn picture_ids(&self) -> Vec<PictureId> {
+        let backdrop = self.sketch.as_ref().and_then(Sketch::backdrop);
+        let named = self.cards.iter().flat_map(|card| &card.stored_picture);
+        let later = self.follow_up.iter().flat_map(|next| next.picture_ids());
+        let backdrop = backdrop.filter(|_| self.backdrop.is_none());
+        (named.map(|named| named.id).chain(backdrop).chain(later)).collect()
+    }
+
+    /// A card goes without a picture that is not among `pictures`.
+    pub fn with_pictures(mut self, pictures: &Pictures) -> Self {
+        let backdrop = self.sketch.as_ref().and_then(Sketch::backdrop);
+        if let Some(picture) = backdrop.and_then(|id| pictures.get(&id)) {
+            self.backdrop = Some(picture.clone());
         }
         for index in 0..self.cards.len() {
-            if let Some(StoredPicture { id, alt_text }) = self.cards[index].stored_picture.take()
-                && let Some(picture) = try_to_read(store, war, id).await
-            {
+            let named = &mut self.cards[index].stored_picture;
+            if let Some(named) = named.take_if(|named| pictures.contains_key(&named.id)) {
                 let name = format!("picture-{}.jpg", index + 1);
-                self = self.picture(&name, picture.jpeg().to_vec(), alt_text);
+                self = self.picture(&name, pictures[&named.id].jpeg().to_vec(), named.alt_text);
                 self.cards[index].image = Some(name);
             }
         }
         if let Some(next) = self.follow_up.take() {
-            self = self.followed_by(Box::pin(next.with_stored_pictures(store, war)).await);
+            self = self.followed_by(next.with_pictures(pictures));
         }
         self
     }
-}
 
-async fn try_to_read(store: &dyn Store, war: Scope, id: PictureId) -> Option<Picture> {
-    let read = read_picture(store, war, id).await;
-    read.inspect_err(|error| tracing::warn!(%error, "a stored picture was not read"))
-        .ok()?
+    pub async fn with_stored_pictures(self, store: &dyn Store, war: Scope) -> Self {
+        let pictures = try_to_read_pictures(store, war, self.picture_ids()).await;
+        self.with_pictures(&pictures)
+    }
 }

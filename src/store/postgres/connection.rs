@@ -272,7 +272,8 @@ impl From<tokio_postgres::Error> for StoreError {
         if let Some(error) = error.as_db_error() {
             return match *error.code() {
                 SqlState::DISK_FULL => Self::Full,
-                SqlState::T_R_SERIALIZATION_FAILURE => Self::Conflict,
+                // A write to two scopes fails on purpose with a division by zero.
+                SqlState::T_R_SERIALIZATION_FAILURE | SqlState::DIVISION_BY_ZERO => Self::Conflict,
                 SqlState::INSUFFICIENT_PRIVILEGE => Self::Unavailable(format!(
                     "{}. The role needs CONNECT on the database, and SELECT, INSERT, UPDATE and \
                      DELETE on the tercio_* tables. To upgrade them, start once as their owner",

@@ -8,6 +8,7 @@ mod sql;
 #[cfg(test)]
 pub(super) mod tests;
 mod tls;
+mod write;
 
 use std::time::Duration;
 
@@ -16,10 +17,11 @@ use async_trait::async_trait;
 use tokio::task::JoinSet;
 
 use self::connection::{Connection, Database, PATIENTLY, PROMPTLY};
-use self::sql::{HeadChange, Selection};
+use self::sql::Selection;
+use self::write::{HeadChange, write};
 use super::{
-    CheckedScope, Commit, IfAbsent, Listing, Loaded, LogRecord, PAGE_ENTRIES, Result, Scope,
-    SharedStore, Snapshot, SnapshotReader, Store, StoreError, dump,
+    Blobs, CheckedScope, Commit, IfAbsent, Listing, Loaded, LogRecord, PAGE_ENTRIES, Result, Scope,
+    SharedStore, Snapshot, SnapshotReader, Store, StoreError, Transaction, dump,
 };
 
 use crate::ids::GuildId;
@@ -46,7 +48,12 @@ impl PostgresStore {
             }
             layout::create(&mut db).await?;
             if if_absent == IfAbsent::BeginRestore {
-                sql::write(&mut db, HeadChange::Create(1), &blank(dump::RESTORE_MARKER)).await?;
+                write(
+                    &mut db,
+                    HeadChange::Create(1),
+                    &Commit::blank(dump::RESTORE_MARKER, 0).into(),
+                )
+                .await?;
             }
         }
         db.commit().await?;
@@ -75,17 +82,6 @@ impl PostgresStore {
     }
 }
 
-fn blank(scope: Scope) -> Commit {
-    Commit {
-        scope,
-        expected_revision: 0,
-        interaction: None,
-        changes: Vec::new(),
-        log: Vec::new(),
-        wake_at: None,
-    }
-}
-
 /// A scope's records, and its waking time.
 async fn load_one(db: &mut Connection, scope: Scope) -> Result<(Loaded, Option<i64>)> {
     let mut found = sql::load(db, scope.guild, &[(scope.war, None)], 0).await?;
@@ -99,21 +95,17 @@ impl Store for PostgresStore {
         Ok(load_one(&mut self.db().await?, scope).await?.0)
     }
 
-    async fn blob(&self, scope: Scope, key: String) -> Result<Option<String>> {
-        let mut found = sql::blobs(&mut self.db().await?, scope, Some(&key)).await?;
-        Ok(found.pop().map(|(_, json)| json))
+    async fn blobs(&self, scope: Scope, keys: Vec<String>) -> Result<Blobs> {
+        sql::blobs(&mut self.db().await?, scope, Some(&keys)).await
     }
 
-    async fn commit(&self, commit: Commit) -> Result<()> {
-        let head = match commit.expected_revision {
-            0 => HeadChange::Create(1),
-            revision => HeadChange::Advance(revision + 1),
-        };
-        let mut db = self.db_for(&commit).await?;
-        match sql::write(&mut db, head, &commit).await {
-            Ok(true) => Ok(()),
+    async fn transact(&self, transaction: Transaction) -> Result<Blobs> {
+        let commit = &transaction.commit;
+        let mut db = self.db_for(commit).await?;
+        match write(&mut db, HeadChange::of(commit), &transaction).await {
+            Ok(Some(blobs)) => Ok(blobs),
             // This takes a statement of its own, as the write did not see a commit that it waited for.
-            Ok(false) | Err(StoreError::Conflict) => match commit.interaction {
+            Ok(None) | Err(StoreError::Conflict) => match commit.interaction {
                 Some(id) if sql::has_committed(&mut db, commit.scope, id).await? => {
                     Err(StoreError::Duplicate)
                 }
@@ -181,22 +173,23 @@ impl Store for PostgresStore {
             changes: records.map(|(name, json)| (name, Some(json))).collect(),
             log: snapshot.log,
             wake_at: snapshot.wake_at,
-            ..blank(snapshot.scope)
+            ..Commit::blank(snapshot.scope, 0)
         };
         let mut db = self.db_for(&commit).await?.begin_writing().await?;
         sql::purge(&mut db, commit.scope).await?;
-        if !sql::write(&mut db, HeadChange::Create(snapshot.revision), &commit).await? {
-            return Err(StoreError::Conflict);
-        }
+        let head = HeadChange::Create(snapshot.revision);
+        let written = write(&mut db, head, &commit.into()).await?;
+        written.ok_or(StoreError::Conflict)?;
         db.commit().await
     }
 
     async fn extend_log(&self, scope: Scope, log: Vec<LogRecord>) -> Result<()> {
         let commit = Commit {
             log,
-            ..blank(scope)
+            ..Commit::blank(scope, 0)
         };
-        sql::write(&mut self.db_for(&commit).await?, HeadChange::Keep, &commit).await?;
+        let mut db = self.db_for(&commit).await?;
+        write(&mut db, HeadChange::Keep, &commit.into()).await?;
         Ok(())
     }
 

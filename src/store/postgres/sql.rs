@@ -1,6 +1,4 @@
-//! The queries, each of them one statement. In those about one scope, `$1` is its guild and `$2` its war.
-
-use std::collections::BTreeMap;
+//! The queries that read or remove, each of them one statement. In those about one scope, `$1` is its guild and `$2` its war.
 
 use itertools::Itertools;
 use tokio_postgres::Row;
@@ -9,7 +7,7 @@ use tokio_postgres::types::Type;
 use super::connection::{Connection, Parameter};
 use crate::ids::GuildId;
 use crate::store::{
-    BLOBS, CheckedScope, Commit, Listing, Loaded, LogRecord, PAGE_BYTES, RecentHistory, Result,
+    BLOBS, Blobs, CheckedScope, Listing, Loaded, LogRecord, PAGE_BYTES, RecentHistory, Result,
     Scope, StoreError,
 };
 
@@ -42,10 +40,12 @@ fn reading(asked: &str, entries: usize) -> String {
         "SELECT asked.war, wake_at, coalesce(revision, 0),
             CASE WHEN {is_changed} THEN ARRAY(SELECT name {records}) END,
             CASE WHEN {is_changed} THEN ARRAY(SELECT json {records}) END,
-            {history}
+            {history},
+            (SELECT coalesce(max(war), 0) FROM tercio_scopes WHERE guild = $1 AND war < {user})
         FROM ({asked}) AS asked (war, known, place)
         LEFT JOIN tercio_scopes AS scope ON guild = $1 AND scope.war = asked.war
-        ORDER BY place"
+        ORDER BY place",
+        user = Scope::USER
     )
 }
 
@@ -59,6 +59,7 @@ fn checked_in(guild: GuildId, row: &Row) -> Result<CheckedScope> {
     Ok(CheckedScope {
         loaded,
         wake_at: row.get(1),
+        highest_war: unsigned(row, 6) as u32,
         history: RecentHistory {
             scope: Scope::war(guild, unsigned(row, 0) as u32),
             revision,
@@ -111,17 +112,13 @@ pub async fn load_with_listed(
         .collect()
 }
 
-/// The blob that has `key`, or all of them.
-pub async fn blobs(
-    db: &mut Connection,
-    scope: Scope,
-    key: Option<&str>,
-) -> Result<Vec<(String, String)>> {
+/// The blobs that have these `keys`, or all of them.
+pub async fn blobs(db: &mut Connection, scope: Scope, keys: Option<&[String]>) -> Result<Blobs> {
     let sql = format!(
-        "SELECT name, json FROM tercio_records
-        WHERE guild = $1 AND war = $2 AND starts_with(name, '{BLOBS}') AND name = coalesce($3, name)"
+        "SELECT name, json FROM tercio_records WHERE guild = $1 AND war = $2
+        AND starts_with(name, '{BLOBS}') AND ($3 IS NULL OR name = ANY ($3))"
     );
-    let rows = about(db, scope, &sql, &[(&key, Type::TEXT)]).await?;
+    let rows = about(db, scope, &sql, &[(&keys, Type::TEXT_ARRAY)]).await?;
     Ok(rows.iter().map(|row| (row.get(0), row.get(1))).collect())
 }
 
@@ -202,94 +199,6 @@ pub async fn has_committed(db: &mut Connection, scope: Scope, id: u64) -> Result
 pub async fn forget_old_interactions(db: &mut Connection) -> Result<()> {
     db.script("DELETE FROM tercio_interactions WHERE seen_at < now() - interval '1 hour'")
         .await
-}
-
-/// What a write does to the scope's own row.
-pub enum HeadChange {
-    /// Creates it at this revision, unless it is there.
-    Create(u64),
-    /// Takes it to this revision, if it is at the one before.
-    Advance(u64),
-    Keep,
-}
-
-/// Every other part of the statement draws on the row that `head` gives, and so does nothing
-/// without it. Of two processes that race, the second waits for that row and then finds it changed.
-const WRITES: &str = "
-    noted AS (
-        INSERT INTO tercio_interactions SELECT $1, $2, $5 FROM head WHERE $5 IS NOT NULL
-    ), removed AS (
-        DELETE FROM tercio_records USING head WHERE guild = $1 AND war = $2 AND name = ANY ($6)
-    ), written AS (
-        INSERT INTO tercio_records SELECT $1, $2, record.* FROM head, unnest($7, $8) AS record
-        ON CONFLICT (guild, war, name) DO UPDATE SET json = excluded.json
-    ), logged AS (
-        INSERT INTO tercio_log SELECT $1, $2, number, subjects::bigint[], json, before_images
-        FROM head, unnest($9, $10, $11, $12) AS entry (number, subjects, json, before_images)
-        ON CONFLICT (guild, war, number)
-        DO UPDATE SET subjects = excluded.subjects, json = excluded.json,
-            before_images = coalesce(excluded.before_images, tercio_log.before_images)
-        RETURNING number, subjects
-    ), mentioned AS (
-        INSERT INTO tercio_mentions SELECT $1, $2, unnest(subjects), number FROM logged
-        ON CONFLICT DO NOTHING
-    )";
-
-/// Writes all of `commit`, or nothing and gives false if `head` cannot be done or the interaction
-/// was seen before.
-pub async fn write(db: &mut Connection, head: HeadChange, commit: &Commit) -> Result<bool> {
-    let (head, revision) = match head {
-        HeadChange::Create(revision) => (
-            "INSERT INTO tercio_scopes SELECT $1, $2, $3, $4 WHERE NOT EXISTS (TABLE seen)
-            ON CONFLICT DO NOTHING RETURNING true",
-            revision,
-        ),
-        HeadChange::Advance(revision) => (
-            "UPDATE tercio_scopes SET revision = $3, wake_at = $4
-            WHERE guild = $1 AND war = $2 AND revision = $3 - 1 AND NOT EXISTS (TABLE seen)
-            RETURNING true",
-            revision,
-        ),
-        HeadChange::Keep => ("SELECT true", 0),
-    };
-    let sql = format!(
-        "WITH seen AS (SELECT FROM tercio_interactions WHERE guild = $1 AND war = $2 AND id = $5),
-        head AS ({head}), {WRITES} TABLE head"
-    );
-
-    // One statement may change a row only once, so the last change to each is the one that is sent.
-    let changes: BTreeMap<_, _> = commit.changes.iter().map(|it| (&it.0, &it.1)).collect();
-    let (mut removed, mut names, mut jsons) = (Vec::new(), Vec::new(), Vec::new());
-    for (name, json) in changes {
-        if let Some(json) = json {
-            names.push(name);
-            jsons.push(json);
-        } else {
-            removed.push(name);
-        }
-    }
-    let latest = commit.log.iter().rev().unique_by(|entry| entry.number);
-    let (numbers, subjects, entries, images): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) = latest
-        .map(|entry| {
-            // PostgreSQL has no ragged arrays, so each entry's subjects travel as an array literal.
-            let subjects = format!("{{{}}}", entry.subjects.iter().format(","));
-            let number = entry.number.cast_signed();
-            (number, subjects, &entry.json, &entry.before_images)
-        })
-        .collect();
-    let parameters: [Parameter; _] = [
-        (&revision.cast_signed(), Type::INT8),
-        (&commit.wake_at, Type::INT8),
-        (&commit.interaction.map(u64::cast_signed), Type::INT8),
-        (&removed, Type::TEXT_ARRAY),
-        (&names, Type::TEXT_ARRAY),
-        (&jsons, Type::TEXT_ARRAY),
-        (&numbers, Type::INT8_ARRAY),
-        (&subjects, Type::TEXT_ARRAY),
-        (&entries, Type::TEXT_ARRAY),
-        (&images, Type::TEXT_ARRAY),
-    ];
-    Ok(!about(db, commit.scope, &sql, &parameters).await?.is_empty())
 }
 
 pub async fn purge(db: &mut Connection, scope: Scope) -> Result<()> {

@@ -13,7 +13,7 @@ use super::keys::{self, Key};
 use super::read;
 use super::tree::{Tree, Writes};
 use super::values::{self, Head, Numbered, Pending};
-use crate::store::{Commit, LogRecord, Result, Scope, Snapshot, StoreError};
+use crate::store::{Commit, LogRecord, Result, Scope, Snapshot, StoreError, Transaction};
 
 /// The most commits of one scope that wait to be merged.
 const MOST_PENDING: u32 = 7;
@@ -23,25 +23,41 @@ const BUNDLE_BYTES: usize = 64 << 10;
 const SWEEP: usize = 512;
 
 pub enum KeyChange {
-    Commit(Commit),
+    Transaction(Transaction),
     Purge(Scope),
     Replace(Snapshot),
     ExtendLog(Scope, Vec<LogRecord>),
 }
 
 impl KeyChange {
-    pub fn scope(&self) -> Scope {
-        match self {
-            Self::Commit(Commit { scope, .. })
-            | Self::Purge(scope)
+    /// A war comes before its server.
+    pub fn scopes(&self) -> impl Iterator<Item = Scope> + use<> {
+        let (scope, server) = match self {
+            Self::Transaction(Transaction { commit, server, .. }) => {
+                (commit.scope, server.as_ref().map(|commit| commit.scope))
+            }
+            Self::Purge(scope)
             | Self::ExtendLog(scope, _)
-            | Self::Replace(Snapshot { scope, .. }) => *scope,
+            | Self::Replace(Snapshot { scope, .. }) => (*scope, None),
+        };
+        [scope].into_iter().chain(server)
+    }
+
+    /// Whether it removes all that a scope held.
+    pub fn clears(&self) -> bool {
+        match self {
+            Self::Transaction(transaction) => transaction.clears,
+            Self::Purge(_) | Self::Replace(_) => true,
+            Self::ExtendLog(..) => false,
         }
     }
 
     /// Whether it leaves every log entry up to `number` as it is.
     pub fn spares(&self, number: u64) -> bool {
-        matches!(self, Self::Commit(commit) if commit.log.iter().all(|entry| entry.number > number))
+        let Self::Transaction(Transaction { commit, .. }) = self else {
+            return false;
+        };
+        !self.clears() && commit.log.iter().all(|entry| entry.number > number)
     }
 }
 
@@ -50,7 +66,12 @@ pub fn stage(change: KeyChange, tree: &Tree, hour: i64) -> Result<Writes> {
     let writes = Writes::new();
     let mut staging = Staging { tree, hour, writes };
     match change {
-        KeyChange::Commit(commit) => staging.commit(commit)?,
+        KeyChange::Transaction(transaction) => {
+            staging.commit(transaction.commit, transaction.clears)?;
+            if let Some(server) = transaction.server {
+                staging.commit(server, false)?;
+            }
+        }
         KeyChange::Purge(scope) => staging.purge(scope)?,
         KeyChange::Replace(snapshot) => staging.replace(snapshot)?,
         KeyChange::ExtendLog(scope, page) => {
@@ -75,7 +96,7 @@ struct Staging<'a> {
 }
 
 impl Staging<'_> {
-    fn commit(&mut self, commit: Commit) -> Result<()> {
+    fn commit(&mut self, commit: Commit, clears: bool) -> Result<()> {
         let scope = commit.scope;
         let old = read::head(self.tree, scope)?;
         let newest_interaction = match commit.interaction {
@@ -86,6 +107,19 @@ impl Staging<'_> {
         };
         if old.revision != commit.expected_revision {
             return Err(StoreError::Conflict);
+        }
+        if clears {
+            if let Some(id) = commit.interaction {
+                self.write(keys::interaction(self.hour, scope, id), Some(&[]));
+            }
+            let records = commit.changes.into_iter();
+            return self.replace(Snapshot {
+                scope,
+                revision: old.revision + 1,
+                wake_at: commit.wake_at,
+                records: (records.filter_map(|(key, json)| Some((key, json?)))).collect(),
+                log: commit.log,
+            });
         }
         let (log, before_images) = values::split(commit.log);
         let new = Pending {

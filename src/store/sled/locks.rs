@@ -57,11 +57,15 @@ impl ScopeLocks {
     }
 
     /// Also waits for the snapshots that the change would disturb.
-    pub async fn lock_for(&self, change: &KeyChange) -> ScopeGuard {
-        let scope = self.lock(change.scope()).await;
-        if !change.spares(scope.newest_entry) {
-            drop(scope.open.write().await);
+    pub async fn lock_for(&self, change: &KeyChange) -> Vec<ScopeGuard> {
+        let mut guards = Vec::with_capacity(2);
+        for scope in change.scopes() {
+            let guard = self.lock(scope).await;
+            if !change.spares(guard.newest_entry) {
+                drop(guard.open.write().await);
+            }
+            guards.push(guard);
         }
-        scope
+        guards
     }
 }

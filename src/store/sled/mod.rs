@@ -20,6 +20,7 @@ mod values;
 mod writer;
 
 use std::fs::{File, TryLockError};
+use std::mem::take;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, RwLock, RwLockReadGuard, RwLockWriteGuard, mpsc};
 use std::thread::JoinHandle;
@@ -33,8 +34,8 @@ use self::locks::{LogGuard, ScopeLocks};
 use self::tree::Tree;
 use self::writer::{Job, Writer};
 use super::{
-    Commit, IfAbsent, Loaded, LogRecord, PAGE_ENTRIES, Result, Scope, Snapshot, SnapshotReader,
-    Store, StoreError, blocking, dump, files,
+    Blobs, IfAbsent, Loaded, LogRecord, PAGE_ENTRIES, Result, Scope, Snapshot, SnapshotReader,
+    Store, StoreError, Transaction, blocking, dump, files,
 };
 
 use crate::ids::GuildId;
@@ -129,10 +130,10 @@ impl SledStore {
     async fn write(&self, change: KeyChange) -> Result<()> {
         self.shared.check()?;
         let (done, outcome) = oneshot::channel();
-        let guard = self.locks.lock_for(&change).await;
+        let guards = self.locks.lock_for(&change).await;
         let sent = self.jobs.send(Job {
             change,
-            guard,
+            guards,
             done,
         });
         sent.map_err(|_| writer_stopped())?;
@@ -149,14 +150,25 @@ impl Store for SledStore {
         self.shared.read(move |tree| read::load(tree, scope)).await
     }
 
-    async fn blob(&self, scope: Scope, key: String) -> Result<Option<String>> {
-        self.shared
-            .read(move |tree| read::blob(tree, scope, &key))
-            .await
+    async fn blobs(&self, scope: Scope, keys: Vec<String>) -> Result<Blobs> {
+        if keys.is_empty() {
+            return Ok(Blobs::new());
+        }
+        let read = move |tree: &Tree| {
+            let mut blobs = Blobs::new();
+            for key in keys {
+                blobs.extend(read::blob(tree, scope, &key)?.map(|json| (key, json)));
+            }
+            Ok(blobs)
+        };
+        self.shared.read(read).await
     }
 
-    async fn commit(&self, commit: Commit) -> Result<()> {
-        self.write(KeyChange::Commit(commit)).await
+    async fn transact(&self, mut transaction: Transaction) -> Result<Blobs> {
+        let (scope, keys) = (transaction.commit.scope, take(&mut transaction.blobs));
+        self.write(KeyChange::Transaction(transaction)).await?;
+        // The change is saved, so a blob that cannot be read must not say otherwise.
+        Ok(self.blobs(scope, keys).await.unwrap_or_default())
     }
 
     async fn log(

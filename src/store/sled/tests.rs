@@ -29,7 +29,11 @@ fn tree(generation: &Generation) -> Tree {
 }
 
 fn apply(generation: &mut Generation, commit: Commit, hour: i64) -> Result<Writes, StoreError> {
-    let batch = batch::stage(KeyChange::Commit(commit), &tree(generation), hour)?;
+    let batch = batch::stage(
+        KeyChange::Transaction(commit.into()),
+        &tree(generation),
+        hour,
+    )?;
     generation.apply(&batch)?;
     Ok(batch)
 }

@@ -35,7 +35,7 @@ const SLACK_BYTES: u64 = 8 << 20;
 pub struct Job {
     pub change: KeyChange,
     /// A change is staged from the tree, so the next of its scope waits until it is there.
-    pub guard: ScopeGuard,
+    pub guards: Vec<ScopeGuard>,
     pub done: oneshot::Sender<Result<()>>,
 }
 
@@ -107,17 +107,17 @@ impl Writer {
     fn write_group(&mut self, jobs: impl Iterator<Item = Job>) -> Result<()> {
         let (mut group, mut staged) = (Writes::new(), Vec::new());
         for job in jobs {
-            self.has_purged |= matches!(job.change, KeyChange::Purge(_) | KeyChange::Replace(_));
+            self.has_purged |= job.change.clears();
             match batch::stage(job.change, &*self.shared.tree()?, keys::hour()) {
                 Ok(batch) => {
                     group.extend(batch);
-                    staged.push((job.done, job.guard));
+                    staged.push((job.done, job.guards));
                 }
                 Err(refusal) => drop(job.done.send(Err(refusal))),
             }
         }
         let outcome = self.write(group);
-        for (done, _guard) in staged {
+        for (done, _guards) in staged {
             let _ = done.send(outcome.clone());
         }
         self.shared.check()?;

@@ -23,9 +23,7 @@ pub use imported_log::ImportedLog;
 
 use super::pictures::KEPT_PICTURES;
 use super::upgrade::upgraded;
-use super::{
-    Counters, Deadlines, LogEntry, Refusal, Result, Settings, Step, War, WarBoard, refuse,
-};
+use super::{Deadlines, LogEntry, Refusal, Result, Settings, Step, War, WarBoard, refuse};
 use crate::draw::picture::Picture;
 use crate::store::{StoreError, record};
 use crate::table::{Keeping, Records, Tables, kind_of};
@@ -70,21 +68,26 @@ impl War {
         spans.map(|(start, end)| start..end).collect()
     }
 
-    /// What a deleted war leaves of its `records`: a count of its ids, so that its old buttons
-    /// never mean something new, and a post that takes down its board.
-    pub fn remains(records: &[(String, String)]) -> Vec<(String, String)> {
-        const KEY: &str = "counters/0";
-        let stored = |wanted: &str| records.iter().find(|(key, _)| key == wanted);
-        let old: Option<Counters> = stored(KEY).and_then(|(_, json)| record::decode(json).ok());
-        let counters = Counters {
-            last_id: old.unwrap_or_default().last_id + 1,
-            last_entry: 0,
-        };
-        let board = stored("board/0").and_then(|(_, json)| record::decode(json).ok());
-        let removal = board.and_then(WarBoard::into_removal);
-        let mut remains = vec![(KEY.to_owned(), record::encode(&counters))];
-        remains.extend(removal.map(|post| ("post/1".to_owned(), record::encode(&post))));
+    /// What a deleted war leaves, as changes to an empty one: a count of its ids, so that its old
+    /// buttons never mean something new, and a post that takes down its board.
+    pub fn remains(&self) -> Self {
+        let mut remains = Self::default();
+        remains.counters.edit().last_id = self.counters.last_id + 1;
+        if let Some(removal) = WarBoard::clone(&self.war_board).into_removal() {
+            remains.outbox.insert(1, removal);
+        }
         remains
+    }
+
+    /// As much of a damaged war's `records` as [`Self::remains`] needs, where that can be read.
+    pub fn salvaged(records: &[(String, String)]) -> Self {
+        let mut war = Self::default();
+        for (key, json) in records {
+            if matches!(kind_of(key), "counters" | "board") {
+                _ = war.put(key, Some(json));
+            }
+        }
+        war
     }
 
     /// Begins a file of at most `limit` bytes, to which the log is then added.

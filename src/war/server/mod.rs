@@ -106,12 +106,7 @@ impl Server {
                 "A server can keep {MAX_WARS} wars. Remove one with /campaign delete."
             ));
         }
-        Ok(self.next_war())
-    }
-
-    /// A deleted war may have had this number, and then keeps it.
-    pub fn next_war(&self) -> u32 {
-        self.wars.keys().next_back().unwrap_or(&DEFAULT_WAR) + 1
+        Ok(self.wars.keys().next_back().unwrap_or(&DEFAULT_WAR) + 1)
     }
 
     /// Makes `channel` play `war`, and no other.

@@ -25,6 +25,8 @@ pub struct Line {
     pub cuts_next_commit: AtomicBool,
     /// The lists of scopes that the timers and the dumps ask for are left out.
     pub round_trips: AtomicUsize,
+    /// While this is set, a request waits if it would take `round_trips` beyond two.
+    pub allows_two: AtomicBool,
 }
 
 pub struct Relay {
@@ -96,6 +98,9 @@ impl Line {
             if !matches!(kind, Some(b'P' | b'B' | b'D' | b'E')) {
                 let has = |sql: &str| String::from_utf8_lossy(&request).contains(sql);
                 if matches!(kind, Some(b'S' | b'Q' | b'H')) && !has("SELECT guild, war FROM") {
+                    while self.allows_two.load(SeqCst) && self.round_trips.load(SeqCst) >= 2 {
+                        tokio::time::sleep(Duration::from_millis(5)).await;
+                    }
                     self.round_trips.fetch_add(1, SeqCst);
                 }
                 if !self.is_silent.load(SeqCst) {

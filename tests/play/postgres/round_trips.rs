@@ -3,15 +3,31 @@
 use std::sync::atomic::Ordering::SeqCst;
 
 use serenity::all::Permissions;
+use tercio::terminal::SentReply;
 
 use super::relay::{Line, Relay};
 use super::{TestDatabase, game_on};
-use crate::game::Game;
+use crate::game::{Game, is_refusal};
+use crate::letters::picture;
 
 async fn round_trips(game: &mut Game, relay: &Relay, line: &str) -> usize {
     relay.line.round_trips.store(0, SeqCst);
     game.play(line).await;
     relay.line.round_trips.load(SeqCst)
+}
+
+/// For a command that wakes the timers, whose requests would be counted too. They are held back,
+/// and so is a third request of the command, which then fails.
+async fn in_two_round_trips(game: &mut Game, relay: &Relay, line: &str) -> SentReply {
+    let count = || relay.line.round_trips.swap(0, SeqCst);
+    while count() > 0 {
+        game.table.script("wait 0.5").await.unwrap();
+    }
+    relay.line.allows_two.store(true, SeqCst);
+    let reply = game.play(line).await;
+    relay.line.allows_two.store(false, SeqCst);
+    assert!(!is_refusal(&reply), "{line}: {}", reply.text());
+    reply
 }
 
 #[tokio::test]
@@ -104,4 +120,44 @@ async fn a_command_with_two_wars_asks_once_and_commits_each_scope_that_it_change
     let bring = "/campaign bring army:Renamed faction:Spain";
     assert_eq!(round_trips(&mut game, &relay, bring).await, 2);
     other.says("in war\n/army list", "Renamed").await;
+}
+
+#[tokio::test]
+async fn adding_and_deleting_a_war_take_two_round_trips() {
+    let Some(database) = TestDatabase::create().await else {
+        return;
+    };
+    let relay = Relay::start(&database, Line::default()).await;
+    let mut game = game_on(&relay.url).await;
+    let mut other = game_on(&database.url()).await;
+    game.table.script("in war").await.unwrap();
+    // The second war takes the number after that of the deleted one.
+    for name in ["Flanders", "Bohemia"] {
+        let start = format!("/campaign start name:{name}");
+        in_two_round_trips(&mut game, &relay, &start).await;
+        other.says("in war\n/campaign settings", name).await;
+        let export = game.play("/campaign export").await;
+        let export = export.files().next().unwrap().bytes.clone();
+        game.table.attach("war.json", export);
+        in_two_round_trips(&mut game, &relay, "/campaign delete").await;
+        in_two_round_trips(&mut game, &relay, "click Delete").await;
+        let left = other.play("/campaign settings").await.text();
+        assert!(!left.contains(name), "{left}");
+    }
+    in_two_round_trips(&mut game, &relay, "/campaign import file:war.json").await;
+    other.says("/campaign settings", "Bohemia").await;
+}
+
+#[tokio::test]
+async fn a_card_with_a_stored_picture_takes_two_round_trips() {
+    let Some(database) = TestDatabase::create().await else {
+        return;
+    };
+    let relay = Relay::start(&database, Line::default()).await;
+    let mut game = game_on(&relay.url).await;
+    game.table.attach("spy.png", picture());
+    game.play("/campaign start sample:true\n/turn tell to:all text:HERON picture:spy.png")
+        .await;
+    let report = in_two_round_trips(&mut game, &relay, "/turn advance").await;
+    assert!(report.files().any(|file| file.alt_text.contains("HERON")));
 }
