@@ -295,14 +295,20 @@ impl Run {
         let Value::Array(log) = war["log"].take() else {
             panic!("an export has a log");
         };
-        for (guild, records, entries) in [(3, 20, 0), (4, 18, 0), (5, 32, 95), (5, 32, 95)] {
-            let file = padded(&war, (records << 20) - 10_000, &log, entries << 20);
+        for (guilds, records, entries) in [([3, 4], 19, 0), ([5, 5], 32, 95)] {
+            let (war, log) = (war.clone(), log.clone());
+            // This thread must go on answering the bot's heartbeats.
+            let pad = move || padded(war, (records << 20) - 10_000, &log, entries << 20);
+            let file = tokio::task::spawn_blocking(pad).await.unwrap();
             self.game.table.attach("large.json.gz", file);
-            self.must(&format!("as gm manage guild={guild}")).await;
-            self.measure("/campaign import file:large.json.gz").await;
-            self.costs.last_mut().unwrap().what =
-                format!("an import of {records} MB of records and {entries} MB of log");
+            for guild in guilds {
+                self.must(&format!("as gm manage guild={guild}")).await;
+                self.measure("/campaign import file:large.json.gz").await;
+                self.costs.last_mut().unwrap().what =
+                    format!("an import of {records} MB of records and {entries} MB of log");
+            }
         }
+        self.measure("click Undo the import").await;
         self.must("as gm manage guild=1\nin war").await;
     }
 
@@ -348,8 +354,7 @@ impl Run {
 }
 
 /// A gzipped export of `war`, with its diaries and its log repeated to fill so many bytes.
-fn padded(war: &Value, record_bytes: usize, log: &[Value], log_bytes: usize) -> Vec<u8> {
-    let mut war = war.clone();
+fn padded(mut war: Value, record_bytes: usize, log: &[Value], log_bytes: usize) -> Vec<u8> {
     let mut bytes = war["records"].to_string().len();
     let records = war["records"].as_object_mut().unwrap();
     let diaries = records.iter().filter(|(key, _)| key.starts_with("diary/"));

@@ -11,7 +11,7 @@ use tercio::dice::Generator;
 use tercio::ids::{PieceId, UserId};
 use tercio::rules::campaign::Victory;
 use tercio::rules::map::Map;
-use tercio::table::Tables;
+use tercio::store::table::Tables;
 use tercio::war::{Actor, Identity, Settings, SettingsEdit, Step, TypedOrder, War};
 
 /// Armies, then the map's width and height.

@@ -191,7 +191,7 @@ impl Cli {
 
     async fn table(&self) -> anyhow::Result<()> {
         // The host's warnings tell of an upgrade of the store.
-        log_to_stderr("tercio=error,tercio::bot::host=warn");
+        log_to_stderr("tercio=error,tercio_bot::host=warn");
         let storage = Storage {
             data_dir: self.data_dir()?.join("table"),
             database_url: None,

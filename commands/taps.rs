@@ -229,7 +229,12 @@ pub enum LogTap {
     /// A subject, and the entry below which the page starts.
     Page(Option<Subject>, Option<u64>),
     Jump(Option<Subject>),
-    Undo(usize, u64),
+    /// So many steps, if the war's last entry and last id are still these.
+    Undo(
+        usize,
+        u64,
+        #[serde(default, skip_serializing_if = "Option::is_none")] Option<u32>,
+    ),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

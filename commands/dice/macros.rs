@@ -39,7 +39,10 @@ async fn save(
             Err(error) => return Ok(cards::misread(dice, &error, "", None)),
         };
         let saved = Macro::new(&name, dice)?;
-        let old = change(&call, shared, |macros| macros.save(saved.clone())).await?;
+        let old = change(&call, shared, |macros| {
+            war::save_macro(macros, saved.clone())
+        })
+        .await?;
         Ok(cards::macro_saved(&saved, &request, old, shared))
     })
     .await
@@ -70,7 +73,9 @@ async fn delete(
 
 async fn remove(call: &Call, name: &str, server: Option<bool>) -> Result<Reply, Failure> {
     let shared = server == Some(true);
-    if let Some(deleted) = change(call, shared, |macros| Ok(macros.delete(name))).await? {
+    if let Some(deleted) =
+        change(call, shared, |macros| Ok(war::delete_macro(macros, name))).await?
+    {
         return Ok(cards::macro_deleted(&deleted, shared));
     }
     let known = known(call).await?;

@@ -14,7 +14,10 @@ impl LogTap {
         match self {
             Self::Page(subject, before) => call.answer(turn(subject, before)).await,
             Self::Jump(subject) => call.answer(turn(subject, call.picked().parse().ok())).await,
-            Self::Undo(steps, last) => call.answer(undo_steps(call, steps, Some(last))).await,
+            Self::Undo(steps, entry, id) => {
+                call.answer(undo_steps(call, steps, Some((entry, id))))
+                    .await
+            }
         }
     }
 }

@@ -87,13 +87,21 @@ pub async fn undo_turn(ctx: Context<'_>) -> Answered {
     .await
 }
 
-/// `confirmed` is the last entry of the log when the GM was asked.
-async fn undo_steps(call: &Call, steps: usize, confirmed: Option<u64>) -> Result<Reply, Failure> {
+/// `confirmed` is the war's last entry and last id when the GM was asked. A deletion starts the log
+/// again, so only the id tells the next war from the deleted one.
+async fn undo_steps(
+    call: &Call,
+    steps: usize,
+    confirmed: Option<(u64, Option<u32>)>,
+) -> Result<Reply, Failure> {
     // Entries that cannot be undone, or that are of other players, may lie between.
     let held = call
         .hold_to_undo(steps.saturating_add(2 * BATCH).min(MAX_UNDO))
         .await?;
-    if confirmed.is_some_and(|asked_at| asked_at != call.view(&held).last_entry()) {
+    let view = call.view(&held);
+    if let Some((entry, id)) = confirmed
+        && (entry != view.last_entry() || id.is_some_and(|id| id != view.last_id()))
+    {
         return Err(Failure::refused(
             "The war has moved on since that question. Use /undo again.",
         ));
@@ -111,7 +119,7 @@ async fn take_back(
     let (viewer, is_fogged) = (view.viewer(), view.is_fogged());
     let entries = held.undoable(viewer, target).await?;
     if entries.len() > 1 && !is_confirmed {
-        let tap = LogTap::Undo(entries.len(), view.last_entry());
+        let tap = LogTap::Undo(entries.len(), view.last_entry(), Some(view.last_id()));
         let question = cards::steps("Undo", &entries, false);
         return Ok(Reply::confirm(question, "Undo", tap).in_war(scope.war));
     }

@@ -6,11 +6,11 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 use super::cache::transact;
 use super::workers::off_thread;
 use super::{App, Failure, Founding, Held, pictures};
-use crate::ids::{ChannelId, GuildId, UserId};
-use crate::store::{Commit, PAGE_ENTRIES, Scope, StoreError, Transaction};
-use crate::table::Tables;
-use crate::war::{
-    Actor, DEFAULT_WAR, ExportWriter, Import, Packed, Settings, UnpackedImport, Viewer, War,
+use tercio_ids::{ChannelId, GuildId, UserId};
+use tercio_store::table::Tables;
+use tercio_store::{Commit, PAGE_ENTRIES, Scope, StoreError, Transaction};
+use tercio_war::{
+    Actor, DEFAULT_WAR, ExportWriter, Import, Packed, Server, Settings, UnpackedImport, Viewer, War,
 };
 
 /// The largest war takes a few hundred megabytes until it is stored, so imports take turns.
@@ -97,18 +97,21 @@ impl App {
         })
     }
 
-    /// An import or its undo may have renamed the war, so its name in `/campaign channel` follows. An
-    /// undo that leaves nothing gives the channel back to the open war.
+    /// An import or its undo may have renamed the war, so its name in `/campaign channel` follows. A
+    /// war that began with the undone import is deleted, and its channel plays the open war again.
     pub async fn relist(&self, scope: Scope) {
+        if scope.war == DEFAULT_WAR {
+            return;
+        }
         let renamed = async {
-            let held = self.wars.hold(scope).await?;
-            let name = held.settings.campaign.clone();
-            let is_empty = name.is_none() && held.pieces().next().is_none();
-            drop(held);
             let mut server = self.servers.hold(Scope::server(scope.guild)).await?;
-            if is_empty {
-                server.edit().wars.remove(&scope.war);
-            } else if let Some(name) = name.filter(|name| !server.has_war(name))
+            let mut held = self.wars.hold(scope).await?;
+            if held.is_first_import_undone() {
+                let (remains, revision) = remains_of(&mut held);
+                return self.clear(scope, revision, remains, &mut server).await;
+            }
+            let name = held.settings.campaign.clone();
+            if let Some(name) = name.filter(|name| !server.has_war(name))
                 && let Some(listing) = server.edit().wars.get_mut(&scope.war)
             {
                 listing.name = name;
@@ -150,14 +153,12 @@ impl App {
             return Err(outdated());
         }
         let mut _withdrawn = None;
-        let (mut remains, revision) = match &mut held {
+        let (remains, revision) = match &mut held {
             Some(held) => {
                 if let Some(honours) = held.honours() {
                     server.edit().keep_honours(honours);
                 }
-                let revision = held.known_revision().expect("it was just loaded");
-                // An edit that is never committed has the next holder load the war afresh.
-                (held.edit().remains(), revision)
+                remains_of(held)
             }
             None => {
                 _withdrawn = Some(self.wars.withdraw(scope).await);
@@ -165,6 +166,18 @@ impl App {
                 (War::salvaged(&loaded.records).remains(), loaded.revision)
             }
         };
+        self.clear(scope, revision, remains, &mut server).await?;
+        Ok(war)
+    }
+
+    /// Leaves only the `remains` of a war, and takes it off its server's list.
+    async fn clear(
+        &self,
+        scope: Scope,
+        revision: u64,
+        mut remains: War,
+        server: &mut Held<Server>,
+    ) -> Result<(), StoreError> {
         server.edit().wars.remove(&scope.war);
         let changes = remains.take_changes().into_iter();
         let commit = Commit {
@@ -176,8 +189,8 @@ impl App {
             clears: true,
             ..commit.into()
         };
-        transact(&*self.store, emptying, Some(&mut server)).await?;
-        Ok(war)
+        transact(&*self.store, emptying, Some(server)).await?;
+        Ok(())
     }
 
     async fn hold_to_delete(
@@ -195,6 +208,13 @@ impl App {
             Err(error) => Err(error.into()),
         }
     }
+}
+
+/// Also gives the revision that they are to replace.
+fn remains_of(held: &mut Held<War>) -> (War, u64) {
+    let revision = held.known_revision().expect("it was just loaded");
+    // An edit that is never committed has the next holder load the war afresh.
+    (held.edit().remains(), revision)
 }
 
 fn deletable(war: &War) -> DeletableWar {

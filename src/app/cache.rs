@@ -15,9 +15,9 @@ use super::failure::Failure;
 use super::founding::NewListing;
 use super::metrics;
 use super::workers::{Worker, off_thread};
-use crate::store::{self, Blobs, Commit, LogRecord, Scope, Store, StoreError, Transaction};
-use crate::table::{RecordChange, Tables};
-use crate::war::Server;
+use tercio_store::table::{RecordChange, Tables};
+use tercio_store::{Blobs, Commit, LogRecord, Scope, Store, StoreError, Transaction};
+use tercio_war::Server;
 
 /// With more bytes of records than this, a command on a scope can take several milliseconds.
 const LARGE: usize = 256 << 10;
@@ -39,7 +39,7 @@ struct Cached<S> {
 }
 
 impl<S: Tables> Cached<S> {
-    fn decode(loaded: store::Loaded) -> store::Result<Self> {
+    fn decode(loaded: tercio_store::Loaded) -> tercio_store::Result<Self> {
         let state = S::from_records(&loaded.records)?;
         let sizes = loaded.records.into_iter();
         let sizes: HashMap<_, _> = sizes.map(|(key, json)| (key, json.len())).collect();
@@ -152,7 +152,7 @@ impl<S: Tables> ScopeCache<S> {
     }
 
     /// Waits for its turn at a scope. For more than a glance at a war, use [`super::App::hold_war`].
-    pub async fn hold(&self, scope: Scope) -> store::Result<Held<S>> {
+    pub async fn hold(&self, scope: Scope) -> tercio_store::Result<Held<S>> {
         let held = self.hold_unchecked(scope).await;
         if held.is_current() {
             return Ok(held);
@@ -178,9 +178,9 @@ impl<S: Tables> ScopeCache<S> {
         &self,
         scope: Scope,
         known: Option<u64>,
-        changed: Option<store::Loaded>,
+        changed: Option<tercio_store::Loaded>,
         asked: Instant,
-    ) -> store::Result<()> {
+    ) -> tercio_store::Result<()> {
         let held = self.hold_unchecked(scope).await;
         if held.known_revision() == known {
             held.refresh(changed, asked).await?;
@@ -244,9 +244,9 @@ impl<S: Tables> Held<S> {
     /// Takes in the store's answer to a request that was made at `asked`. `None` is no change.
     pub(super) async fn refresh(
         mut self,
-        changed: Option<store::Loaded>,
+        changed: Option<tercio_store::Loaded>,
         asked: Instant,
-    ) -> store::Result<Self> {
+    ) -> tercio_store::Result<Self> {
         let Some(loaded) = changed else {
             self.copy.checked = self.copy.checked.max(Some(asked));
             return Ok(self);
@@ -312,7 +312,7 @@ impl<S: Tables> Held<S> {
     }
 
     /// Stores what has changed, with no log entry.
-    pub async fn commit(&mut self, interaction: Option<u64>) -> store::Result<()> {
+    pub async fn commit(&mut self, interaction: Option<u64>) -> tercio_store::Result<()> {
         let changes = self.edit().take_changes();
         if let Some(commit) = self.prepare(interaction, changes, Vec::new()) {
             self.write(commit.into(), None).await?;
@@ -326,7 +326,7 @@ impl<S: Tables> Held<S> {
         &mut self,
         log: Vec<LogRecord>,
         wake_at: Option<i64>,
-    ) -> store::Result<()> {
+    ) -> tercio_store::Result<()> {
         let commit = Commit {
             log,
             wake_at,
@@ -346,7 +346,10 @@ impl<S: Tables> Held<S> {
             return None;
         }
         let weight = self.weight();
-        for change in changes.iter().filter(|change| !store::is_blob(&change.key)) {
+        for change in changes
+            .iter()
+            .filter(|change| !tercio_store::is_blob(&change.key))
+        {
             self.copy.note_size(change);
         }
         self.reweigh(weight);
@@ -365,7 +368,7 @@ impl<S: Tables> Held<S> {
         &mut self,
         transaction: Transaction,
         server: Option<&mut Held<Server>>,
-    ) -> store::Result<Blobs> {
+    ) -> tercio_store::Result<Blobs> {
         let blobs = transact(&*self.store, transaction, server).await?;
         self.copy.revision += 1;
         self.recent.clear();
@@ -378,7 +381,7 @@ pub(super) async fn transact(
     store: &dyn Store,
     mut transaction: Transaction,
     mut server: Option<&mut Held<Server>>,
-) -> store::Result<Blobs> {
+) -> tercio_store::Result<Blobs> {
     if let Some(server) = &mut server {
         let changes = server.edit().take_changes();
         transaction.server = server.prepare(None, changes, Vec::new());
@@ -394,7 +397,7 @@ pub(super) async fn transact(
 }
 
 impl Held<Server> {
-    pub async fn set_absent_since(&mut self, since: Option<Timestamp>) -> store::Result<()> {
+    pub async fn set_absent_since(&mut self, since: Option<Timestamp>) -> tercio_store::Result<()> {
         if *self.absent_since == since {
             return Ok(());
         }

@@ -4,9 +4,9 @@
 use std::time::{Duration, Instant};
 
 use super::{App, Held};
-use crate::ids::{ChannelId, GuildId};
-use crate::store::{self, CheckedScope, Listing, RecentHistory, Scope, SharedStore};
-use crate::war::{DEFAULT_WAR, Server};
+use tercio_ids::{ChannelId, GuildId};
+use tercio_store::{CheckedScope, Listing, RecentHistory, Scope, SharedStore};
+use tercio_war::{DEFAULT_WAR, Server};
 
 /// A long command, such as an import, checks again rather than have its last commit refused.
 const TRUSTED_FOR: Duration = Duration::from_secs(3);
@@ -43,7 +43,7 @@ impl App {
         channel: ChannelId,
         entries: usize,
         second_war: impl FnOnce(&Server) -> Option<u32>,
-    ) -> store::Result<Option<CaughtUp>> {
+    ) -> tercio_store::Result<Option<CaughtUp>> {
         // Outside a command, each would be checked again when it is held.
         let (Some(store), Ok(_)) = (self.store.as_shared(), BEGAN.try_with(|began| *began)) else {
             return Ok(None);
@@ -103,7 +103,7 @@ impl App {
         server: Held<Server>,
         channel: ChannelId,
         entries: usize,
-    ) -> store::Result<CaughtUp> {
+    ) -> tercio_store::Result<CaughtUp> {
         let listing = Listing {
             table: Server::WARS,
             holding: channel.to_string(),

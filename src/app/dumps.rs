@@ -7,10 +7,10 @@ use std::time::Duration;
 use jiff::Timestamp;
 use tokio::time::{Instant, sleep};
 
-use crate::store::backups::{Backups, DAY};
-use crate::store::dump::{self, DumpError};
-use crate::store::{Scope, Store, StoreError};
-use crate::text::counted;
+use tercio_store::backups::{Backups, DAY};
+use tercio_store::dump::{self, DumpError};
+use tercio_store::{Scope, Store, StoreError};
+use tercio_text::counted;
 
 /// How often the bot looks for a request.
 pub const POLL: Duration = Duration::from_millis(500);

@@ -1,7 +1,7 @@
 //! Why a call did not do what was asked.
 
-use crate::store::StoreError;
-use crate::war::Refusal;
+use tercio_store::StoreError;
+use tercio_war::Refusal;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {

@@ -3,9 +3,9 @@
 use std::time::Instant;
 
 use super::{App, Failure, Held, Worker};
-use crate::ids::{ChannelId, GuildId, UserId};
-use crate::store::{self, Loaded, Scope};
-use crate::war::{Server, War, WarListing};
+use tercio_ids::{ChannelId, GuildId, UserId};
+use tercio_store::{Loaded, Scope};
+use tercio_war::{Server, War, WarListing};
 
 /// A server's turn to add a war, with a thread for that war's first step. The turn keeps the new
 /// war's name and number free, so the server's record is not held while the step runs.
@@ -57,7 +57,7 @@ impl App {
     }
 
     /// If it has been written after all, the revision in its commit refuses the step.
-    async fn hold_as_unwritten(&self, scope: Scope) -> store::Result<Held<War>> {
+    async fn hold_as_unwritten(&self, scope: Scope) -> tercio_store::Result<Held<War>> {
         let held = self.wars.hold_unchecked(scope).await;
         let empty = held.is_unwritten().then(Loaded::default);
         held.refresh(empty, Instant::now()).await
@@ -65,7 +65,11 @@ impl App {
 
     /// The server with `war` added, and yet to be committed. Elsewhere a server is held before its
     /// wars, but whoever holds it never waits for a war that it does not list.
-    pub(super) async fn list(&self, war: Scope, new: NewListing) -> store::Result<Held<Server>> {
+    pub(super) async fn list(
+        &self,
+        war: Scope,
+        new: NewListing,
+    ) -> tercio_store::Result<Held<Server>> {
         let mut server = self.servers.hold(Scope::server(war.guild)).await?;
         let listing = WarListing {
             // An import over another war may have taken the name meanwhile.

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::{App, Failure};
-use crate::ids::{GuildId, UserId};
-use crate::store::{Scope, StoreError};
-use crate::war::{DEFAULT_WAR, HonourRoll, Honours};
+use tercio_ids::{GuildId, UserId};
+use tercio_store::{Scope, StoreError};
+use tercio_war::{DEFAULT_WAR, HonourRoll, Honours};
 
 impl App {
     /// Also returns the deleted wars' honours, each with its key. The caller must hold no scope.

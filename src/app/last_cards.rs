@@ -10,9 +10,9 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::{App, Held};
-use crate::ids::BattleId;
-use crate::store::{self, Scope};
-use crate::war::{PostedCard, War};
+use tercio_ids::BattleId;
+use tercio_store::Scope;
+use tercio_war::{PostedCard, War};
 
 const STORED_EVERY: Duration = Duration::from_secs(2);
 
@@ -75,7 +75,7 @@ impl App {
         }
     }
 
-    async fn store_cards_of(&self, scope: Scope) -> store::Result<()> {
+    async fn store_cards_of(&self, scope: Scope) -> tercio_store::Result<()> {
         let held = self.wars.hold(scope).await;
         let unstored = self.unstored_cards.lock().remove(&scope);
         let mut held = held?;

@@ -3,7 +3,7 @@
 
 use quick_cache::sync::Cache;
 
-use crate::ids::UserId;
+use tercio_ids::UserId;
 
 const USERS: usize = 10_000;
 const ROLLS: usize = 5;

@@ -2,9 +2,9 @@
 
 use super::workers::off_thread;
 use super::{Failure, Held};
-use crate::ids::Subject;
-use crate::store::{self, LogRecord, RecentHistory, StoreError};
-use crate::war::{ImportedLog, LogEntry, War};
+use tercio_ids::Subject;
+use tercio_store::{LogRecord, RecentHistory, StoreError};
+use tercio_war::{ImportedLog, LogEntry, War};
 
 impl Held<War> {
     /// Entries numbered below `before`, newest first; with a `subject`, only those about it.
@@ -39,7 +39,7 @@ impl Held<War> {
                 let mut page = self.log_page(below, at_once, subject).await?;
                 below = page.last().map_or(0, |entry| entry.number);
                 page.retain(|entry| entry.number >= span.start);
-                let read = move || -> store::Result<_> {
+                let read = move || -> tercio_store::Result<_> {
                     for stored in page {
                         if !visit(&mut state, LogEntry::decode(&stored)?) {
                             return Ok((state, false));
@@ -72,7 +72,7 @@ impl Held<War> {
         before: u64,
         limit: usize,
         subject: Option<u32>,
-    ) -> store::Result<Vec<LogRecord>> {
+    ) -> tercio_store::Result<Vec<LogRecord>> {
         let recent = self.recent.iter().filter(|entry| entry.number < before);
         let recent = recent.take(if subject.is_none() { limit } else { 0 });
         let page: Vec<_> = recent.map(LogRecord::without_before_images).collect();
@@ -83,7 +83,7 @@ impl Held<War> {
     }
 
     /// One entry with its before-images.
-    pub(super) async fn whole_entry(&self, number: u64) -> store::Result<LogRecord> {
+    pub(super) async fn whole_entry(&self, number: u64) -> tercio_store::Result<LogRecord> {
         if let Some(recent) = self.recent.iter().find(|entry| entry.number == number) {
             return Ok(recent.clone());
         }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use super::Failure;
 use super::workers::off_thread;
-use crate::draw::picture::Picture;
-use crate::ids::PictureId;
-use crate::store::{Blobs, Scope, Store, record};
+use tercio_draw::picture::Picture;
+use tercio_ids::PictureId;
+use tercio_store::{Blobs, Scope, Store, record};
+use tercio_war::picture_key;
 
 /// One that was asked for is missing once the war has dropped it for newer ones.
 pub type Pictures = BTreeMap<PictureId, Picture>;
@@ -34,7 +35,7 @@ pub(super) fn or_none(read: Result<Pictures, Failure>) -> Pictures {
 }
 
 pub(super) fn keys(ids: &[PictureId]) -> Vec<String> {
-    ids.iter().map(|id| id.blob_key()).collect()
+    ids.iter().map(|&id| picture_key(id)).collect()
 }
 
 pub(super) async fn decode(ids: Vec<PictureId>, blobs: Blobs) -> Result<Pictures, Failure> {
@@ -42,7 +43,7 @@ pub(super) async fn decode(ids: Vec<PictureId>, blobs: Blobs) -> Result<Pictures
         return Ok(Pictures::new());
     }
     let decode = move || {
-        let found = (ids.into_iter()).filter_map(|id| Some((id, blobs.get(&id.blob_key())?)));
+        let found = (ids.into_iter()).filter_map(|id| Some((id, blobs.get(&picture_key(id))?)));
         found
             .map(|(id, json)| Ok((id, record::decode(json)?)))
             .collect()

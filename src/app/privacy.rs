@@ -5,10 +5,10 @@ use tokio::sync::Semaphore;
 
 use super::workers::off_thread;
 use super::{App, Failure};
-use crate::ids::{GuildId, UserId};
-use crate::store::{Commit, PAGE_ENTRIES, Scope, Snapshot, is_blob};
-use crate::table::Tables;
-use crate::war::{Forgetting, War};
+use tercio_ids::{GuildId, UserId};
+use tercio_store::table::Tables;
+use tercio_store::{Commit, PAGE_ENTRIES, Scope, Snapshot, is_blob};
+use tercio_war::{Forgetting, War};
 
 /// A search of every server reads the whole store, so they take turns.
 static SEARCHES: Semaphore = Semaphore::const_new(1);

@@ -8,9 +8,9 @@ use futures::{FutureExt, StreamExt};
 use tempfile::TempDir;
 
 use super::{App, ScopeCache, StepOutput, WorkerPool};
-use crate::ids::{ChannelId, GuildId, PieceId, UserId};
-use crate::store::{self, Scope, Store};
-use crate::war::{Actor, Settings, Step, War};
+use tercio_ids::{ChannelId, GuildId, PieceId, UserId};
+use tercio_store::{Scope, Store};
+use tercio_war::{Actor, Settings, Step, War};
 
 const ANN: UserId = UserId(1);
 
@@ -112,7 +112,7 @@ impl StepOutput for Untold {
 
 async fn empty_store() -> (TempDir, Arc<dyn Store>) {
     let folder = TempDir::new().unwrap();
-    let store = store::open(folder.path(), None).await.unwrap();
+    let store = tercio_store::open(folder.path(), None).await.unwrap();
     (folder, store)
 }
 

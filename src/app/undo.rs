@@ -3,7 +3,7 @@
 
 use super::workers::off_thread;
 use super::{Failure, Held};
-use crate::war::{LogEntry, Undo, UndoSearch, UndoTarget, Viewer, War};
+use tercio_war::{LogEntry, Undo, UndoSearch, UndoTarget, Viewer, War};
 
 /// Most undos need the newest entry alone.
 const ENTRIES_AT_ONCE: usize = 20;

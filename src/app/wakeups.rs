@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use tokio::sync::Notify;
 
-use crate::store::Scope;
+use tercio_store::Scope;
 
 /// Lets a command have its war attended now, and not at the loop's next look at the store.
 #[derive(Default)]

@@ -13,8 +13,8 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::failure::Failure;
-use crate::ids::{GuildId, UserId};
-use crate::store::Scope;
+use tercio_ids::{GuildId, UserId};
+use tercio_store::Scope;
 
 /// Pictures, forecasts and files that one user can have running or waiting.
 const MAX_QUEUED: usize = 10;

@@ -22,12 +22,12 @@ use super::reply::{Card, Reply, Tone, WaitingNote};
 use super::respond::Responder;
 use super::rest::RestClient;
 use super::{last_card, outbox};
-use crate::app::{App, Failure, Held, OutputRoom, Played, Worker, within_command};
-use crate::ids::{ChannelId, GuildId, RoleId, UserId};
-use crate::store::{Scope, StoreError};
-use crate::war::{
-    self, Actor, BattleCard, Bulletin, Personal, PostedCard, Room, SentPost, Server, Step, View,
-    War,
+use tercio_app::{App, Failure, Held, OutputRoom, Played, Worker, within_command};
+use tercio_ids::{ChannelId, GuildId, RoleId, UserId};
+use tercio_store::{Scope, StoreError};
+use tercio_war::{
+    Actor, BattleCard, Bulletin, DEFAULT_WAR, Personal, PostedCard, Room, SentPost, Server, Step,
+    View, War,
 };
 
 pub type Context<'a> = poise::Context<'a, Arc<Data>, Infallible>;
@@ -70,7 +70,7 @@ fn reply_to(failure: Failure) -> Option<Reply> {
 }
 
 /// One action on a war, and the reply that tells of it.
-pub type Action = Box<dyn FnOnce(&mut Step) -> war::Result<Reply> + Send>;
+pub type Action = Box<dyn FnOnce(&mut Step) -> tercio_war::Result<Reply> + Send>;
 
 /// What the bot is handed at start-up, so that it knows no command itself.
 pub struct Handlers {
@@ -78,7 +78,7 @@ pub struct Handlers {
     /// Runs a button, menu or form, by its `custom_id`.
     pub tap: fn(Call, &str) -> BoxFuture<'static, Answered>,
     /// The step that a war takes when its timer is due.
-    pub ring: fn(&mut Step) -> war::Result<Reply>,
+    pub ring: fn(&mut Step) -> tercio_war::Result<Reply>,
     /// Runs at the end of every step that is not refused.
     pub after_step: fn(&mut Step, &mut Reply),
     /// Words a bulletin and its enclosure, from what all its readers may know.
@@ -376,6 +376,11 @@ impl Call {
                 self.has_long_text || is_heavy(self.view(war))
             })
             .await?;
+        if scope.war != DEFAULT_WAR && held.is_deleted() {
+            return Err(Failure::refused(
+                "That is from a war that has been deleted.",
+            ));
+        }
         self.note_room(&held);
         Ok(held)
     }
@@ -471,7 +476,7 @@ impl Call {
     /// Takes a step in the war, commits it and answers.
     pub fn act(
         &self,
-        action: impl FnOnce(&mut Step) -> war::Result<Reply> + Send + 'static,
+        action: impl FnOnce(&mut Step) -> tercio_war::Result<Reply> + Send + 'static,
     ) -> BoxFuture<'_, Answered> {
         self.act_weighed(|_| false, action)
     }
@@ -480,7 +485,7 @@ impl Call {
     pub fn act_weighed<'a>(
         &'a self,
         is_heavy: impl FnOnce(View) -> bool + Send + 'a,
-        action: impl FnOnce(&mut Step) -> war::Result<Reply> + Send + 'static,
+        action: impl FnOnce(&mut Step) -> tercio_war::Result<Reply> + Send + 'static,
     ) -> BoxFuture<'a, Answered> {
         self.act_boxed(Box::new(is_heavy), Box::new(action))
     }
@@ -506,7 +511,7 @@ impl Call {
     /// Answers from what the caller may see, and changes nothing.
     pub fn look(
         &self,
-        look: impl FnOnce(View) -> war::Result<Reply> + Send + 'static,
+        look: impl FnOnce(View) -> tercio_war::Result<Reply> + Send + 'static,
     ) -> BoxFuture<'_, Answered> {
         self.answer(async move {
             let shielded = |view: View| look(view).map_err(|refusal| shield_names(refusal, view));
@@ -520,7 +525,7 @@ impl Call {
     /// again before the job that `look` returns begins.
     pub async fn read_heavy<F>(
         &self,
-        look: impl FnOnce(View) -> war::Result<F> + Send + 'static,
+        look: impl FnOnce(View) -> tercio_war::Result<F> + Send + 'static,
     ) -> Result<Reply, Failure>
     where
         F: FnOnce() -> Result<Reply, Failure>,
@@ -553,7 +558,7 @@ impl Call {
     /// hold no scope.
     pub async fn change_own<T: Send + 'static>(
         &self,
-        edit: impl FnOnce(&mut Personal) -> war::Result<T> + Send + 'static,
+        edit: impl FnOnce(&mut Personal) -> tercio_war::Result<T> + Send + 'static,
     ) -> Result<T, Failure> {
         let worker = self.picture_worker().await?;
         let mut own = self.app.people.hold(Scope::user(self.user)).await?;
@@ -579,7 +584,7 @@ impl Call {
     /// Answers with [`Self::read_heavy`].
     pub fn look_heavy<F>(
         &self,
-        look: impl FnOnce(View) -> war::Result<F> + Send + 'static,
+        look: impl FnOnce(View) -> tercio_war::Result<F> + Send + 'static,
     ) -> BoxFuture<'_, Answered>
     where
         F: FnOnce() -> Result<Reply, Failure> + 'static,

@@ -9,9 +9,9 @@ use reqwest::Method;
 
 use super::reply::{Outgoing, Reply, WaitingNote};
 use super::rest::{RestClient, RestError};
-use crate::app::App;
-use crate::store::Scope;
-use crate::war::PostedCard;
+use tercio_app::App;
+use tercio_store::Scope;
+use tercio_war::PostedCard;
 
 /// A line that would have to wait longer for a rate limit is left as it is.
 const LONGEST_WAIT: Duration = Duration::from_secs(10);

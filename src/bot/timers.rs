@@ -14,9 +14,9 @@ use super::call::Data;
 use super::host::{Shards, metrics};
 use super::outbox;
 
-use crate::app::{App, Failure};
-use crate::store::{Scope, StoreError};
-use crate::war::{Actor, War};
+use tercio_app::{App, Failure};
+use tercio_store::{Scope, StoreError};
+use tercio_war::{Actor, War};
 
 /// Wars that are attended at once, so that a restart after a long stop does not load them all.
 const AT_ONCE: usize = 32;

@@ -5,9 +5,9 @@ use tokio::sync::Semaphore;
 use unicode_normalization::UnicodeNormalization;
 
 use super::call::Call;
-use crate::app::Failure;
-use crate::draw::picture::{MAX_PICTURE_BYTES, Picture};
-use crate::text::thousands;
+use tercio_app::Failure;
+use tercio_draw::picture::{MAX_PICTURE_BYTES, Picture};
+use tercio_text::thousands;
 
 /// serenity's own download has no timeout, no size limit and no status check.
 pub async fn download(call: &Call, file: &Attachment, limit: u32) -> Result<Vec<u8>, Failure> {

@@ -375,7 +375,7 @@ fn grain(a: Grain, operator: Operator, right: Bounds) -> Grain {
 
 #[cfg(test)]
 mod tests {
-    use crate::dice::{DiceProblem, RollRequest};
+    use crate::{DiceProblem, RollRequest};
 
     #[test]
     fn a_plain_sum_is_held_to_every_limit() {

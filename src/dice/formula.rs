@@ -166,7 +166,7 @@ impl fmt::Display for Formula {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dice::Fixed;
+    use crate::Fixed;
 
     #[test]
     fn table_entries_print_bound_and_roll() {

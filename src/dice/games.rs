@@ -168,7 +168,7 @@ impl GameRoll {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dice::RollRequest;
+    use crate::RollRequest;
 
     #[test]
     fn every_entry_gives_rolls_and_conditions_that_can_be_read() {

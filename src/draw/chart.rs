@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use itertools::Itertools;
 
 use super::{Error, escape};
-use crate::text::clip;
+use tercio_text::clip;
 
 /// Close to the width that a phone gives the picture in a card.
 const WIDTH: f64 = 340.0;
@@ -118,7 +118,7 @@ mod tests {
         let bar = |label: &str, length, highlighted| Bar {
             label: label.into(),
             length,
-            figure: crate::text::percent(length),
+            figure: tercio_text::percent(length),
             highlighted,
         };
         let chart = Chart {

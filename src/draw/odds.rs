@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::chart::{Bar, Chart};
-use crate::dice::{Condition, Method, Odds};
-use crate::text::percent;
+use tercio_dice::{Condition, Method, Odds};
+use tercio_text::percent;
 
 const MOST_BARS: usize = 20;
 /// Where totals are many, the bar at each end also takes in the rarest, up to this chance.
@@ -110,7 +110,7 @@ fn round_width(width: i64) -> i64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dice::{Generator, RollRequest};
+    use tercio_dice::{Generator, RollRequest};
 
     /// The labels, with `*` on those highlighted.
     fn labels(text: &str, target: Option<i64>) -> String {

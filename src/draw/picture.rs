@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::As;
 use serde_with::base64::Base64;
 
-use crate::ids::PictureId;
+use tercio_ids::PictureId;
 
 /// The longest side of a picture on a card, in pixels, and of one under the map.
 pub const CARD_SIDE: u32 = 1280;

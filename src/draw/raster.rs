@@ -138,7 +138,7 @@ impl Sprite {
 mod tests {
 
     use super::*;
-    use crate::draw::sheet::{INK, Pen, Type};
+    use crate::sheet::{INK, Pen, Type};
 
     #[test]
     fn signs_are_painted_as_resvg_would_paint_them_also_over_each_edge() {

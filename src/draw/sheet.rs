@@ -5,7 +5,7 @@ use std::ops::{Add, Mul, Sub};
 use std::sync::Arc;
 
 use super::{escape, fonts};
-use crate::rules::map::Hex;
+use tercio_rules::map::Hex;
 
 pub const PAPER: &str = "#f7f0dd";
 pub const INK: &str = "#2b2118";

@@ -1,7 +1,7 @@
 //! The signs of the map, each drawn around the origin to fit a hex 100 units high.
 
 use super::sheet::{INK, PAPER, Pen, Point, Sheet, Type};
-use crate::rules::map::{Colour, MapRules, PlaceKind, Terrain, TerrainSign};
+use tercio_rules::map::{Colour, MapRules, PlaceKind, Terrain, TerrainSign};
 
 pub const RIVER: [Pen; 2] = [Pen::line("#3f7fa8", 15.0), Pen::line("#a5cde0", 8.0)];
 pub const ROAD: [Pen; 2] = [

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use tokio::task::JoinSet;
 
 use super::*;
-use crate::dice::{Dice, Generator};
+use tercio_dice::{Dice, Generator};
 
 pub const WAR: Scope = Scope {
     guild: GuildId(7),

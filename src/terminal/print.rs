@@ -9,7 +9,7 @@ use regex::{Captures, Regex};
 
 use super::message::{Embed, Message};
 use super::world::World;
-use crate::bot::reply::INTRODUCTION;
+use tercio_bot::reply::INTRODUCTION;
 
 /// The terminal's codes that turn a style on and off.
 type PrintStyle = (u8, u8);

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::{Notice, Piece, PieceKind, Refusal, Result, Step, View, War, upgrade};
-use crate::ids::{BattleId, PieceId, Subject, UserId};
-use crate::store::{self, LogRecord, record};
-use crate::table::{Keeping, RecordChange, Tables, kind_of};
-use crate::text::{clip, pick, suggestion};
+use tercio_ids::{BattleId, PieceId, Subject, UserId};
+use tercio_store::table::{Keeping, RecordChange, Tables, kind_of};
+use tercio_store::{LogRecord, record};
+use tercio_text::{clip, pick, suggestion};
 
 /// An entry names up to this many changed records of one kind, and otherwise the kind alone.
 const KEYS_OF_A_KIND: usize = 100;
@@ -43,7 +43,7 @@ pub struct LogEntry {
 }
 
 impl LogEntry {
-    pub fn decode(stored: &LogRecord) -> store::Result<Self> {
+    pub fn decode(stored: &LogRecord) -> tercio_store::Result<Self> {
         let (mut entry, version): (Self, _) = record::decode_with_version(&stored.json)?;
         if version == 1 {
             entry.changed = upgrade::inline_changes(&stored.json)?;
@@ -51,8 +51,8 @@ impl LogEntry {
         Ok(entry)
     }
 
-    /// `stored` must come from [`store::Store::history`].
-    pub fn before_images(stored: &LogRecord) -> store::Result<BeforeImages> {
+    /// `stored` must come from [`tercio_store::Store::history`].
+    pub fn before_images(stored: &LogRecord) -> tercio_store::Result<BeforeImages> {
         match &stored.before_images {
             Some(json) => record::decode(json),
             None => upgrade::inline_before_images(&stored.json),
@@ -172,6 +172,10 @@ impl Step<'_> {
 impl<'a> View<'a> {
     pub fn last_entry(self) -> u64 {
         self.war.counters.last_entry
+    }
+
+    pub fn last_id(self) -> u32 {
+        self.war.counters.last_id
     }
 
     /// The ids and names of the battles under way, then of the finished ones from the latest back.

@@ -4,10 +4,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Step, War};
-use crate::draw::picture::Picture;
-use crate::ids::PictureId;
-use crate::store::{BLOBS, record};
-use crate::table::{Keeping, RecordChange};
+use tercio_draw::picture::Picture;
+use tercio_ids::PictureId;
+use tercio_store::table::{Keeping, RecordChange};
+use tercio_store::{BLOBS, record};
 
 /// Beyond this, the oldest pictures but the map's are dropped, so that an export has room for all.
 const KEPT_BYTES: usize = 5 << 20;
@@ -20,10 +20,9 @@ pub struct KeptPicture {
     size: (u32, u32),
 }
 
-impl PictureId {
-    pub fn blob_key(self) -> String {
-        format!("{BLOBS}{self}")
-    }
+/// Of its blob.
+pub fn picture_key(id: PictureId) -> String {
+    format!("{BLOBS}{id}")
 }
 
 impl War {
@@ -61,7 +60,7 @@ impl Step<'_> {
     pub(super) fn take_blob_changes(&mut self) -> impl Iterator<Item = RecordChange> + use<> {
         let blobs = std::mem::take(&mut self.blobs).into_iter();
         blobs.map(|(id, picture)| RecordChange {
-            key: id.blob_key(),
+            key: picture_key(id),
             before: None,
             after: picture.as_ref().map(record::encode),
             keeping: Keeping::Aside,
@@ -77,8 +76,8 @@ mod tests {
     use jiff::Timestamp;
 
     use super::*;
-    use crate::dice::Generator;
-    use crate::war::Actor;
+    use crate::Actor;
+    use tercio_dice::Generator;
 
     fn picture(width: u32) -> Picture {
         let mut file = Cursor::new(Vec::new());
@@ -103,7 +102,7 @@ mod tests {
         assert_eq!(kept[..2], [picture(1).id(), picture(3).id()]);
         let dropped = changes
             .iter()
-            .find(|change| change.key == picture(2).id().blob_key());
+            .find(|change| change.key == picture_key(picture(2).id()));
         assert_eq!(dropped.unwrap().after, None);
     }
 }

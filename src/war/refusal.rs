@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use crate::rules::army::ArmyError;
-use crate::rules::campaign::OrderError;
-use crate::rules::map::MapError;
-use crate::rules::mass::MassError;
-use crate::rules::orders::OrdersError;
-use crate::rules::schedule::ScheduleError;
-pub use crate::text::MAX_NAME;
+use tercio_rules::army::ArmyError;
+use tercio_rules::campaign::OrderError;
+use tercio_rules::map::MapError;
+use tercio_rules::mass::MassError;
+use tercio_rules::orders::OrdersError;
+use tercio_rules::schedule::ScheduleError;
+pub use tercio_text::MAX_NAME;
 
 /// Plain text for the person who asked: the cause, and the way on.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -33,19 +33,19 @@ macro_rules! refusals {
 }
 refusals!(
     MapError,
-    crate::rules::map::import::MapFileError,
+    tercio_rules::map::import::MapFileError,
     ScheduleError,
     ArmyError,
     MassError,
     OrderError,
     OrdersError,
-    crate::text::Ambiguous
+    tercio_text::Ambiguous
 );
 
 /// One line of at most `limit` characters, without those that are invisible or turn the text around it.
 pub fn line(what: &str, typed: &str, limit: usize) -> Result<String> {
     let shown = typed
-        .replace(crate::text::is_invisible, "")
+        .replace(tercio_text::is_invisible, "")
         .replace(char::is_control, " ");
     let line = shown.split_whitespace().collect::<Vec<_>>().join(" ");
     sized(what, line, limit)

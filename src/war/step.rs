@@ -9,10 +9,10 @@ use super::{
     Alert, FieldReport, ImportedLog, LogEntry, Notice, PieceKind, Result, View, Viewer, War, Which,
     refuse,
 };
-use crate::dice::{Counted, Dice};
-use crate::draw::picture::Picture;
-use crate::ids::{ChannelId, FactionId, LetterId, PictureId, PieceId, RoleId, Subject, UserId};
-use crate::rules::book::Rulebook;
+use tercio_dice::{Counted, Dice};
+use tercio_draw::picture::Picture;
+use tercio_ids::{ChannelId, FactionId, LetterId, PictureId, PieceId, RoleId, Subject, UserId};
+use tercio_rules::book::Rulebook;
 
 /// Who acts, and where.
 #[derive(Debug, Clone, PartialEq, Eq)]

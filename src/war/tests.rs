@@ -2,12 +2,12 @@ use jiff::{SignedDuration, Timestamp};
 use proptest::prelude::*;
 
 use super::*;
-use crate::dice::Generator;
-use crate::ids::{BattleId, PieceId, UserId};
-use crate::rules::campaign::Sighting;
-use crate::rules::field::{Plan, Side};
-use crate::store::LogRecord;
-use crate::table::Tables;
+use tercio_dice::Generator;
+use tercio_ids::{BattleId, PieceId, UserId};
+use tercio_rules::campaign::Sighting;
+use tercio_rules::field::{Plan, Side};
+use tercio_store::LogRecord;
+use tercio_store::table::Tables;
 
 /// A war with its log, and what a store would hold of it.
 struct Game {
@@ -246,10 +246,8 @@ fn a_turn_rewrites_only_the_sightings_that_changed() {
     let mut game = Game::new(1);
     game.act(GM, |step| {
         step.start_campaign("Sample".into(), false, &Settings::default());
-        step.stage_scenario(
-            &crate::war::ScenarioFile::read(crate::war::ReadyWar::Sample.text()).unwrap(),
-        )
-        .map(drop)
+        step.stage_scenario(&crate::ScenarioFile::read(crate::ReadyWar::Sample.text()).unwrap())
+            .map(drop)
     })
     .unwrap();
     let mut unchanged = 0;

@@ -6,9 +6,9 @@ use itertools::Itertools;
 use serde_json::value::RawValue;
 
 use super::{LogEntry, Piece, Refusal, Result, Step, Viewer, refuse};
-use crate::store::{self, LogRecord};
-use crate::table::{Tables, kind_of};
-use crate::text::counted;
+use tercio_store::LogRecord;
+use tercio_store::table::{Tables, kind_of};
+use tercio_text::counted;
 
 /// The most steps in one undo, which can be repeated. A player's undo looks back this many entries.
 pub const MAX_UNDO: usize = 500;
@@ -123,7 +123,7 @@ pub struct Undo {
 
 impl Undo {
     /// Adds a step that is older than those so far. `stored` holds its before-images.
-    pub fn add(&mut self, entry: LogEntry, stored: &LogRecord) -> store::Result<()> {
+    pub fn add(&mut self, entry: LogEntry, stored: &LogRecord) -> tercio_store::Result<()> {
         for (key, image) in LogEntry::before_images(stored)? {
             self.images.insert(key, (self.entries.len(), image));
         }

@@ -12,10 +12,10 @@ use serde_json::{Value, json};
 
 use super::War;
 use super::log::{self, BeforeImages};
-use crate::ids::PieceId;
-use crate::rules::campaign::Sighting;
-use crate::store::{Result, record};
-use crate::table::kind_of;
+use tercio_ids::PieceId;
+use tercio_rules::campaign::Sighting;
+use tercio_store::table::kind_of;
+use tercio_store::{Result, record};
 
 /// Edits a record's data in place. Data of an unexpected shape is left for decoding to refuse.
 type Edit = fn(&mut Value);
@@ -149,10 +149,10 @@ fn into_event(sentence: &mut Value) {
 
 #[cfg(test)]
 mod tests {
-    use crate::ids::{PieceId, UserId};
-    use crate::rules::campaign::{ArmyEvent, PublicEvent, WarEnd};
-    use crate::table::Tables;
-    use crate::war::{SealedOrder, War};
+    use crate::{SealedOrder, War};
+    use tercio_ids::{PieceId, UserId};
+    use tercio_rules::campaign::{ArmyEvent, PublicEvent, WarEnd};
+    use tercio_store::table::Tables;
 
     #[test]
     fn the_sentences_of_version_1_become_events_that_hold_them() {

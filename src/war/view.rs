@@ -3,12 +3,12 @@
 use itertools::Itertools;
 
 use super::{Actor, Battle, LogEntry, News, Refusal, Result, Settings, War, refuse};
-use crate::ids::{BattleId, ChannelId, FactionId, PieceId, UserId};
-use crate::rules::army::Army;
-use crate::rules::book::Rulebook;
-use crate::rules::mass::Force;
-use crate::rules::orders::Brigade;
-use crate::text::{clip, pick, same, suggestion};
+use tercio_ids::{BattleId, ChannelId, FactionId, PieceId, UserId};
+use tercio_rules::army::Army;
+use tercio_rules::book::Rulebook;
+use tercio_rules::mass::Force;
+use tercio_rules::orders::Brigade;
+use tercio_text::{clip, pick, same, suggestion};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Viewer {

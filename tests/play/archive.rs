@@ -252,7 +252,7 @@ async fn deleting_asks_first_and_takes_only_that_war() {
     assert_refused(&late, "has changed");
 
     let question = game.play("/campaign delete").await;
-    assert_says(&game.play("click Delete").await, "Breda is deleted");
+    assert_says(&game.play("click Delete").await, "Deleted Breda");
     let again = game
         .table
         .click_on(&question.messages[0], "Delete")
@@ -263,6 +263,46 @@ async fn deleting_asks_first_and_takes_only_that_war() {
     assert_says(&game.play("/army list").await, "Swedes");
     game.play("/campaign start name:Breda").await;
     assert!(!game.play("/log").await.text().contains("Dutch"));
+}
+
+#[tokio::test]
+async fn the_buttons_of_a_deleted_war_do_nothing_to_the_next() {
+    let mut game = Game::start().await;
+    let raise = "/army create name:Swedes\n/army create name:Danes";
+    let question = game.play(&format!("{raise}\n/undo steps:2")).await;
+    game.play(&format!("/campaign delete\nclick Delete\n{raise}"))
+        .await;
+    let undo = game.table.click_on(&question.messages[0], "Undo").await;
+    assert_refused(&undo.unwrap(), "moved on");
+
+    let start = "/campaign start sample:true";
+    let report = game.play(&format!("in war\n{start}\n/turn advance")).await;
+    game.play(&format!("/campaign delete\nclick Delete\n{start}"))
+        .await;
+    let turn = game.table.click_on(&report.messages[0], "My turn").await;
+    assert_refused(&turn.unwrap(), "has been deleted");
+}
+
+#[tokio::test]
+async fn undoing_an_import_deletes_the_war_that_it_began_and_no_other() {
+    let mut game = Game::start().await;
+    let empty = export(&mut game).await;
+    game.play("in war\n/campaign start name:Breda\n/army create name:Dutch faction:States")
+        .await;
+    let file = export(&mut game).await;
+    import(&mut game, empty).await;
+    import(&mut game, file.clone()).await;
+    game.says("/undo\n/undo\n/army list", "Dutch").await;
+    game.play("/campaign delete\nclick Delete").await;
+
+    import(&mut game, file).await;
+    game.play("click Undo the import").await;
+    game.stop().await;
+    let store = tercio::store::open(game.data.path(), None).await.unwrap();
+    for scope in store.scopes(None).await.unwrap() {
+        let stored = format!("{:?}", store.snapshot(scope).await.unwrap().0);
+        assert!(!stored.contains("Dutch"), "{stored}");
+    }
 }
 
 #[tokio::test]

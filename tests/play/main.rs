@@ -24,7 +24,6 @@ mod gm;
 mod honour;
 mod hosting;
 mod initiative;
-mod layers;
 mod letters;
 mod loopholes;
 mod map;

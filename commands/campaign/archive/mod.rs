@@ -7,7 +7,6 @@ use jiff::Timestamp;
 use serenity::all::Attachment;
 use tokio::sync::Semaphore;
 
-use super::cards;
 use crate::deadline;
 use crate::taps::{ArchiveTap, LogTap, Stage};
 use crate::words::player;
@@ -140,7 +139,7 @@ fn adopt(step: &mut Step, import: Import) -> war::Result<Reply> {
             "Deadline",
             deadline::cards::due(step.view(), None).unwrap_or_default(),
         );
-    let undo = LogTap::Undo(1, step.view().last_entry() + 1);
+    let undo = LogTap::Undo(1, step.view().last_entry() + 1, Some(step.view().last_id()));
     Ok(Reply::from(note).buttons([Button::new("Undo the import", undo)]))
 }
 
@@ -162,7 +161,11 @@ pub async fn delete(ctx: Context<'_>) -> Answered {
 }
 
 fn title(war: Option<&DeletableWar>) -> String {
-    war.map_or("This damaged war".into(), |war| cards::title(&war.settings))
+    match war.map(|war| &war.settings.campaign) {
+        None => "this damaged war".into(),
+        Some(None) => "this server's war".into(),
+        Some(Some(name)) => escape(name),
+    }
 }
 
 async fn delete_war(call: &Call, asked_at: Option<Stage>) -> Result<Reply, Failure> {
@@ -170,8 +173,8 @@ async fn delete_war(call: &Call, asked_at: Option<Stage>) -> Result<Reply, Failu
     call.expect_war(|_| Some(scope.war)).await?;
     let deleted = call.app.delete_war(scope, &call.actor, asked_at);
     let title = title(deleted.await?.as_ref());
-    let note = format!("Deleted by GM {}, with its log.", player(Some(call.user)));
-    Ok(Card::new(Tone::Plain, format!("{title} is deleted"))
+    let note = format!("GM {} deleted it, with its log.", player(Some(call.user)));
+    Ok(Card::new(Tone::Plain, format!("Deleted {title}"))
         .line(note)
         .into())
 }

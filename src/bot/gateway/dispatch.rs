@@ -21,10 +21,10 @@ use tokio::net::TcpListener;
 
 use super::clock::created_at;
 use super::socket::GatewayMessage;
-use crate::app::Failure;
-use crate::bot::call::{Call, Command, Data};
-use crate::bot::reply::{Outgoing, Reply};
-use crate::bot::rest::{Payload, RestResult};
+use crate::call::{Call, Command, Data};
+use crate::reply::{Outgoing, Reply};
+use crate::rest::{Payload, RestResult};
+use tercio_app::Failure;
 
 /// After this the player has been shown "did not respond", and may do the same again.
 const TOO_OLD: Duration = Duration::from_secs(3);

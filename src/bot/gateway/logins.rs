@@ -7,7 +7,7 @@ use serde::Deserialize;
 use tokio::time::Instant;
 
 use super::socket::{Disconnect, Remedy};
-use crate::bot::rest::{REJECTED_TOKEN, RestClient, RestError};
+use crate::rest::{REJECTED_TOKEN, RestClient, RestError};
 
 /// Half a second over the limit, as handshakes differ in length.
 const BETWEEN_LOGINS: Duration = Duration::from_millis(5500);

@@ -27,7 +27,7 @@ use super::host::{Shards, metrics};
 use super::reply::hints;
 use super::rest::RestClient;
 use super::timers;
-use crate::app::App;
+use tercio_app::App;
 
 /// How long a stop waits for the replies under way, which may be maps on a slow line.
 const TIME_TO_FINISH: Duration = Duration::from_secs(60);

@@ -10,8 +10,8 @@ use serde_json::{Map, Value, json};
 use serenity::all::{CommandId, InstallationContext, InteractionContext};
 
 use super::application::Application;
-use crate::bot::call::Command;
-use crate::bot::rest::{Payload, RestClient};
+use crate::call::Command;
+use crate::rest::{Payload, RestClient};
 
 /// What Discord adds to a command when it stores it.
 const STORED_KEYS: [&str; 6] = [

@@ -16,7 +16,7 @@ use tokio_tungstenite::tungstenite::protocol::{CloseFrame, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{self, Message};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 
-use crate::bot::rest::REJECTED_TOKEN;
+use crate::rest::REJECTED_TOKEN;
 
 /// A dead connection shows only by a heartbeat that is unanswered at the next. At the 41 seconds
 /// that Discord asks for, that could take 82.

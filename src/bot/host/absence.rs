@@ -11,11 +11,11 @@ use itertools::Itertools;
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 
-use crate::app::App;
-use crate::bot::rest::RestClient;
-use crate::ids::GuildId;
-use crate::store::backups::DAY;
-use crate::store::{self, Scope};
+use crate::rest::RestClient;
+use tercio_app::App;
+use tercio_ids::GuildId;
+use tercio_store::Scope;
+use tercio_store::backups::DAY;
 
 const KEPT_FOR: SignedDuration = SignedDuration::from_hours(30 * 24);
 const PAGE: usize = 200;
@@ -69,7 +69,12 @@ async fn joined_servers(rest: &RestClient) -> anyhow::Result<HashSet<GuildId>> {
     }
 }
 
-async fn review(app: &App, guild: GuildId, is_joined: bool, now: Timestamp) -> store::Result<()> {
+async fn review(
+    app: &App,
+    guild: GuildId,
+    is_joined: bool,
+    now: Timestamp,
+) -> tercio_store::Result<()> {
     let mut server = app.servers.hold(Scope::server(guild)).await?;
     let absent_since = (!is_joined).then(|| server.absent_since.unwrap_or(now));
     if absent_since.is_none_or(|since| now.duration_since(since) < KEPT_FOR) {
@@ -95,15 +100,20 @@ async fn review(app: &App, guild: GuildId, is_joined: bool, now: Timestamp) -> s
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::store::tests::{Site, WAR, founding};
+    use tercio_store::Commit;
+
+    const WAR: Scope = Scope {
+        guild: GuildId(7),
+        war: 1,
+    };
 
     #[tokio::test]
     async fn only_thirty_days_of_absence_in_a_row_purge_a_server() {
-        let site = Site::sled();
-        let app = App::new(site.open().await, None);
+        let folder = tempfile::TempDir::new().unwrap();
+        let app = App::new(tercio_store::open(folder.path(), None).await.unwrap(), None);
         let neighbour = Scope::war(GuildId(WAR.guild.0 + 1), 1);
         for scope in [WAR, neighbour] {
-            app.store.commit(founding(scope)).await.unwrap();
+            app.store.commit(Commit::blank(scope, 0)).await.unwrap();
         }
         let on = |day| Timestamp::UNIX_EPOCH + DAY * day;
         for (day, is_joined) in [

@@ -10,11 +10,11 @@ use jiff::Timestamp;
 use tokio::time::{Instant, sleep};
 
 use super::Storage;
-use crate::app::dumps::{POLL, wars};
-use crate::store::backups::Backups;
-use crate::store::dump::{self, Dump};
-use crate::store::{self, Store, StoreError};
-use crate::text::counted;
+use tercio_app::dumps::{POLL, wars};
+use tercio_store::backups::Backups;
+use tercio_store::dump::{self, Dump};
+use tercio_store::{Store, StoreError};
+use tercio_text::counted;
 
 const BOT_ANSWERS_WITHIN: Duration = Duration::from_secs(10);
 
@@ -22,7 +22,7 @@ pub async fn backup(storage: &Storage, file: Option<PathBuf>) -> anyhow::Result<
     if let Some(file) = file.as_ref().filter(|file| file.exists()) {
         bail!("{} already exists. Name a new file", file.display());
     }
-    if storage.database_url.is_none() && !store::is_data_folder(&storage.data_dir) {
+    if storage.database_url.is_none() && !tercio_store::is_data_folder(&storage.data_dir) {
         bail!(
             "{} holds no Tercio data. Name the bot's folder with --data",
             storage.data_dir.display()
@@ -65,7 +65,7 @@ async fn backup_of_copy(storage: &Storage, file: &Path) -> anyhow::Result<()> {
     let folder = file.parent().unwrap_or(&file);
     let cannot = || format!("cannot dump a copy of the store in {}", folder.display());
     let scratch = tempfile::tempdir_in(folder).with_context(cannot)?;
-    let copy = store::open_copy(&storage.data_dir, &scratch.path().join("copy")).await;
+    let copy = tercio_store::open_copy(&storage.data_dir, &scratch.path().join("copy")).await;
     write_and_tell(&*copy.with_context(cannot)?, &file).await
 }
 
@@ -112,7 +112,7 @@ pub async fn restore(storage: &Storage, file: &Path, force: bool) -> anyhow::Res
             if !force {
                 bail!("{error:#}. Add --force to set the store aside and restore");
             }
-            let aside = store::set_aside(&storage.data_dir)?;
+            let aside = tercio_store::set_aside(&storage.data_dir)?;
             println!("The damaged store is now in {}", aside.display());
             open_and_save(storage, force).await?
         }
@@ -141,7 +141,8 @@ pub async fn restore(storage: &Storage, file: &Path, force: bool) -> anyhow::Res
 
 /// Opens the store for a restore, and dumps what it holds.
 async fn open_and_save(storage: &Storage, force: bool) -> anyhow::Result<Arc<dyn Store>> {
-    let opened = store::open_to_restore(&storage.data_dir, storage.database_url.as_deref()).await;
+    let opened =
+        tercio_store::open_to_restore(&storage.data_dir, storage.database_url.as_deref()).await;
     let store = match opened {
         Ok(store) => store,
         Err(error @ (StoreError::Lost(_) | StoreError::Unavailable(_)))

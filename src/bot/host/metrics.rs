@@ -19,10 +19,10 @@ use prometheus_client::registry::Registry;
 
 use tokio::net::TcpListener;
 
-use crate::app::metrics::COMMIT_SECONDS;
-use crate::app::{App, Held};
-use crate::store::Scope;
-use crate::war::War;
+use tercio_app::metrics::COMMIT_SECONDS;
+use tercio_app::{App, Held};
+use tercio_store::Scope;
+use tercio_war::War;
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 

@@ -15,9 +15,9 @@ use jiff::Timestamp;
 pub use shards::Shards;
 
 use super::rest::RestClient;
-use crate::app::{App, dumps};
-use crate::store::backups::Backups;
-use crate::store::{self, Store, StoreError};
+use tercio_app::{App, dumps};
+use tercio_store::backups::Backups;
+use tercio_store::{Store, StoreError};
 
 /// Where the data is.
 pub struct Storage {
@@ -66,8 +66,8 @@ impl Storage {
         Ok(store)
     }
 
-    async fn try_open(&self) -> store::Result<Arc<dyn Store>> {
-        store::open(&self.data_dir, self.database_url.as_deref()).await
+    async fn try_open(&self) -> tercio_store::Result<Arc<dyn Store>> {
+        tercio_store::open(&self.data_dir, self.database_url.as_deref()).await
     }
 
     /// Why the store does not open, and what to do about it.

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::ids::GuildId;
+use tercio_ids::GuildId;
 
 /// `first` to `last`, both included, of `total`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -4,11 +4,11 @@ use jiff::Timestamp;
 use reqwest::{Method, StatusCode};
 
 use super::{claim, drawn, posts, try_later};
-use crate::app::{Failure, Held};
-use crate::bot::call::Data;
-use crate::bot::reply::{Outgoing, Reply};
-use crate::bot::rest::{Payload, RestClient, RestError, RestResult};
-use crate::war::{BoardAnswer, BoardTask, War, WarBoard};
+use crate::call::Data;
+use crate::reply::{Outgoing, Reply};
+use crate::rest::{Payload, RestClient, RestError, RestResult};
+use tercio_app::{Failure, Held};
+use tercio_war::{BoardAnswer, BoardTask, War, WarBoard};
 
 pub(super) async fn tend(data: &Data, mut held: Held<War>, task: BoardTask) -> Result<(), Failure> {
     let (scope, board) = (held.scope(), WarBoard::clone(&held.war_board));

@@ -16,10 +16,10 @@ pub(super) use notices::{link_to_permissions, name_lacking_permissions, tell_gm}
 use super::call::{Call, Data};
 use super::reply::{Reply, mention};
 use super::rest::RestError;
-use crate::app::{App, Failure, Held};
-use crate::ids::{BattleId, ChannelId, UserId};
-use crate::store::Scope;
-use crate::war::{Addressee, Alert, OutboxJob, QueuedMessage, Retry, Step, War};
+use tercio_app::{App, Failure, Held};
+use tercio_ids::{BattleId, ChannelId, UserId};
+use tercio_store::Scope;
+use tercio_war::{Addressee, Alert, OutboxJob, QueuedMessage, Retry, Step, War};
 
 /// How long other processes leave a job to the one that is running it. After that, a post's
 /// nonce keeps a second try from being a second post.

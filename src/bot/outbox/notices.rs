@@ -2,14 +2,14 @@
 
 use serenity::all::{ApplicationId, Permissions};
 
-use crate::app::Failure;
-use crate::bot::call::Call;
-use crate::bot::gateway::{POSTING, invite_link};
-use crate::bot::reply::{Card, Reply, Tone, escape};
-use crate::ids::GuildId;
-use crate::store::Scope;
-use crate::text::listed;
-use crate::war::{Obstacle, Undelivered};
+use crate::call::Call;
+use crate::gateway::{POSTING, invite_link};
+use crate::reply::{Card, Reply, Tone, escape};
+use tercio_app::Failure;
+use tercio_ids::GuildId;
+use tercio_store::Scope;
+use tercio_text::listed;
+use tercio_war::{Obstacle, Undelivered};
 
 /// Adds a card if the bot lacks what it takes to post in the caller's channel.
 pub fn name_lacking_permissions(call: &Call, reply: Reply) -> Reply {

@@ -6,14 +6,14 @@ use serde_json::json;
 
 use super::threads::{MAX_THREAD_NAME, NewThread};
 use super::{THREAD_IS_LOCKED, UNKNOWN_CHANNEL, claim, drawn, try_later};
-use crate::app::{Failure, Held};
-use crate::bot::call::Data;
-use crate::bot::last_card;
-use crate::bot::reply::{Card, Outgoing, Reply, Tone, shorten};
-use crate::bot::rest::{Payload, RestClient, RestError, RestResult, Written};
-use crate::ids::{BattleId, ChannelId, MessageId};
-use crate::store::Scope;
-use crate::war::{Obstacle, PostKind, PostedCard, QueuedMessage, SentPost, Undelivered, War};
+use crate::call::Data;
+use crate::last_card;
+use crate::reply::{Card, Outgoing, Reply, Tone, shorten};
+use crate::rest::{Payload, RestClient, RestError, RestResult, Written};
+use tercio_app::{Failure, Held};
+use tercio_ids::{BattleId, ChannelId, MessageId};
+use tercio_store::Scope;
+use tercio_war::{Obstacle, PostKind, PostedCard, QueuedMessage, SentPost, Undelivered, War};
 
 pub(super) async fn send_next(data: &Data, mut held: Held<War>) -> Result<(), Failure> {
     let Some(post) = held.next_post().cloned() else {

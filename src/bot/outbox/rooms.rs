@@ -7,11 +7,11 @@ use serenity::all::AutoArchiveDuration;
 
 use super::threads::NewThread;
 use super::{THREAD_IS_ARCHIVED, THREAD_IS_LOCKED, UNKNOWN_CHANNEL, claim, try_later};
-use crate::app::{Failure, Held};
-use crate::bot::call::Data;
-use crate::bot::rest::{Payload, RestClient, RestError, RestResult};
-use crate::ids::RoomId;
-use crate::war::{Room, RoomAnswer, RoomTask, War};
+use crate::call::Data;
+use crate::rest::{Payload, RestClient, RestError, RestResult};
+use tercio_app::{Failure, Held};
+use tercio_ids::RoomId;
+use tercio_war::{Room, RoomAnswer, RoomTask, War};
 
 pub(super) async fn tend(
     data: &Data,

@@ -5,9 +5,9 @@ use serde::Deserialize;
 use serde_json::json;
 use serenity::all::{AutoArchiveDuration, ChannelType, GenericId};
 
-use crate::bot::reply::shorten;
-use crate::bot::rest::{Payload, RestClient, RestResult};
-use crate::ids::{ChannelId, GuildId};
+use crate::reply::shorten;
+use crate::rest::{Payload, RestClient, RestResult};
+use tercio_ids::{ChannelId, GuildId};
 
 pub const MAX_THREAD_NAME: usize = 100;
 

@@ -1,7 +1,7 @@
 //! What a field battle's replies have besides: a line above the last card.
 
 use super::Reply;
-use crate::war::BattleCard;
+use tercio_war::BattleCard;
 
 /// What is to stand above a battle's last card.
 #[derive(Debug, Clone, PartialEq, Eq)]

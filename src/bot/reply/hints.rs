@@ -11,8 +11,8 @@ use serenity::all::CommandId;
 
 use super::Reply;
 use super::fit::{CONTENT, FIELD, TEXT, TOTAL, length};
-use crate::bot::call::Command;
-use crate::war::{PieceKind, Refusal, View};
+use crate::call::Command;
+use tercio_war::{PieceKind, Refusal, View};
 
 /// The id of each command that can be run, by its full name, such as `army create`.
 type Ids = HashMap<String, CommandId>;

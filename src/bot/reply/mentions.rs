@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::Reply;
 use super::fit::{CONTENT, length};
-use crate::ids::UserId;
-use crate::war::PINGS_IN_MESSAGE;
+use tercio_ids::UserId;
+use tercio_war::PINGS_IN_MESSAGE;
 
 /// The most that `allowed_mentions` takes.
 const MOST_ALLOWED: usize = 100;

@@ -21,9 +21,9 @@ pub use mentions::{INTRODUCTION, mention};
 pub use sketch::{MapSize, MapSketch, Sketch};
 pub use wire::{Bare, Outgoing};
 
-use crate::app::StepOutput;
-use crate::ids::UserId;
-use crate::war::BattleCard;
+use tercio_app::StepOutput;
+use tercio_ids::UserId;
+use tercio_war::BattleCard;
 
 /// Users' text, made safe to put in Markdown. Labels, menus and footers are plain and need none.
 pub fn escape(text: &str) -> String {
@@ -182,7 +182,7 @@ pub struct Reply {
     pub sketch: Option<Sketch>,
     /// The picture that goes under a sketched map, once it has been read from the store.
     #[serde(skip)]
-    pub backdrop: Option<crate::draw::picture::Picture>,
+    pub backdrop: Option<tercio_draw::picture::Picture>,
     #[serde(default)]
     pub battle_card: Option<BattleCard>,
     #[serde(skip)]

@@ -3,12 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::Reply;
-use crate::app::WorkerPool;
-use crate::draw;
-use crate::draw::map::{Overlay, Scene};
-use crate::draw::picture::Picture;
-use crate::ids::{GuildId, PictureId, UserId};
-use crate::rules::map::{Hex, Map};
+use tercio_app::WorkerPool;
+use tercio_draw::map::{Overlay, Scene};
+use tercio_draw::picture::Picture;
+use tercio_ids::{GuildId, PictureId, UserId};
+use tercio_rules::map::{Hex, Map};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum MapSize {
@@ -58,9 +57,11 @@ impl Sketch {
     fn draw(
         self,
         backdrop: Option<Picture>,
-    ) -> Result<(&'static str, Vec<u8>, String), draw::Error> {
+    ) -> Result<(&'static str, Vec<u8>, String), tercio_draw::Error> {
         match self {
-            Self::Field { svg, alt_text } => Ok(("field.png", draw::png(&svg, 1.0)?, alt_text)),
+            Self::Field { svg, alt_text } => {
+                Ok(("field.png", tercio_draw::png(&svg, 1.0)?, alt_text))
+            }
             Self::Map(sketch) => {
                 let mut scene = Scene::new(&sketch.map, &sketch.overlay).over(backdrop.as_ref());
                 if let Some((centre, radius)) = sketch.zoom {

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Card, Reply, Sketch};
-use crate::app::{Pictures, try_to_read_pictures};
-use crate::ids::PictureId;
-use crate::store::{Scope, Store};
+use tercio_app::{Pictures, try_to_read_pictures};
+use tercio_ids::PictureId;
+use tercio_store::{Scope, Store};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StoredPicture {

@@ -13,8 +13,8 @@ use serenity::all::{
 use super::controls::Style;
 use super::fit::{CONTENT, shorten};
 use super::{Button, Card, Choice, Input, Menu, Modal, Reply, Row, Tone};
-use crate::bot::rest::Payload;
-use crate::ids::UserId;
+use crate::rest::Payload;
+use tercio_ids::UserId;
 
 const MESSAGE: u8 = 4;
 const DEFER: u8 = 5;

@@ -11,7 +11,7 @@ use tokio::time::sleep_until;
 
 use super::reply::{Bare, Outgoing, Reply};
 use super::rest::{Payload, RestClient, RestError, RestResult};
-use crate::ids::{MessageId, UserId};
+use tercio_ids::{MessageId, UserId};
 
 /// Discord waits three seconds for the first response.
 const DEFER_AFTER: Duration = Duration::from_millis(1500);

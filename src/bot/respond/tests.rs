@@ -3,8 +3,8 @@ use serde_json::{Value, json};
 use tokio::sync::watch;
 
 use super::*;
-use crate::bot::reply::{Card, ControlId, Modal, Tone};
-use crate::bot::rest::tests::client_of;
+use crate::reply::{Card, ControlId, Modal, Tone};
+use crate::rest::tests::client_of;
 
 const EPHEMERAL: u64 = 1 << 6;
 const LARGE: usize = 100_000;

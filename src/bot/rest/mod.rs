@@ -18,8 +18,8 @@ use serde::{Deserialize, Serialize};
 use serenity::all::{Http, HttpBuilder};
 use tokio::sync::SetOnce;
 
-use crate::ids::MessageId;
 use rate::RateLimits;
+use tercio_ids::MessageId;
 use uplink::{Uplink, timeout_for};
 
 pub const REJECTED_TOKEN: &str =

@@ -6,10 +6,10 @@ use itertools::{EitherOrBoth, Itertools, iproduct};
 
 use super::pool::FaceWeights;
 use super::weights::{Budget, Priced, TooDear, Weights};
-use crate::dice::group::RollGroup;
-use crate::dice::number::Number;
-use crate::dice::term::{Amount, Term};
-use crate::dice::tree::{Expr, Operator};
+use crate::group::RollGroup;
+use crate::number::Number;
+use crate::term::{Amount, Term};
+use crate::tree::{Expr, Operator};
 
 /// The longest list of values, which bounds memory.
 const LONGEST: usize = 1 << 20;

@@ -3,7 +3,7 @@
 
 use super::pool::{Algebra, FaceWeights};
 use super::weights::{Budget, Priced, Weights, by_doubling};
-use crate::dice::term::{Keep, Term};
+use crate::term::{Keep, Term};
 
 /// For a pool of exactly `dice` dice, each with the odds `values`.
 pub fn of_plain(

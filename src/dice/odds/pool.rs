@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::keep;
 use super::weights::{Budget, Priced, Weights};
-use crate::dice::term::{ExplosionStyle, Term};
+use crate::term::{ExplosionStyle, Term};
 
 /// A chain of explosions is followed until it is less likely than this.
 const CUT_OFF: f64 = 1e-15;

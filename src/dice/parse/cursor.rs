@@ -7,7 +7,7 @@ use winnow::combinator::preceded;
 use winnow::error::EmptyError;
 
 use super::scan::{self, ParserInput};
-use crate::dice::error::{DiceProblem, Error};
+use crate::error::{DiceProblem, Error};
 
 /// Places count characters, which are the bytes of the folded text.
 #[derive(Clone, Copy)]

@@ -8,9 +8,9 @@ use super::modifier::{self, Keyword};
 use super::phrase::MOST_EDGES;
 use super::vocabulary::advantage;
 use super::{DiceReader, has_die, scan};
-use crate::dice::error::{Ambiguity, DiceProblem, Error};
-use crate::dice::term::{Amount, Die, ExplosionStyle, Keep, Term};
-use crate::dice::tree::{Expr, Operator, Roll};
+use crate::error::{Ambiguity, DiceProblem, Error};
+use crate::term::{Amount, Die, ExplosionStyle, Keep, Term};
+use crate::tree::{Expr, Operator, Roll};
 
 /// A larger number before `-d20` is one to subtract from.
 const MOST_LIKELY_REPEATS: u64 = 20;

@@ -3,10 +3,10 @@
 use super::modifier::DiceModifier;
 use super::placing::{place, within_limit};
 use super::{DiceReader, scan};
-use crate::dice::error::{Ambiguity, DiceProblem, Error};
-use crate::dice::group::RollGroup;
-use crate::dice::term::{Amount, Die, Term};
-use crate::dice::tree::{Condition, Expr};
+use crate::error::{Ambiguity, DiceProblem, Error};
+use crate::group::RollGroup;
+use crate::term::{Amount, Die, Term};
+use crate::tree::{Condition, Expr};
 
 impl DiceReader<'_> {
     /// Reads on from the end of the group's `members`.

@@ -10,8 +10,8 @@ use super::modifier::{self, Keyword};
 use super::phrase::{Certainty, Change, Phrase, Phrases};
 use super::restate::Draft;
 use super::{DiceReader, scan};
-use crate::dice::error::{Ambiguity, DiceProblem, Error};
-use crate::dice::tree::{Condition, Expr};
+use crate::error::{Ambiguity, DiceProblem, Error};
+use crate::tree::{Condition, Expr};
 
 impl<'a> DiceReader<'a> {
     pub(super) fn comment(

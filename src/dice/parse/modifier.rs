@@ -7,9 +7,9 @@ use winnow::token::one_of;
 use super::cursor::Cursor;
 use super::placing::place;
 use super::{DiceReader, scan};
-use crate::dice::error::{Ambiguity, DiceProblem, Error};
-use crate::dice::term::{Explode, ExplosionStyle, Keep, Reroll, Term};
-use crate::dice::tree::Condition::{self, AtLeast, AtMost, Exactly};
+use crate::error::{Ambiguity, DiceProblem, Error};
+use crate::term::{Explode, ExplosionStyle, Keep, Reroll, Term};
+use crate::tree::Condition::{self, AtLeast, AtMost, Exactly};
 
 /// What a number with no sign before it means.
 pub type BareCondition = fn(i64) -> Condition;

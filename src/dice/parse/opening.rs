@@ -6,7 +6,7 @@ use winnow::combinator::preceded;
 use super::cursor::Cursor;
 use super::modifier::Keyword;
 use super::{DiceReader, plain, scan};
-use crate::dice::error::{Ambiguity, DiceProblem, Error};
+use crate::error::{Ambiguity, DiceProblem, Error};
 
 /// After "advantage" or "dis", these show that the word is only spoken of, or is part of a name.
 const SPOKEN_OF: [&str; 12] = [

@@ -10,10 +10,10 @@ use winnow::token::{one_of, take_till};
 use super::cursor::Cursor;
 use super::modifier::Keyword;
 use super::{DiceReader, plain, scan};
-use crate::dice::error::DiceProblem;
-use crate::dice::limits;
-use crate::dice::term::{Amount, Die, Keep, Term};
-use crate::dice::tree::Condition::{self, AtLeast, AtMost, Exactly};
+use crate::error::DiceProblem;
+use crate::limits;
+use crate::term::{Amount, Die, Keep, Term};
+use crate::tree::Condition::{self, AtLeast, AtMost, Exactly};
 
 /// More advantage or boons than any roll has room for.
 pub const MOST_EDGES: i64 = limits::DICE as i64 + 1;

@@ -1,10 +1,10 @@
 //! Which modifiers can stand together on one term.
 
 use super::modifier::DiceModifier;
-use crate::dice::error::DiceProblem;
-use crate::dice::limits;
-use crate::dice::term::{Amount, Die, ExplosionStyle, Keep, Term};
-use crate::dice::tree::Condition;
+use crate::error::DiceProblem;
+use crate::limits;
+use crate::term::{Amount, Die, ExplosionStyle, Keep, Term};
+use crate::tree::Condition;
 
 pub fn within_limit(number: i64) -> Result<(), DiceProblem> {
     if number.abs() <= limits::VALUE {

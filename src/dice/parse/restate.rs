@@ -10,9 +10,9 @@ use super::modifier::DiceModifier;
 use super::phrase::{Certainty, Change, Phrase, RollKind};
 use super::placing::place;
 use super::{DiceReader, scan};
-use crate::dice::error::{Ambiguity, DiceProblem, Error};
-use crate::dice::term::{Amount, Die, Keep, Term};
-use crate::dice::tree::{Condition, Expr};
+use crate::error::{Ambiguity, DiceProblem, Error};
+use crate::term::{Amount, Die, Keep, Term};
+use crate::tree::{Condition, Expr};
 
 /// As many as fit in one row of buttons.
 const MOST_READINGS: usize = 5;

@@ -5,8 +5,8 @@ use winnow::combinator::{alt, not, opt, peek, preceded, terminated};
 use winnow::error::EmptyError;
 use winnow::token::{one_of, take_while};
 
-use crate::dice::tree::Condition;
-use crate::text::leading_number;
+use crate::tree::Condition;
+use tercio_text::leading_number;
 
 pub type ParserInput<'a> = &'a [u8];
 pub type Scan<T> = Result<T, EmptyError>;

@@ -7,9 +7,9 @@ use winnow::token::one_of;
 
 use super::cursor::Cursor;
 use super::{Dialect, DiceReader, has_die, scan};
-use crate::dice::error::{Ambiguity, DiceProblem, Error};
-use crate::dice::games::{GameRoll, Shorthand, ShorthandNumbers};
-use crate::dice::tree::{Expr, Roll};
+use crate::error::{Ambiguity, DiceProblem, Error};
+use crate::games::{GameRoll, Shorthand, ShorthandNumbers};
+use crate::tree::{Expr, Roll};
 
 /// After a dash, these may be a number that was meant to be subtracted.
 const STATS: [&str; 8] = ["str", "dex", "con", "int", "wis", "cha", "mod", "penalty"];

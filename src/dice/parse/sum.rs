@@ -7,10 +7,10 @@ use winnow::token::take_till;
 use super::cursor::Cursor;
 use super::shorthand::shorthand_at;
 use super::{Dialect, DiceReader, scan};
-use crate::dice::error::{Ambiguity, DiceProblem, Error};
-use crate::dice::limits;
-use crate::dice::term::{Amount, Die, Term};
-use crate::dice::tree::{Expr, Function, Operator};
+use crate::error::{Ambiguity, DiceProblem, Error};
+use crate::limits;
+use crate::term::{Amount, Die, Term};
+use crate::tree::{Expr, Function, Operator};
 
 impl DiceReader<'_> {
     pub(super) fn sum(&mut self) -> Result<Expr, Error> {

@@ -7,11 +7,11 @@ use winnow::token::one_of;
 
 use super::modifier::{self, DiceModifier, Keyword};
 use super::{DiceReader, placing, scan};
-use crate::dice::bounds;
-use crate::dice::error::{Ambiguity, DiceProblem, Error};
-use crate::dice::term::{Amount, Die, Term};
-use crate::dice::tree::Condition::{self, AtLeast, AtMost, Exactly};
-use crate::dice::tree::{Expr, Operator};
+use crate::bounds;
+use crate::error::{Ambiguity, DiceProblem, Error};
+use crate::term::{Amount, Die, Term};
+use crate::tree::Condition::{self, AtLeast, AtMost, Exactly};
+use crate::tree::{Expr, Operator};
 
 impl DiceReader<'_> {
     /// Reads `>=4` or `4+` after a lone term as a count of hits, where that is the usual meaning.

@@ -9,9 +9,9 @@ use super::phrase::{
     Certainty, Change, MOST_EDGES, Meaning, Phrases, RollKind, multiplied, scaled,
 };
 use super::{plain, scan};
-use crate::dice::error::DiceProblem;
-use crate::dice::term::Die;
-use crate::dice::tree::Condition::{self, AtLeast, AtMost, Exactly};
+use crate::error::DiceProblem;
+use crate::term::Die;
+use crate::tree::Condition::{self, AtLeast, AtMost, Exactly};
 
 const FACES: [&str; 10] = [
     "ones", "twos", "threes", "fours", "fives", "sixes", "sevens", "eights", "nines", "tens",

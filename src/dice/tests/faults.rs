@@ -1,7 +1,7 @@
 //! Faults that users of other bots have met, and how results are shown.
 
 use super::*;
-use crate::dice::DiceProblem;
+use crate::DiceProblem;
 
 #[test]
 fn exploding_once_adds_one_die_for_each() {

@@ -1,7 +1,7 @@
 //! What people bring from other bots and games: groups, counts, labels and shorthand.
 
 use super::*;
-use crate::dice::{Condition, DiceProblem, Method};
+use crate::{Condition, DiceProblem, Method};
 
 #[test]
 fn groups_keep_and_count_whole_rolls() {

@@ -8,7 +8,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::dice::{Dice, Method, Roll};
+use crate::{Dice, Method, Roll};
 
 fn term() -> impl Strategy<Value = String> {
     let stage = |chance, spellings: &'static [&str]| {

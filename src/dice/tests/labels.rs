@@ -1,7 +1,7 @@
 //! An unmarked label never hides a part that changes the result.
 
 use super::*;
-use crate::dice::DiceProblem;
+use crate::DiceProblem;
 
 #[test]
 fn arithmetic_goes_on_after_words() {

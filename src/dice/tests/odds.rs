@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::Deserialize;
 
 use super::*;
-use crate::dice::{Condition, Method};
+use crate::{Condition, Method};
 
 /// For a test, the figures are those of passing (1) or failing (0).
 #[derive(Deserialize)]

@@ -1,7 +1,7 @@
 //! Each ruling on notation that dice bots disagree about, and each limit from both sides.
 
 use super::*;
-use crate::dice::DiceProblem::{self, *};
+use crate::DiceProblem::{self, *};
 
 #[test]
 fn keeps_and_drops() {

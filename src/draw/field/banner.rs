@@ -1,8 +1,8 @@
 //! The edge of a side's half: its name and Health, and then its stance and dice.
 
 use super::{Deployment, Half, WIDTH, signs, stamps};
-use crate::draw::sheet::{INK, PAPER, Pen, Point, Sheet, Type};
-use crate::text::thousands;
+use crate::sheet::{INK, PAPER, Pen, Point, Sheet, Type};
+use tercio_text::thousands;
 
 const NAME: [f32; 2] = [0.0, 44.0];
 const HEALTH: [f32; 2] = [44.0, 56.0];

@@ -1,10 +1,10 @@
 //! The ground of a battle, in the colours and signs of the map.
 
 use super::{DEPTH, Half, WIDTH, banner, rectangle, stamps};
-use crate::draw::sheet::{Pen, Point, Sheet};
-use crate::draw::symbols;
-use crate::rules::field::{Ground, GroundKind, Side};
-use crate::rules::map::{MapRules, Terrain};
+use crate::sheet::{Pen, Point, Sheet};
+use crate::symbols;
+use tercio_rules::field::{Ground, GroundKind, Side};
+use tercio_rules::map::{MapRules, Terrain};
 
 const GRASS: &str = "m-8 5l-3-10m11 10v-13m8 13l3-10";
 

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::{Block, Deployment, Half, WIDTH, banner, signs, stamps};
-use crate::draw::sheet::{INK, PAPER, Pen, Point, Sheet, Type};
-use crate::rules::book::Arm;
-use crate::rules::orders::{MAX_ORDERS, Order};
+use crate::sheet::{INK, PAPER, Pen, Point, Sheet, Type};
+use tercio_rules::book::Arm;
+use tercio_rules::orders::{MAX_ORDERS, Order};
 
 /// The most units in a line that have a block each, which is then 25 pixels wide on a picture of 400.
 const LONGEST_LINE: usize = 14;

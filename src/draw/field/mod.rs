@@ -14,10 +14,10 @@ use itertools::Itertools;
 
 use super::sheet::{INK, PAPER, Pen, Point, Sheet, Type};
 use super::symbols;
-use crate::rules::book::{Arm, Stance};
-use crate::rules::field::{Ground, Side};
-use crate::rules::map::MapRules;
-use crate::rules::orders::Order;
+use tercio_rules::book::{Arm, Stance};
+use tercio_rules::field::{Ground, Side};
+use tercio_rules::map::MapRules;
+use tercio_rules::orders::Order;
 
 /// In the page's own units. Discord shows a card's picture at up to 400 by 300.
 const WIDTH: f32 = 800.0;

@@ -1,7 +1,7 @@
 //! The signs of the field, each a path from its own centre. Those that point somewhere point up.
 
-use crate::rules::book::Arm;
-use crate::rules::orders::Order;
+use tercio_rules::book::Arm;
+use tercio_rules::orders::Order;
 
 /// The orders that an army can be given.
 pub const ORDERS: [Order; 5] = [

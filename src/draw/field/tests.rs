@@ -1,8 +1,8 @@
 use itertools::iproduct;
 
 use super::*;
-use crate::rules::book::Rulebook;
-use crate::rules::field::GroundKind;
+use tercio_rules::book::Rulebook;
+use tercio_rules::field::GroundKind;
 
 /// Every kind of unit in turn. The first `line` of each hundred are in the line.
 fn deployment(name: &str, units: usize, line: usize, stance: Stance) -> Deployment {
@@ -53,7 +53,7 @@ fn any_ground_and_any_armies_take_under_60_kb() {
     let grounds = GroundKind::all(Rulebook::standard());
     let name = "Жemčug & Ωmega".repeat(4);
     for (kind, (units, line)) in iproduct!(grounds, [(1, 10), (100, 14), (2000, 100)]) {
-        let png = crate::draw::png(&field(Some(kind), &name, units, line).svg(), 1.0).unwrap();
+        let png = crate::png(&field(Some(kind), &name, units, line).svg(), 1.0).unwrap();
         assert!(
             png.len() < 60_000,
             "{kind}, {units} units: {} bytes",
@@ -78,5 +78,5 @@ fn a_long_line_is_drawn_as_a_few_blocks_and_the_key_says_so() {
 #[test]
 fn a_name_is_text() {
     let svg = field(None, "</text><g>&", 1, 1).svg();
-    assert!(!svg.contains("<g>") && crate::draw::png(&svg, 1.0).is_ok());
+    assert!(!svg.contains("<g>") && crate::png(&svg, 1.0).is_ok());
 }

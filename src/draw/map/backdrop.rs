@@ -4,11 +4,11 @@ use garde::Validate;
 use serde::{Deserialize, Serialize};
 
 use super::sheet::{Point, Sheet};
-use crate::draw::picture::Picture;
-use crate::ids::PictureId;
-use crate::ranges::range;
-use crate::rules::map::Map;
-use crate::rules::map::import::Spot;
+use crate::picture::Picture;
+use tercio_ids::PictureId;
+use tercio_rules::map::Map;
+use tercio_rules::map::import::Spot;
+use tercio_rules::ranges::range;
 
 /// A thousand hexes, in the units of a frame.
 const REACH: i32 = 100_000;

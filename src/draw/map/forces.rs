@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::legend::MOST_LISTED;
 use super::sheet::{INK, Plot, Point, Sheet, Type};
 use super::{Marker, Scene, Viewport, symbols};
-use crate::rules::map::{Hex, PlaceKind};
+use tercio_rules::map::{Hex, PlaceKind};
 
 /// Returns the room taken, for the names to avoid.
 pub fn draw(scene: &Scene, frame: &Viewport, sheet: &mut Sheet) -> Vec<Plot> {

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::Scene;
 use super::sheet::{INK, PAPER, Pen, Point, Sheet};
 use super::symbols::{self, BORDER, FOG, HEXAGON, RIVER, ROAD};
-use crate::rules::map::{Hex, Map};
+use tercio_rules::map::{Hex, Map};
 
 pub fn draw(scene: &Scene, sheet: &mut Sheet) {
     land(scene, sheet);

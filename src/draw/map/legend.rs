@@ -8,7 +8,7 @@ use strum::VariantArray;
 use super::sheet::{INK, Pen, Point, Sheet, Type};
 use super::symbols::{self, BORDER, FOG, HEXAGON, RIVER, ROAD};
 use super::{HEADING, Marker, PAGE, Scene, forces};
-use crate::rules::map::{Hex, PlaceKind};
+use tercio_rules::map::{Hex, PlaceKind};
 
 const MARGIN: f32 = 24.0;
 /// The height of a line that an entry's scale fits its sign to.

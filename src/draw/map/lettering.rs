@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::sheet::{INK, Plot, Point, Sheet, Type};
 use super::{Scene, Viewport};
-use crate::rules::map::{Hex, Place, PlaceKind};
+use tercio_rules::map::{Hex, Place, PlaceKind};
 
 const FAINT: &str = "#6d5f4b";
 /// Up to this many hexes, there is room to label each.

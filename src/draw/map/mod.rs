@@ -26,10 +26,10 @@ use super::picture::Picture;
 use super::sheet::{self, PAPER, Point, Sheet};
 use super::symbols::{self, Livery};
 use super::{Error, encode_jpeg, encode_png};
-use crate::ranges::{MAX_LABEL, MAX_ROWS, items, line, text};
-use crate::rules::book::Rulebook;
-use crate::rules::map::{Colour, Hex, MAX_HEXES, Map, MapRules, Place};
 pub use party::PartyToken;
+use tercio_rules::book::Rulebook;
+use tercio_rules::map::{Colour, Hex, MAX_HEXES, Map, MapRules, Place};
+use tercio_rules::ranges::{MAX_LABEL, MAX_ROWS, items, line, text};
 
 pub use backdrop::{Backdrop, PictureFrame};
 
@@ -61,7 +61,7 @@ pub struct Overlay {
     /// It is drawn only if the scene is handed its picture.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub backdrop: Option<Backdrop>,
-    #[serde(default, skip_serializing_if = "crate::rules::is_default")]
+    #[serde(default, skip_serializing_if = "tercio_rules::is_default")]
     pub palette: Palette,
 }
 
@@ -92,15 +92,15 @@ pub struct Marker {
     pub hex: Hex,
     /// A few words on the army's size, or on when it was seen.
     #[garde(custom(text(MAX_LABEL)))]
-    #[serde(default, skip_serializing_if = "crate::rules::is_default")]
+    #[serde(default, skip_serializing_if = "tercio_rules::is_default")]
     pub note: String,
     /// Last seen here, and perhaps gone.
     pub remembered: bool,
-    #[serde(default, skip_serializing_if = "crate::rules::is_default")]
+    #[serde(default, skip_serializing_if = "tercio_rules::is_default")]
     pub in_battle: bool,
     /// The hexes that the army is to enter.
     #[garde(custom(items(0..=MAX_HEXES)))]
-    #[serde(default, skip_serializing_if = "crate::rules::is_default")]
+    #[serde(default, skip_serializing_if = "tercio_rules::is_default")]
     pub route: Vec<Hex>,
 }
 

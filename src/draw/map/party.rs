@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::sheet::{INK, Pen, Plot, Point, Sheet};
 use super::{Scene, Viewport};
-use crate::rules::map::Hex;
+use tercio_rules::map::Hex;
 
 const STAR: &str = "M0-28l8 18l20 2l-15 13l4 20l-17-10l-17 10l4-20l-15-13l20-2z";
 

@@ -11,8 +11,8 @@ use resvg::tiny_skia::Pixmap;
 
 use super::sheet::{INK, Point, Sheet, Type};
 use super::{HEADING, Marker, Overlay, PAGE, Scene, forces, ground, legend, lettering, symbols};
-use crate::draw::Error;
-use crate::rules::map::{Hex, MAX_SIDE, Map};
+use crate::Error;
+use tercio_rules::map::{Hex, MAX_SIDE, Map};
 
 /// Within the 10 MiB that every server takes.
 const MAX_BYTES: usize = 8 << 20;

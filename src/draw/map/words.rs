@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::{Marker, Scene};
-use crate::rules::map::{Hex, Place, PlaceKind};
+use tercio_rules::map::{Hex, Place, PlaceKind};
 
 /// More places than this, or more hexes of ground, are a wall of text on a phone.
 const MOST_PLACES: usize = 40;

@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use garde::Validate;
 use serde::{Deserialize, Serialize};
 
-use crate::dice::Dice;
-use crate::ids::PieceId;
+use crate::book::Raising;
 use crate::ranges::{COUNT, MAX_LABEL, line, range};
-use crate::rules::book::Raising;
+use tercio_dice::Dice;
+use tercio_ids::PieceId;
 
 pub const MAX_DESCRIPTION: usize = 300;
 

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 
 use super::{Army, ArmyError, Commander, Loan, MAX_GOLD, Troop, TroopKind};
-use crate::ids::PieceId;
-use crate::rules::book::Rulebook;
-use crate::rules::share_of;
+use crate::book::Rulebook;
+use crate::share_of;
+use tercio_ids::PieceId;
 
 impl Army {
     /// Detaches `troops` under a plain officer, with their share of Health, Supplies, gold and stipend.

@@ -4,8 +4,8 @@ use garde::Validate;
 use serde::{Deserialize, Serialize};
 
 use super::{Abilities, Army, MAX_DESCRIPTION, Objective};
+use crate::book::{Rulebook, Stat};
 use crate::ranges::{COUNT, GOLD, HEALTH, MAX_LABEL, MAX_LIST, items, range, text};
-use crate::rules::book::{Rulebook, Stat};
 
 /// One line of an army's sheet. It holds the names that the rulebook gave at the time, as notices store it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]

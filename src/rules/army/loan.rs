@@ -4,9 +4,9 @@ use garde::Validate;
 use serde::{Deserialize, Serialize};
 
 use super::Army;
-use crate::ids::UserId;
-use crate::rules::book::Rulebook;
-use crate::rules::share_of;
+use crate::book::Rulebook;
+use crate::share_of;
+use tercio_ids::UserId;
 
 /// Who raised an army that has changed hands, and how much of it another player must leave standing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Validate)]

@@ -28,9 +28,9 @@ pub use troops::{Troop, TroopKind, parse_assets, parse_speciality, parse_troops}
 
 use super::book::{Effect, Entry, Rows, Rulebook, Soldier, Stance, Stat};
 use super::field::{StandingPlan, WaitingDeed};
-use crate::ids::{PieceId, UserId};
+use crate::orders::MAX_DISORDER;
 use crate::ranges::{GOLD, HEALTH, MAX_LABEL, MAX_LIST, SHIFT, items, line, range, values};
-use crate::rules::orders::MAX_DISORDER;
+use tercio_ids::{PieceId, UserId};
 
 pub const MAX_UNITS: u32 = 100;
 /// Of all kinds together.
@@ -46,7 +46,7 @@ pub struct Unit {
     /// What the unit's hit die rolled; 0 for a unit without a hit die.
     #[garde(custom(range(0..=100_000)))]
     pub health: u32,
-    #[serde(default, skip_serializing_if = "crate::rules::is_default")]
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     #[garde(custom(range(0..=MAX_DISORDER.into())))]
     pub disorder: u32,
 }
@@ -88,7 +88,7 @@ pub struct Army {
     #[garde(custom(range(GOLD)))]
     pub stipend: u32,
     /// The army was short of gold on its last pay day, and so recruits nobody.
-    #[serde(skip_serializing_if = "crate::rules::is_default")]
+    #[serde(skip_serializing_if = "crate::is_default")]
     pub unpaid: bool,
     /// What a GM added to each stat.
     #[garde(custom(values(range(SHIFT))))]
@@ -105,20 +105,20 @@ pub struct Army {
     pub origin: Option<PieceId>,
     #[garde(dive)]
     pub plan: Option<StandingPlan>,
-    #[serde(skip_serializing_if = "crate::rules::is_default")]
+    #[serde(skip_serializing_if = "crate::is_default")]
     #[garde(dive)]
     pub loan: Option<Loan>,
     /// The army was rolled for a player to fight, so attacking it needs no GM's consent.
-    #[serde(skip_serializing_if = "crate::rules::is_default")]
+    #[serde(skip_serializing_if = "crate::is_default")]
     pub rolled_enemy: bool,
     /// The army has lost assets with its Renown, so the rest may be chosen afresh.
-    #[serde(skip_serializing_if = "crate::rules::is_default")]
+    #[serde(skip_serializing_if = "crate::is_default")]
     pub may_swap_assets: bool,
     /// By key, what was paid for the troops that it had when the prices changed, oldest first.
-    #[serde(skip_serializing_if = "crate::rules::is_default")]
+    #[serde(skip_serializing_if = "crate::is_default")]
     pub prices_paid: BTreeMap<String, Vec<u32>>,
     /// What characters have done against the army since its last battle. Only a GM knows.
-    #[serde(skip_serializing_if = "crate::rules::is_default")]
+    #[serde(skip_serializing_if = "crate::is_default")]
     #[garde(dive, custom(items(0..=MAX_LIST)))]
     pub deeds: Vec<WaitingDeed>,
 }

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, VariantArray};
 
 use super::ArmyError;
-use crate::dice::Dice;
 use crate::ranges::{MAX_LABEL, line};
-use crate::text::{fold, same};
+use tercio_dice::Dice;
+use tercio_text::{fold, same};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display, VariantArray)]
 #[serde(rename_all = "snake_case")]

@@ -4,8 +4,8 @@ use super::{
     Abilities, Army, ArmyError, Commander, Enlisted, Objective, Scale, Troop, TroopKind,
     commander_name,
 };
-use crate::dice::{Dice, Formula, Rolled};
-use crate::rules::book::{Rulebook, offered};
+use crate::book::{Rulebook, offered};
+use tercio_dice::{Dice, Formula, Rolled};
 
 /// What a player has decided about a new army. The rest is rolled.
 #[derive(Debug, Clone, Default)]

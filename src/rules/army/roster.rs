@@ -3,17 +3,17 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Army, MAX_GOLD, MAX_SPECIALISTS, MAX_UNITS, Troop, TroopKind, Unit};
-use crate::dice::{Dice, Rolled};
-use crate::rules::book::Rulebook;
-use crate::rules::scaled;
-use crate::text::thousands;
+use crate::book::Rulebook;
+use crate::scaled;
+use tercio_dice::{Dice, Rolled};
+use tercio_text::thousands;
 
 /// A split or a merge that fails keeps its cause in the army's diary, so these names are stored.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "snake_case")]
 pub enum ArmyError {
     #[error(transparent)]
-    Ambiguous(#[from] crate::text::Ambiguous),
+    Ambiguous(#[from] tercio_text::Ambiguous),
     #[error("There is no {what} called \"{typed}\".{suggestion} /rules lists them all.")]
     Unknown {
         what: String,

@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::dice::{Fixed, Generator};
-use crate::ids::PieceId;
+use tercio_dice::{Fixed, Generator};
+use tercio_ids::PieceId;
 
 pub(crate) const CHECK_TROOPS: &str =
     "2 light infantry, 3 heavy infantry, light cavalry, heavy cavalry";

@@ -8,8 +8,8 @@ use winnow::prelude::*;
 use winnow::token::{any, one_of, take_while};
 
 use super::{ArmyError, MAX_UNITS};
-use crate::rules::book::{Entry, Named, Rows, Rulebook, find, offered};
-use crate::text::{clip, fold, lowered, pick, spelled_number, suggestion};
+use crate::book::{Entry, Named, Rows, Rulebook, find, offered};
+use tercio_text::{clip, fold, lowered, pick, spelled_number, suggestion};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TroopKind {

@@ -7,10 +7,10 @@ use super::entries::stem;
 use super::{
     BattleNumbers, Effect, Entry, Moment, Named, Raising, Rows, Rulebook, Soldier, offered,
 };
-use crate::dice::Formula;
-use crate::rules::army::MAX_GOLD;
-use crate::rules::orders::MAX_DISORDER;
-use crate::text::suggestion;
+use crate::army::MAX_GOLD;
+use crate::orders::MAX_DISORDER;
+use tercio_dice::Formula;
+use tercio_text::suggestion;
 
 const MAX_ROWS: usize = 100;
 const MAX_ROWS_WITH_RETIRED: usize = 500;

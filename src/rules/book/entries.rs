@@ -5,8 +5,8 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use strum::Display;
 
-use crate::dice::Formula;
-use crate::text::{fold, lowered};
+use tercio_dice::Formula;
+use tercio_text::{fold, lowered};
 
 /// A table by key, in the order of its file.
 pub type Rows<T> = IndexMap<String, T>;

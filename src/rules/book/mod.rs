@@ -17,13 +17,13 @@ pub use entries::{
 };
 
 pub use house::{MAX_FILE_BYTES, Mistake, RuleDifference};
-pub(crate) use house::{explain, line_of, span_of, untangle};
+pub use house::{explain, line_of, span_of, untangle};
 
-use crate::dice::Formula;
-use crate::rules::campaign::CampaignRules;
-use crate::rules::field::{TableNumbers, WadingNumbers};
-use crate::rules::map::MapRules;
-use crate::rules::mass::MassRules;
+use crate::campaign::CampaignRules;
+use crate::field::{TableNumbers, WadingNumbers};
+use crate::map::MapRules;
+use crate::mass::MassRules;
+use tercio_dice::Formula;
 
 /// The standard rules as one commented document.
 pub const STANDARD_TEXT: &str = concat!(

@@ -3,10 +3,10 @@
 use garde::Validate;
 use serde::{Deserialize, Serialize};
 
+use crate::army::{Army, MAX_GOLD};
+use crate::book::Rulebook;
+use crate::is_default;
 use crate::ranges::range;
-use crate::rules::army::{Army, MAX_GOLD};
-use crate::rules::book::Rulebook;
-use crate::rules::is_default;
 
 const ADJUSTMENT: std::ops::RangeInclusive<i64> = -1 << 32..=1 << 32;
 

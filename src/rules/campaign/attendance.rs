@@ -4,8 +4,8 @@ use garde::Validate;
 use serde::{Deserialize, Serialize};
 
 use super::{Board, Campaign};
-use crate::ids::{PieceId, UserId};
 use crate::ranges::{COUNT, range};
+use tercio_ids::{PieceId, UserId};
 
 /// A newcomer commands an army, and knows only what that army sees.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Validate)]

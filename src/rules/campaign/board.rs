@@ -1,12 +1,12 @@
 //! Reading a campaign: who stands where, and what that means for them.
 
 use super::{Campaign, Holding, Post, THE_FIELD};
-use crate::ids::{FactionId, PieceId};
-use crate::rules::WEEKS_PER_MONTH;
-use crate::rules::army::Army;
-use crate::rules::book::Rulebook;
-use crate::rules::map::{Hex, Map, TerrainRules};
-use crate::table::Table;
+use crate::WEEKS_PER_MONTH;
+use crate::army::Army;
+use crate::book::Rulebook;
+use crate::map::{Hex, Map, TerrainRules};
+use tercio_ids::{FactionId, PieceId};
+use tercio_store::table::Table;
 
 /// The whole truth of a campaign. The war's `View` decides what each viewer may know.
 #[derive(Clone, Copy)]

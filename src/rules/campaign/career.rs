@@ -4,11 +4,11 @@ use garde::Validate;
 use serde::{Deserialize, Serialize};
 
 use super::{Board, Campaign};
-use crate::ids::UserId;
+use crate::army::Army;
+use crate::book::Rulebook;
+use crate::percent_of;
 use crate::ranges::{COUNT, range};
-use crate::rules::army::Army;
-use crate::rules::book::Rulebook;
-use crate::rules::percent_of;
+use tercio_ids::UserId;
 
 /// What a player has had and lost in this war.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Validate)]

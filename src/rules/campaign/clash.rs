@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::march::Arrivals;
 
 use super::{ArmyEvent, Board, BoardEditor, Post, Sortie};
-use crate::ids::PieceId;
-use crate::rules::field::{Ground, GroundKind, MAX_PARTS, Side};
-use crate::rules::is_default;
-use crate::rules::map::Hex;
+use crate::field::{Ground, GroundKind, MAX_PARTS, Side};
+use crate::is_default;
+use crate::map::Hex;
+use tercio_ids::PieceId;
 
 /// Leaves room for a garrison.
 const MAX_A_SIDE: usize = MAX_PARTS / 2 - 1;

@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::march::Timetable;
 use super::week::TurnOrders;
 use super::{ArmyEvent, Board, BoardEditor, TurnOrder, Verb};
-use crate::ids::PieceId;
-use crate::rules::map::Hex;
+use crate::map::Hex;
+use tercio_ids::PieceId;
 
 impl Board<'_> {
     /// The order with which an army goes along with a friend that has `order`. It escorts the

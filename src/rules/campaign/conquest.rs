@@ -8,9 +8,9 @@ use super::objective::Feat;
 use super::{
     ArmyEvent, Board, BoardEditor, Capture, FactionEvent, Lapse, PublicEvent, SiegeEnd, TurnOrder,
 };
-use crate::ids::{FactionId, PieceId};
-use crate::rules::army::MAX_GOLD;
-use crate::rules::map::Hex;
+use crate::army::MAX_GOLD;
+use crate::map::Hex;
+use tercio_ids::{FactionId, PieceId};
 
 impl Board<'_> {
     /// The part of an army's stipend that comes from the places that it took.

@@ -7,11 +7,11 @@ use itertools::Itertools;
 use super::objective::Feat;
 
 use super::{Addend, Adjustment, ArmyEvent, BoardEditor, Throw};
-use crate::ids::PieceId;
-use crate::rules::book::{Effect, Stat};
-use crate::rules::map::Hex;
-use crate::rules::orders::Pool;
-use crate::rules::{Apportion, percent_of};
+use crate::book::{Effect, Stat};
+use crate::map::Hex;
+use crate::orders::Pool;
+use crate::{Apportion, percent_of};
+use tercio_ids::PieceId;
 
 impl BoardEditor<'_> {
     /// In the open country of a war with no map, each army forages alone.

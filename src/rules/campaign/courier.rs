@@ -8,10 +8,10 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::Board;
-use crate::dice::Dice;
-use crate::ids::{FactionId, PieceId};
+use crate::map::Hex;
 use crate::ranges::{MAX_LIST, MAX_ROWS, items};
-use crate::rules::map::Hex;
+use tercio_dice::Dice;
+use tercio_ids::{FactionId, PieceId};
 
 /// A letter on its way.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Validate)]

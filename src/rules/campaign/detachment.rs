@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::week::TurnOrders;
 use super::{ArmyEvent, BoardEditor, Goal, Lapse, NamedId, OrderError, TurnOrder, Verb};
-use crate::ids::PieceId;
-use crate::rules::army::{ArmyError, commander_name, parse_troops};
+use crate::army::{ArmyError, commander_name, parse_troops};
+use tercio_ids::PieceId;
 
 impl BoardEditor<'_> {
     /// Another player's army must have the same order, and a player does not swallow the GM's armies unasked.

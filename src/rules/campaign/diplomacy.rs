@@ -7,8 +7,8 @@ use garde::Validate;
 use serde::{Deserialize, Serialize};
 
 use super::{BoardEditor, Campaign, FactionEvent, PublicEvent};
-use crate::ids::{FactionId, UserId};
 use crate::ranges::{COUNT, range};
+use tercio_ids::{FactionId, UserId};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Validate)]
 #[serde(rename_all = "snake_case")]
@@ -41,7 +41,7 @@ pub struct Pact {
     #[garde(dive)]
     pub refusable_by: Option<UserId>,
     /// All others take the two factions to be at war.
-    #[serde(default, skip_serializing_if = "crate::rules::is_default")]
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     #[garde(skip)]
     pub secret: bool,
 }

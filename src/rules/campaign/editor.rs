@@ -6,13 +6,13 @@ use super::{
     Adjustment, ArmyEvent, Beaten, Board, Campaign, Dispatch, Downfall, FactionEvent, Holding,
     PublicEvent, Report,
 };
-use crate::dice::Dice;
-use crate::ids::{FactionId, PieceId, UserId};
-use crate::rules::army::Army;
-use crate::rules::book::Rulebook;
-use crate::rules::map::{Hex, Map};
-use crate::table::Table;
-use crate::text::{numbered, same};
+use crate::army::Army;
+use crate::book::Rulebook;
+use crate::map::{Hex, Map};
+use tercio_dice::Dice;
+use tercio_ids::{FactionId, PieceId, UserId};
+use tercio_store::table::Table;
+use tercio_text::{numbered, same};
 
 /// The lines that a diary keeps, which is about two months' worth.
 const DIARY_LINES: usize = 24;

@@ -10,13 +10,13 @@ use super::{
     Adjustment, ArmyRef, BattleRef, FactionRef, Location, OrderError, OrderSummary, PactTerms,
     PlaceRef, Throw,
 };
-use crate::ids::{FactionId, PictureId};
+use crate::army::{ArmyError, Objective, Verdict};
+use crate::field::Side;
+use crate::is_default;
+use crate::map::Hex;
+use crate::map::Terrain;
 use crate::ranges::{COUNT, GOLD, MAX_SENTENCE, ROLLED, displayed, range, text};
-use crate::rules::army::{ArmyError, Objective, Verdict};
-use crate::rules::field::Side;
-use crate::rules::is_default;
-use crate::rules::map::Hex;
-use crate::rules::map::Terrain;
+use tercio_ids::{FactionId, PictureId};
 
 /// All that a change to the board has brought about, in order.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

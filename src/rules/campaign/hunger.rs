@@ -2,7 +2,7 @@
 
 use super::upkeep::ration;
 use super::{Board, Itinerary, Verb};
-use crate::ids::PieceId;
+use tercio_ids::PieceId;
 
 impl Board<'_> {
     /// The first turn in which an army would go hungry on its way, or in the first weeks at its

@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::march::Spent;
 use super::week::TurnOrders;
 use super::{ArmyEvent, Board, BoardEditor, Clash, Lapse, TurnOrder, Verb};
-use crate::ids::PieceId;
+use crate::field::{FieldBattle, Outcome, Side};
 use crate::ranges::range;
-use crate::rules::field::{FieldBattle, Outcome, Side};
+use tercio_ids::PieceId;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
 pub struct Interruption {

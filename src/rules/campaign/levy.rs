@@ -4,9 +4,9 @@ use garde::Validate;
 use serde::{Deserialize, Serialize};
 
 use super::{Board, BoardEditor, Holding};
-use crate::ids::PieceId;
+use crate::map::PlaceKind;
 use crate::ranges::{COUNT, range};
-use crate::rules::map::PlaceKind;
+use tercio_ids::PieceId;
 
 /// What a place gave in the last week in which it gave any.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Validate)]

@@ -7,9 +7,9 @@ use num_rational::Ratio;
 
 use super::week::TurnOrders;
 use super::{ArmyEvent, Board, BoardEditor, Contact, OrderError, TurnOrder, Verb};
-use crate::ids::PieceId;
-use crate::rules::book::{Effect, Stat};
-use crate::rules::map::{Hex, Pace};
+use crate::book::{Effect, Stat};
+use crate::map::{Hex, Pace};
+use tercio_ids::PieceId;
 
 /// The share of the week that has passed.
 pub(super) type Hour = Ratio<u32>;

@@ -1,10 +1,10 @@
 //! Markets: the Supplies that a friendly settlement sells.
 
 use super::{Adjustment, ArmyEvent, Board, BoardEditor};
-use crate::ids::PieceId;
-use crate::rules::army::Army;
-use crate::rules::book::Rulebook;
-use crate::rules::{WEEKS_PER_MONTH, scaled};
+use crate::army::Army;
+use crate::book::Rulebook;
+use crate::{WEEKS_PER_MONTH, scaled};
+use tercio_ids::PieceId;
 
 impl Army {
     /// The Supplies that the army lacks to have food for so many weeks.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Board, Contact, Goal, TurnOrder, Verb};
-use crate::ids::PieceId;
+use tercio_ids::PieceId;
 
 const FRIENDS: usize = 2;
 

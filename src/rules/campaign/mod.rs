@@ -85,12 +85,12 @@ pub use victory::{Conclusion, Victory, WarEnd};
 use super::army::Army;
 use super::is_default;
 use super::map::{Colour, Hex, PlaceKind};
-use crate::ids::{BattleId, FactionId, PieceId, UserId};
+use crate::map::MAX_HEXES;
 use crate::ranges::{
     COUNT, MAX_LABEL, MAX_LIST, items, line, range, text, valid, valid_keys, values,
 };
-use crate::rules::map::MAX_HEXES;
-use crate::table::{Single, Table};
+use tercio_ids::{BattleId, FactionId, PieceId, UserId};
+use tercio_store::table::{Single, Table};
 
 /// Splits and events raise no army beyond this many.
 pub const MAX_ARMIES: usize = 500;
@@ -357,7 +357,7 @@ impl Campaign {
 
     pub fn faction_named(&self, name: &str) -> Option<FactionId> {
         let factions = self.factions.iter();
-        crate::text::equal(
+        tercio_text::equal(
             name,
             factions.map(|(id, faction)| (*id, faction.name.as_str())),
         )
@@ -365,6 +365,6 @@ impl Campaign {
 
     pub fn place_named(&self, name: &str) -> Option<Hex> {
         let places = self.places.iter();
-        crate::text::equal(name, places.map(|(hex, place)| (*hex, place.name.as_str())))
+        tercio_text::equal(name, places.map(|(hex, place)| (*hex, place.name.as_str())))
     }
 }

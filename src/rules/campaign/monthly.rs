@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::numbers::{Fortune, troops_of};
 use super::{Adjustment, ArmyEvent, BoardEditor, Downfall, FactionEvent, MAX_ARMIES, PublicEvent};
-use crate::dice::Formula;
-use crate::ids::PieceId;
-use crate::rules::army::{MAX_UNITS, Recipe, army_name, raise};
+use crate::army::{MAX_UNITS, Recipe, army_name, raise};
+use tercio_dice::Formula;
+use tercio_ids::PieceId;
 
 /// An event never takes a war below the armies that it needs.
 const LEAST_ARMIES: usize = 2;

@@ -3,11 +3,11 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::dice::Formula;
-use crate::rules::army::{MAX_GOLD, Troop, TroopKind};
-use crate::rules::book::{Problem, Rulebook, formula_within, ranges, within};
-use crate::rules::map::PlaceKind;
-use crate::text::suggestion;
+use crate::army::{MAX_GOLD, Troop, TroopKind};
+use crate::book::{Problem, Rulebook, formula_within, ranges, within};
+use crate::map::PlaceKind;
+use tercio_dice::Formula;
+use tercio_text::suggestion;
 
 const MAX_EVENTS: i64 = 100;
 const MAX_EVENT_TEXT: i64 = 300;

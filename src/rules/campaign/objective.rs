@@ -8,10 +8,10 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Adjustment, ArmyEvent, Board, BoardEditor, Goal, Holding};
-use crate::ids::{FactionId, PieceId};
+use crate::army::{Aim, Objective, Target};
+use crate::map::{Hex, PlaceKind};
 use crate::ranges::{COUNT, range};
-use crate::rules::army::{Aim, Objective, Target};
-use crate::rules::map::{Hex, PlaceKind};
+use tercio_ids::{FactionId, PieceId};
 
 /// An objective with its target picked.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
@@ -25,11 +25,11 @@ pub struct Mission {
     pub goal: Option<Goal>,
     #[garde(custom(range(COUNT)))]
     pub since: u32,
-    #[serde(default, skip_serializing_if = "crate::rules::is_default")]
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     #[garde(skip)]
     pub met: bool,
     /// A GM set the objective, so an army without a player puts it before its faction's plan.
-    #[serde(default, skip_serializing_if = "crate::rules::is_default")]
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     #[garde(skip)]
     pub assigned: bool,
 }

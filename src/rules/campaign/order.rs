@@ -6,11 +6,11 @@ use strum::{Display, VariantArray};
 
 use super::OrderError::{self, *};
 use super::{Board, Holding, MAX_ARMIES, Post, Sighting};
-use crate::ids::{FactionId, PieceId};
+use crate::army::parse_troops;
+use crate::is_default;
+use crate::map::Hex;
 use crate::ranges::{MAX_LABEL, MAX_SENTENCE, items, line, text};
-use crate::rules::army::parse_troops;
-use crate::rules::is_default;
-use crate::rules::map::Hex;
+use tercio_ids::{FactionId, PieceId};
 
 #[derive(
     Debug,

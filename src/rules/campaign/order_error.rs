@@ -4,9 +4,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Location, MAX_STOPS, Verb};
-use crate::rules::army::ArmyError;
-use crate::rules::map::Hex;
-use crate::text::thousands;
+use crate::army::ArmyError;
+use crate::map::Hex;
+use tercio_text::thousands;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "snake_case")]

@@ -9,10 +9,10 @@ use super::{
     Adjustment, ArmyEvent, BattleRef, BoardEditor, Clash, ClashKind, Downfall, Lapse, PublicEvent,
     THE_FIELD, TurnOrder,
 };
-use crate::ids::PieceId;
-use crate::rules::army::{Army, Commander, Verdict};
-use crate::rules::field::{Consequences, FieldBattle, FieldEvent, Outcome, Part, Side};
-use crate::rules::map::Hex;
+use crate::army::{Army, Commander, Verdict};
+use crate::field::{Consequences, FieldBattle, FieldEvent, Outcome, Part, Side};
+use crate::map::Hex;
+use tercio_ids::PieceId;
 
 impl Clash {
     /// The side that has to leave the hex. After a sally or a drawn assault, both can stay.

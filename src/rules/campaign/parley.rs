@@ -9,10 +9,10 @@ use super::{
     Addend, ArmyEvent, Board, BoardEditor, Capture, Clash, FactionEvent, Holding, Lapse, Pact,
     ParleyObstacle, PublicEvent, Relation, Siege, Throw,
 };
-use crate::ids::{FactionId, PieceId, UserId};
-use crate::rules::book::Effect;
-use crate::rules::map::Hex;
-use crate::rules::percent_of;
+use crate::book::Effect;
+use crate::map::Hex;
+use crate::percent_of;
+use tercio_ids::{FactionId, PieceId, UserId};
 
 /// Marks a truce as refusable where the army that lost the parley has no player to name.
 const ANY_PLAYER: UserId = UserId(1);

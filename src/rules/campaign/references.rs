@@ -7,10 +7,10 @@ use garde::Validate;
 use serde::{Deserialize, Serialize};
 
 use super::{Board, Contact, MAX_STOPS, Pact, Relation, TurnOrder, Verb};
-use crate::ids::{BattleId, FactionId, PieceId};
+use crate::is_default;
+use crate::map::Hex;
 use crate::ranges::{MAX_LABEL, MAX_SENTENCE, items, line, text};
-use crate::rules::is_default;
-use crate::rules::map::Hex;
+use tercio_ids::{BattleId, FactionId, PieceId};
 
 /// An id, and the name that went with it. It displays as the name.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
@@ -71,7 +71,7 @@ pub struct PactTerms {
     pub between: [FactionRef; 2],
     #[garde(dive)]
     pub stance: Relation,
-    #[serde(default, skip_serializing_if = "crate::rules::is_default")]
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     #[garde(skip)]
     pub secret: bool,
 }

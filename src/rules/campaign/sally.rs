@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::week::TurnOrders;
 use super::{BoardEditor, Clash, ClashKind, FactionEvent, Lapse, Verb};
-use crate::ids::PieceId;
-use crate::rules::field::Side;
-use crate::rules::map::Hex;
+use crate::field::Side;
+use crate::map::Hex;
+use tercio_ids::PieceId;
 
 /// The part that the besieged take in a battle between a relieving army and their besiegers.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,8 +6,8 @@ use pathfinding::prelude::{astar, bfs};
 
 use super::march::Hour;
 use super::{Adjustment, ArmyEvent, Board, BoardEditor, OrderError, TurnOrder, Verb};
-use crate::ids::PieceId;
-use crate::rules::map::{Hex, Map, Pace};
+use crate::map::{Hex, Map, Pace};
+use tercio_ids::PieceId;
 
 /// How many voyages the menu of orders offers.
 const VOYAGES: usize = 3;

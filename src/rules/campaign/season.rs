@@ -7,9 +7,9 @@ use jiff::civil::Date;
 
 use super::Board;
 use super::numbers::WinterNumbers;
-use crate::rules::map::Hex;
-use crate::rules::percent_of;
-use crate::text::lowered;
+use crate::map::Hex;
+use crate::percent_of;
+use tercio_text::lowered;
 
 /// Those of a start date. A smaller number is more likely a day than a year.
 pub const YEARS: std::ops::RangeInclusive<i16> = 100..=9000;

@@ -6,11 +6,11 @@ use itertools::Itertools;
 
 use super::numbers::{Stronghold, troops_of};
 use super::{ArmyEvent, Board, BoardEditor, Holding, Lapse, Levied, Post, THE_FIELD, Victory};
-use crate::dice::Dice;
-use crate::ids::{FactionId, PieceId};
-use crate::rules::army::Army;
-use crate::rules::book::Rulebook;
-use crate::rules::map::{Hex, PlaceKind};
+use crate::army::Army;
+use crate::book::Rulebook;
+use crate::map::{Hex, PlaceKind};
+use tercio_dice::Dice;
+use tercio_ids::{FactionId, PieceId};
 
 /// A garrison under a plain commander. `None` if the rules give the garrison no unit with a hit die.
 pub(super) fn raise_garrison(

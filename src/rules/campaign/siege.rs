@@ -11,14 +11,14 @@ use super::{
     Adjustment, ArmyEvent, Board, BoardEditor, Capture, Downfall, FactionEvent, Holding,
     PublicEvent, SiegeEnd,
 };
-use crate::ids::{FactionId, PieceId};
+use crate::army::Army;
+use crate::book::{Arm, Effect, Moment, Stat};
+use crate::field::MishapRoll;
+use crate::map::Hex;
+use crate::orders::Pool;
 use crate::ranges::{COUNT, range};
-use crate::rules::army::Army;
-use crate::rules::book::{Arm, Effect, Moment, Stat};
-use crate::rules::field::MishapRoll;
-use crate::rules::map::Hex;
-use crate::rules::orders::Pool;
-use crate::rules::{Apportion, is_default, scaled};
+use crate::{Apportion, is_default, scaled};
+use tercio_ids::{FactionId, PieceId};
 
 /// A siege lasts for as long as an enemy army stays outside the place.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Validate)]

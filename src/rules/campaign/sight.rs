@@ -8,13 +8,13 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Board, BoardEditor, Campaign, Clash, Post};
-use crate::ids::{FactionId, PieceId};
+use crate::army::Army;
+use crate::book::Rulebook;
+use crate::is_default;
+use crate::map::{Hex, MAX_SIDE};
 use crate::ranges::{HEALTH, MAX_LABEL, MAX_LIST, items, line, range};
-use crate::rules::army::Army;
-use crate::rules::book::Rulebook;
-use crate::rules::is_default;
-use crate::rules::map::{Hex, MAX_SIDE};
-use crate::text::thousands;
+use tercio_ids::{FactionId, PieceId};
+use tercio_text::thousands;
 
 /// An army as a faction last saw it. Nothing here changes while the army is out of sight.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]

@@ -1,8 +1,8 @@
 //! What becomes of an order: it stands for the next week, or it lapses and its army is told why.
 
 use super::{ArmyEvent, BoardEditor, Lapse, OrderError, TurnOrder, Verb};
-use crate::ids::PieceId;
-use crate::rules::map::Hex;
+use crate::map::Hex;
+use tercio_ids::PieceId;
 
 impl BoardEditor<'_> {
     /// Takes away an army's order, if there is one, and records the cause.

@@ -10,8 +10,8 @@ use strum::VariantArray;
 
 use super::week::TurnOrders;
 use super::{ArmyEvent, Board, BoardEditor, Clash, TurnOrder, Verb};
-use crate::ids::PieceId;
-use crate::rules::map::Hex;
+use crate::map::Hex;
+use tercio_ids::PieceId;
 
 /// In the order in which they are carried out. A summons follows the guns and the mines, as lower
 /// walls make it easier.

@@ -3,8 +3,8 @@
 use garde::Validate;
 use serde::{Deserialize, Serialize};
 
-use crate::dice::{Dice, Formula};
 use crate::ranges::{MAX_LIST, MAX_SENTENCE, ROLLED, items, range, text};
+use tercio_dice::{Dice, Formula};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, Validate)]
 pub struct Throw {

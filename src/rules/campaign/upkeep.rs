@@ -2,12 +2,12 @@
 
 use super::setup::raise_garrison;
 use super::{Addend, Adjustment, ArmyEvent, BoardEditor, Throw};
-use crate::dice::Dice;
-use crate::ids::PieceId;
-use crate::rules::army::Army;
-use crate::rules::book::Rulebook;
-use crate::rules::map::Hex;
-use crate::rules::{WEEKS_PER_MONTH, percent_of, share_of};
+use crate::army::Army;
+use crate::book::Rulebook;
+use crate::map::Hex;
+use crate::{WEEKS_PER_MONTH, percent_of, share_of};
+use tercio_dice::Dice;
+use tercio_ids::PieceId;
 
 /// The part of a month's supply cost that is eaten in `week`, which counts from 1.
 pub(super) fn ration(monthly: u32, week: u32) -> u32 {

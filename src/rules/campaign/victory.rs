@@ -6,9 +6,9 @@ use pathfinding::undirected::cliques::maximal_cliques_collect;
 use serde::{Deserialize, Serialize};
 
 use super::{Board, BoardEditor, Course, FactionRef, Location};
-use crate::ids::FactionId;
+use crate::map::{Hex, MAX_HEXES};
 use crate::ranges::{COUNT, MAX_LIST, MAX_SENTENCE, items, range, text};
-use crate::rules::map::{Hex, MAX_HEXES};
+use tercio_ids::FactionId;
 
 /// The last side standing wins under any of these but the last.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Validate)]

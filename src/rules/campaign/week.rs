@@ -7,9 +7,9 @@ use itertools::Itertools;
 use super::march::Spent;
 use super::objective::Feat;
 use super::{BoardEditor, Clash, Holding, TurnOrder, Verb};
-use crate::ids::PieceId;
-use crate::rules::WEEKS_PER_MONTH;
-use crate::rules::map::Hex;
+use crate::WEEKS_PER_MONTH;
+use crate::map::Hex;
+use tercio_ids::PieceId;
 
 pub(super) type TurnOrders = BTreeMap<PieceId, TurnOrder>;
 

@@ -4,10 +4,10 @@
 use super::combatant::Combatant;
 use super::engine::Engine;
 use super::{FieldBattle, Plan, Side};
-use crate::dice::{Dice, Generator};
-use crate::rules::army::Army;
-use crate::rules::book::{Rulebook, Stance};
-use crate::rules::orders::Orders;
+use crate::army::Army;
+use crate::book::{Rulebook, Stance};
+use crate::orders::Orders;
+use tercio_dice::{Dice, Generator};
 
 /// The rounds that are sampled for each pair of stances. The nine pairs share their dice, so few
 /// are enough to rank them.

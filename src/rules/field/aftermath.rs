@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::{Fate, FieldBattle, FieldEvent, Outcome, Side};
-use crate::rules::army::{Army, PastBattle, Verdict};
-use crate::rules::book::{Effect, Rulebook};
-use crate::rules::{Apportion, percent_of};
-use crate::text::{clip, listed, same};
+use crate::army::{Army, PastBattle, Verdict};
+use crate::book::{Effect, Rulebook};
+use crate::{Apportion, percent_of};
+use tercio_text::{clip, listed, same};
 
 /// A commander's record and grudges keep this many battles.
 const REMEMBERED: usize = 50;

@@ -5,11 +5,11 @@ use itertools::Itertools;
 use super::engine::Engine;
 use super::tests::{assert_within, facing};
 use super::*;
-use crate::dice::Generator;
-use crate::rules::army::tests::{CHECK_TROOPS, army, rules};
-use crate::rules::army::{Recipe, parse_troops, raise};
-use crate::rules::book::Effect;
-use crate::rules::orders::parse_allotments;
+use crate::army::tests::{CHECK_TROOPS, army, rules};
+use crate::army::{Recipe, parse_troops, raise};
+use crate::book::Effect;
+use crate::orders::parse_allotments;
+use tercio_dice::Generator;
 
 /// Battles between two lists of troops. Each pair of armies rolls its own hit dice.
 struct Trial<'a> {
@@ -173,7 +173,7 @@ fn each_edge_counts() {
 #[test]
 fn a_hill_is_worth_defending() {
     let change = &|_: &mut _, ground: &mut Ground| {
-        ground.kind = Some(GroundKind::Open(crate::rules::map::Terrain::HILLS))
+        ground.kind = Some(GroundKind::Open(crate::map::Terrain::HILLS))
     };
     assert_within(Trial { change, ..MIRROR }.fight().wins[1], 0.53..0.62);
 }

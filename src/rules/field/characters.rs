@@ -4,11 +4,11 @@ use garde::Validate;
 use serde::{Deserialize, Serialize};
 
 use super::{FieldBattle, Modifier, Side};
-use crate::ids::PieceId;
+use crate::army::Army;
+use crate::book::{Problem, Rulebook, Stat, ranges, within};
+use crate::mass::Deed;
 use crate::ranges::{COUNT, MAX_LABEL, line, range};
-use crate::rules::army::Army;
-use crate::rules::book::{Problem, Rulebook, Stat, ranges, within};
-use crate::rules::mass::Deed;
+use tercio_ids::PieceId;
 
 pub const MAX_WADERS: usize = 8;
 /// The most that deeds of one kind add up to.

@@ -1,12 +1,12 @@
 //! An army as the engine sees it: plain numbers, worked out once from the rulebook.
 
 use super::{Fate, Part, Side, StandingPlan};
-use crate::ids::PieceId;
-use crate::rules::army::Army;
-use crate::rules::book::{BattleNumbers, Effect, Mishap, Rulebook, Soldier, Stance, Stat};
-use crate::rules::orders::{MAX_ORDERS, Order, Orders, Share, Wishes};
-use crate::rules::scaled;
-use crate::text::name_key;
+use crate::army::Army;
+use crate::book::{BattleNumbers, Effect, Mishap, Rulebook, Soldier, Stance, Stat};
+use crate::orders::{MAX_ORDERS, Order, Orders, Share, Wishes};
+use crate::scaled;
+use tercio_ids::PieceId;
+use tercio_text::name_key;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct BattalionState {

@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use tinyvec::TinyVec;
 
 use super::combatant::{BattalionState, Combatant};
-use crate::rules::book::{BattleNumbers, Stance, Stat};
-use crate::rules::orders::{Allotment, Chances, MAX_DISORDER, MAX_ORDERS, Order};
+use crate::book::{BattleNumbers, Stance, Stat};
+use crate::orders::{Allotment, Chances, MAX_DISORDER, MAX_ORDERS, Order};
 
 /// The weight of the dice that the better stance would earn. They decide the close rounds.
 const BETTER_STANCE: f32 = 0.7;

@@ -6,11 +6,11 @@ use super::{
     Fate, FieldBattle, FieldEvent, Ground, MishapRoll, Mix, Modifier, Outcome, PastRound, Side,
     Tally,
 };
-use crate::dice::Dice;
-use crate::rules::Apportion;
-use crate::rules::army::Army;
-use crate::rules::book::{BattleNumbers, Moment, Rulebook, Stance, Stat};
-use crate::rules::orders::{Allotment, Orders, Pool, Share};
+use crate::Apportion;
+use crate::army::Army;
+use crate::book::{BattleNumbers, Moment, Rulebook, Stance, Stat};
+use crate::orders::{Allotment, Orders, Pool, Share};
+use tercio_dice::Dice;
 
 /// What a tonic's d4 can raise.
 const TONIC_STATS: [Stat; 4] = [Stat::Skirmish, Stat::Shock, Stat::Mobility, Stat::Morale];

@@ -2,9 +2,9 @@
 //! every pair is the attacker's value and then the defender's.
 
 use super::{Consequences, Fate, Modifier, Outcome, Side, Tally};
-use crate::dice::{Dice, Rolled};
-use crate::rules::book::{Mishap, Stance};
-use crate::rules::orders::{Orders, Pool};
+use crate::book::{Mishap, Stance};
+use crate::orders::{Orders, Pool};
+use tercio_dice::{Dice, Rolled};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum FieldEvent {

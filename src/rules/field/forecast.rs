@@ -3,9 +3,9 @@
 use super::combatant::Combatant;
 use super::engine::Engine;
 use super::{FieldBattle, Side};
-use crate::dice::{Counted, Dice};
-use crate::rules::army::Army;
-use crate::rules::book::Rulebook;
+use crate::army::Army;
+use crate::book::Rulebook;
+use tercio_dice::{Counted, Dice};
 
 /// Three standard errors of a chance are then at most two points.
 pub const FORECAST_BATTLES: u32 = 5_700;

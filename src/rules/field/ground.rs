@@ -6,9 +6,9 @@ use garde::Validate;
 use serde::{Deserialize, Serialize};
 
 use super::Side;
+use crate::book::{Rulebook, Stance};
+use crate::map::{HexGround, PlaceKind, Terrain};
 use crate::ranges::range;
-use crate::rules::book::{Rulebook, Stance};
-use crate::rules::map::{HexGround, PlaceKind, Terrain};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

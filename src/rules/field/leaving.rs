@@ -3,10 +3,10 @@
 use super::combatant::Combatant;
 use super::engine::Engine;
 use super::{Fate, FieldEvent, ShockDice, Side};
-use crate::dice::Dice;
-use crate::rules::book::Stat;
-use crate::rules::orders::Pool;
-use crate::rules::{percent_of, scaled, share_of};
+use crate::book::Stat;
+use crate::orders::Pool;
+use crate::{percent_of, scaled, share_of};
+use tercio_dice::Dice;
 
 impl<D: Dice + ?Sized, const TOLD: bool> Engine<'_, D, TOLD> {
     #[inline]

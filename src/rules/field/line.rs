@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::combatant::Combatant;
-use crate::rules::book::{BattleNumbers, Stat};
-use crate::rules::percent_of;
+use crate::book::{BattleNumbers, Stat};
+use crate::percent_of;
 
 /// Fills each army's line with its strongest units, and leaves the rest in reserve. The parts of a
 /// split army share one line.

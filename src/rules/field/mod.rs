@@ -39,9 +39,9 @@ use self::engine::Engine;
 use super::army::Army;
 use super::book::{Rulebook, Stance, Stat};
 use super::orders::{Allotment, Orders};
-use crate::dice::Dice;
-use crate::ids::PieceId;
 use crate::ranges::{COUNT, HEALTH, MAX_LABEL, MAX_LIST, SHIFT, items, range};
+use tercio_dice::Dice;
+use tercio_ids::PieceId;
 
 /// The most armies in one battle, on both sides together.
 pub const MAX_PARTS: usize = 40;
@@ -125,7 +125,7 @@ pub struct Modifier {
 
 impl Modifier {
     fn is_like(&self, other: &Self) -> bool {
-        crate::text::same(&self.name, &other.name) && self.stat == other.stat
+        tercio_text::same(&self.name, &other.name) && self.stat == other.stat
     }
 }
 

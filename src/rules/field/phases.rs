@@ -6,10 +6,10 @@ use super::combatant::Combatant;
 use super::engine::Engine;
 use super::leaving::Parts;
 use super::{FieldEvent, Reaper, ShockDice, Side};
-use crate::dice::Dice;
-use crate::rules::book::{Moment, Stat};
-use crate::rules::orders::Pool;
-use crate::rules::{Apportion, percent_of};
+use crate::book::{Moment, Stat};
+use crate::orders::Pool;
+use crate::{Apportion, percent_of};
+use tercio_dice::Dice;
 
 fn more_hits(pools: &[Pool; 2]) -> Option<Side> {
     match pools[0].hits.cmp(&pools[1].hits) {

@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::combatant::BattalionState;
 use super::engine::Engine;
-use crate::dice::Dice;
-use crate::rules::army::Army;
-use crate::rules::book::{Rulebook, Stance};
-use crate::rules::orders::{Allotment, MAX_ORDERS, Order, OrdersError, deal, while_successes_last};
+use crate::army::Army;
+use crate::book::{Rulebook, Stance};
+use crate::orders::{Allotment, MAX_ORDERS, Order, OrdersError, deal, while_successes_last};
+use tercio_dice::Dice;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Validate)]
 #[serde(rename_all = "snake_case")]

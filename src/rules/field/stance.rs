@@ -2,9 +2,9 @@
 
 use super::engine::Engine;
 use super::{FieldEvent, Side};
-use crate::dice::Dice;
-use crate::rules::book::Stance;
-use crate::rules::orders::{Allotment, Order, Orders};
+use crate::book::Stance;
+use crate::orders::{Allotment, Order, Orders};
+use tercio_dice::Dice;
 
 impl Stance {
     #[inline]

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Fate, FieldBattle, FieldEvent, Side};
-use crate::rules::army::Army;
-use crate::rules::book::{Problem, Rulebook, ranges, within};
-use crate::rules::percent_of;
+use crate::army::Army;
+use crate::book::{Problem, Rulebook, ranges, within};
+use crate::percent_of;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]

@@ -1,11 +1,11 @@
 use itertools::Itertools;
 
 use super::*;
-use crate::dice::{Fixed, Generator};
-use crate::ids::{PieceId, UserId};
-use crate::rules::army::tests::{CHECK_TROOPS, army, rules, troops};
-use crate::rules::army::{Verdict, parse_assets, parse_speciality};
-use crate::rules::orders::{Order, Pool, parse_allotments};
+use crate::army::tests::{CHECK_TROOPS, army, rules, troops};
+use crate::army::{Verdict, parse_assets, parse_speciality};
+use crate::orders::{Order, Pool, parse_allotments};
+use tercio_dice::{Fixed, Generator};
+use tercio_ids::{PieceId, UserId};
 
 pub(super) fn facing(armies: &[Army]) -> FieldBattle {
     let side = |index| {
@@ -204,7 +204,7 @@ fn a_stance_is_counted_before_the_rerolls_and_earns_only_for_what_gets_through()
 fn ground_decides_between_equal_stances() {
     use GroundKind::*;
 
-    use crate::rules::map::Terrain;
+    use crate::map::Terrain;
     for (grounds, favoured) in [
         (
             &[Terrain::PLAINS, Terrain::DESERT].map(Open)[..],

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use super::{MapError, excerpt};
-use crate::text::fold;
+use tercio_text::fold;
 
 /// The colours that may be given by name.
 pub(super) const NAMED: [(&str, &str); 13] = [

@@ -3,7 +3,7 @@
 use itertools::{Itertools, iproduct};
 
 use super::{Hex, Map, MapError, Place, PlaceKind, Region, Terrain};
-use crate::text::{equal, pick};
+use tercio_text::{equal, pick};
 
 /// What is left out stays as it is.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

@@ -8,7 +8,7 @@ use super::{Hex, MAX_NAME, MAX_SIDE, MIN_GENERATED_SIDE, Terrain, colour};
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum MapError {
     #[error(transparent)]
-    Ambiguous(#[from] crate::text::Ambiguous),
+    Ambiguous(#[from] tercio_text::Ambiguous),
     #[error("Line {0}: {1}")]
     Line(usize, Box<MapError>),
     #[error("A map has 1 to {MAX_SIDE} columns and 1 to {MAX_SIDE} rows of hexes.")]
@@ -79,5 +79,5 @@ pub enum MapError {
 
 /// As much of a user's text as an error should repeat.
 pub(super) fn excerpt(text: &str) -> String {
-    crate::text::clip(text.trim(), 2 * MAX_NAME)
+    tercio_text::clip(text.trim(), 2 * MAX_NAME)
 }

@@ -18,7 +18,6 @@ use std::collections::{HashMap, VecDeque};
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
-use crate::text::{equal, lowered};
 pub use change::MapChange;
 pub use colour::Colour;
 pub use edit::MapEdit;
@@ -26,6 +25,7 @@ pub use error::MapError;
 use error::excerpt;
 pub use hex::Hex;
 pub use march::{Pace, Route};
+use tercio_text::{equal, lowered};
 pub use terrain::{MapRules, Terrain, TerrainRules, TerrainSign};
 
 pub const MAX_SIDE: u8 = 60;

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use super::{Colour, Map, MapError, excerpt, text};
-use crate::rules::book::{Problem, Stance, ranges, require, within};
-use crate::text::{name_key, pick, suggestion};
+use crate::book::{Problem, Stance, ranges, require, within};
+use tercio_text::{name_key, pick, suggestion};
 
 pub(super) const MAX_KEY: usize = 16;
 /// As many as the key under a map has room for.

@@ -2,7 +2,7 @@ use itertools::Itertools;
 use pathfinding::prelude::{bfs, bfs_reach};
 
 use super::*;
-use crate::rules::book::Rulebook;
+use crate::book::Rulebook;
 
 const VALE: &str = "
     .= f= h= m=~ .=
@@ -298,7 +298,7 @@ penalty = 7
 "##;
 
 fn amended(file: &str) -> Rulebook {
-    let amended = Rulebook::standard().amended(crate::rules::book::STANDARD_TEXT, file);
+    let amended = Rulebook::standard().amended(crate::book::STANDARD_TEXT, file);
     amended.unwrap().0
 }
 
@@ -364,7 +364,7 @@ fn a_terrain_needs_a_key_that_a_map_can_hold_and_a_colour() {
         ("= 7", "= 700", "must be from 0 to 100"),
     ] {
         let file = LAVA.replace(from, to);
-        let amended = Rulebook::standard().amended(crate::rules::book::STANDARD_TEXT, &file);
+        let amended = Rulebook::standard().amended(crate::book::STANDARD_TEXT, &file);
         let mistake = amended.unwrap_err().to_string();
         assert!(mistake.contains(said), "{mistake}");
     }

@@ -18,7 +18,7 @@ use super::{
     Hex, HexGround, MAX_NAME, MAX_SIDE, Map, MapError, MapRules, PlaceKind, Region, Terrain,
     excerpt,
 };
-use crate::rules::book::Rulebook;
+use crate::book::Rulebook;
 
 const ROAD: char = '=';
 const RIVER: char = '~';

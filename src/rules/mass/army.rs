@@ -7,11 +7,11 @@ use super::{
     Force, Group, HitDice, MAX_HIT_DICE, MAX_MEMBERS, MassError, MassFight, RuleSet, Save, Saves,
     Source, Stats,
 };
-use crate::ids::PieceId;
-use crate::rules::army::Army;
-use crate::rules::book::{Rulebook, Stat};
-use crate::rules::field::Side;
-use crate::rules::scaled;
+use crate::army::Army;
+use crate::book::{Rulebook, Stat};
+use crate::field::Side;
+use crate::scaled;
+use tercio_ids::PieceId;
 
 impl Force {
     pub fn of_army(army: &Army, rules: &Rulebook) -> Self {

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::round::MassEngine;
 use super::{BONUS, Damage, Group, MAX_BONUS, MassError, MassEvent, MassFight, in_range};
-use crate::dice::{Dice, Formula, RollRequest, Rolled};
 use crate::ranges::{MAX_LABEL, line, range};
-use crate::text::clip;
+use tercio_dice::{Dice, Formula, RollRequest, Rolled};
+use tercio_text::clip;
 
 /// Of one character.
 pub const MAX_ATTACKS: usize = 10;

@@ -1,7 +1,7 @@
 //! Changes to one group in the middle of a fight: healing, new stats, leaving and coming back.
 
 use super::{Group, MassError, MassEvent, MassFight, Nerve, RuleSet, Saves, Stats};
-use crate::dice::{Dice, Formula};
+use tercio_dice::{Dice, Formula};
 
 impl MassFight {
     /// Whether a group's pool is made of its members' own hit points.

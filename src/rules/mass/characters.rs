@@ -5,9 +5,9 @@ use super::{
     Damage, Force, Group, MassError, MassEvent, MassFight, MassRules, RuleSet, Source, Stats,
     in_range,
 };
-use crate::dice::{Dice, Formula};
-use crate::ids::UserId;
-use crate::rules::field::Side;
+use crate::field::Side;
+use tercio_dice::{Dice, Formula};
+use tercio_ids::UserId;
 
 /// With no health in their stats they cannot be attacked, and with no damage their player attacks.
 #[derive(Debug, Clone, PartialEq)]

@@ -8,9 +8,9 @@ use super::round::MassEngine;
 use super::{
     Advantage, Group, MAX_MARKS, MassError, MassEvent, MassFight, MassRules, RuleSet, SideCondition,
 };
-use crate::dice::Dice;
-use crate::rules::field::{Modifier, Side};
-use crate::text::same;
+use crate::field::{Modifier, Side};
+use tercio_dice::Dice;
+use tercio_text::same;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -1,9 +1,9 @@
 //! What happened in a fight, with every die, for the cards and the log.
 
 use super::{AttackUse, DamageRoll, Deed, SideCondition, Stats};
-use crate::dice::Rolled;
-use crate::ids::UserId;
-use crate::rules::field::Side;
+use crate::field::Side;
+use tercio_dice::Rolled;
+use tercio_ids::UserId;
 
 /// A group's part in one War Roll.
 #[derive(Debug, Clone, PartialEq, Eq)]

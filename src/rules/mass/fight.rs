@@ -10,10 +10,10 @@ use super::{
     BONUS, Damage, Deed, Force, Group, Initiative, MAX_GROUPS, MAX_IN_ORDER, MAX_MEMBERS,
     MAX_STORED_ROUNDS, MassError, MassEvent, MassRules, Melee, RuleSet, Source, in_range,
 };
-use crate::dice::Dice;
+use crate::field::{Outcome, Side};
 use crate::ranges::{COUNT, MAX_LABEL, MAX_LIST, items, line, range};
-use crate::rules::field::{Outcome, Side};
-use crate::text::{clip, equal, numbered};
+use tercio_dice::Dice;
+use tercio_text::{clip, equal, numbered};
 
 /// How a fight is to be fought.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Validate)]
@@ -350,7 +350,7 @@ pub(super) fn pick<'a, T>(
         _ if known.is_empty() => Err(MassError::Lacking(what)),
         None if known.len() == 1 => Ok(0),
         None => Err(MassError::Which { what, known: names }),
-        Some(name) => crate::text::pick(name, known.iter().map(|(_, known)| *known).enumerate())?
+        Some(name) => tercio_text::pick(name, known.iter().map(|(_, known)| *known).enumerate())?
             .ok_or_else(|| MassError::Unknown {
                 what,
                 name: clip(name, 60),

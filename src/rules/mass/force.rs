@@ -4,9 +4,9 @@ use garde::Validate;
 use serde::{Deserialize, Serialize};
 
 use super::{MAX_MEMBERS, MassError, MassRules, Size, Stats, in_range};
-use crate::ids::{PieceId, UserId};
 use crate::ranges::{MAX_LABEL, line, range};
-use crate::rules::{scaled, share_of};
+use crate::{scaled, share_of};
+use tercio_ids::{PieceId, UserId};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Validate)]
 #[serde(default)]

@@ -2,8 +2,8 @@
 
 use super::round::MassEngine;
 use super::{Group, MassFight, MassRules, RuleSet};
-use crate::dice::Dice;
-use crate::rules::field::{FORECAST_BATTLES, Forecast, Side};
+use crate::field::{FORECAST_BATTLES, Forecast, Side};
+use tercio_dice::Dice;
 
 /// The work after which no further fight is begun, in dice or their like.
 const MOST_EFFORT: u64 = 5_000_000;

@@ -8,11 +8,11 @@ use super::{
     BONUS, Damage, Force, MAX_ATTACKS, MAX_BAND, MAX_MARKS, MAX_MEMBERS, MAX_POOL, MassError,
     MassRules, NamedAttack, Nerve, Profile, RuleSet, Save, SaveRoll, Size, TimedCondition,
 };
-use crate::dice::Dice;
-use crate::ids::{PieceId, UserId};
+use crate::field::Side;
 use crate::ranges::{MAX_LABEL, items, line, range};
-use crate::rules::field::Side;
-use crate::text::equal;
+use tercio_dice::Dice;
+use tercio_ids::{PieceId, UserId};
+use tercio_text::equal;
 
 /// Where a group's losses go.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -43,7 +43,7 @@ pub use stats::{Damage, HitDice, Profile, Save, Saves, Size, Stats};
 pub use turns::{Initiative, TimedCondition};
 pub use wading::{Attention, Checks, Melee};
 
-use crate::text::thousands;
+use tercio_text::thousands;
 
 pub const MAX_MEMBERS: u32 = 1_000_000;
 pub const MAX_HP: u32 = 10_000;
@@ -162,7 +162,7 @@ pub enum MassError {
         known: String,
     },
     #[error(transparent)]
-    Ambiguous(#[from] crate::text::Ambiguous),
+    Ambiguous(#[from] tercio_text::Ambiguous),
     #[error("Say which {what}: {known}.")]
     Which { what: &'static str, known: String },
     #[error("There is no {0} here.")]

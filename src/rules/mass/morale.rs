@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::round::MassEngine;
 use super::{Group, MassEvent, MassFight};
-use crate::dice::Dice;
+use tercio_dice::Dice;
 
 /// How far a group's morale has been tried.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::{Damage, Deed, HitDice, MAX_BONUS, MAX_HP, MAX_MARKS, MAX_MEMBERS, Size};
-use crate::rules::book::{Problem, Stat, ranges, require, within};
+use crate::book::{Problem, Stat, ranges, require, within};
 
 const DIE: RangeInclusive<i64> = 1..=100;
 const MEMBERS: RangeInclusive<i64> = 1..=MAX_MEMBERS as i64;

@@ -5,7 +5,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_distr::{Binomial, Distribution};
 
 use super::Damage;
-use crate::dice::Dice;
+use tercio_dice::Dice;
 
 /// A bigger pool is kept as a tally.
 const MOST_LISTED: u32 = 20;

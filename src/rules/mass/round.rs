@@ -6,9 +6,9 @@ use super::{
     Attack, Edge, Group, MassError, MassEvent, MassFight, MassRules, RuleSet, SideCondition,
     WarDice,
 };
-use crate::dice::Dice;
-use crate::ids::PieceId;
-use crate::rules::field::Side;
+use crate::field::Side;
+use tercio_dice::Dice;
+use tercio_ids::PieceId;
 
 /// The most work that one command does, in dice or their like. It sees out a War Roll of a
 /// million a side.

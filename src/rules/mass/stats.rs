@@ -11,7 +11,7 @@ use strum::{IntoStaticStr, VariantArray};
 
 use super::{Armour, BONUS, MAX_BONUS, MAX_HP, MAX_POOL, MassError, MassRules, RuleSet, in_range};
 use crate::ranges::{range, values};
-use crate::text::thousands;
+use tercio_text::thousands;
 
 /// Such as `3`, `1/2`, `2+1` or `2d6`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]

@@ -4,11 +4,11 @@ use proptest::prelude::*;
 use strum::VariantArray;
 
 use super::*;
-use crate::dice::{Fixed, Generator};
-use crate::ids::PieceId;
-use crate::rules::book::Rulebook;
-use crate::rules::field::Outcome;
-use crate::rules::field::Side::{self, Attacker, Defender};
+use crate::book::Rulebook;
+use crate::field::Outcome;
+use crate::field::Side::{self, Attacker, Defender};
+use tercio_dice::{Fixed, Generator};
+use tercio_ids::PieceId;
 
 const SOLDIER: &str = "+1 Sword (1d6), HP 3, AC 11, HD 1d6, Saves +1";
 
@@ -663,7 +663,7 @@ fn morale_is_rolled_at_the_first_loss_and_at_half_strength() {
         (0, "1", &[4, 4], Nerve::Fled),
     ];
     for (target, damage, faces, nerve) in strikes {
-        let mut dice = crate::dice::Fixed::new(faces.iter().copied());
+        let mut dice = tercio_dice::Fixed::new(faces.iter().copied());
         fight
             .strike(target, &blow(damage, None, None), numbers, &mut dice)
             .unwrap();
@@ -700,7 +700,7 @@ fn a_natural_20_doubles_the_dice_and_a_natural_1_misses() {
         fight.groups[0]
             .attacks
             .extend(NamedAttack::saved("Axe", roll));
-        let mut dice = crate::dice::Fixed::new(faces.iter().copied());
+        let mut dice = tercio_dice::Fixed::new(faces.iter().copied());
         fight
             .attack([0, 1], 0, edge, None, numbers, &mut dice)
             .unwrap();

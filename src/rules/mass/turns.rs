@@ -9,11 +9,11 @@ use super::{
     AttackEffect, Edge, Force, Group, MAX_IN_ORDER, MAX_MARKS, MassError, MassEvent, MassFight,
     MassRules, Source, Stats,
 };
-use crate::dice::Dice;
-use crate::ids::UserId;
+use crate::field::Side;
 use crate::ranges::{MAX_LABEL, line};
-use crate::rules::field::Side;
-use crate::text::{MAX_NAME, capitalised, clip, same};
+use tercio_dice::Dice;
+use tercio_ids::UserId;
+use tercio_text::{MAX_NAME, capitalised, clip, same};
 
 /// Creatures fight one by one only while the order keeps this many places for others.
 const SPARE_PLACES: usize = 6;

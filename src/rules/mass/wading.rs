@@ -9,10 +9,10 @@ use super::{
     Character, Force, Group, MassError, MassEvent, MassFight, MassRules, RuleSet, Source, Stats,
     in_range,
 };
-use crate::dice::Dice;
-use crate::ids::{PieceId, UserId};
+use crate::field::Side;
 use crate::ranges::{COUNT, MAX_LABEL, line, range};
-use crate::rules::field::Side;
+use tercio_dice::Dice;
+use tercio_ids::{PieceId, UserId};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Attention {

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
 
 use super::{MAX_DISORDER, Order, Orders};
-use crate::ids::{ChannelId, PieceId, UserId};
 use crate::ranges::{COUNT, MAX_LABEL, items, line, range};
+use tercio_ids::{ChannelId, PieceId, UserId};
 
 pub const MAX_BATTALIONS: u32 = 40;
 
@@ -76,7 +76,7 @@ impl Brigade {
     pub fn is_allied_with(&self, other: &Self) -> bool {
         match (&self.side, &other.side) {
             (None, None) => self.player == other.player,
-            (Some(own), Some(other)) => crate::text::same(own, other),
+            (Some(own), Some(other)) => tercio_text::same(own, other),
             _ => false,
         }
     }

@@ -14,8 +14,8 @@ pub use advice::{Chances, best_split, split_for_needs};
 pub use brigade::{Battalion, Brigade, Formation, MAX_BATTALIONS};
 pub use typed::{OrdersError, has_gap, parse_allotments, parse_counts};
 
-use crate::dice::Dice;
 use crate::ranges::{items, range};
+use tercio_dice::Dice;
 
 pub const MAX_ORDERS: usize = 3;
 /// The most that any battalion can carry. An army's limit is in the rulebook.

@@ -1,7 +1,7 @@
 use itertools::Itertools;
 
 use super::*;
-use crate::dice::Fixed;
+use tercio_dice::Fixed;
 
 fn given(dice: u32) -> Allotment {
     Allotment {

@@ -1,7 +1,7 @@
 //! Reading `3 3 1 1` and `attack attack form, rally move`.
 
 use super::{Allotment, Order, Wishes};
-use crate::text::{clip, counted, fold, suggestion};
+use tercio_text::{clip, counted, fold, suggestion};
 
 /// More than any general rolls.
 const MAX_COUNT: u32 = 999;

@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::{Interval, QuietHours, Reminder, Schedule, Zone};
-use crate::ids::UserId;
+use tercio_ids::UserId;
 
 /// The least time between a reminder and the deadline or quiet hours after it, where it is moved.
 const TIME_TO_ACT: SignedDuration = SignedDuration::from_mins(30);

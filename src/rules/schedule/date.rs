@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp, ToSpan};
 
 use super::words::{DAYS, ends_day, is_number, lacks_half, read_day, read_time, words};
 use super::{ScheduleError, Zone};
-use crate::text::fold;
+use tercio_text::fold;
 
 const MONTHS: [&str; 12] = [
     "january",
@@ -102,7 +102,7 @@ impl TypedDate {
             } else if hour.is_none() && read_time(&word).is_some() {
                 hour = Some(word);
             } else {
-                return Err(ScheduleError::BesideDate(crate::text::clip(&word, 20)));
+                return Err(ScheduleError::BesideDate(tercio_text::clip(&word, 20)));
             }
         }
         Ok(Some(Self { day, weekday, hour }))

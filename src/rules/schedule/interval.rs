@@ -9,7 +9,7 @@ use jiff::{SignedDuration, Span, SpanFieldwise, SpanRelativeTo, Timestamp};
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use super::{ScheduleError, Zone};
-use crate::text::{fold, spelled_number};
+use tercio_text::{fold, spelled_number};
 
 /// Days and weeks follow the wall clock over a change of daylight saving. Hours are exact.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, SerializeDisplay, DeserializeFromStr)]

@@ -73,7 +73,7 @@ pub enum ScheduleError {
     #[error("Several time zones go by that name. Do you mean {0}?")]
     WhichZone(String),
     #[error(transparent)]
-    Ambiguous(#[from] crate::text::Ambiguous),
+    Ambiguous(#[from] tercio_text::Ambiguous),
 }
 
 /// How one deadline follows another.

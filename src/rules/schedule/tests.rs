@@ -2,7 +2,7 @@ use itertools::Itertools;
 use jiff::ToSpan;
 
 use super::*;
-use crate::ids::UserId;
+use tercio_ids::UserId;
 
 fn berlin() -> Zone {
     "Europe/Berlin".parse().unwrap()

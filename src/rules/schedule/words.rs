@@ -2,7 +2,7 @@
 
 use jiff::civil::Time;
 
-use crate::text::fold;
+use tercio_text::fold;
 
 pub(super) const DAYS: [&str; 7] = [
     "Monday",

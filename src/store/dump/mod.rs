@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use self::reader::{DumpPart, DumpReader};
 use self::writer::{DumpWriter, draft_of, publish};
 use super::{LogRecord, Scope, Snapshot, Store, StoreError, blocking};
-use crate::ids::GuildId;
+use tercio_ids::GuildId;
 
 const FORMAT: &str = "tercio-dump";
 /// Version 1 has no `before_images` and no `damaged`.
@@ -247,7 +247,7 @@ mod tests {
     use tempfile::NamedTempFile;
 
     use super::*;
-    use crate::store::tests::{Site, WAR, founding};
+    use crate::tests::{Site, WAR, founding};
 
     async fn refusal(bytes: &[u8]) -> DumpError {
         let file = NamedTempFile::new().unwrap();

@@ -11,7 +11,7 @@ use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, Seq
 use tokio::sync::mpsc;
 
 use super::{DumpError, FORMAT, Header, Result, VERSION};
-use crate::store::{LogRecord, PAGE_BYTES, PAGE_ENTRIES, Scope, Snapshot};
+use crate::{LogRecord, PAGE_BYTES, PAGE_ENTRIES, Scope, Snapshot};
 
 const MAX_HEADER_BYTES: u64 = 4096;
 

@@ -9,7 +9,7 @@ use serde::Serialize;
 use tempfile::NamedTempFile;
 
 use super::{Header, Result, UNFINISHED};
-use crate::store::{LogRecord, Snapshot, StoreError, blocking, files};
+use crate::{LogRecord, Snapshot, StoreError, blocking, files};
 
 pub struct DumpWriter {
     out: BufWriter<GzEncoder<NamedTempFile>>,

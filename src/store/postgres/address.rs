@@ -10,7 +10,7 @@ use tokio_postgres::Config;
 use url::Url;
 
 use super::tls::Certificates;
-use crate::store::{Result, StoreError};
+use crate::{Result, StoreError};
 
 /// Each parameter that is understood, and the variable that gives it where the address does not.
 const PARAMETERS: [(&str, Option<&str>); 21] = [

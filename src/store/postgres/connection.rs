@@ -23,7 +23,7 @@ use tokio_postgres::{Config, Row};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
 use super::address;
-use crate::store::{Result, StoreError};
+use crate::{Result, StoreError};
 
 const CONNECTIONS: usize = 8;
 /// For a new connection, or a query that moves little data.

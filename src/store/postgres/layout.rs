@@ -3,7 +3,7 @@
 use tokio_postgres::types::Type;
 
 use super::connection::Connection;
-use crate::store::{Result, StoreError};
+use crate::{Result, StoreError};
 
 /// The version of the tables. Layout 1 lacks the log's column `before_images`.
 pub const LAYOUT: u32 = 2;

@@ -24,7 +24,7 @@ use super::{
     SharedStore, Snapshot, SnapshotReader, Store, StoreError, Transaction, dump,
 };
 
-use crate::ids::GuildId;
+use tercio_ids::GuildId;
 
 const SWEEP_EVERY: Duration = Duration::from_secs(600);
 /// A large write gets time to cross an uplink of this many bytes a second.

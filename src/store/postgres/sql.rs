@@ -5,11 +5,11 @@ use tokio_postgres::Row;
 use tokio_postgres::types::Type;
 
 use super::connection::{Connection, Parameter};
-use crate::ids::GuildId;
-use crate::store::{
+use crate::{
     BLOBS, Blobs, CheckedScope, Listing, Loaded, LogRecord, PAGE_BYTES, RecentHistory, Result,
     Scope, StoreError,
 };
+use tercio_ids::GuildId;
 
 async fn about(
     db: &mut Connection,

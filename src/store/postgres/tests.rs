@@ -3,8 +3,8 @@
 use tokio::task::JoinSet;
 
 use super::connection::Database;
-use crate::store::tests::{Site, WAR, commit, founding, loaded};
-use crate::store::{Commit, Listing, Loaded, Scope, StoreError};
+use crate::tests::{Site, WAR, commit, founding, loaded};
+use crate::{Commit, Listing, Loaded, Scope, StoreError};
 
 pub async fn run(url: &str, sql: &str) {
     let database = Database::connect(url).await.unwrap();

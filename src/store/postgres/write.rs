@@ -6,7 +6,7 @@ use itertools::Itertools;
 use tokio_postgres::types::Type;
 
 use super::connection::{Connection, Parameter};
-use crate::store::{Blobs, Commit, Result, Transaction};
+use crate::{Blobs, Commit, Result, Transaction};
 
 /// What a write does to the scope's own row.
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ impl HeadChange {
 }
 
 /// Writes all of `transaction`, or nothing if a head cannot be changed or the interaction was seen
-/// before. That is a [`crate::store::StoreError::Conflict`] or `None`.
+/// before. That is a [`crate::StoreError::Conflict`] or `None`.
 pub async fn write(
     db: &mut Connection,
     head: HeadChange,

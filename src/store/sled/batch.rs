@@ -13,7 +13,7 @@ use super::keys::{self, Key};
 use super::read;
 use super::tree::{Tree, Writes};
 use super::values::{self, Head, Numbered, Pending};
-use crate::store::{Commit, LogRecord, Result, Scope, Snapshot, StoreError, Transaction};
+use crate::{Commit, LogRecord, Result, Scope, Snapshot, StoreError, Transaction};
 
 /// The most commits of one scope that wait to be merged.
 const MOST_PENDING: u32 = 7;

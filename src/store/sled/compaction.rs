@@ -8,7 +8,7 @@ use sled::{IVec, Tree};
 use super::generation::Generation;
 use super::totals::Totals;
 use super::tree::Writes;
-use crate::store::Result;
+use crate::Result;
 
 /// Keys copied in one go, which is how long a commit may have to wait.
 const SLICE: usize = 256;

@@ -7,8 +7,8 @@ use super::folders::copy_folder;
 use super::recovery::recover;
 use super::tests::names_in;
 use super::{keys, read};
-use crate::store::tests::{Site, WAR, commit, founding, noise, whole};
-use crate::store::{self, IfAbsent, Snapshot, StoreError};
+use crate::tests::{Site, WAR, commit, founding, noise, whole};
+use crate::{IfAbsent, Snapshot, StoreError};
 
 /// The files of a store as a kill leaves them, with one commit in sled and more in the journal.
 struct Killed {
@@ -213,7 +213,7 @@ async fn a_hosts_fresh_copy_is_not_taken_for_the_store() {
 async fn a_store_that_was_set_aside_is_not_taken_for_a_new_one() {
     let killed = Killed::new().await;
     fs::remove_file(path(&killed.now, "manifest")).unwrap();
-    let aside = store::set_aside(killed.now.folder.path()).unwrap();
+    let aside = crate::set_aside(killed.now.folder.path()).unwrap();
     assert!(killed.now.is_refused().await);
     let kept = recover(&aside, IfAbsent::Refuse).unwrap();
     assert_eq!(read::snapshot(&kept.tree, WAR), Ok(killed.expected));

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use jiff::Timestamp;
 
 use super::manifest::{self, Manifest};
-use crate::store::files;
+use crate::files;
 
 #[derive(Clone)]
 pub struct Folder {

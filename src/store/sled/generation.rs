@@ -12,7 +12,7 @@ use super::keys;
 use super::manifest::Manifest;
 use super::totals::Totals;
 use super::tree::Writes;
-use crate::store::{Result, StoreError, files};
+use crate::{Result, StoreError, files};
 
 /// The version of the files. Layout 2 lacks the checksum and the manifest, and has no keys for before-images.
 pub const LAYOUT: u64 = 3;

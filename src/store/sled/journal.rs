@@ -17,7 +17,7 @@ use sled::IVec;
 
 use super::tree::Writes;
 use super::values::{crc, take_chunk};
-use crate::store::{Result, StoreError};
+use crate::{Result, StoreError};
 
 /// In place of a value's length.
 const REMOVED: u64 = u64::MAX;

@@ -17,8 +17,8 @@
 use std::ops::Range;
 
 use super::values::malformed;
-use crate::ids::GuildId;
-use crate::store::{Result, Scope};
+use crate::{Result, Scope};
+use tercio_ids::GuildId;
 
 pub type Key = Vec<u8>;
 

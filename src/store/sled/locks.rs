@@ -8,7 +8,7 @@ use std::sync::{Arc, PoisonError, Weak};
 use tokio::sync::{Mutex, OwnedMutexGuard, OwnedRwLockReadGuard, RwLock};
 
 use super::batch::KeyChange;
-use crate::store::Scope;
+use crate::Scope;
 
 /// The open snapshots of one scope.
 #[derive(Default)]

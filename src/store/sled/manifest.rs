@@ -10,7 +10,7 @@ use std::path::Path;
 
 use super::journal::Position;
 use super::values::{crc, take_chunk};
-use crate::store::files;
+use crate::files;
 
 pub const NAME: &str = "manifest";
 

@@ -38,7 +38,7 @@ use super::{
     Store, StoreError, Transaction, blocking, dump, files,
 };
 
-use crate::ids::GuildId;
+use tercio_ids::GuildId;
 
 pub const LOCK: &str = "lock";
 

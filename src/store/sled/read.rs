@@ -9,10 +9,8 @@ use sled::IVec;
 use super::keys::{self, Key};
 use super::tree::Tree;
 use super::values::{self, Head, Numbered, Pending};
-use crate::ids::GuildId;
-use crate::store::{
-    BLOBS, Loaded, LogRecord, PAGE_BYTES, PAGE_ENTRIES, Result, Scope, Snapshot, is_blob,
-};
+use crate::{BLOBS, Loaded, LogRecord, PAGE_BYTES, PAGE_ENTRIES, Result, Scope, Snapshot, is_blob};
+use tercio_ids::GuildId;
 
 pub fn head(tree: &Tree, scope: Scope) -> Result<Head> {
     let stored = tree.get(&keys::head(scope))?;

@@ -15,7 +15,7 @@ use super::manifest::{self, Manifest};
 use super::totals::Totals;
 use super::tree::Tree;
 use super::{keys, read};
-use crate::store::{IfAbsent, Result, Scope, StoreError, dump};
+use crate::{IfAbsent, Result, Scope, StoreError, dump};
 
 /// sled writes up to a segment and a snapshot as it opens, and may hang if a write fails.
 const ROOM_TO_OPEN: u64 = 1 << 20;

@@ -10,9 +10,9 @@ use super::generation::Generation;
 use super::recovery::recover;
 use super::tree::{Tree, Writes};
 use super::{keys, read};
-use crate::ids::GuildId;
-use crate::store::tests::{Site, WAR, commit, founding, loaded, noise, whole};
-use crate::store::{Commit, IfAbsent, Scope, StoreError};
+use crate::tests::{Site, WAR, commit, founding, loaded, noise, whole};
+use crate::{Commit, IfAbsent, Scope, StoreError};
+use tercio_ids::GuildId;
 
 pub fn names_in(folder: &Path) -> Vec<String> {
     let entries = std::fs::read_dir(folder).unwrap();

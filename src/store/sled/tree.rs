@@ -9,7 +9,7 @@ use itertools::{EitherOrBoth, Itertools};
 use sled::IVec;
 
 use super::keys::Key;
-use crate::store::Result;
+use crate::Result;
 
 /// Keys with their new values. `None` removes the key.
 pub type Writes = BTreeMap<Key, Option<IVec>>;

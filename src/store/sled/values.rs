@@ -4,7 +4,7 @@ use flate2::Crc;
 use serde::{Deserialize, Serialize};
 
 use super::keys;
-use crate::store::{LogRecord, Result, StoreError};
+use crate::{LogRecord, Result, StoreError};
 
 /// Ends the JSON of an entry in a bundle. No UTF-8 holds this byte.
 const END_OF_JSON: u8 = 0xFF;

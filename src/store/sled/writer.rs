@@ -16,7 +16,7 @@ use super::recovery::Recovered;
 use super::totals::Totals;
 use super::tree::{Tree, Writes};
 use super::{Shared, keys, writer_stopped};
-use crate::store::{Result, StoreError};
+use crate::{Result, StoreError};
 
 /// The most commits that share one sync.
 const GROUP: usize = 64;

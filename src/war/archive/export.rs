@@ -8,7 +8,7 @@ use flate2::write::GzEncoder;
 use serde::Serialize;
 
 use super::file::{MAX_ENTRIES, MAX_GAME_BYTES, MAX_UNPACKED_BYTES};
-use crate::war::{LogEntry, Result, refuse};
+use crate::{LogEntry, Result, refuse};
 
 /// The most that a message can carry in any server.
 pub const MAX_EXPORT_BYTES: usize = 10 << 20;
@@ -155,7 +155,7 @@ mod tests {
     use jiff::Timestamp;
 
     use super::*;
-    use crate::war::archive::file::{Export, unpack};
+    use crate::archive::file::{Export, unpack};
 
     fn text(number: u64) -> String {
         number.wrapping_mul(0x9E37_79B9_7F4A_7C15).to_string()

@@ -10,10 +10,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::imported_log::ImportedLog;
-use crate::draw::picture::Picture;
-use crate::store::record;
-use crate::text::clip;
-use crate::war::{Refusal, Result, refuse};
+use crate::{Refusal, Result, refuse};
+use tercio_draw::picture::Picture;
+use tercio_store::record;
+use tercio_text::clip;
 
 const FORMAT: &str = "tercio-war";
 pub(super) const MAX_UNPACKED_BYTES: usize = 128 << 20;

@@ -4,11 +4,11 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::json::edited;
-use crate::ids::UserId;
-use crate::store::{LogRecord, record};
-use crate::table::kind_of;
-use crate::war::upgrade::upgraded;
-use crate::war::{Letter, LogEntry, Room, Settings};
+use crate::upgrade::upgraded;
+use crate::{Letter, LogEntry, Room, Settings};
+use tercio_ids::UserId;
+use tercio_store::table::kind_of;
+use tercio_store::{LogRecord, record};
 
 /// Stands where a record must name somebody. It is nobody's id.
 const FORGOTTEN: u64 = 1;

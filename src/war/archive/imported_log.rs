@@ -12,10 +12,10 @@ use serde::de::{Deserialize, Deserializer, Error, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::file::{MAX_ENTRIES, without_place};
-use crate::ranges::valid;
-use crate::store::{LogRecord, PAGE_BYTES, PAGE_ENTRIES};
-use crate::text::thousands;
-use crate::war::{LogEntry, Result, refuse};
+use crate::{LogEntry, Result, refuse};
+use tercio_rules::ranges::valid;
+use tercio_store::{LogRecord, PAGE_BYTES, PAGE_ENTRIES};
+use tercio_text::thousands;
 
 const MAX_ENTRY_BYTES: usize = 8 << 20;
 /// Of all entries together.

@@ -24,10 +24,10 @@ pub use imported_log::ImportedLog;
 use super::pictures::KEPT_PICTURES;
 use super::upgrade::upgraded;
 use super::{Deadlines, LogEntry, Refusal, Result, Settings, Step, War, WarBoard, refuse};
-use crate::draw::picture::Picture;
-use crate::store::{StoreError, record};
-use crate::table::{Keeping, Records, Tables, kind_of};
-use crate::text::clip;
+use tercio_draw::picture::Picture;
+use tercio_store::table::{Keeping, Records, Tables, kind_of};
+use tercio_store::{StoreError, record};
+use tercio_text::clip;
 
 /// The table of [`War::hidden_log`], which means nothing outside its own war.
 pub(super) const HIDDEN_LOG: &str = "hidden";
@@ -77,6 +77,16 @@ impl War {
             remains.outbox.insert(1, removal);
         }
         remains
+    }
+
+    /// Whether it holds only [`Self::remains`].
+    pub fn is_deleted(&self) -> bool {
+        self.counters.last_id > 0 && self.counters.last_entry == 0
+    }
+
+    /// Whether it began with an import, which has since been undone.
+    pub fn is_first_import_undone(&self) -> bool {
+        self.hidden_log.first().is_some_and(|run| run.start == 1)
     }
 
     /// As much of a damaged war's `records` as [`Self::remains`] needs, where that can be read.

@@ -3,8 +3,8 @@
 use jiff::Timestamp;
 
 use super::*;
-use crate::dice::Generator;
-use crate::war::{Actor, Settings};
+use crate::{Actor, Settings};
+use tercio_dice::Generator;
 
 fn take_step<T>(war: &mut War, dice: &mut Generator, act: impl FnOnce(&mut Step) -> T) -> T {
     let mut step = Step::new(war, &Actor::timer(), dice, Timestamp::UNIX_EPOCH);
@@ -20,7 +20,7 @@ fn every_turn_of_the_sample_war_comes_through_a_file_unchanged() {
         take_step(&mut war, &mut dice, |step| {
             step.start_campaign("Sample".into(), true, &Settings::default());
             step.stage_scenario(
-                &crate::war::ScenarioFile::read(crate::war::ReadyWar::Sample.text()).unwrap(),
+                &crate::ScenarioFile::read(crate::ReadyWar::Sample.text()).unwrap(),
             )
             .unwrap();
         });

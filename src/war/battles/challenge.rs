@@ -3,14 +3,14 @@
 use garde::Validate;
 use serde::{Deserialize, Serialize};
 
-use crate::dice::Generator;
-use crate::ids::{BattleId, ChannelId, PieceId, UserId};
-use crate::ranges::line;
-use crate::rules::field::{Forecast, Ground, GroundKind, Side};
-use crate::text::{clip, same};
-use crate::war::{
+use crate::{
     FIGHTERS, Fought, MassTerms, Piece, PieceKind, Refusal, Result, Step, View, Which, name, refuse,
 };
+use tercio_dice::Generator;
+use tercio_ids::{BattleId, ChannelId, PieceId, UserId};
+use tercio_rules::field::{Forecast, Ground, GroundKind, Side};
+use tercio_rules::ranges::line;
+use tercio_text::{clip, same};
 
 /// As long as an autocomplete value can be.
 pub(super) const MAX_BATTLE_NAME: usize = 100;
@@ -211,7 +211,7 @@ impl Step<'_> {
     }
 
     /// Dice rolled before the battle opens would not count in it.
-    pub(in crate::war) fn require_unchallenged(&self, id: PieceId) -> Result<()> {
+    pub(crate) fn require_unchallenged(&self, id: PieceId) -> Result<()> {
         let mut challenges = self.war.challenges.values();
         match challenges.find(|challenge| {
             challenge.channel == self.actor.channel && challenge.sides.contains(&id)
@@ -225,7 +225,7 @@ impl Step<'_> {
     }
 
     /// Calls off the challenges that a piece is a part of, and gives their names.
-    pub(in crate::war) fn lapse_challenges(&mut self, id: PieceId) -> Vec<String> {
+    pub(crate) fn lapse_challenges(&mut self, id: PieceId) -> Vec<String> {
         let involves = |challenge: &Challenge| {
             challenge.sides.contains(&id)
                 || matches!(&challenge.terms, Terms::Mass(terms) if terms.allies.iter().any(|(ally, _)| *ally == id))

@@ -1,14 +1,14 @@
 //! Characters and armies: deeds that wait for a battle, and wading into a field battle. What they
 //! do to an army lasts, so all of it is a GM's to rule.
 
-use crate::ids::{BattleId, PieceId};
-use crate::rules::campaign::NamedId;
-use crate::rules::field::{FieldBattle, MAX_WADERS, Modifier, WaitingDeed};
-use crate::rules::mass::{Checks, Deed, MassError, MassEvent, MassFight, RuleSet};
-use crate::text::{counted, pick, same};
-use crate::war::{
+use crate::{
     Arrival, Done, NewCharacter, PieceKind, Refusal, Result, Secret, Step, View, Which, refuse,
 };
+use tercio_ids::{BattleId, PieceId};
+use tercio_rules::campaign::NamedId;
+use tercio_rules::field::{FieldBattle, MAX_WADERS, Modifier, WaitingDeed};
+use tercio_rules::mass::{Checks, Deed, MassError, MassEvent, MassFight, RuleSet};
+use tercio_text::{counted, pick, same};
 
 const MAX_WAITING: usize = 12;
 /// A melee that the bot rolls and that lasts longer is broken off.
@@ -199,7 +199,7 @@ impl Step<'_> {
         named.ok_or_else(|| match &open[..] {
             [] => Refusal("Nobody is in a melee in that battle.".into()),
             all => {
-                let names = crate::text::listed(all.iter().map(|(_, name)| name));
+                let names = tercio_text::listed(all.iter().map(|(_, name)| name));
                 Refusal(format!("Whose melee? Name one: {names}."))
             }
         })

@@ -2,19 +2,19 @@
 
 use itertools::Itertools;
 
-use crate::ids::{BattleId, ChannelId, PieceId};
-use crate::rules::army::Army;
-use crate::rules::book::Stance;
-use crate::rules::field::{
-    FieldBattle, FieldEvent, Ground, GroundKind, MAX_PARTS, Modifier, Plan, Reaper, Side,
-    StandingPlan,
-};
-use crate::rules::orders::parse_allotments;
-use crate::text::same;
-use crate::war::{
+use crate::{
     Battle, FieldReport, Fight, PieceKind, Progress, Refusal, Result, Roster, Step, View, War,
     Which, name, refuse,
 };
+use tercio_ids::{BattleId, ChannelId, PieceId};
+use tercio_rules::army::Army;
+use tercio_rules::book::Stance;
+use tercio_rules::field::{
+    FieldBattle, FieldEvent, Ground, GroundKind, MAX_PARTS, Modifier, Plan, Reaper, Side,
+    StandingPlan,
+};
+use tercio_rules::orders::parse_allotments;
+use tercio_text::same;
 
 /// On one army in one battle.
 const MAX_MODIFIERS: usize = 12;
@@ -25,7 +25,7 @@ impl War {
         self.board().ground_at(self.campaign.posts.get(&army)?.at)
     }
 
-    pub(in crate::war) fn armies_in(&self, field: &FieldBattle) -> Vec<Army> {
+    pub(crate) fn armies_in(&self, field: &FieldBattle) -> Vec<Army> {
         field
             .parts
             .iter()
@@ -149,7 +149,7 @@ impl Step<'_> {
         }
     }
 
-    pub(in crate::war) fn fight_field(&mut self, battle: Battle, rounds: u32) -> FieldReport {
+    pub(crate) fn fight_field(&mut self, battle: Battle, rounds: u32) -> FieldReport {
         let rules = self.rules();
         self.on_field(battle, |field, armies, step| {
             let mut events = Vec::new();
@@ -164,7 +164,7 @@ impl Step<'_> {
     }
 
     /// Fights a battle that has just opened to its end, and tells it from its opening.
-    pub(in crate::war) fn fight_through(&mut self, opened: FieldReport) -> FieldReport {
+    pub(crate) fn fight_through(&mut self, opened: FieldReport) -> FieldReport {
         let Some(battle) = self.war.battles.get(&opened.id).cloned() else {
             return opened;
         };
@@ -175,11 +175,7 @@ impl Step<'_> {
         }
     }
 
-    pub(in crate::war) fn call_off_field(
-        &mut self,
-        battle: Battle,
-        winner: Option<Side>,
-    ) -> FieldReport {
+    pub(crate) fn call_off_field(&mut self, battle: Battle, winner: Option<Side>) -> FieldReport {
         let rules = self.rules();
         self.on_field(battle, |field, armies, _| {
             field.call_off(&rules, armies, winner)

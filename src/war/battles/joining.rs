@@ -4,10 +4,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use itertools::Itertools;
 
-use crate::ids::{BattleId, PieceId, UserId};
-use crate::rules::field::Side;
-use crate::store::record;
-use crate::war::{self, Battle, FIGHTERS, Fought, Result, Step, View, Viewer, Which, refuse};
+use crate::{Battle, FIGHTERS, Fought, Result, Step, View, Viewer, Which, refuse};
+use tercio_ids::{BattleId, PieceId, UserId};
+use tercio_rules::field::Side;
+use tercio_store::record;
 
 /// A wish to join, which lapses when the next round is fought. Only its button keeps it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -84,7 +84,7 @@ impl Step<'_> {
         let kinds = battle
             .fight
             .field()
-            .map_or(FIGHTERS, |_| &[war::PieceKind::Army]);
+            .map_or(FIGHTERS, |_| &[crate::PieceKind::Army]);
         let piece = view.commanded(piece, kinds)?.id;
         let newcomer = Newcomer {
             battle: id,

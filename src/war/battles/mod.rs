@@ -19,10 +19,10 @@ use serde::{Deserialize, Serialize};
 
 use self::challenge::MAX_BATTLE_NAME;
 use super::{Result, Step, View, refuse};
-use crate::ids::{BattleId, ChannelId, PieceId, Subject};
-use crate::ranges::{line, range};
-use crate::rules::field::{FieldBattle, Side};
-use crate::rules::mass::{MAX_STORED_ROUNDS, MassFight};
+use tercio_ids::{BattleId, ChannelId, PieceId, Subject};
+use tercio_rules::field::{FieldBattle, Side};
+use tercio_rules::mass::{MAX_STORED_ROUNDS, MassFight};
+use tercio_rules::ranges::{line, range};
 
 /// Finished battles that `/log` and `/battle status` still know by name.
 const PAST_FIGHTS: usize = 100;

@@ -1,15 +1,15 @@
 //! Rolling and assigning command dice, alike for an army in battle, an army at drill and a brigade.
 
-use crate::dice::{Dice, Fixed};
-use crate::ids::{BattleId, PieceId};
-use crate::rules::army::Army;
-use crate::rules::book::Stat;
-use crate::rules::field::{ByStances, FieldBattle, Ground, Mix, Plan, Side, army_allotments};
-use crate::rules::orders::{
+use crate::{PieceKind, Result, Step, View, Which, refuse};
+use tercio_dice::{Dice, Fixed};
+use tercio_ids::{BattleId, PieceId};
+use tercio_rules::army::Army;
+use tercio_rules::book::Stat;
+use tercio_rules::field::{ByStances, FieldBattle, Ground, Mix, Plan, Side, army_allotments};
+use tercio_rules::orders::{
     self, Allotment, MAX_ORDERS, Order, Orders, OrdersError, Pool, dice_in, parse_counts,
     split_for_needs, while_successes_last,
 };
-use crate::war::{self, PieceKind, Result, Step, View, Which, refuse};
 
 pub const ORDERED: &[PieceKind] = &[PieceKind::Army, PieceKind::Brigade];
 
@@ -200,11 +200,7 @@ impl<'a> View<'a> {
     }
 
     /// Names every order of an army, and leaves a brigade's as they are.
-    pub(in crate::war) fn completed(
-        self,
-        id: PieceId,
-        typed: Vec<Allotment>,
-    ) -> Result<Vec<Allotment>> {
+    pub(crate) fn completed(self, id: PieceId, typed: Vec<Allotment>) -> Result<Vec<Allotment>> {
         match self.war.armies.get(&id) {
             Some(army) => Ok(army_allotments(self.rules(), army, &typed)?),
             None => Ok(typed),
@@ -329,7 +325,7 @@ impl Step<'_> {
             }
             _ => field.roll_command(&self.rules(), &armies, part, &mut self.dice),
         }
-        self.war.battles[battle].fight = war::Fight::Field(super::SealedBattle(field));
+        self.war.battles[battle].fight = crate::Fight::Field(super::SealedBattle(field));
         Ok(())
     }
 

@@ -1,14 +1,14 @@
 //! A field battle as anybody on the field can see it. Its cards are made from this alone, so they
 //! cannot show sealed orders, a standing plan, a coming withdrawal, or what the fog hides of an army.
 
-use crate::ids::{BattleId, PieceId, UserId};
-use crate::rules::army::{Army, Commander};
-use crate::rules::book::{Effect, Entry, Rulebook, Soldier, Stance, Stat};
-use crate::rules::campaign::Report;
-use crate::rules::field::{
+use crate::{Battle, View};
+use tercio_ids::{BattleId, PieceId, UserId};
+use tercio_rules::army::{Army, Commander};
+use tercio_rules::book::{Effect, Entry, Rulebook, Soldier, Stance, Stat};
+use tercio_rules::campaign::Report;
+use tercio_rules::field::{
     Fate, FieldBattle, FieldEvent, Ground, Modifier, Outcome, PastRound, Side,
 };
-use crate::war::{Battle, View};
 
 /// The stats that count in a field battle.
 const STATS: [Stat; 5] = [

@@ -4,13 +4,11 @@ use itertools::Itertools;
 use jiff::SignedDuration;
 
 use super::mass::turn_order;
-use crate::ids::{BattleId, PieceId, Subject, UserId};
-use crate::rules::field::Side;
-use crate::rules::mass::MassError;
-use crate::text::{counted, listed};
-use crate::war::{
-    Battle, FieldReport, Fight, MassReport, Piece, Result, Step, View, Which, refuse,
-};
+use crate::{Battle, FieldReport, Fight, MassReport, Piece, Result, Step, View, Which, refuse};
+use tercio_ids::{BattleId, PieceId, Subject, UserId};
+use tercio_rules::field::Side;
+use tercio_rules::mass::MassError;
+use tercio_text::{counted, listed};
 
 /// After this long, those who are ready can force the round.
 const PATIENCE: SignedDuration = SignedDuration::from_hours(24);

@@ -4,9 +4,9 @@ use itertools::Itertools;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::ids::{BattleId, PieceId, UserId};
-use crate::rules::field::{Losses, Side, TableResult};
-use crate::war::{Addressee, Battle, FieldReport, Result, Step, View, War, Which, refuse};
+use crate::{Addressee, Battle, FieldReport, Result, Step, View, War, Which, refuse};
+use tercio_ids::{BattleId, PieceId, UserId};
+use tercio_rules::field::{Losses, Side, TableResult};
 
 /// A result that waits for the other side's word.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,13 +26,13 @@ pub enum Reported {
 
 impl War {
     /// Once dice have fought a round, they fight the rest.
-    pub(in crate::war) fn waits_for_table(&self, battle: &Battle) -> bool {
+    pub(crate) fn waits_for_table(&self, battle: &Battle) -> bool {
         self.settings.battles_on_table
             && battle.fight.field().is_some_and(|field| field.rounds == 0)
     }
 
     /// Whether the army's side has yet to report its battle, or to answer the other side's report.
-    pub(in crate::war) fn owes_result(&self, army: PieceId) -> bool {
+    pub(crate) fn owes_result(&self, army: PieceId) -> bool {
         let owes = |battle: &Battle| {
             let mut members = battle.fight.members();
             let has_reported =
@@ -42,7 +42,7 @@ impl War {
         self.settings.battles_on_table && self.battle_of(army).is_some_and(owes)
     }
 
-    pub(in crate::war) fn has_open_claim(&self) -> bool {
+    pub(crate) fn has_open_claim(&self) -> bool {
         let mut battles = self.battles.values();
         battles.any(|battle| battle.claim.is_some() && self.waits_for_table(battle))
     }
@@ -139,7 +139,7 @@ impl Step<'_> {
 
     /// As the turn resolves, a loser gains nothing by silence: a result stands if a GM advances the
     /// turn, or if a player has had time to dispute it.
-    pub(in crate::war) fn settle_undisputed(&mut self, battle: &Battle) -> Option<FieldReport> {
+    pub(crate) fn settle_undisputed(&mut self, battle: &Battle) -> Option<FieldReport> {
         let claim = battle.claim.filter(|_| self.war.waits_for_table(battle))?;
         let hours = self.now.duration_since(claim.at).as_hours();
         let was_open_to_dispute = hours >= i64::from(self.war.rules().battle.table.dispute_hours)

@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use crate::draw::map::{Marker, Overlay, Palette};
-use crate::ids::FactionId;
-use crate::rules::campaign::{Holding, Victory};
-use crate::rules::map::{Hex, Map, Place};
-use crate::text::counted;
-use crate::war::{Refusal, Result, Step, View, refuse};
+use crate::{Refusal, Result, Step, View, refuse};
+use tercio_draw::map::{Marker, Overlay, Palette};
+use tercio_ids::FactionId;
+use tercio_rules::campaign::{Holding, Victory};
+use tercio_rules::map::{Hex, Map, Place};
+use tercio_text::counted;
 
 /// In hexes. A phone shows a hex of such a map 16 pixels wide.
 const LONGEST_LEGIBLE_SIDE: u8 = 22;

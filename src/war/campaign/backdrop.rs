@@ -1,9 +1,9 @@
 //! The GM's picture under the map: setting it, lining it up and removing it.
 
-use crate::draw::map::{Backdrop, PictureFrame};
-use crate::ids::PictureId;
-use crate::rules::map::{MAX_SIDE, Map};
-use crate::war::{Refusal, Result, Step, View, refuse};
+use crate::{Refusal, Result, Step, View, refuse};
+use tercio_draw::map::{Backdrop, PictureFrame};
+use tercio_ids::PictureId;
+use tercio_rules::map::{MAX_SIDE, Map};
 
 /// The columns of the empty map that a picture gets in a war that has none.
 const COLUMNS: u8 = 24;

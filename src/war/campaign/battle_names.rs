@@ -1,7 +1,7 @@
 //! The name of a campaign's battle. It is stored as text, since players type it and its thread bears it.
 
-use crate::rules::campaign::{Board, Clash, ClashKind, PublicEvent};
-use crate::war::War;
+use crate::War;
+use tercio_rules::campaign::{Board, Clash, ClashKind, PublicEvent};
 
 impl War {
     /// `Battle of Breda`, or `Second Battle of Breda` where the war has had one.

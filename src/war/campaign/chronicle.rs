@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use garde::Validate;
 use serde::{Deserialize, Serialize};
 
-use crate::draw::map::Overlay;
-use crate::ids::PieceId;
-use crate::ranges::{MAX_SENTENCE, items, text};
-use crate::rules::campaign::{
+use crate::{Correspondent, Letter, Result, Step, View, War, refuse};
+use tercio_draw::map::Overlay;
+use tercio_ids::PieceId;
+use tercio_rules::campaign::{
     ArmyRef, BattleRef, Dispatch, Location, OrderSummary, PactTerms, PublicEvent, Report,
 };
-use crate::rules::mass::Deed;
-use crate::war::{Correspondent, Letter, Result, Step, View, War, refuse};
+use tercio_rules::mass::Deed;
+use tercio_rules::ranges::{MAX_SENTENCE, items, text};
 
 /// Far more than the 2,000 armies of a war can do in a turn.
 const MAX_ANNAL_LINES: usize = 50_000;
@@ -136,7 +136,7 @@ impl Step<'_> {
         self.war.annals.remove(&turn.saturating_sub(TURNS_KEPT));
     }
 
-    pub(in crate::war) fn record_deed(&mut self, deed: Deed, army: PieceId) {
+    pub(crate) fn record_deed(&mut self, deed: Deed, army: PieceId) {
         self.record_secret(Secret::Deed {
             party: self
                 .war
@@ -150,7 +150,7 @@ impl Step<'_> {
     }
 
     /// Only a campaign under way keeps a chronicle.
-    pub(in crate::war) fn record_secret(&mut self, secret: Secret) {
+    pub(crate) fn record_secret(&mut self, secret: Secret) {
         if !self.war.has_turns() {
             return;
         }

@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use crate::draw::map::{Marker, Overlay};
-use crate::ids::FactionId;
+use tercio_draw::map::{Marker, Overlay};
+use tercio_ids::FactionId;
 
-use crate::rules::campaign::Post;
+use tercio_rules::campaign::Post;
 
-use crate::war::{Step, View, War};
+use crate::{Step, View, War};
 
 /// Two years of weeks. A longer war keeps every second turn, and then every fourth.
 pub const MAX_SKETCHES: usize = 104;

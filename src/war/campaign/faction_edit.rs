@@ -1,11 +1,11 @@
 //! A faction's name, colour and briefing: who may read them, and a GM's changes to them.
 
 use super::scenario::faction_name;
-use crate::rules::campaign::MAX_BRIEFING;
-use crate::rules::map::Colour;
-use crate::text::same;
-use crate::war::refusal::paragraphs;
-use crate::war::{Address, Result, Step, View, refuse};
+use crate::refusal::paragraphs;
+use crate::{Address, Result, Step, View, refuse};
+use tercio_rules::campaign::MAX_BRIEFING;
+use tercio_rules::map::Colour;
+use tercio_text::same;
 
 #[derive(Debug, Clone, Copy)]
 pub struct FactionSheet<'a> {

@@ -7,14 +7,14 @@
 use itertools::Itertools;
 
 use super::{CampaignInfo, PublicBoard, UnsealedPost};
-use crate::ids::{ChannelId, FactionId, PieceId, UserId};
-use crate::rules::army::Army;
-use crate::rules::campaign::{
+use crate::{PieceKind, Result, View, Viewer, War, Which, refuse};
+use tercio_ids::{ChannelId, FactionId, PieceId, UserId};
+use tercio_rules::army::Army;
+use tercio_rules::campaign::{
     Beaten, Conclusion, Course, Dispatch, Holding, Itinerary, Pact, Sight, Sighting,
 };
-use crate::rules::map::{Hex, Map};
-use crate::text::{equal, lowered, same};
-use crate::war::{PieceKind, Result, View, Viewer, War, Which, refuse};
+use tercio_rules::map::{Hex, Map};
+use tercio_text::{equal, lowered, same};
 
 /// An army that the viewer knows in full.
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ pub struct Station<'a> {
 
 impl War {
     /// The listed factions, those that players have joined and those on the board. A name may repeat.
-    pub(in crate::war) fn faction_names(&self) -> impl Iterator<Item = &String> {
+    pub(crate) fn faction_names(&self) -> impl Iterator<Item = &String> {
         let fielded = self.campaign.factions.values().map(|faction| &faction.name);
         fielded
             .chain(&self.settings.factions)
@@ -36,12 +36,12 @@ impl War {
     }
 
     /// The faction whose knowledge a user shares, which a player on probation does not.
-    pub(in crate::war) fn faction_of(&self, user: UserId) -> Option<FactionId> {
+    pub(crate) fn faction_of(&self, user: UserId) -> Option<FactionId> {
         self.side_of(user)
             .filter(|_| !self.board().is_on_probation(user))
     }
 
-    pub(in crate::war) fn side_of(&self, user: UserId) -> Option<FactionId> {
+    pub(crate) fn side_of(&self, user: UserId) -> Option<FactionId> {
         self.campaign
             .faction_named(self.settings.members.get(&user)?)
     }
@@ -105,7 +105,7 @@ impl<'a> View<'a> {
         self.war.map.as_ref()
     }
 
-    pub(in crate::war) fn course(self) -> &'a Course {
+    pub(crate) fn course(self) -> &'a Course {
         &self.war.campaign.course
     }
 
@@ -136,7 +136,7 @@ impl<'a> View<'a> {
         self.war.campaign_info.channel
     }
 
-    pub(in crate::war) fn campaign_info(self) -> &'a CampaignInfo {
+    pub(crate) fn campaign_info(self) -> &'a CampaignInfo {
         &self.war.campaign_info
     }
 
@@ -171,7 +171,7 @@ impl<'a> View<'a> {
         PublicBoard(self.war.board())
     }
 
-    pub(in crate::war) fn is_on_own_side(self, army: PieceId) -> bool {
+    pub(crate) fn is_on_own_side(self, army: PieceId) -> bool {
         let theirs = self.war.campaign.posts.get(&army).map(|post| post.faction);
         self.faction
             .zip(theirs)
@@ -247,7 +247,7 @@ impl<'a> View<'a> {
         sightings.find(|(id, _)| *id == named).map(|(_, seen)| seen)
     }
 
-    pub(in crate::war) fn places(self) -> impl Iterator<Item = (Hex, &'a Holding)> + Clone {
+    pub(crate) fn places(self) -> impl Iterator<Item = (Hex, &'a Holding)> + Clone {
         self.war.board().places()
     }
 
@@ -285,7 +285,7 @@ impl<'a> View<'a> {
     }
 
     /// The turn from which the viewer's card gives news.
-    pub(in crate::war) fn last_look(self) -> u32 {
+    pub(crate) fn last_look(self) -> u32 {
         let last_week = self.turn() - 1;
         let looked = self.viewer.user.and_then(|user| self.war.looks.get(&user));
         looked.map_or(last_week, |looked| last_week.min(looked[0]))

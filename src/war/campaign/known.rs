@@ -4,13 +4,13 @@
 use std::collections::BTreeMap;
 use std::ops::Deref;
 
-use crate::ids::{FactionId, PieceId};
-use crate::rules::campaign::{
+use crate::View;
+use tercio_ids::{FactionId, PieceId};
+use tercio_rules::campaign::{
     Board, Holding, Itinerary, Location, Opponent, OrderSummary, Pact, PactTerms, Post, TurnDate,
     TurnOrder, Victory,
 };
-use crate::rules::map::{Hex, PlaceKind};
-use crate::war::View;
+use tercio_rules::map::{Hex, PlaceKind};
 
 /// What everyone knows of the board. It answers nothing about an army.
 #[derive(Clone, Copy)]

@@ -7,14 +7,14 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use crate::ids::BattleId;
-use crate::rules::campaign::PublicEvent;
-use crate::text::counted;
-use crate::war::{Annal, War};
+use crate::{Annal, War};
+use tercio_ids::BattleId;
+use tercio_rules::campaign::PublicEvent;
+use tercio_text::counted;
 
 impl War {
     /// Moves each such battle, with what followed from it, to the turn in which it was joined.
-    pub(in crate::war) fn refile_late_battles(&mut self) {
+    pub(crate) fn refile_late_battles(&mut self) {
         let is_refiled = |annal: &Annal| {
             annal
                 .late_news

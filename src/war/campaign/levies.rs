@@ -1,9 +1,9 @@
 //! Who may recruit in a campaign, and how many.
 
-use crate::ids::PieceId;
-use crate::rules::army::Troop;
-use crate::text::counted;
-use crate::war::{Result, Step, View, refuse};
+use crate::{Result, Step, View, refuse};
+use tercio_ids::PieceId;
+use tercio_rules::army::Troop;
+use tercio_text::counted;
 
 impl View<'_> {
     /// The units that the viewer can recruit for an army now, or `None` where only gold limits them:
@@ -44,7 +44,7 @@ impl View<'_> {
 
 impl Step<'_> {
     /// Draws `troops` from the week's levy of the settlement where an army stands.
-    pub(in crate::war) fn levy(&mut self, id: PieceId, troops: &[Troop]) -> Result<()> {
+    pub(crate) fn levy(&mut self, id: PieceId, troops: &[Troop]) -> Result<()> {
         let Some(left) = self.view().levy(id)? else {
             return Ok(());
         };

@@ -3,15 +3,15 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::draw::map::{Backdrop, Overlay, Palette, PictureFrame};
-use crate::draw::picture::Picture;
-use crate::ids::RequestId;
-use crate::rules::army::parse_troops;
-use crate::rules::map::import::{FittedRealm, FittedRegiment};
-use crate::rules::map::{Map, Place};
-use crate::text::{numbered, same};
-use crate::war::settings::MAX_FACTIONS;
-use crate::war::{ArmySetup, FactionSetup, Result, Step, View, refuse};
+use crate::settings::MAX_FACTIONS;
+use crate::{ArmySetup, FactionSetup, Result, Step, View, refuse};
+use tercio_draw::map::{Backdrop, Overlay, Palette, PictureFrame};
+use tercio_draw::picture::Picture;
+use tercio_ids::RequestId;
+use tercio_rules::army::parse_troops;
+use tercio_rules::map::import::{FittedRealm, FittedRegiment};
+use tercio_rules::map::{Map, Place};
+use tercio_text::{numbered, same};
 
 /// What an army has to spend where its file says nothing of its troops.
 const FUNDS: u32 = 11_000;

@@ -1,10 +1,10 @@
 //! Buying Supplies, and sending gold or Supplies to another army.
 
-use crate::ids::PieceId;
-use crate::rules::army::MAX_GOLD;
-use crate::rules::campaign::{Adjustment, ArmyEvent};
-use crate::text::{clip, suggestion, thousands};
-use crate::war::{Addressee, PieceKind, Refusal, Result, Step, View, Which, refuse};
+use crate::{Addressee, PieceKind, Refusal, Result, Step, View, Which, refuse};
+use tercio_ids::PieceId;
+use tercio_rules::army::MAX_GOLD;
+use tercio_rules::campaign::{Adjustment, ArmyEvent};
+use tercio_text::{clip, suggestion, thousands};
 
 const ARMY: &[PieceKind] = &[PieceKind::Army];
 

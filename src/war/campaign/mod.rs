@@ -43,11 +43,11 @@ pub use turn::Ruling;
 pub use typed::{MAX_WORDS, TypedOrder};
 
 use super::{News, PieceKind, Result, Step, War, refuse};
-use crate::ids::{ChannelId, PieceId};
-use crate::ranges::{MAX_ROWS, items};
-use crate::rules::army::{Army, Objective};
-use crate::rules::campaign::{Board, BoardEditor, Post, Report};
-use crate::text::same;
+use tercio_ids::{ChannelId, PieceId};
+use tercio_rules::army::{Army, Objective};
+use tercio_rules::campaign::{Board, BoardEditor, Post, Report};
+use tercio_rules::ranges::{MAX_ROWS, items};
+use tercio_text::same;
 
 /// Where and when the last turn was resolved.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, Validate)]
@@ -62,7 +62,7 @@ pub struct CampaignInfo {
     #[garde(custom(items(0..=MAX_ROWS)))]
     pub on_offer: Vec<PieceId>,
     /// Every turn so far was resolved by the players alone, with no GM and no deadline.
-    #[serde(default, skip_serializing_if = "crate::rules::is_default")]
+    #[serde(default, skip_serializing_if = "tercio_rules::is_default")]
     #[garde(skip)]
     pub self_paced: bool,
 }

@@ -5,14 +5,14 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use crate::ids::PieceId;
-use crate::text::same;
-use crate::war::{Step, View};
+use crate::{Step, View};
+use tercio_ids::PieceId;
+use tercio_text::same;
 
 impl<'a> View<'a> {
     /// Whether a piece other than `own` has this name. Of an army in the fog, only the name under
     /// which the viewer's side has sighted it counts.
-    pub(in crate::war) fn is_name_taken(self, name: &str, own: Option<PieceId>) -> bool {
+    pub(crate) fn is_name_taken(self, name: &str, own: Option<PieceId>) -> bool {
         let posts = &self.war.campaign.posts;
         // A player on probation does not see their comrades, but cannot have their names.
         let side = self.viewer.user.and_then(|user| self.war.side_of(user));
@@ -26,7 +26,7 @@ impl<'a> View<'a> {
     }
 
     /// Adds its faction to each name that two of these pieces have: `Guard (The Crown)`.
-    pub(in crate::war) fn tell_apart(
+    pub(crate) fn tell_apart(
         self,
         pieces: impl Iterator<Item = (PieceId, &'a str)>,
     ) -> Vec<(PieceId, Cow<'a, str>)> {

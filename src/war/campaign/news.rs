@@ -1,10 +1,10 @@
 //! The GM's news, which waits for the next report.
 
-use crate::ids::PictureId;
-use crate::rules::campaign::PublicEvent;
-use crate::text::thousands;
-use crate::war::refusal::passage;
-use crate::war::{MAX_LETTER, Result, Step, View, refuse};
+use crate::refusal::passage;
+use crate::{MAX_LETTER, Result, Step, View, refuse};
+use tercio_ids::PictureId;
+use tercio_rules::campaign::PublicEvent;
+use tercio_text::thousands;
 
 /// A report has room for so many pieces of news, with so many characters in all.
 const MAX_NEWS: usize = 5;

@@ -2,14 +2,14 @@
 
 use strsim::normalized_damerau_levenshtein;
 
-use crate::ids::PieceId;
-use crate::ranges::MAX_LABEL;
-use crate::rules::army::{Aim, Objective, Target};
-use crate::rules::campaign::Goal;
-use crate::rules::map::PlaceKind;
-use crate::text::{equal, fold, same};
-use crate::war::refusal::line;
-use crate::war::{Result, Step, View, refuse};
+use crate::refusal::line;
+use crate::{Result, Step, View, refuse};
+use tercio_ids::PieceId;
+use tercio_rules::army::{Aim, Objective, Target};
+use tercio_rules::campaign::Goal;
+use tercio_rules::map::PlaceKind;
+use tercio_rules::ranges::MAX_LABEL;
+use tercio_text::{equal, fold, same};
 
 impl View<'_> {
     /// The place, region or known army that has this whole name. What is nearly a target is refused,
@@ -58,7 +58,7 @@ impl View<'_> {
 }
 
 impl Step<'_> {
-    pub(in crate::war) fn write_objective(&mut self, id: PieceId, typed: &str) -> Result<()> {
+    pub(crate) fn write_objective(&mut self, id: PieceId, typed: &str) -> Result<()> {
         let typed = line("objective", typed, MAX_LABEL)?;
         let objective = Objective::parse(&typed)?;
         let deed = match (objective.deed(), Aim::split_off(&typed)) {

@@ -4,10 +4,10 @@ use std::mem::discriminant;
 
 use itertools::Itertools;
 
-use crate::ids::{FactionId, UserId};
-use crate::rules::campaign::{Motion, Pact, Relation};
-use crate::text::{clip, listed, pick, suggestion};
-use crate::war::{Refusal, Result, Secret, Step, View, refuse};
+use crate::{Refusal, Result, Secret, Step, View, refuse};
+use tercio_ids::{FactionId, UserId};
+use tercio_rules::campaign::{Motion, Pact, Relation};
+use tercio_text::{clip, listed, pick, suggestion};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Overture {

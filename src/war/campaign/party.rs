@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use crate::draw::map::{Marker, Overlay, PartyToken};
-use crate::ids::{PieceId, UserId};
-use crate::rules::campaign::{
+use crate::{Refusal, Result, Station, Step, View, name, refuse};
+use tercio_draw::map::{Marker, Overlay, PartyToken};
+use tercio_ids::{PieceId, UserId};
+use tercio_rules::campaign::{
     Goal, Hook, HookKind, Locality, MAX_PARTY, Party, PublicEvent, Rumour, Sighting, Travel,
     TurnOrder,
 };
-use crate::rules::map::Hex;
-use crate::text::pick;
-use crate::war::{Refusal, Result, Station, Step, View, name, refuse};
+use tercio_rules::map::Hex;
+use tercio_text::pick;
 
 /// The turns of news that are still talked of.
 const TURNS_OF_NEWS: usize = 52;

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use crate::dice::Dice;
-use crate::ids::{BattleId, PieceId};
-use crate::rules::campaign::{Clash, ClashKind, NamedId, PublicEvent, Report};
-use crate::rules::field::{FieldBattle, FieldEvent, Side};
-use crate::war::{Actor, Battle, FieldReport, Fight, Result, Step, War};
+use crate::{Actor, Battle, FieldReport, Fight, Result, Step, War};
+use tercio_dice::Dice;
+use tercio_ids::{BattleId, PieceId};
+use tercio_rules::campaign::{Clash, ClashKind, NamedId, PublicEvent, Report};
+use tercio_rules::field::{FieldBattle, FieldEvent, Side};
 
 /// A turn that has been resolved.
 #[derive(Debug, Clone, Default)]
@@ -201,7 +201,7 @@ impl Step<'_> {
 
     /// Carries a finished field battle over to the board, where the winner over a small enemy goes
     /// on with its week.
-    pub(in crate::war) fn leave_field(
+    pub(crate) fn leave_field(
         &mut self,
         battle: &Battle,
         field: &FieldBattle,

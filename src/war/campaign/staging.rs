@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use crate::ids::PieceId;
-use crate::rules::campaign::{Conclusion, Post, THE_FIELD, TurnOrder, Verb, Victory, WarEnd};
-use crate::rules::map::{Hex, MAX_PLACES, MAX_SIDE, PlaceKind};
-use crate::text::same;
-use crate::war::{PieceKind, Refusal, Result, Step, Which, name, refuse};
+use crate::{PieceKind, Refusal, Result, Step, Which, name, refuse};
+use tercio_ids::PieceId;
+use tercio_rules::campaign::{Conclusion, Post, THE_FIELD, TurnOrder, Verb, Victory, WarEnd};
+use tercio_rules::map::{Hex, MAX_PLACES, MAX_SIDE, PlaceKind};
+use tercio_text::same;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct PlaceEdit {

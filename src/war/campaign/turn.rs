@@ -3,13 +3,13 @@
 use itertools::Itertools;
 
 use super::TypedOrder;
-use crate::ids::{PieceId, UserId};
-use crate::rules::army::Army;
-use crate::rules::campaign::{Adjustment, ArmyEvent, Dispatch, Post, TurnOrder, Verb};
-use crate::rules::map::Hex;
-use crate::text::listed;
-use crate::war::refusal::line;
-use crate::war::{News, PieceKind, Refusal, Result, Secret, Step, View, War, Which, refuse};
+use crate::refusal::line;
+use crate::{News, PieceKind, Refusal, Result, Secret, Step, View, War, Which, refuse};
+use tercio_ids::{PieceId, UserId};
+use tercio_rules::army::Army;
+use tercio_rules::campaign::{Adjustment, ArmyEvent, Dispatch, Post, TurnOrder, Verb};
+use tercio_rules::map::Hex;
+use tercio_text::listed;
 
 const MAX_RULING: usize = 500;
 
@@ -22,10 +22,7 @@ pub struct Ruling {
 }
 
 impl War {
-    pub(in crate::war) fn players_where(
-        &self,
-        fits: impl Fn(PieceId, &Post) -> bool,
-    ) -> Vec<UserId> {
+    pub(crate) fn players_where(&self, fits: impl Fn(PieceId, &Post) -> bool) -> Vec<UserId> {
         let posts = self.board().posts().filter(|(id, post)| fits(*id, post));
         posts
             .filter_map(|(id, _)| self.armies[id].player)

@@ -6,12 +6,12 @@ use std::collections::HashSet;
 use itertools::Itertools;
 use strum::VariantArray;
 
-use crate::ids::PieceId;
-use crate::rules::campaign::{Contact, Goal, TurnOrder, Verb};
-use crate::rules::map::Hex;
-use crate::text::{clip, fold, pick, same, suggestion};
-use crate::war::refusal::line;
-use crate::war::{Refusal, Result, View, name, refuse};
+use crate::refusal::line;
+use crate::{Refusal, Result, View, name, refuse};
+use tercio_ids::PieceId;
+use tercio_rules::campaign::{Contact, Goal, TurnOrder, Verb};
+use tercio_rules::map::Hex;
+use tercio_text::{clip, fold, pick, same, suggestion};
 
 pub const MAX_WORDS: usize = 500;
 

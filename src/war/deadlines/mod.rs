@@ -12,9 +12,9 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Fought, PingLevel, Resolved, Result, Step, View, War, refuse};
-use crate::ids::{BattleId, ChannelId, UserId};
-use crate::ranges::{COUNT, MAX_ROWS, items, range, require, valid_keys, values};
-use crate::rules::schedule::{
+use tercio_ids::{BattleId, ChannelId, UserId};
+use tercio_rules::ranges::{COUNT, MAX_ROWS, items, range, require, valid_keys, values};
+use tercio_rules::schedule::{
     Alarm, Cadence, Countdown, Debtor, Interval, QuietHours, Reminder, Schedule, Zone,
 };
 
@@ -35,7 +35,7 @@ pub struct Deadlines {
     #[garde(custom(items(0..=MAX_ROWS)), custom(valid_keys), custom(values(lasting)))]
     pub quiet: BTreeMap<UserId, QuietHours>,
     /// Of those who have turned their pings down.
-    #[serde(skip_serializing_if = "crate::rules::is_default")]
+    #[serde(skip_serializing_if = "tercio_rules::is_default")]
     #[garde(custom(items(0..=MAX_ROWS)), custom(valid_keys))]
     ping_levels: BTreeMap<UserId, PingLevel>,
     /// The turn deadlines that each player has let pass since they last did anything.

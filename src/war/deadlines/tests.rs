@@ -1,10 +1,10 @@
 use jiff::ToSpan;
 
 use super::*;
-use crate::dice::Generator;
-use crate::ids::UserId;
-use crate::store::LogRecord;
-use crate::war::{Actor, LogEntry, Settings, Undo};
+use crate::{Actor, LogEntry, Settings, Undo};
+use tercio_dice::Generator;
+use tercio_ids::UserId;
+use tercio_store::LogRecord;
 
 const ANN: UserId = UserId(7);
 
@@ -29,7 +29,7 @@ impl Bench {
         bench.step(|step| {
             step.start_campaign("Sample".into(), true, &Settings::default());
             step.stage_scenario(
-                &crate::war::ScenarioFile::read(crate::war::ReadyWar::Sample.text()).unwrap(),
+                &crate::ScenarioFile::read(crate::ReadyWar::Sample.text()).unwrap(),
             )
             .unwrap();
             let army = step.view().unclaimed().next().unwrap().id;

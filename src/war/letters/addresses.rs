@@ -8,10 +8,10 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::Envelope;
-use crate::ids::{FactionId, LetterId, PieceId};
-use crate::rules::campaign::{ArmyRef, FactionRef, NamedId, PostalAddress};
-use crate::text::{clip, fold, pick, same, suggestion};
-use crate::war::{Refusal, Result, Station, View, refuse};
+use crate::{Refusal, Result, Station, View, refuse};
+use tercio_ids::{FactionId, LetterId, PieceId};
+use tercio_rules::campaign::{ArmyRef, FactionRef, NamedId, PostalAddress};
+use tercio_text::{clip, fold, pick, same, suggestion};
 
 const GM: &str = "GM";
 

@@ -3,12 +3,12 @@
 use itertools::Itertools;
 
 use super::{Correspondent, Delivery, Interception};
-use crate::ids::LetterId;
-use crate::war::{Addressee, Step};
+use crate::{Addressee, Step};
+use tercio_ids::LetterId;
 
 impl Step<'_> {
     /// Moves every courier on by the week that has just been played.
-    pub(in crate::war) fn carry_letters(&mut self) {
+    pub(crate) fn carry_letters(&mut self) {
         let carried = self.war.letters.iter().filter_map(|(id, letter)| {
             let ends = [letter.from.faction()?, letter.to.faction()?];
             Some((*id, letter.courier.clone()?, ends))

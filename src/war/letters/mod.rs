@@ -12,10 +12,10 @@ pub use reading::{KnownLetter, LetterPart};
 
 use super::refusal::passage;
 use super::{PieceKind, Result, Secret, Step, View, refuse};
-use crate::ids::{LetterId, PictureId, UserId};
-use crate::ranges::{COUNT, MAX_LIST, MAX_SENTENCE, items, range, text};
-use crate::rules::campaign::{Courier, FactionRef};
-use crate::rules::is_default;
+use tercio_ids::{LetterId, PictureId, UserId};
+use tercio_rules::campaign::{Courier, FactionRef};
+use tercio_rules::is_default;
+use tercio_rules::ranges::{COUNT, MAX_LIST, MAX_SENTENCE, items, range, text};
 
 /// In characters.
 pub const MAX_LETTER: usize = 2000;

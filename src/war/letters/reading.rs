@@ -1,8 +1,8 @@
 //! Who may read a letter, and what each of them learns of its journey.
 
 use super::{Correspondent, Interception, Letter};
-use crate::ids::{FactionId, LetterId, PictureId};
-use crate::war::{Refusal, Result, View, Viewer};
+use crate::{Refusal, Result, View, Viewer};
+use tercio_ids::{FactionId, LetterId, PictureId};
 
 /// A letter as one viewer knows it.
 #[derive(Clone, Copy)]

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{PostKind, QueuedMessage};
-use crate::ids::{ChannelId, FactionId, RoomId, UserId};
-use crate::rules::campaign::{Course, Post};
-use crate::war::{Holdup, News, Notice, Step};
+use crate::{Holdup, News, Notice, Step};
+use tercio_ids::{ChannelId, FactionId, RoomId, UserId};
+use tercio_rules::campaign::{Course, Post};
 
 /// A mention takes up to 24 of a message's 2,000 characters.
 pub const PINGS_IN_MESSAGE: usize = 50;
@@ -104,7 +104,7 @@ impl Step<'_> {
 
     /// Raises the alerts that follow from what this step has changed, whatever the command.
     /// Returns the occasion that every player is to hear of, if there is one.
-    pub(in crate::war) fn alert_of_changes(&mut self) -> Option<Occasion> {
+    pub(crate) fn alert_of_changes(&mut self) -> Option<Occasion> {
         if self.is_import || !self.war.settings.is_campaign() {
             return None;
         }

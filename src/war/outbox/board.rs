@@ -7,8 +7,8 @@ use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::{QueuedMessage, Retry, SentPost};
-use crate::ids::{ChannelId, MessageId};
-use crate::war::{Step, War};
+use crate::{Step, War};
+use tercio_ids::{ChannelId, MessageId};
 
 /// Changes that follow each other more closely share an edit.
 const BETWEEN_EDITS: Duration = Duration::from_secs(1);
@@ -65,7 +65,7 @@ impl WarBoard {
     }
 
     /// The post that deletes it, for a war that is itself deleted.
-    pub(in crate::war) fn into_removal(self) -> Option<QueuedMessage> {
+    pub(crate) fn into_removal(self) -> Option<QueuedMessage> {
         let (channel, message) = self.message?;
         let sent = SentPost {
             entry: 0,

@@ -20,8 +20,8 @@ pub use retraction::SentPost;
 pub use rooms::{Room, RoomAnswer, RoomKeeping, RoomTask};
 
 use super::{Step, War};
-use crate::ids::{BattleId, ChannelId, MessageId, RoomId};
-use crate::table::{RecordChange, kind_of};
+use tercio_ids::{BattleId, ChannelId, MessageId, RoomId};
+use tercio_store::table::{RecordChange, kind_of};
 
 /// Beyond this many, the oldest posts are dropped. The log still holds what they told.
 const MAX_POSTS: usize = 500;

@@ -6,8 +6,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Bulletin, Occasion};
-use crate::ids::{ChannelId, UserId};
-use crate::war::{Step, War};
+use crate::{Step, War};
+use tercio_ids::{ChannelId, UserId};
 
 /// What a user wants to be pinged for.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -108,12 +108,12 @@ impl Step<'_> {
     }
 
     /// For a user who is reading their card, and so needs no ping for what is on it.
-    pub(in crate::war) fn drop_held_ping(&mut self, user: UserId) {
+    pub(crate) fn drop_held_ping(&mut self, user: UserId) {
         self.war.held_pings.remove(&user);
     }
 
     /// For a user who has changed their quiet hours or their level.
-    pub(in crate::war) fn reschedule_held_ping(&mut self, user: UserId) {
+    pub(crate) fn reschedule_held_ping(&mut self, user: UserId) {
         let until = self.war.quiet_until(user, self.now).unwrap_or(self.now);
         if self.war.deadlines.ping_level(user) == PingLevel::Off {
             self.drop_held_ping(user);

@@ -5,8 +5,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{PostKind, QueuedMessage};
-use crate::ids::{ChannelId, MessageId};
-use crate::war::{Step, War};
+use crate::{Step, War};
+use tercio_ids::{ChannelId, MessageId};
 
 /// An undo leaves older posts as they are. A turn of 20 factions makes about 25.
 const REMEMBERED: usize = 200;
@@ -83,7 +83,7 @@ impl QueuedMessage {
 
 impl Step<'_> {
     /// Takes back what the step with this entry in the log has posted, or is yet to.
-    pub(in crate::war) fn retract_posts(&mut self, entry: u64) {
+    pub(crate) fn retract_posts(&mut self, entry: u64) {
         let war = &mut *self.war;
         let waiting = war
             .outbox

@@ -9,10 +9,10 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Bulletin, Occasion, PingLevel, Retry, STUCK};
-use crate::ids::{ChannelId, RoleId, RoomId, UserId};
-use crate::rules::campaign::Dispatch;
-use crate::text::lowered;
-use crate::war::{Actor, Result, Station, Step, View, War, refuse};
+use crate::{Actor, Result, Station, Step, View, War, refuse};
+use tercio_ids::{ChannelId, RoleId, RoomId, UserId};
+use tercio_rules::campaign::Dispatch;
+use tercio_text::lowered;
 
 /// Less than the three days after which the shorter of a room's two idle times archives it.
 const WAKING_INTERVAL: Duration = Duration::from_hours(48);
@@ -131,7 +131,7 @@ impl Room {
     }
 
     /// The room keeps the user's id only until Discord has removed them.
-    pub(in crate::war) fn show_out(&mut self, user: UserId) {
+    pub(crate) fn show_out(&mut self, user: UserId) {
         self.players.remove(&user);
         if self.readers.remove(&user).is_some() && self.thread.is_some() {
             self.readers.insert(user, Admission::Leaving);
@@ -318,7 +318,7 @@ impl War {
 
     /// Has each room follow its faction from the first name of a pair to the second. Otherwise a
     /// faction that took another's old name would be led into that one's room.
-    pub(in crate::war) fn rename_rooms(&mut self, renamed: &[(String, String)]) {
+    pub(crate) fn rename_rooms(&mut self, renamed: &[(String, String)]) {
         for id in self.rooms.keys().copied().collect_vec() {
             let name = lowered(&self.rooms[id].faction);
             if let Some((_, new)) = renamed.iter().find(|(old, _)| lowered(old) == name) {

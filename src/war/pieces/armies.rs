@@ -1,15 +1,15 @@
 //! Raising, changing, handing over and disbanding armies.
 
-use crate::ids::{PieceId, UserId};
-use crate::rules::army::MAX_DESCRIPTION;
-use crate::rules::army::{
+use crate::refusal::line;
+use crate::{PieceKind, Result, Step, Which, name, refuse};
+use tercio_ids::{PieceId, UserId};
+use tercio_rules::army::MAX_DESCRIPTION;
+use tercio_rules::army::{
     Army, Enlisted, Raised, Recipe, Rested, Troop, army_name, commander_name, parse_assets,
     parse_speciality, parse_troops, raise,
 };
-use crate::rules::campaign::Entitlement;
-use crate::text::{listed, same};
-use crate::war::refusal::line;
-use crate::war::{PieceKind, Result, Step, Which, name, refuse};
+use tercio_rules::campaign::Entitlement;
+use tercio_text::{listed, same};
 
 /// Armies, brigades and forces together.
 pub const MAX_PIECES: usize = 2_000;
@@ -75,8 +75,8 @@ impl Step<'_> {
     }
 
     /// `first`, or if that is taken, the same with the first free number after it.
-    pub(in crate::war) fn numbered_name(&self, first: &str) -> String {
-        crate::text::numbered(first)
+    pub(crate) fn numbered_name(&self, first: &str) -> String {
+        tercio_text::numbered(first)
             .find_map(|name| self.free_name(&name, None).ok())
             .unwrap_or_default()
     }
@@ -167,7 +167,7 @@ impl Step<'_> {
         Ok(raised)
     }
 
-    pub(in crate::war) fn describe(&self, army: &mut Army, identity: &Identity) -> Result<()> {
+    pub(crate) fn describe(&self, army: &mut Army, identity: &Identity) -> Result<()> {
         let settings = &self.war.settings;
         if let Some(typed) = &identity.name {
             army.name = self.free_name(typed, Some(army.id))?;
@@ -206,7 +206,7 @@ impl Step<'_> {
     }
 
     /// In a campaign every army has a faction, so one that names none founds its own.
-    pub(in crate::war) fn check_faction(&self, army: &Army) -> Result<()> {
+    pub(crate) fn check_faction(&self, army: &Army) -> Result<()> {
         let joins_smallest = army.player.is_some() && !self.war.settings.factions.is_empty();
         match &army.faction {
             _ if !self.war.settings.is_campaign() => Ok(()),
@@ -325,7 +325,7 @@ impl Step<'_> {
     }
 
     /// The one way in which an army changes hands. Its new player has not said Ready for anything.
-    pub(in crate::war) fn change_command(&mut self, id: PieceId, player: Option<UserId>) {
+    pub(crate) fn change_command(&mut self, id: PieceId, player: Option<UserId>) {
         if self.war.armies[id].player == player {
             return;
         }

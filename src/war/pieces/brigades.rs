@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use super::edit::disorder_list;
-use crate::ids::{PieceId, UserId};
-use crate::rules::orders::{Battalion, Brigade, Formation, MAX_BATTALIONS, MAX_DISORDER, has_gap};
-use crate::text::{clip, equal, fold, spelled_number};
-use crate::war::refusal::line;
-use crate::war::{PieceKind, Result, Step, View, Which, name, refuse};
+use crate::refusal::line;
+use crate::{PieceKind, Result, Step, View, Which, name, refuse};
+use tercio_ids::{PieceId, UserId};
+use tercio_rules::orders::{Battalion, Brigade, Formation, MAX_BATTALIONS, MAX_DISORDER, has_gap};
+use tercio_text::{clip, equal, fold, spelled_number};
 
 const MAX_BATTALION_NAME: usize = 30;
 
@@ -235,7 +235,7 @@ impl Step<'_> {
     }
 
     /// Takes a brigade's turn. Once every brigade has had one, this begins the next round.
-    pub(in crate::war) fn activate(&mut self, id: PieceId) -> Result<()> {
+    pub(crate) fn activate(&mut self, id: PieceId) -> Result<()> {
         let table = self.view().table_of(&self.war.brigades[id]);
         if table.iter().all(|other| other.has_assigned()) {
             self.begin_brigade_round(id);

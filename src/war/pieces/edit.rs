@@ -1,9 +1,9 @@
 //! Setting an army's values by hand.
 
-use crate::rules::army::{Army, parse_speciality};
-use crate::rules::book::{Rulebook, Stat};
-use crate::rules::orders::parse_counts;
-use crate::war::{Identity, PieceKind, Result, Step, Which, refuse};
+use crate::{Identity, PieceKind, Result, Step, Which, refuse};
+use tercio_rules::army::{Army, parse_speciality};
+use tercio_rules::book::{Rulebook, Stat};
+use tercio_rules::orders::parse_counts;
 
 /// A player may change the identity. All else is for a GM.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -27,7 +27,7 @@ pub struct ArmyEdit {
 }
 
 /// The disorder of the first battalions from a list of numbers, where a single number is for all.
-pub(in crate::war) fn disorder_list(typed: &str, battalions: usize, most: u32) -> Result<Vec<u32>> {
+pub(crate) fn disorder_list(typed: &str, battalions: usize, most: u32) -> Result<Vec<u32>> {
     let mut counts = parse_counts(typed, battalions)?;
     if let [all] = counts[..] {
         counts.resize(battalions, all);

@@ -1,8 +1,8 @@
 //! Forces for quick mass combat: making, changing and handing them out.
 
-use crate::ids::{PieceId, UserId};
-use crate::rules::mass::{Armour, Force, Remarks, Saves, Size, Source, StatLine, Stats};
-use crate::war::{PieceKind, Result, Step, View, Which, refuse};
+use crate::{PieceKind, Result, Step, View, Which, refuse};
+use tercio_ids::{PieceId, UserId};
+use tercio_rules::mass::{Armour, Force, Remarks, Saves, Size, Source, StatLine, Stats};
 
 const FORCE: &[PieceKind] = &[PieceKind::Force];
 
@@ -43,7 +43,7 @@ impl ChangedForce {
 }
 
 impl ForceEdit {
-    pub(in crate::war) fn read(&self, armour: Armour) -> Result<StatLine> {
+    pub(crate) fn read(&self, armour: Armour) -> Result<StatLine> {
         let line = match &self.line {
             Some(line) => StatLine::read_counted(line, armour, self.count)?,
             None => StatLine::default(),
@@ -136,7 +136,7 @@ impl Step<'_> {
         Ok((self.keep_force(Force { player, ..force })?, line.remarks))
     }
 
-    pub(in crate::war) fn keep_force(&mut self, force: Force) -> Result<PieceId> {
+    pub(crate) fn keep_force(&mut self, force: Force) -> Result<PieceId> {
         let id = self.new_piece_id()?;
         self.war.forces.insert(id, Force { id, ..force });
         Ok(id)
@@ -293,7 +293,7 @@ impl Step<'_> {
         Ok(force)
     }
 
-    pub(in crate::war) fn remove_force(&mut self, id: PieceId) {
+    pub(crate) fn remove_force(&mut self, id: PieceId) {
         self.war.forces.remove(&id);
         self.lapse_challenges(id);
     }

@@ -4,10 +4,10 @@
 use itertools::Itertools;
 
 use super::rights::Gate;
-use crate::ids::{PieceId, UserId};
-use crate::rules::campaign::{Entitlement, Probation};
-use crate::text::same;
-use crate::war::{Joining, NewArmy, News, Refusal, Result, Step, View, War, refuse};
+use crate::{Joining, NewArmy, News, Refusal, Result, Step, View, War, refuse};
+use tercio_ids::{PieceId, UserId};
+use tercio_rules::campaign::{Entitlement, Probation};
+use tercio_text::same;
 
 /// What a tap on Join came to.
 pub enum Entrance {
@@ -62,7 +62,7 @@ impl View<'_> {
     }
 
     /// The armies that a viewer on probation looks out from.
-    pub(in crate::war) fn lookouts(self) -> Vec<PieceId> {
+    pub(crate) fn lookouts(self) -> Vec<PieceId> {
         if self.probation().is_none() {
             return Vec::new();
         }
@@ -159,7 +159,7 @@ impl Step<'_> {
 
     /// For a turn that ends before its deadline. Nobody has missed one that nobody played, as when a
     /// GM lets a few weeks pass.
-    pub(in crate::war) fn note_missed_turn(&mut self) {
+    pub(crate) fn note_missed_turn(&mut self) {
         let acted = self.war.players_where(|_, post| post.ordered || post.ready);
         if acted.is_empty() {
             return;
@@ -170,7 +170,7 @@ impl Step<'_> {
     }
 
     /// As a turn resolves, probations run down and the bot takes over from those who have drifted away.
-    pub(in crate::war) fn take_attendance(&mut self) {
+    pub(crate) fn take_attendance(&mut self) {
         for user in self.war.players_where(|_, post| post.ordered || post.ready) {
             match self.war.campaign.course.probation.get(&user).copied() {
                 Some(Probation::Turns(..=1)) => self.end_probation(user),
@@ -203,7 +203,7 @@ impl Step<'_> {
         let kept = self.war.campaign.course.edit().absent.entry(user);
         kept.or_default().extend(own);
         self.alert(
-            crate::war::Addressee::User(user),
+            crate::Addressee::User(user),
             "The bot commands your army while you are away. Tap My turn to take it back.",
         );
     }

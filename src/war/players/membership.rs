@@ -4,11 +4,11 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::rights::Gate;
-use crate::ids::{PieceId, RequestId, UserId};
-use crate::rules::army::Army;
-use crate::text::{equal, pick, same};
-use crate::war::settings::MAX_FACTIONS;
-use crate::war::{self, Refusal, Result, Step, View, refuse};
+use crate::settings::MAX_FACTIONS;
+use crate::{Refusal, Result, Step, View, refuse};
+use tercio_ids::{PieceId, RequestId, UserId};
+use tercio_rules::army::Army;
+use tercio_text::{equal, pick, same};
 
 /// Beyond this many, the oldest requests lapse.
 const MAX_REQUESTS: usize = 100;
@@ -247,7 +247,7 @@ impl Step<'_> {
 
     /// The one way in which a player gets a side, or changes it. In a campaign, the armies that
     /// they had on another side stay there without a player.
-    pub(in crate::war) fn enrol(&mut self, user: UserId, faction: &str) -> Result<()> {
+    pub(crate) fn enrol(&mut self, user: UserId, faction: &str) -> Result<()> {
         let settings = &self.war.settings;
         if settings
             .members
@@ -271,7 +271,7 @@ impl Step<'_> {
     }
 
     /// Puts an army's player on its side, after a GM has raised, given or moved it.
-    pub(in crate::war) fn enrol_player_of(&mut self, army: PieceId) -> Result<()> {
+    pub(crate) fn enrol_player_of(&mut self, army: PieceId) -> Result<()> {
         let army = &self.war.armies[army];
         match (army.player, army.faction.clone()) {
             (Some(player), Some(faction)) if self.war.settings.is_campaign() => {
@@ -335,7 +335,7 @@ impl Step<'_> {
     }
 }
 
-impl war::War {
+impl crate::War {
     pub(super) fn is_free(&self, army: &Army) -> bool {
         army.player.is_none()
             && self.campaign.absent_player_of(army.id).is_none()
@@ -343,7 +343,7 @@ impl war::War {
             && !self.is_garrison(army.id)
     }
 
-    pub(in crate::war) fn require_room_for(&self, faction: &str) -> Result<()> {
+    pub(crate) fn require_room_for(&self, faction: &str) -> Result<()> {
         let is_known = self.faction_names().any(|known| same(known, faction));
         if !is_known && self.faction_names().unique().count() >= MAX_FACTIONS {
             return refuse(format!(

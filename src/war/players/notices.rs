@@ -6,11 +6,11 @@ use garde::Validate;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::ids::{PieceId, UserId};
-use crate::ranges::{COUNT, MAX_LABEL, MAX_LIST, items, line, range};
-use crate::rules::army::{Army, SheetLine};
-use crate::rules::campaign::{Departure, Dispatch, Location, OrderSummary};
-use crate::war::{Step, View, War};
+use crate::{Step, View, War};
+use tercio_ids::{PieceId, UserId};
+use tercio_rules::army::{Army, SheetLine};
+use tercio_rules::campaign::{Departure, Dispatch, Location, OrderSummary};
+use tercio_rules::ranges::{COUNT, MAX_LABEL, MAX_LIST, items, line, range};
 
 /// A player's card keeps this many. The log keeps all.
 const KEPT: usize = 12;
@@ -60,7 +60,7 @@ pub enum ArmyDifference {
 }
 
 impl War {
-    pub(in crate::war) fn notice(&self, army: &Army, news: News) -> Notice {
+    pub(crate) fn notice(&self, army: &Army, news: News) -> Notice {
         Notice {
             week: self.campaign.turn(),
             army: army.id,
@@ -106,7 +106,7 @@ impl<'a> View<'a> {
             .filter(move |notice| notice.week >= since)
     }
 
-    pub(in crate::war) fn all_notices(self) -> impl DoubleEndedIterator<Item = &'a Notice> {
+    pub(crate) fn all_notices(self) -> impl DoubleEndedIterator<Item = &'a Notice> {
         let own = self
             .viewer
             .user
@@ -117,7 +117,7 @@ impl<'a> View<'a> {
 
 impl Step<'_> {
     /// Puts a notice on its player's card, and in this step's entry of the log.
-    pub(in crate::war) fn notify(&mut self, notice: Notice) {
+    pub(crate) fn notify(&mut self, notice: Notice) {
         if let Some(player) = notice.player {
             let kept = self.war.notices.edit(player);
             kept.push(notice.clone());
@@ -126,7 +126,7 @@ impl Step<'_> {
         self.notices.push(notice);
     }
 
-    pub(in crate::war) fn tell_of_departures(&mut self, departures: Vec<Departure>) {
+    pub(crate) fn tell_of_departures(&mut self, departures: Vec<Departure>) {
         for Departure { army, dispatches } in departures {
             self.ruled.insert(army.id);
             self.notify(self.war.notice(&army, News::Departed(dispatches)));
@@ -135,7 +135,7 @@ impl Step<'_> {
 
     /// Tells each player what this step has done to their armies, whatever the command. What
     /// the rules did has its own dispatches.
-    pub(in crate::war) fn tell_of_changes(&mut self) {
+    pub(crate) fn tell_of_changes(&mut self) {
         if !self.war.has_turns() || self.played_turn || self.is_import {
             return;
         }

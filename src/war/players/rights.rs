@@ -4,15 +4,15 @@
 
 use itertools::Itertools;
 
-use crate::ids::{FactionId, PieceId, UserId};
-use crate::rules::army::Army;
-use crate::rules::campaign::Entitlement;
-use crate::text::{counted, same, thousands};
-use crate::war::{JoinRequest, Piece, Result, Step, View, War, refuse};
+use crate::{JoinRequest, Piece, Result, Step, View, War, refuse};
+use tercio_ids::{FactionId, PieceId, UserId};
+use tercio_rules::army::Army;
+use tercio_rules::campaign::Entitlement;
+use tercio_text::{counted, same, thousands};
 
 /// Whose tap a request to join needs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(in crate::war) enum Gate {
+pub(crate) enum Gate {
     Open,
     /// A speaker of that faction, or a GM.
     Faction,
@@ -32,7 +32,7 @@ pub enum Holdup {
 
 impl War {
     /// The players who command an army of the faction.
-    pub(in crate::war) fn speakers(&self, faction: FactionId) -> Vec<UserId> {
+    pub(crate) fn speakers(&self, faction: FactionId) -> Vec<UserId> {
         self.players_where(|id, post| post.faction == faction && self.board().is_trusted(id))
     }
 
@@ -51,7 +51,7 @@ impl War {
         }
     }
 
-    pub(in crate::war) fn gate(&self, request: &JoinRequest) -> Gate {
+    pub(crate) fn gate(&self, request: &JoinRequest) -> Gate {
         // A campaign's free armies are there for its players. In the open war they are the GM's own.
         let is_gms = |army: &Army| {
             self.needs_gms_consent(army.into()) && !army.was_raised_by(Some(request.user))
@@ -74,7 +74,7 @@ impl War {
     }
 
     /// The players who can grant a request.
-    pub(in crate::war) fn hosts(&self, request: &JoinRequest) -> Vec<UserId> {
+    pub(crate) fn hosts(&self, request: &JoinRequest) -> Vec<UserId> {
         let faction = request
             .faction
             .as_deref()
@@ -86,7 +86,7 @@ impl War {
     }
 
     /// Whether it is the GM's own, which no player attacks or takes unasked.
-    pub(in crate::war) fn needs_gms_consent(&self, piece: Piece) -> bool {
+    pub(crate) fn needs_gms_consent(&self, piece: Piece) -> bool {
         piece.player.is_none()
             && !self
                 .armies
@@ -94,7 +94,7 @@ impl War {
                 .is_some_and(|army| army.rolled_enemy)
     }
 
-    pub(in crate::war) fn entitlement(&self, player: UserId) -> Entitlement {
+    pub(crate) fn entitlement(&self, player: UserId) -> Entitlement {
         self.board()
             .entitlement(player, self.settings.armies_per_player)
     }
@@ -111,7 +111,7 @@ impl War {
 
     /// The players who are not ready or owe the result of a battle, and those whose faction is lost
     /// unless they come back.
-    pub(in crate::war) fn awaited(&self) -> Vec<UserId> {
+    pub(crate) fn awaited(&self) -> Vec<UserId> {
         let is_fielded = |faction| {
             self.board()
                 .posts()
@@ -126,7 +126,7 @@ impl War {
     }
 
     /// Whether only the players have set the war's pace so far.
-    pub(in crate::war) fn is_self_paced(&self) -> bool {
+    pub(crate) fn is_self_paced(&self) -> bool {
         (self.campaign.course.weeks_played == 0 || self.campaign_info.self_paced)
             && !self.has_turn_deadline()
     }
@@ -194,7 +194,7 @@ impl View<'_> {
                 .is_some_and(|user| self.war.speakers(faction).contains(&user))
     }
 
-    pub(in crate::war) fn may_admit(self, request: &JoinRequest) -> bool {
+    pub(crate) fn may_admit(self, request: &JoinRequest) -> bool {
         self.viewer.is_gm
             || self
                 .viewer
@@ -222,7 +222,7 @@ impl View<'_> {
 
 impl Step<'_> {
     /// The parts of a split army count as one, and a GM is not bound by the limit.
-    pub(in crate::war) fn check_allowance(&self, player: UserId) -> Result<()> {
+    pub(crate) fn check_allowance(&self, player: UserId) -> Result<()> {
         let armies = self.war.armies.values();
         let own = armies.filter(|army| army.player == Some(player) && !army.is_destroyed());
         let allowed = self.war.settings.armies_per_player;
@@ -236,7 +236,7 @@ impl Step<'_> {
     }
 
     /// The right by which the actor raises an army for `player`.
-    pub(in crate::war) fn check_raising(&self, player: UserId) -> Result<Entitlement> {
+    pub(crate) fn check_raising(&self, player: UserId) -> Result<Entitlement> {
         if self.view().must_ask_to_join() {
             return refuse(
                 "A newcomer is let into this war first. Ask with /campaign join faction:, or tap \
@@ -260,11 +260,7 @@ impl Step<'_> {
     }
 
     /// In a campaign, a player cannot bring an enemy over, draft a bystander, or shed an army of their own.
-    pub(in crate::war) fn check_handover(
-        &self,
-        army: PieceId,
-        player: Option<UserId>,
-    ) -> Result<()> {
+    pub(crate) fn check_handover(&self, army: PieceId, player: Option<UserId>) -> Result<()> {
         let army = &self.war.armies[army];
         if let Some(battle) = self.war.battle_of(army.id) {
             let view = self.view();
@@ -338,7 +334,7 @@ impl Step<'_> {
     }
 
     /// For an army that the actor has just dismissed troops from.
-    pub(in crate::war) fn check_dismissal(&self, id: PieceId) -> Result<()> {
+    pub(crate) fn check_dismissal(&self, id: PieceId) -> Result<()> {
         let army = &self.war.armies[id];
         if let Some(loan) = army.loan
             && !army.was_raised_by(self.actor.user)

@@ -4,10 +4,10 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::macros::Personal;
-use crate::rules::mass::{Armour, MAX_ATTACKS, NamedAttack, StatLine};
-use crate::text::{clip, lowered, pick, suggestion};
-use crate::war::refusal::paragraphs;
-use crate::war::{Refusal, Result, name, refuse};
+use crate::refusal::paragraphs;
+use crate::{Refusal, Result, name, refuse};
+use tercio_rules::mass::{Armour, MAX_ATTACKS, NamedAttack, StatLine};
+use tercio_text::{clip, lowered, pick, suggestion};
 
 const MAX_CHARACTERS: usize = 25;
 /// As much as a form holds.

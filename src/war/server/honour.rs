@@ -8,12 +8,12 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::Server;
-use crate::ids::{PieceId, UserId};
-use crate::ranges::{COUNT, MAX_LABEL, MAX_ROWS, SHIFT, range, text};
-use crate::rules::army::{Army, Verdict};
-use crate::rules::field::{FieldBattle, FieldEvent};
-use crate::text::same;
-use crate::war::{Step, War};
+use crate::{Step, War};
+use tercio_ids::{PieceId, UserId};
+use tercio_rules::army::{Army, Verdict};
+use tercio_rules::field::{FieldBattle, FieldEvent};
+use tercio_rules::ranges::{COUNT, MAX_LABEL, MAX_ROWS, SHIFT, range, text};
+use tercio_text::same;
 
 /// In one war, and never two in one turn. The open war has no turns, so there it is one.
 const VICTORIES_OVER_ONE_FOE: usize = 3;
@@ -175,7 +175,7 @@ impl War {
 impl Step<'_> {
     /// Notes a finished field battle that had a player in it. A victory counts if it was worth Renown
     /// and was fairly won, and a defeat counts if a victory over it does.
-    pub(in crate::war) fn award_laurels(
+    pub(crate) fn award_laurels(
         &mut self,
         field: &FieldBattle,
         armies: &[Army],

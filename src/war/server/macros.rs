@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::dice::{self, DiceProblem, RollRequest, extend};
-use crate::table::{Keeping, Listed, Table, Tables};
-use crate::text::{clip, equal, fold, lowered, suggestion};
-use crate::war::refusal::line;
-use crate::war::{Refusal, Result, SavedCharacter, refuse};
+use crate::refusal::line;
+use crate::{Refusal, Result, SavedCharacter, refuse};
+use tercio_dice::{DiceProblem, RollRequest, extend};
+use tercio_store::table::{Keeping, Listed, Table, Tables};
+use tercio_text::{clip, equal, fold, lowered, suggestion};
 
 pub const MAX_MACROS: usize = 100;
 const MAX_MACRO_NAME: usize = 32;
@@ -77,7 +77,10 @@ impl Macro {
 
     /// The notation to roll when `extra` follows the name. Discord sends the whole of
     /// [`Self::offered`] once its line is edited, so `extra` may repeat the dice, or alter them.
-    pub fn extended(&self, extra: &str) -> std::result::Result<String, (String, dice::Error)> {
+    pub fn extended(
+        &self,
+        extra: &str,
+    ) -> std::result::Result<String, (String, tercio_dice::Error)> {
         let Some(shown) = extra.strip_prefix(':').map(str::trim_start) else {
             return extend(&self.dice, extra);
         };
@@ -95,24 +98,22 @@ impl Macro {
     }
 }
 
-impl Macros {
-    /// Gives back the macro of that name that it replaces.
-    pub fn save(&mut self, saved: Macro) -> Result<Option<Macro>> {
-        let old = self.delete(&saved.name);
-        if old.is_none() && self.len() >= MAX_MACROS {
-            return refuse(format!(
-                "{MAX_MACROS} macros is the limit. Make room with /macro delete."
-            ));
-        }
-        self.insert(lowered(&saved.name), saved);
-        Ok(old)
+/// Gives back the macro of that name that it replaces.
+pub fn save_macro(macros: &mut Macros, saved: Macro) -> Result<Option<Macro>> {
+    let old = delete_macro(macros, &saved.name);
+    if old.is_none() && macros.len() >= MAX_MACROS {
+        return refuse(format!(
+            "{MAX_MACROS} macros is the limit. Make room with /macro delete."
+        ));
     }
+    macros.insert(lowered(&saved.name), saved);
+    Ok(old)
+}
 
-    pub fn delete(&mut self, name: &str) -> Option<Macro> {
-        let names = self.iter().map(|(key, saved)| (key, saved.name.as_str()));
-        let key = equal(name, names)?.clone();
-        self.remove(&key)
-    }
+pub fn delete_macro(macros: &mut Macros, name: &str) -> Option<Macro> {
+    let names = macros.iter().map(|(key, saved)| (key, saved.name.as_str()));
+    let key = equal(name, names)?.clone();
+    macros.remove(&key)
 }
 
 pub fn no_such_macro(name: &str, known: &[Macro]) -> Refusal {

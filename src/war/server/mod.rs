@@ -11,9 +11,9 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Honours, Macros, Refusal, Result, SecretRoll, Undelivered, refuse};
-use crate::ids::ChannelId;
-use crate::table::{Keeping, Listed, Single, Table, Tables};
-use crate::text::{clip, pick, same, suggestion};
+use tercio_ids::ChannelId;
+use tercio_store::table::{Keeping, Listed, Single, Table, Tables};
+use tercio_text::{clip, pick, same, suggestion};
 
 /// The war of every channel that is bound to no other. It needs no listing.
 pub const DEFAULT_WAR: u32 = 1;

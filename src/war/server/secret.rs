@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::ids::UserId;
-use crate::war::{Refusal, Result, Server, Viewer};
+use crate::{Refusal, Result, Server, Viewer};
+use tercio_ids::UserId;
 
 /// A server forgets all but this many of the latest.
 pub const MAX_SECRET_ROLLS: usize = 200;
@@ -55,7 +55,7 @@ mod tests {
         let roller = Viewer {
             user: Some(UserId(7)),
             is_gm: false,
-            channel: crate::ids::ChannelId(1),
+            channel: tercio_ids::ChannelId(1),
         };
         assert!(server.secret_roll(0, roller).is_err());
         assert_eq!(server.secret_roll(1, roller).unwrap().text, "1");

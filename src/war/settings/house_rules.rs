@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::ids::RequestId;
-use crate::rules::book::{RuleDifference, Rulebook, STANDARD_TEXT};
-use crate::war::{Refusal, Result, Step, View, refuse};
+use crate::{Refusal, Result, Step, View, refuse};
+use tercio_ids::RequestId;
+use tercio_rules::book::{RuleDifference, Rulebook, STANDARD_TEXT};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct HouseRules {

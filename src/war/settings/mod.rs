@@ -9,11 +9,11 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{MAX_NAME, Refusal, Result, Step, name, refuse};
-use crate::ids::{RoleId, UserId};
-use crate::ranges::{MAX_LIST, items, line, range, valid_keys, values};
-use crate::rules::army::Scale;
-use crate::rules::campaign::{Opponent, YEARS, read_start_date};
-use crate::text::{clip, equal, listed, name_key, pick, same};
+use tercio_ids::{RoleId, UserId};
+use tercio_rules::army::Scale;
+use tercio_rules::campaign::{Opponent, YEARS, read_start_date};
+use tercio_rules::ranges::{MAX_LIST, items, line, range, valid_keys, values};
+use tercio_text::{clip, equal, listed, name_key, pick, same};
 
 pub(super) const MAX_FACTIONS: usize = 20;
 const MAX_NAMED_GMS: usize = 25;
@@ -29,7 +29,7 @@ pub struct Settings {
     /// A campaign's battles are fought at once, by standing plans.
     pub battles_by_plan: bool,
     /// Players fight their field battles with miniatures or any other game, and report the result.
-    #[serde(skip_serializing_if = "crate::rules::is_default")]
+    #[serde(skip_serializing_if = "tercio_rules::is_default")]
     pub battles_on_table: bool,
     /// Letters take time, and enemies may read them.
     pub couriers: bool,
@@ -40,7 +40,7 @@ pub struct Settings {
     #[garde(custom(valid_keys), custom(values(line(MAX_NAME))))]
     pub members: BTreeMap<UserId, String>,
     /// Those who have left a campaign. They know one side's secrets, so only a GM lets them back in.
-    #[serde(skip_serializing_if = "crate::rules::is_default")]
+    #[serde(skip_serializing_if = "tercio_rules::is_default")]
     #[garde(dive)]
     pub former_members: BTreeSet<UserId>,
     /// Only a GM can sign up a new player.

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tercio::ids::{FactionId, PieceId, UserId};
 use tercio::rules::army::Army;
 use tercio::rules::campaign::{ArmyEvent, Dispatch};
-use tercio::table::Tables;
+use tercio::store::table::Tables;
 use tercio::terminal::{Message, OpenedThread, user_id};
 use tercio::war::{LogEntry, News, War};
 

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use serde_json::Value;
 
-use crate::rules::book::Rulebook;
-use crate::text::{capitalised, clip, listed};
+use crate::book::Rulebook;
+use tercio_text::{capitalised, clip, listed};
 
 /// A value that is new, gone or changed. A whole entry that comes or goes is one difference.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use toml_edit::{DocumentMut, Item, Table, TableLike, value};
 
 use super::{Mistake, ONLY_CHANGES, joined};
-use crate::rules::book::{Problem, Rulebook, STANDARD_TEXT};
+use crate::book::{Problem, Rulebook, STANDARD_TEXT};
 
 const MAX_MISTAKES: usize = 20;
 

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use toml::de::{DeTable, DeValue};
 
 use super::joined;
-use crate::text::{clip, nearest};
+use tercio_text::{clip, nearest};
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{}{cause}", line.map_or_else(String::new, |line| format!("Line {line}: ")))]
@@ -30,7 +30,7 @@ pub(super) fn nearest_entry(present: &str, path: &str) -> String {
         .map_or_else(String::new, |near| format!(". Did you mean {near}?"))
 }
 
-pub(crate) fn line_of(text: &str, offset: usize) -> usize {
+pub fn line_of(text: &str, offset: usize) -> usize {
     let before = text.bytes().take(offset);
     1 + before.filter(|byte| *byte == b'\n').count()
 }
@@ -75,7 +75,7 @@ pub(super) fn path_at(text: &str, span: Range<usize>) -> Option<String> {
 }
 
 /// Where `path` stands or, if the file does not have it, the nearest table above it.
-pub(crate) fn span_of(text: &str, path: &str) -> Option<Range<usize>> {
+pub fn span_of(text: &str, path: &str) -> Option<Range<usize>> {
     let leads_to = |known: &str| {
         path.strip_prefix(known)
             .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
@@ -89,7 +89,7 @@ pub(crate) fn span_of(text: &str, path: &str) -> Option<Range<usize>> {
 }
 
 /// serde lists every name that would do. The nearest says more.
-pub(crate) fn explain(message: &str) -> String {
+pub fn explain(message: &str) -> String {
     let message = &message
         .replace("unknown variant", "unknown name")
         .replace("invalid type:", "found")

@@ -12,14 +12,14 @@ use toml_edit::{DocumentMut, Item, TableLike};
 pub use difference::RuleDifference;
 pub use mistake::Mistake;
 
-pub(crate) use self::mistake::{explain, line_of, span_of};
+pub use self::mistake::{explain, line_of, span_of};
 use self::mistake::{nearest_entry, path_at};
-pub(crate) use self::typed::untangle;
+pub use self::typed::untangle;
 use super::complete::complete;
 use super::terrain::move_penalties;
 use super::{Named, Rows, Rulebook};
-use crate::rules::map::MapRules;
-use crate::text::clip;
+use crate::map::MapRules;
+use tercio_text::clip;
 
 pub const MAX_FILE_BYTES: u32 = 200 * 1024;
 /// A file that sets this to true holds only what changes.

@@ -2,7 +2,7 @@
 
 /// Undoes what phones and word processors do to typed text: line ends, quotes, dashes and spaces.
 /// A title line, or the fence round a block that was copied from a chat, becomes a comment.
-pub(crate) fn untangle(file: &str) -> String {
+pub fn untangle(file: &str) -> String {
     let line = |line: &str| {
         let line = line
             .replace(['\u{A0}', '\u{202F}'], " ")

@@ -3,14 +3,14 @@
 use super::intelligence::{Camp, Intelligence, healths};
 use super::odds::{Engagement, Forecaster};
 use super::plan::siege_verb;
-use crate::ids::PieceId;
-use crate::rules::army::{Aim, Army};
-use crate::rules::book::Stat;
-use crate::rules::campaign::numbers::CaptainNumbers;
-use crate::rules::campaign::{Board, Goal, Holding, Post, TurnOrder, Verb};
-use crate::rules::field::Side;
-use crate::rules::map::Hex;
-use crate::rules::{WEEKS_PER_MONTH, percent_of};
+use crate::army::{Aim, Army};
+use crate::book::Stat;
+use crate::campaign::numbers::CaptainNumbers;
+use crate::campaign::{Board, Goal, Holding, Post, TurnOrder, Verb};
+use crate::field::Side;
+use crate::map::Hex;
+use crate::{WEEKS_PER_MONTH, percent_of};
+use tercio_ids::PieceId;
 
 pub struct Captain<'a> {
     board: Board<'a>,

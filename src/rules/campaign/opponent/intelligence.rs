@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use itertools::Itertools;
 
-use crate::ids::{FactionId, PieceId};
-use crate::rules::campaign::{Board, Holding, Sight, TurnOrder};
-use crate::rules::map::Hex;
+use crate::campaign::{Board, Holding, Sight, TurnOrder};
+use crate::map::Hex;
+use tercio_ids::{FactionId, PieceId};
 
 /// Bounds the work of a look round, whatever the house rules say.
 const MOST_HEXES: u32 = 8;

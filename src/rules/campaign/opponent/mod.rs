@@ -20,7 +20,7 @@ use self::odds::Forecaster;
 use super::numbers::Skill;
 use super::week::TurnOrders;
 use super::{Board, TurnOrder};
-use crate::ids::{FactionId, PieceId};
+use tercio_ids::{FactionId, PieceId};
 
 /// How well the armies without a player are led.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]

@@ -5,14 +5,14 @@ use std::cell::{Cell, RefCell};
 
 use itertools::Itertools;
 
-use crate::dice::{Dice, Generator};
-use crate::ids::PieceId;
-use crate::rules::army::{Army, MAX_UNITS, Troop, TroopKind};
-use crate::rules::book::{Rulebook, offered};
-use crate::rules::campaign::Board;
-use crate::rules::campaign::setup::raise_garrison;
-use crate::rules::field::{FieldBattle, Ground, MAX_PARTS, Side};
-use crate::rules::map::PlaceKind;
+use crate::army::{Army, MAX_UNITS, Troop, TroopKind};
+use crate::book::{Rulebook, offered};
+use crate::campaign::Board;
+use crate::campaign::setup::raise_garrison;
+use crate::field::{FieldBattle, Ground, MAX_PARTS, Side};
+use crate::map::PlaceKind;
+use tercio_dice::{Dice, Generator};
+use tercio_ids::PieceId;
 
 /// The usual one. The other changes both sides alike.
 const COMMAND_TARGET: u32 = 4;

@@ -1,7 +1,7 @@
 //! Whether a faction without players takes the pact that it is offered.
 
-use crate::ids::FactionId;
-use crate::rules::campaign::{Board, BoardEditor, FactionEvent, Pact, Relation, Victory};
+use crate::campaign::{Board, BoardEditor, FactionEvent, Pact, Relation, Victory};
+use tercio_ids::FactionId;
 
 impl Board<'_> {
     /// The second faction's answer, from who holds the places and from the armies that it has seen.

@@ -10,13 +10,13 @@ use itertools::Itertools;
 
 use super::intelligence::{Camp, Intelligence, healths};
 use super::odds::{Engagement, Forecaster};
-use crate::ids::PieceId;
-use crate::rules::campaign::numbers::OpponentNumbers;
-use crate::rules::campaign::week::TurnOrders;
-use crate::rules::campaign::{Board, Goal, Holding, TurnOrder, Verb, Victory};
-use crate::rules::field::Side;
-use crate::rules::map::Hex;
-use crate::rules::percent_of;
+use crate::campaign::numbers::OpponentNumbers;
+use crate::campaign::week::TurnOrders;
+use crate::campaign::{Board, Goal, Holding, TurnOrder, Verb, Victory};
+use crate::field::Side;
+use crate::map::Hex;
+use crate::percent_of;
+use tercio_ids::PieceId;
 
 /// How many places to take, and how many enemies to fight and places to guard, each army considers.
 const NEAREST_PLACES: usize = 8;

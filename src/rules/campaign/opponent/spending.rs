@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use crate::ids::PieceId;
-use crate::rules::army::{Army, Troop, TroopKind};
-use crate::rules::book::{Effect, Rulebook, Stat, offered};
-use crate::rules::campaign::{Adjustment, ArmyEvent, Board, BoardEditor, Verb};
-use crate::rules::{WEEKS_PER_MONTH, percent_of};
+use crate::army::{Army, Troop, TroopKind};
+use crate::book::{Effect, Rulebook, Stat, offered};
+use crate::campaign::{Adjustment, ArmyEvent, Board, BoardEditor, Verb};
+use crate::{WEEKS_PER_MONTH, percent_of};
+use tercio_ids::PieceId;
 
 /// What one more of a troop adds to an army in battle.
 fn gain(rules: &Rulebook, army: &Army, troop: &Troop) -> u32 {
@@ -98,7 +98,7 @@ impl Board<'_> {
 
 impl BoardEditor<'_> {
     /// An army under a GM's order is left as the GM made it, unless the order is to rest.
-    pub(in crate::rules::campaign) fn spend_gold(&mut self) {
+    pub(in crate::campaign) fn spend_gold(&mut self) {
         for id in self.ids() {
             let order = self.campaign.posts[id].order.as_ref();
             if self.armies[id].player.is_none()

@@ -5,12 +5,12 @@ use std::mem::discriminant;
 use itertools::Itertools;
 
 use super::Party;
-use crate::ids::PieceId;
-use crate::rules::WEEKS_PER_MONTH;
-use crate::rules::book::Stat;
-use crate::rules::campaign::{ArmyRef, Board, Clash, Holding, Location};
-use crate::rules::map::Hex;
-use crate::rules::mass::Deed;
+use crate::WEEKS_PER_MONTH;
+use crate::book::Stat;
+use crate::campaign::{ArmyRef, Board, Clash, Holding, Location};
+use crate::map::Hex;
+use crate::mass::Deed;
+use tercio_ids::PieceId;
 
 const OFFERED: usize = 3;
 /// An army with food for fewer weeks than this is hungry.

@@ -1,8 +1,8 @@
 //! What the war has done to the place where the party is. All of it is there for anyone to see.
 
 use super::Party;
-use crate::rules::campaign::{Board, Holding, PublicEvent};
-use crate::rules::map::Hex;
+use crate::campaign::{Board, Holding, PublicEvent};
+use crate::map::Hex;
 
 /// The latest events in the party's sight that people still talk of.
 const REMEMBERED: usize = 3;

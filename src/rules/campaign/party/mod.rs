@@ -14,9 +14,9 @@ pub use locality::{Locality, Scar};
 pub use rumours::{Clarity, Rumour, Talk};
 
 use super::{Board, BoardEditor, Sight, THE_FIELD};
-use crate::ids::{PieceId, UserId};
+use crate::map::Hex;
 use crate::ranges::{MAX_LABEL, items, line};
-use crate::rules::map::Hex;
+use tercio_ids::{PieceId, UserId};
 
 /// The most players of one party.
 pub const MAX_PARTY: usize = 25;

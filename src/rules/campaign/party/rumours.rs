@@ -7,10 +7,10 @@ use itertools::Itertools;
 
 use super::Party;
 use super::locality::scene_of;
-use crate::ids::PieceId;
-use crate::rules::WEEKS_PER_MONTH;
-use crate::rules::campaign::{ArmyEvent, Board, Location, PublicEvent};
-use crate::rules::map::Hex;
+use crate::WEEKS_PER_MONTH;
+use crate::campaign::{ArmyEvent, Board, Location, PublicEvent};
+use crate::map::Hex;
+use tercio_ids::PieceId;
 
 /// Clockwise, as the map's rows count southward.
 const BEARINGS: [&str; 8] = [

@@ -5,8 +5,8 @@ use std::f32::consts::TAU;
 use fastnoise_lite::{FastNoiseLite, FractalType};
 use pathfinding::prelude::{connected_components, dijkstra};
 
-use crate::dice::{Dice, Generator};
-use crate::rules::map::{Hex, Map, Terrain};
+use crate::map::{Hex, Map, Terrain};
+use tercio_dice::{Dice, Generator};
 
 /// A smooth random value for each hex, from about -1 to 1.
 struct NoiseField(FastNoiseLite);

@@ -5,8 +5,8 @@ mod names;
 mod towns;
 
 use super::{Hex, HexGround, MAX_SIDE, MIN_GENERATED_SIDE, Map, MapError};
-use crate::dice::Generator;
 pub(super) use names::{spare_names, styled};
+use tercio_dice::Generator;
 
 impl Map {
     /// The same seed and size always give the same map. All its land is one mass, and roads join

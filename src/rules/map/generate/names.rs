@@ -7,8 +7,8 @@ use itertools::Itertools;
 use serde::Deserialize;
 
 use super::towns::Site;
-use crate::dice::{Dice, Generator};
-use crate::rules::map::{Hex, Map, MapError, PlaceKind, Region};
+use crate::map::{Hex, Map, MapError, PlaceKind, Region};
+use tercio_dice::{Dice, Generator};
 
 #[derive(Deserialize)]
 struct PlaceNames {

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use pathfinding::prelude::{astar, kruskal};
 
-use crate::dice::{Dice, Generator};
-use crate::rules::map::{Hex, Map, PlaceKind, Terrain};
+use crate::map::{Hex, Map, PlaceKind, Terrain};
+use tercio_dice::{Dice, Generator};
 
 pub(super) type Site = (Hex, PlaceKind);
 

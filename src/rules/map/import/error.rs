@@ -1,8 +1,8 @@
 //! Why a file cannot serve as a map, and the way on.
 
 use super::{MAX_MAP_BYTES, MAX_OWN_BYTES, MAX_TEXT_BYTES, MapTool, spreadsheet};
-use crate::rules::map::MapError;
-use crate::text::{Ambiguous, counted, thousands};
+use crate::map::MapError;
+use tercio_text::{Ambiguous, counted, thousands};
 
 const WHAT_SERVES: &str = "Tercio reads Worldographer's .wxx, Azgaar's .map or Full JSON, Text \
                            Mapper's text, and a CSV with one row for each hex.";

@@ -9,9 +9,9 @@ use itertools::Itertools;
 use super::survey::{Landmark, Patch, Realm};
 use super::words::Keywords;
 use super::{MapFileError, MapTool, Spot, Survey};
-use crate::rules::map::text::read_ground;
-use crate::rules::map::{HexGround, MAX_SIDE, MapRules, PlaceKind, Terrain, excerpt};
-use crate::text::{fold, name_key};
+use crate::map::text::read_ground;
+use crate::map::{HexGround, MAX_SIDE, MapRules, PlaceKind, Terrain, excerpt};
+use tercio_text::{fold, name_key};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// A title and some notes may stand above the headings.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Add, Mul, Sub};
 
 use super::MapFileError;
-use crate::rules::map::{Colour, HexGround, PlaceKind, excerpt};
+use crate::map::{Colour, HexGround, PlaceKind, excerpt};
 
 /// From one column of hexes to the next, where neighbours are 1 apart.
 pub(super) const COLUMN: f64 = 0.866_025_403_784_438_6;

@@ -9,8 +9,8 @@ use proptest::prelude::*;
 use serde_json::json;
 
 use super::*;
-use crate::rules::book::Rulebook;
-use crate::rules::map::{Hex, HexGround, PlaceKind, Terrain};
+use crate::book::Rulebook;
+use crate::map::{Hex, HexGround, PlaceKind, Terrain};
 
 fn fit(
     file: impl AsRef<[u8]>,
@@ -392,7 +392,7 @@ fn azgaars_cells_are_rebuilt_and_its_states_hold_their_towns() {
         let (FittedMap { map, realms, .. }, omitted) =
             fit(azgaar_records(filled).join(ending), None).unwrap();
         assert!(!omitted.cells_lost);
-        let about = |place: &crate::rules::map::Place| {
+        let about = |place: &crate::map::Place| {
             (
                 map.terrain(place.hex),
                 place.kind,

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use super::survey::{Landmark, MAX_POINTS, Patch, Trace};
 use super::words::Keywords;
 use super::{MapFileError, MapTool, Spot, Survey};
-use crate::rules::map::{MapRules, Terrain};
-use crate::text::same;
+use crate::map::{MapRules, Terrain};
+use tercio_text::same;
 
 const QUOTES: [char; 3] = ['"', '“', '”'];
 /// Gnomeyland's colours and ornaments, which say nothing of the ground.

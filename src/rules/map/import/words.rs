@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::rules::map::{MapRules, PlaceKind, Terrain};
-use crate::text::fold;
+use crate::map::{MapRules, PlaceKind, Terrain};
+use tercio_text::fold;
 
 /// The first row that has one of a hex's words decides, so wooded hills are hills.
 const TERRAINS: [(Terrain, &str); 10] = [

@@ -8,7 +8,7 @@ use roxmltree::{Document, Node, ParsingOptions};
 use super::survey::{COLUMN, Landmark, MAX_POINTS, Patch, Trace};
 use super::words::Keywords;
 use super::{MapFileError, MapTool, Spot, Survey};
-use crate::rules::map::{MapRules, Terrain, excerpt};
+use crate::map::{MapRules, Terrain, excerpt};
 
 const MAX_NODES: usize = 500_000;
 const MAX_ATTRIBUTES: usize = 1_500_000;

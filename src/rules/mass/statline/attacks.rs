@@ -15,7 +15,7 @@ use super::reader::{self, Source};
 use super::values::{Parsed, boundary, dice, keyword, number, signed};
 use super::vocabulary::{ABILITIES, UNITS, is_among, is_weapon};
 use super::{Armour, StatLine, attack_name, block, character, tidy};
-use crate::rules::mass::{MassError, NamedAttack};
+use crate::mass::{MassError, NamedAttack};
 
 /// The most terms that are added to an attack's first dice.
 const MOST_TERMS: usize = 40;

@@ -11,7 +11,7 @@ use super::reader::Source;
 use super::values::{damage, mean_and_dice, number, signed};
 use super::vocabulary::ABILITIES;
 use super::{Armour, StatLine, ahead, reader};
-use crate::rules::mass::{Damage, MassError, Save};
+use crate::mass::{Damage, MassError, Save};
 
 /// `Attack: +4 to hit, reach 5 ft., one target. Hit: 5 (1d6 + 2)`, with the text around it.
 pub struct BlockAction<'a> {

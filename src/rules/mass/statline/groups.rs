@@ -13,8 +13,8 @@ use super::spelled::spelled;
 use super::values::{keyword, signed};
 use super::vocabulary::{MOST_ATTACKS, is_weapon, names_attacks};
 use super::{QUOTED, block, name};
-use crate::rules::mass::MassError;
-use crate::text::clip;
+use crate::mass::MassError;
+use tercio_text::clip;
 
 /// The text, cut at each of `joins` that another group follows.
 pub fn split<'a>(text: &'a str, joins: &[&str]) -> Result<Vec<&'a str>, MassError> {

@@ -13,7 +13,7 @@ use super::values::{
     mean_and_dice, number, range, saves, signed, size, with_alternative,
 };
 use super::vocabulary::{ABILITIES, CONDITIONS, DRAINED, LEADERS, UNITS, is_weapon};
-use crate::rules::mass::{Damage, HitDice, Saves, Size};
+use crate::mass::{Damage, HitDice, Saves, Size};
 
 /// Words that would change a count, were they read.
 pub const VAGUE: &[&str] = &[

@@ -29,8 +29,8 @@ use itertools::Itertools;
 use self::reader::Source;
 use self::tidy::tidy;
 use super::{Damage, DamageRoll, MAX_MEMBERS, MassError, Stats};
-use crate::dice::Dice;
-use crate::text::clip;
+use tercio_dice::Dice;
+use tercio_text::clip;
 
 /// The most characters that a refusal quotes.
 const QUOTED: usize = 60;

@@ -17,8 +17,8 @@ use super::spelled::{hides_count, opens_title};
 use super::values::{check_damage, count, dice, keyword, number, signed};
 use super::vocabulary::is_weapon;
 use super::{Armour, QUOTED, StatLine, character, name};
-use crate::rules::mass::{Damage, MassError};
-use crate::text::clip;
+use crate::mass::{Damage, MassError};
+use tercio_text::clip;
 
 const BETWEEN: [char; 7] = [' ', '(', ')', '[', ']', '.', '/'];
 const TOTALS: &[&str] = &["total", "in all", "combined", "altogether", "between them"];

@@ -6,8 +6,8 @@ use super::items::{Item, UNARMOURED};
 use super::spelled::{level_alone, level_in};
 use super::values::{check_damage, check_hit_dice};
 use super::{Armour, QUOTED, StatLine, ahead};
-use crate::rules::mass::{HitDice, MAX_MEMBERS, MassError, Save, in_range};
-use crate::text::clip;
+use crate::mass::{HitDice, MAX_MEMBERS, MassError, Save, in_range};
+use tercio_text::clip;
 
 /// A smaller group has no swarm's bonus, and nobody writes its stats as totals.
 const SMALLEST_SWARM: u32 = 10;

@@ -8,7 +8,7 @@ use winnow::token::one_of;
 use super::ahead::{self, begins, word_starts};
 use super::items::VAGUE;
 use super::values::{Parsed, keyword, number};
-use crate::text::leading_number;
+use tercio_text::leading_number;
 
 const ORDINALS: [&str; 12] = [
     "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth",

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::rules::mass::Damage;
+use crate::mass::Damage;
 
 const ASCENDING: Armour = Armour {
     descending: false,
@@ -638,7 +638,7 @@ fn a_count_can_be_rolled() {
     );
     assert_eq!(groups("3 imps 1HD, bite 1d4 and 1d6 fire"), "3 imps 1HD");
     let mut line = StatLine::read("2d6 orcs", ASCENDING).unwrap();
-    let mut dice = crate::dice::Fixed::new([6, 5]);
+    let mut dice = tercio_dice::Fixed::new([6, 5]);
     assert_eq!(line.remarks.roll_count(&mut dice), Some(11));
 }
 

@@ -11,10 +11,10 @@ use winnow::token::{one_of, take_while};
 use super::ahead::begins;
 use super::tidy;
 use super::vocabulary::{ABILITIES, CONDITIONS, UNITS, is_ability, is_weapon};
-use crate::rules::mass::{
+use crate::mass::{
     Damage, HitDice, MAX_BONUS, MAX_HIT_DICE, MAX_HP, MassError, Save, Saves, Size, in_range,
 };
-use crate::text::clip;
+use tercio_text::clip;
 
 pub type Parsed<T> = winnow::Result<T, winnow::error::EmptyError>;
 

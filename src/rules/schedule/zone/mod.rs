@@ -14,7 +14,7 @@ use serde_with::{DeserializeFromStr, SerializeDisplay};
 use self::aliases::ALIASES;
 use super::ScheduleError;
 use super::words::{ends_day, read_time};
-use crate::text::{clip, completions, fold, pick, same};
+use tercio_text::{clip, completions, fold, pick, same};
 
 /// Fewer letters than this are an abbreviation, and not the beginning or a slip of a city.
 const LEAST_CITY: usize = 5;

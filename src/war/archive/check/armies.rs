@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use super::{Checked, Found, at_most, each, keyed, require};
-use crate::ids::PieceId;
-use crate::rules::army::Army;
-use crate::rules::book::{Problem, Rows, Rulebook};
-use crate::rules::field::Plan;
-use crate::rules::orders::{Allotment, Orders};
-use crate::text::{clip, suggestion};
-use crate::war::War;
+use crate::War;
+use tercio_ids::PieceId;
+use tercio_rules::army::Army;
+use tercio_rules::book::{Problem, Rows, Rulebook};
+use tercio_rules::field::Plan;
+use tercio_rules::orders::{Allotment, Orders};
+use tercio_text::{clip, suggestion};
 
 pub(super) fn all(war: &War) -> Found {
     each("army", &war.armies, |id, given| {

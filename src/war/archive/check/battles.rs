@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use super::armies::{army_at, orders};
 use super::{Checked, Found, each, in_file, keyed, piece_at, require};
-use crate::rules::field::{FieldBattle, Side};
-use crate::rules::mass::{Group, MassFight, RuleSet, Source};
-use crate::war::{Challenge, Fight, Terms, War};
+use crate::{Challenge, Fight, Terms, War};
+use tercio_rules::field::{FieldBattle, Side};
+use tercio_rules::mass::{Group, MassFight, RuleSet, Source};
 
 pub(super) fn all(war: &War) -> Found {
     let mut fighting = HashSet::new();

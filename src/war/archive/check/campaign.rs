@@ -2,12 +2,12 @@
 
 use super::armies::{army, army_at};
 use super::{Checked, Found, at_most, each, in_file, require};
-use crate::ids::{BattleId, FactionId};
-use crate::ranges::MAX_LIST;
-use crate::rules::book::within;
-use crate::rules::campaign::{Clash, Course, Goal, Holding, Post, SharedSighting, Victory, YEARS};
-use crate::rules::map::Hex;
-use crate::war::War;
+use crate::War;
+use tercio_ids::{BattleId, FactionId};
+use tercio_rules::book::within;
+use tercio_rules::campaign::{Clash, Course, Goal, Holding, Post, SharedSighting, Victory, YEARS};
+use tercio_rules::map::Hex;
+use tercio_rules::ranges::MAX_LIST;
 
 pub(super) fn all(war: &War) -> Found {
     let campaign = &war.campaign;

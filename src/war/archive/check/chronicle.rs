@@ -2,10 +2,10 @@
 
 use super::campaign::faction_at;
 use super::{Checked, Found, at_most, each, require};
-use crate::draw::map::Overlay;
-use crate::ids::FactionId;
-use crate::rules::book::within;
-use crate::war::{LETTERS_KEPT, Letter, MAX_SKETCHES, War};
+use crate::{LETTERS_KEPT, Letter, MAX_SKETCHES, War};
+use tercio_draw::map::Overlay;
+use tercio_ids::FactionId;
+use tercio_rules::book::within;
 
 pub(super) fn all(war: &War) -> Found {
     let turn = |turn: u32| within("its turn", turn, 0..=war.campaign.turn().into());

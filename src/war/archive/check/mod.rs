@@ -1,5 +1,5 @@
 //! Whether a war from a file can be played: every field is within the range that its type gives
-//! (see `crate::ranges`), and every reference leads somewhere.
+//! (see `tercio_rules::ranges`), and every reference leads somewhere.
 
 mod armies;
 mod battles;
@@ -10,12 +10,12 @@ use std::collections::{HashMap, HashSet};
 
 use garde::Validate;
 
-use crate::ids::PieceId;
-use crate::ranges::{MAX_LABEL, MAX_ROWS, line};
-use crate::rules::book::{Problem, require, within};
-use crate::table::Table;
-use crate::text::{clip, lowered};
-use crate::war::{MAX_NAME, War};
+use crate::{MAX_NAME, War};
+use tercio_ids::PieceId;
+use tercio_rules::book::{Problem, require, within};
+use tercio_rules::ranges::{MAX_LABEL, MAX_ROWS, line};
+use tercio_store::table::Table;
+use tercio_text::{clip, lowered};
 
 type Checked = Result<(), Problem>;
 /// A problem, and the key of its record.

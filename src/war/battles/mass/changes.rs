@@ -1,10 +1,10 @@
 //! Who may heal a group, change its stats, give it a condition or take it out.
 
 use super::{MassReport, fight_of};
-use crate::dice::Formula;
-use crate::ids::BattleId;
-use crate::rules::mass::{Group, MassError, MassFight, Source, StatLine, Stats};
-use crate::war::{Battle, ForceEdit, PieceKind, Refusal, Result, Step, View, Which, name, refuse};
+use crate::{Battle, ForceEdit, PieceKind, Refusal, Result, Step, View, Which, name, refuse};
+use tercio_dice::Formula;
+use tercio_ids::BattleId;
+use tercio_rules::mass::{Group, MassError, MassFight, Source, StatLine, Stats};
 
 /// The index of the group that a button names.
 pub(super) fn keyed(fight: &MassFight, key: u32) -> Result<usize> {

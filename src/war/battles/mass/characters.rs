@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::{Arrival, MassReport, Unheeded, fight_of, groups_in};
-use crate::ids::{BattleId, UserId};
-use crate::rules::field::Side;
-use crate::rules::mass::{Blow, Character, Checks, Group, MassError, Source, StatLine};
-use crate::war::{Battle, Result, Step, View, Which, name, refuse};
+use crate::{Battle, Result, Step, View, Which, name, refuse};
+use tercio_ids::{BattleId, UserId};
+use tercio_rules::field::Side;
+use tercio_rules::mass::{Blow, Character, Checks, Group, MassError, Source, StatLine};
 
 /// A character as typed.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -20,11 +20,7 @@ pub struct NewCharacter {
 
 impl View<'_> {
     /// The side that was named, or else the one that has all the players or characters.
-    pub(in crate::war) fn characters_side(
-        self,
-        battle: &Battle,
-        named: Option<Side>,
-    ) -> Result<Side> {
+    pub(crate) fn characters_side(self, battle: &Battle, named: Option<Side>) -> Result<Side> {
         let characters = groups_in(battle).iter().filter(|one| one.is_character());
         let played = self.players_in(battle).into_iter().map(|(_, side)| side);
         let sides = played.chain(characters.map(|character| character.side));
@@ -57,7 +53,7 @@ impl View<'_> {
 }
 
 impl Step<'_> {
-    pub(in crate::war) fn character(
+    pub(crate) fn character(
         &mut self,
         battle: &Battle,
         new: NewCharacter,

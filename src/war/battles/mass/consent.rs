@@ -3,14 +3,14 @@
 use itertools::Itertools;
 
 use super::groups_in;
-use crate::ids::{BattleId, UserId};
-use crate::rules::field::Side;
-use crate::rules::mass::{Group, MassFight};
-use crate::war::{Battle, Fight, Fought, Result, Step, View, War, refuse};
+use crate::{Battle, Fight, Fought, Result, Step, View, War, refuse};
+use tercio_ids::{BattleId, UserId};
+use tercio_rules::field::Side;
+use tercio_rules::mass::{Group, MassFight};
 
 impl War {
     /// Who speaks for a group: its force's player, or else the one whose character it is or follows.
-    pub(in crate::war) fn player_of(&self, group: &Group) -> Option<UserId> {
+    pub(crate) fn player_of(&self, group: &Group) -> Option<UserId> {
         let piece = group.source.piece().and_then(|id| self.piece(id));
         piece.and_then(|piece| piece.player).or(group.player)
     }
@@ -34,21 +34,21 @@ impl View<'_> {
             .collect()
     }
 
-    pub(in crate::war) fn is_run_by_players(self, battle: &Battle) -> bool {
+    pub(crate) fn is_run_by_players(self, battle: &Battle) -> bool {
         let mut pieces = self.standing(battle);
         pieces.any(|(piece, _)| piece.player.is_some())
     }
 
     /// Whether the viewer has a part in a battle that players run. One between the GM's own forces
     /// goes on at the GM's word, whatever characters are in it.
-    pub(in crate::war) fn has_a_voice(self, battle: &Battle) -> bool {
+    pub(crate) fn has_a_voice(self, battle: &Battle) -> bool {
         let is_own = |(player, _): &(UserId, Side)| Some(*player) == self.viewer.user;
         self.is_run_by_players(battle) && self.players_in(battle).iter().any(is_own)
     }
 
     /// The characters whom the next round waits for: one who is to act now, and one whom the bot
     /// would roll for.
-    pub(in crate::war) fn awaited_characters(self, battle: &Battle) -> Vec<&Group> {
+    pub(crate) fn awaited_characters(self, battle: &Battle) -> Vec<&Group> {
         let (Some(fight), true) = (battle.fight.mass(), self.is_run_by_players(battle)) else {
             return Vec::new();
         };
@@ -80,7 +80,7 @@ impl View<'_> {
 
     /// Those who have a say in how many rounds are fought at once: the players' groups, and the
     /// characters who act at the table.
-    pub(in crate::war) fn with_a_say(self, fight: &MassFight) -> impl Iterator<Item = &Group> {
+    pub(crate) fn with_a_say(self, fight: &MassFight) -> impl Iterator<Item = &Group> {
         let groups = fight.groups.iter().filter(|group| group.has_a_turn());
         groups.filter(move |group| group.by_hand || self.war.player_of(group).is_some())
     }
@@ -100,12 +100,12 @@ impl Step<'_> {
         self.war.battles[battle].fight = Fight::Mass(fight);
     }
 
-    pub(in crate::war) fn agree_to_rounds(&mut self, battle: BattleId, rounds: u32) {
+    pub(crate) fn agree_to_rounds(&mut self, battle: BattleId, rounds: u32) {
         self.for_own_groups(battle, |group| group.agreed_rounds = rounds);
     }
 
     /// Fights as many of `rounds` as everybody has agreed to, and at least one.
-    pub(in crate::war) fn fight_agreed_rounds(&mut self, id: BattleId, rounds: u32) -> Fought {
+    pub(crate) fn fight_agreed_rounds(&mut self, id: BattleId, rounds: u32) -> Fought {
         let (view, fight) = (self.view(), self.war.battles[id].fight.mass());
         let say = fight.into_iter().flat_map(|fight| view.with_a_say(fight));
         let wanted = |group: &Group| group.agreed_rounds.max(1);
@@ -124,7 +124,7 @@ impl Step<'_> {
 
     /// Notes a player's wish for a draw, and gives their side if anybody has yet to agree. Troops
     /// without a player need an opposing player's word, or else a GM's.
-    pub(in crate::war) fn ask_for_draw(&mut self, id: BattleId) -> Result<Option<Side>> {
+    pub(crate) fn ask_for_draw(&mut self, id: BattleId) -> Result<Option<Side>> {
         let (view, battle) = (self.view(), &self.war.battles[id]);
         let players = view.players_in(battle);
         let own = players.iter().find(|one| Some(one.0) == self.actor.user);

@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::opening::{Entrant, stored};
 use super::{Arrival, Setup};
-use crate::ids::PieceId;
-use crate::rules::mass::MassFight;
-use crate::war::{Battle, Result, View};
+use crate::{Battle, Result, View};
+use tercio_ids::PieceId;
+use tercio_rules::mass::MassFight;
 
 pub struct MassMatchup {
     pub fight: MassFight,

@@ -16,15 +16,15 @@ pub use opening::{FIGHTERS, MassTerms, Setup};
 pub use rulings::{Done, Hardship};
 pub use turns::{AttackChoice, Opened};
 
-use crate::dice::Dice;
-use crate::ids::{BattleId, UserId};
-use crate::rules::field::{Outcome, Side};
-use crate::rules::mass::{
+use crate::{Battle, PieceKind, Refusal, Result, Step, View, Which, refuse};
+use tercio_dice::Dice;
+use tercio_ids::{BattleId, UserId};
+use tercio_rules::field::{Outcome, Side};
+use tercio_rules::mass::{
     Group, Initiative, MassError, MassEvent, MassFight, MassRounds, MassRules, Remarks, Save,
     Source,
 };
-use crate::text::same;
-use crate::war::{self, Battle, PieceKind, Refusal, Result, Step, View, Which, refuse};
+use tercio_text::same;
 
 /// A fight as it stands after what has just happened in it.
 #[derive(Debug, Clone)]
@@ -88,7 +88,7 @@ fn groups_in(battle: &Battle) -> &[Group] {
     battle.fight.mass().map_or(&[], |fight| &fight.groups)
 }
 
-pub(in crate::war) fn turn_order(battle: &Battle) -> Option<&Initiative> {
+pub(crate) fn turn_order(battle: &Battle) -> Option<&Initiative> {
     battle.fight.mass()?.turn_order.as_ref()
 }
 
@@ -124,7 +124,7 @@ impl<'a> View<'a> {
     }
 
     /// Whether a battle was opened from descriptions, and the viewer runs it, or is an ordinary fight.
-    pub(in crate::war) fn runs_quick_fight(self, battle: &Battle) -> bool {
+    pub(crate) fn runs_quick_fight(self, battle: &Battle) -> bool {
         let is_passing = |id| self.war.forces.get(&id).is_some_and(|force| force.passing);
         turn_order(battle).is_some()
             || (self.referees(battle) && battle.fight.members().any(|member| is_passing(member.id)))
@@ -202,7 +202,7 @@ impl Step<'_> {
         }
         let (outcome, rules) = (fight.outcome(), self.rules());
         let battle = &Battle {
-            fight: war::Fight::Mass(fight.clone()),
+            fight: crate::Fight::Mass(fight.clone()),
             ..battle.clone()
         };
         match outcome {
@@ -239,7 +239,7 @@ impl Step<'_> {
         }
     }
 
-    pub(in crate::war) fn fight_mass(
+    pub(crate) fn fight_mass(
         &mut self,
         battle: &Battle,
         mut fight: MassFight,
@@ -253,7 +253,7 @@ impl Step<'_> {
         self.keep_fight(battle, fight, fought, acted_for)
     }
 
-    pub(in crate::war) fn call_off_mass(
+    pub(crate) fn call_off_mass(
         &mut self,
         battle: &Battle,
         mut fight: MassFight,

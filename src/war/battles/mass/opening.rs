@@ -5,17 +5,17 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Arrival, MassMatchup, MassReport, fight_of};
-use crate::ids::{BattleId, PieceId};
-use crate::ranges::{items, range};
-use crate::rules::field::Side;
-use crate::rules::mass::{
-    self, Force, Group, MAX_GROUPS, MAX_MEMBERS, MassError, MassFight, Remarks, RuleSet, Source,
-    StatLine, Stats,
-};
-use crate::war::{
+use crate::{
     Battle, Challenge, Fight, Fought, Piece, PieceKind, Result, Started, Step, Terms, View, War,
     Which, refuse,
 };
+use tercio_ids::{BattleId, PieceId};
+use tercio_rules::field::Side;
+use tercio_rules::mass::{
+    self, Force, Group, MAX_GROUPS, MAX_MEMBERS, MassError, MassFight, Remarks, RuleSet, Source,
+    StatLine, Stats,
+};
+use tercio_rules::ranges::{items, range};
 
 pub const FIGHTERS: &[PieceKind] = &[PieceKind::Army, PieceKind::Force];
 
@@ -40,7 +40,7 @@ pub struct MassTerms {
 }
 
 /// One who is about to enter a fight.
-pub(in crate::war) enum Entrant {
+pub(crate) enum Entrant {
     Stored(PieceId),
     Described(Box<Force>, Remarks),
 }
@@ -204,7 +204,7 @@ impl<'a> View<'a> {
                 });
             }
             let what = "name in a description, such as \"snakes\" in \"100 snakes 5HD\",";
-            let name = crate::war::name(what, &line.name)?;
+            let name = crate::name(what, &line.name)?;
             let force = Force::new(name, line.count, line.stats, &self.rules().mass)?;
             Ok(Entrant::Described(Box::new(force), line.remarks))
         };
@@ -320,7 +320,7 @@ impl Step<'_> {
         Ok(report)
     }
 
-    pub(in crate::war) fn open_fight(
+    pub(crate) fn open_fight(
         &mut self,
         challenge: &Challenge,
         terms: &MassTerms,
@@ -402,5 +402,5 @@ pub(super) fn stored(pieces: &[(PieceId, Side)]) -> Vec<(Entrant, Side)> {
 
 fn has_count(typed: &str) -> bool {
     typed.starts_with(|first: char| first.is_ascii_digit())
-        || crate::text::leading_number(typed).is_some()
+        || tercio_text::leading_number(typed).is_some()
 }

@@ -1,10 +1,10 @@
 //! The GM's rulings on a fight: deeds, advantages, conditions, saves and the multiplier.
 
 use super::{MassReport, Unheeded, fight_of};
-use crate::ids::{BattleId, PieceId};
-use crate::rules::field::{Side, WaitingDeed};
-use crate::rules::mass::{Deed, Group, MassError, MassEvent, RuleSet, SideCondition};
-use crate::war::{Battle, Feats, Result, Step, Which, name, refuse};
+use crate::{Battle, Feats, Result, Step, Which, name, refuse};
+use tercio_ids::{BattleId, PieceId};
+use tercio_rules::field::{Side, WaitingDeed};
+use tercio_rules::mass::{Deed, Group, MassError, MassEvent, RuleSet, SideCondition};
 
 /// What a deed came to.
 pub enum Done {

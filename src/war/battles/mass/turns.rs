@@ -4,15 +4,15 @@ use serde::{Deserialize, Serialize};
 
 use super::changes::keyed;
 use super::{Arrival, MassReport, fight_of, groups_in, turn_order};
-use crate::dice::Dice;
-use crate::ids::BattleId;
-use crate::rules::field::Side;
-use crate::rules::mass::{
+use crate::{Battle, CharacterSheet, Fight, Result, Step, View, name, refuse};
+use tercio_dice::Dice;
+use tercio_ids::BattleId;
+use tercio_rules::field::Side;
+use tercio_rules::mass::{
     Character, Checks, Edge, Force, Group, Initiative, MassError, MassEvent, MassFight, MassRounds,
     MassRules, RuleSet, Source, StatLine,
 };
-use crate::text::{numbered, same};
-use crate::war::{Battle, CharacterSheet, Fight, Result, Step, View, name, refuse};
+use tercio_text::{numbered, same};
 
 /// How an attack is made.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

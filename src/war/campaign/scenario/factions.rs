@@ -5,16 +5,16 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::mistakes::Mistakes;
-use crate::ids::{FactionId, PieceId};
-use crate::ranges::HEALTH;
-use crate::rules::army::{
+use crate::refusal::paragraphs;
+use crate::{Identity, Refusal, Result, Step, name, refuse};
+use tercio_ids::{FactionId, PieceId};
+use tercio_rules::army::{
     MAX_GOLD, Objective, Recipe, Troop, parse_assets, parse_speciality, parse_troops,
 };
-use crate::rules::campaign::{MAX_ARMIES, MAX_BRIEFING, THE_FIELD};
-use crate::rules::map::{Colour, Hex};
-use crate::text::same;
-use crate::war::refusal::paragraphs;
-use crate::war::{Identity, Refusal, Result, Step, name, refuse};
+use tercio_rules::campaign::{MAX_ARMIES, MAX_BRIEFING, THE_FIELD};
+use tercio_rules::map::{Colour, Hex};
+use tercio_rules::ranges::HEALTH;
+use tercio_text::same;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -124,7 +124,7 @@ impl Step<'_> {
     }
 
     /// The faction of this name, which joins the war's list if it is new.
-    pub(in crate::war) fn found_faction(&mut self, typed: &str) -> Result<FactionId> {
+    pub(crate) fn found_faction(&mut self, typed: &str) -> Result<FactionId> {
         let name = faction_name(typed)?;
         self.war.require_room_for(&name)?;
         let id = self.edit_board(|editor| editor.faction(&name)).0;
@@ -206,7 +206,7 @@ impl Step<'_> {
     }
 
     /// The hex of land that `typed` names or, with no map, perhaps the open country.
-    pub(in crate::war) fn camp(&self, typed: &str) -> Result<Hex> {
+    pub(crate) fn camp(&self, typed: &str) -> Result<Hex> {
         if self.war.map.is_none() && (same(typed, "field") || same(typed, "the field")) {
             return Ok(THE_FIELD);
         }
@@ -222,7 +222,7 @@ impl Step<'_> {
 }
 
 /// Commands take `none` for no faction.
-pub(in crate::war) fn faction_name(typed: &str) -> Result<String> {
+pub(crate) fn faction_name(typed: &str) -> Result<String> {
     if same(typed, "none") {
         return refuse("A faction cannot be called none. Choose another name.");
     }

@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
-use crate::rules::book::{line_of, span_of, within};
-use crate::text::counted;
-use crate::war::{Refusal, Result, refuse};
+use crate::{Refusal, Result, refuse};
+use tercio_rules::book::{line_of, span_of, within};
+use tercio_text::counted;
 
 /// A file with more is not a scenario, and no list would help.
 pub(super) const MAX_MISTAKES: usize = 60;

@@ -11,10 +11,10 @@ mod write;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-pub(in crate::war) use self::factions::faction_name;
+pub(crate) use self::factions::faction_name;
 pub use self::factions::{ArmySetup, FactionSetup};
 pub use self::read::ScenarioFile;
-use crate::rules::map::PlaceKind;
+use tercio_rules::map::PlaceKind;
 
 /// Room for the largest map, the longest house rules and the most armies.
 pub const MAX_SCENARIO_BYTES: u32 = 1024 * 1024;

@@ -12,10 +12,10 @@ use toml_edit::{DocumentMut, Item};
 
 use super::Scenario;
 use super::mistakes::{MAX_MISTAKES, Mistakes};
-use crate::rules::book::{Rulebook, explain, line_of, untangle};
-use crate::rules::map::{Map, MapError};
-use crate::text::clip;
-use crate::war::{HouseRules, Result, refuse};
+use crate::{HouseRules, Result, refuse};
+use tercio_rules::book::{Rulebook, explain, line_of, untangle};
+use tercio_rules::map::{Map, MapError};
+use tercio_text::clip;
 
 /// TOML gives a key to the table above it, which surprises whoever adds one at the end of a file.
 const WAR_KEYS: [&str; 8] = [

@@ -6,10 +6,10 @@ use super::mistakes::Mistakes;
 use super::{
     HOLD_PLACES, LAST_STANDING, MOST_PLACES, NO_VICTORY, PlaceSetup, Scenario, ScenarioFile,
 };
-use crate::rules::campaign::{MAX_BRIEFING, Pact, Relation, Victory};
-use crate::text::{clip, same};
-use crate::war::refusal::paragraphs;
-use crate::war::{PlaceEdit, Result, SettingsEdit, Step, name, refuse};
+use crate::refusal::paragraphs;
+use crate::{PlaceEdit, Result, SettingsEdit, Step, name, refuse};
+use tercio_rules::campaign::{MAX_BRIEFING, Pact, Relation, Victory};
+use tercio_text::{clip, same};
 
 impl Step<'_> {
     /// Fills a new campaign. A refusal lists every mistake of the file.

@@ -4,8 +4,8 @@ use jiff::Timestamp;
 use strum::VariantArray;
 
 use super::{ReadyWar, ScenarioFile};
-use crate::dice::Generator;
-use crate::war::{Actor, Result, Settings, Step, View, War};
+use crate::{Actor, Result, Settings, Step, View, War};
+use tercio_dice::Generator;
 
 const VALE: &str = r##"name = "The Vale"
 hold = ["Breda", "Lillo"]
@@ -177,7 +177,7 @@ fn another_kind_of_file_is_sent_where_it_belongs() {
 /// How often the side that wins most does so, when the bot plays them all. The file is read as the
 /// test runs, so that one build serves while it is tuned.
 fn best_share(file: &str, wars: u64) -> f64 {
-    let text = std::fs::read_to_string(format!("data/{file}.toml")).unwrap();
+    let text = std::fs::read_to_string(format!("../../data/{file}.toml")).unwrap();
     let (mut wins, mut battles) = (BTreeMap::<String, u32>::new(), 0);
     for seed in 0..wars {
         let mut dice = Generator::seeded(seed);

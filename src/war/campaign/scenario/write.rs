@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use itertools::Itertools;
 
 use super::{ArmySetup, FactionSetup, NO_VICTORY, PlaceSetup, Scenario};
-use crate::ids::{FactionId, PieceId};
-use crate::rules::army::{MAX_GOLD, Objective};
-use crate::rules::book::Rulebook;
-use crate::rules::campaign::{Board, Goal, Holding, Relation, Victory};
-use crate::rules::map::Hex;
-use crate::text::{name_key, numbered};
-use crate::war::{Refusal, Result, View, War, refuse};
+use crate::{Refusal, Result, View, War, refuse};
+use tercio_ids::{FactionId, PieceId};
+use tercio_rules::army::{MAX_GOLD, Objective};
+use tercio_rules::book::Rulebook;
+use tercio_rules::campaign::{Board, Goal, Holding, Relation, Victory};
+use tercio_rules::map::Hex;
+use tercio_text::{name_key, numbered};
 
 const HEADING: &str = "\
 # A Tercio scenario. Begin it with /campaign start file:, as it is or after editing it.

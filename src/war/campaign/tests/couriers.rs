@@ -1,7 +1,7 @@
 //! How long a letter takes, who reads it on the way, and how many turns the replay keeps.
 
 use super::*;
-use crate::war::{Address, LetterPart};
+use crate::{Address, LetterPart};
 
 /// Red writes to Blue, 11 hexes along the road, and a Green army stands at `watcher`.
 fn letter_past(watcher: &str, d6: u32) -> (Trial, [PieceId; 3]) {
@@ -78,7 +78,7 @@ fn a_long_war_keeps_every_second_turn_for_its_replay() {
     let (mut trial, _) = lone("Mill");
     trial
         .step()
-        .set_victory(crate::rules::campaign::Victory::ByTheGm)
+        .set_victory(tercio_rules::campaign::Victory::ByTheGm)
         .unwrap();
     trial.weeks(104);
     assert_eq!(trial.war.sketches.len(), 104);

@@ -1,10 +1,10 @@
 //! Each of the 32 specialities, specialists and assets, by what it changes in play.
 
 use super::{Loaded, Trial, lone};
-use crate::ids::{PieceId, UserId};
-use crate::rules::army::Army;
-use crate::rules::book::{Rulebook, Stat};
-use crate::rules::field::{FieldBattle, FieldEvent, Ground, Reaper, Side, StandingPlan};
+use tercio_ids::{PieceId, UserId};
+use tercio_rules::army::Army;
+use tercio_rules::book::{Rulebook, Stat};
+use tercio_rules::field::{FieldBattle, FieldEvent, Ground, Reaper, Side, StandingPlan};
 
 fn rules() -> &'static Rulebook {
     Rulebook::standard()

@@ -1,10 +1,10 @@
 //! Holding, the ways to march, markets, wagons, a GM's objectives and the seasons.
 
 use super::{Trial, lone};
-use crate::ids::PieceId;
-use crate::rules::army::Objective;
-use crate::rules::campaign::{ArmyEvent, Contact, Goal, Season, Verb, read_start_date};
-use crate::war::{ArmyEdit, Result, SettingsEdit, TypedOrder};
+use crate::{ArmyEdit, Result, SettingsEdit, TypedOrder};
+use tercio_ids::PieceId;
+use tercio_rules::army::Objective;
+use tercio_rules::campaign::{ArmyEvent, Contact, Goal, Season, Verb, read_start_date};
 
 const HORSE: &str = "2 light cavalry";
 

@@ -1,8 +1,8 @@
 //! The ground that a campaign gives its battles.
 
 use super::{Trial, lone};
-use crate::rules::book::Stance;
-use crate::rules::field::{Ground, Side};
+use tercio_rules::book::Stance;
+use tercio_rules::field::{Ground, Side};
 
 fn ground_of_the_battle(trial: &Trial) -> Ground {
     let battle = trial.war.battles.values().next().unwrap();

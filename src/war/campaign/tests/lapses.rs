@@ -1,12 +1,12 @@
 //! No order vanishes without its army being told why.
 
 use super::{Trial, lone};
-use crate::ids::PieceId;
-use crate::rules::campaign::{
+use tercio_ids::PieceId;
+use tercio_rules::campaign::{
     ArmyEvent, FactionEvent, Lapse, Location, NamedId, OrderSummary, OrderTarget, PlaceRef,
     SiegeEnd, TurnOrder, Verb,
 };
-use crate::rules::map::Map;
+use tercio_rules::map::Map;
 
 fn eastburg() -> PlaceRef {
     NamedId("L2".parse().unwrap(), "Eastburg".into())
@@ -171,7 +171,7 @@ fn a_change_of_map_tells_the_armies_whose_orders_it_ends() {
         } else if map == flooded {
             assert_told!(trial, red, ArmyEvent::OrderLapsed(_, Lapse::NoLand));
         } else {
-            assert_told!(trial, red, ArmyEvent::OrderLapsed(_, Lapse::Refused(cause)) if matches!(**cause, crate::rules::campaign::OrderError::NoWalls(_)));
+            assert_told!(trial, red, ArmyEvent::OrderLapsed(_, Lapse::Refused(cause)) if matches!(**cause, tercio_rules::campaign::OrderError::NoWalls(_)));
         }
     }
 }

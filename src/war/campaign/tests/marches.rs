@@ -1,7 +1,7 @@
 use super::{Trial, lone};
-use crate::rules::campaign::{Relation, TurnOrder, Verb};
-use crate::rules::field::Side;
-use crate::war::Overture;
+use crate::Overture;
+use tercio_rules::campaign::{Relation, TurnOrder, Verb};
+use tercio_rules::field::Side;
 
 #[test]
 fn a_march_takes_as_many_turns_as_it_was_read_back() {
@@ -206,8 +206,8 @@ fn allies_share_their_sight_and_pass_each_other() {
 #[test]
 fn with_no_map_a_march_takes_a_week_and_battles_are_for_the_gm() {
     let mut trial = Trial::with_no_map();
-    let fort = crate::war::PlaceEdit {
-        kind: Some(crate::rules::map::PlaceKind::Fort),
+    let fort = crate::PlaceEdit {
+        kind: Some(tercio_rules::map::PlaceKind::Fort),
         holder: Some("Blue".into()),
         ..Default::default()
     };

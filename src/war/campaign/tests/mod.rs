@@ -28,12 +28,13 @@ mod wars;
 use jiff::Timestamp;
 
 use super::{PlaceEdit, Resolved, TypedOrder};
-use crate::dice::Dice;
-use crate::ids::{ChannelId, PieceId, UserId};
-use crate::rules::army::tests::{CHECK_TROOPS, troops};
-use crate::rules::army::{Army, Objective, Recipe};
-use crate::rules::campaign::{ArmyEvent, Holding, Lapse, Post, Verb};
-use crate::war::{Actor, Identity, Result, Settings, Step, View, Viewer, War};
+use crate::{Actor, Identity, Result, Settings, Step, View, Viewer, War};
+use tercio_dice::Dice;
+use tercio_ids::{ChannelId, PieceId, UserId};
+use tercio_rules::army::parse_troops;
+use tercio_rules::army::{Army, Objective, Recipe};
+use tercio_rules::book::Rulebook;
+use tercio_rules::campaign::{ArmyEvent, Holding, Lapse, Post, Verb};
 
 const MAP: &str = "
     A   B   C   D   E   F   G   H   I   J   K   L
@@ -132,7 +133,11 @@ impl Trial {
 
     /// The army of the published check, with 46 Health and 25 Supplies, under a player of its own.
     fn raise(&mut self, faction: &str, at: &str) -> PieceId {
-        self.raise_with(faction, at, CHECK_TROOPS)
+        self.raise_with(
+            faction,
+            at,
+            "2 light infantry, 3 heavy infantry, light cavalry, heavy cavalry",
+        )
     }
 
     fn raise_with(&mut self, faction: &str, at: &str, list: &str) -> PieceId {
@@ -143,7 +148,7 @@ impl Trial {
             renown: Some(0),
             speciality: Some(None),
             funds: Some(50_000),
-            troops: Some(troops(list)),
+            troops: Some(parse_troops(Rulebook::standard(), list).unwrap()),
             ..Recipe::default()
         };
         let number = self.war.counters.last_id + 1;

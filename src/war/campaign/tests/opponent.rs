@@ -5,13 +5,13 @@ use itertools::Itertools;
 use super::step;
 use super::wars::new_war;
 use super::{Trial, lone};
-use crate::dice::{Dice, Generator};
-use crate::ids::{FactionId, PieceId};
-use crate::rules::book::Stat;
-use crate::rules::campaign::{
+use crate::War;
+use tercio_dice::{Dice, Generator};
+use tercio_ids::{FactionId, PieceId};
+use tercio_rules::book::Stat;
+use tercio_rules::campaign::{
     ArmyEvent, FactionEvent, Goal, Opponent, Pact, Relation, TurnOrder, Verb, Victory,
 };
-use crate::war::War;
 
 impl Trial {
     /// An army without a player, and with no gold to spare.

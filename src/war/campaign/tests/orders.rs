@@ -1,9 +1,9 @@
 use super::lone;
-use crate::rules::army::Objective;
-use crate::rules::campaign::{
+use crate::{Overture, Ruling, Which};
+use tercio_rules::army::Objective;
+use tercio_rules::campaign::{
     Adjustment, ArmyEvent, FactionEvent, ParleyObstacle, Relation, TurnOrder, Verb, Victory,
 };
-use crate::war::{Overture, Ruling, Which};
 
 #[test]
 fn a_hex_yields_one_forage_roll_and_half_for_a_month_after() {
@@ -370,7 +370,7 @@ fn hungry_armies_without_players_leave_land_that_cannot_feed_them_all() {
     assert_eq!(goal(&trial), None);
     trial.step().deploy(second, "E2").unwrap();
     let mill = trial.war.campaign.place_named("Mill");
-    assert_eq!(goal(&trial), mill.map(crate::rules::campaign::Goal::Hex));
+    assert_eq!(goal(&trial), mill.map(tercio_rules::campaign::Goal::Hex));
 }
 
 #[test]
@@ -389,7 +389,7 @@ fn an_order_tells_two_armies_of_one_name_apart_by_their_factions() {
 
 #[test]
 fn the_first_step_of_a_war_from_version_1_takes_away_the_armies_of_a_second_side() {
-    use crate::table::Tables;
+    use tercio_store::table::Tables;
     let (mut trial, red) = lone("E2");
     let blue = trial.raise("Blue", "K2");
     trial.war.armies[blue].player = trial.army(red).player;

@@ -1,8 +1,8 @@
 //! The party's travel, what it hears, and how long its deeds wait.
 
 use super::{Trial, lone};
-use crate::rules::campaign::{Clarity, HookKind, Talk};
-use crate::rules::mass::Deed;
+use tercio_rules::campaign::{Clarity, HookKind, Talk};
+use tercio_rules::mass::Deed;
 
 impl Trial {
     fn party_at(&self) -> String {

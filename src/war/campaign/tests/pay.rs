@@ -1,9 +1,9 @@
 //! Stipends, pay and levies.
 
 use super::{Trial, lone};
-use crate::ids::PieceId;
-use crate::rules::army::{Recipe, raise};
-use crate::rules::book::{Rulebook, STANDARD_TEXT};
+use tercio_ids::PieceId;
+use tercio_rules::army::{Recipe, raise};
+use tercio_rules::book::{Rulebook, STANDARD_TEXT};
 
 fn recruit(trial: &mut Trial, id: PieceId, troops: &str) -> Result<(), String> {
     let recruited = trial.step_as(id).recruit(id, troops);

@@ -8,13 +8,13 @@ use itertools::Itertools;
 use jiff::Timestamp;
 
 use super::step;
-use crate::dice::Generator;
-use crate::ids::{FactionId, PieceId, UserId};
-use crate::rules::book::Stat;
-use crate::rules::campaign::{Board, Opponent, TurnOrder, Verb};
-use crate::rules::map::Hex;
-use crate::table::Tables;
-use crate::war::{Actor, ReadyWar, ScenarioFile, Settings, Step, War};
+use crate::{Actor, ReadyWar, ScenarioFile, Settings, Step, War};
+use tercio_dice::Generator;
+use tercio_ids::{FactionId, PieceId, UserId};
+use tercio_rules::book::Stat;
+use tercio_rules::campaign::{Board, Opponent, TurnOrder, Verb};
+use tercio_rules::map::Hex;
+use tercio_store::table::Tables;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Script {

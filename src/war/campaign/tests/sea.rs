@@ -1,9 +1,9 @@
 //! Voyages.
 
 use super::{PlaceEdit, Trial};
-use crate::ids::PieceId;
-use crate::rules::army::Objective;
-use crate::rules::campaign::ArmyEvent;
+use tercio_ids::PieceId;
+use tercio_rules::army::Objective;
+use tercio_rules::campaign::ArmyEvent;
 
 /// A voyage from Quay to Far takes 13 hexes, which is two weeks. No land joins them.
 const STRAIT: &str = "

@@ -1,9 +1,9 @@
 use super::{Trial, lone};
-use crate::ids::PieceId;
-use crate::rules::campaign::{
+use tercio_ids::PieceId;
+use tercio_rules::campaign::{
     Addend, ArmyEvent, Capture, Dispatch, FactionEvent, NamedId, PublicEvent,
 };
-use crate::rules::field::{Outcome, Side};
+use tercio_rules::field::{Outcome, Side};
 
 fn besieging() -> (Trial, PieceId) {
     let (mut trial, red) = lone("Eastburg");

@@ -1,8 +1,8 @@
 //! An enemy with under a quarter of an army's Health does not cost it its week.
 
 use super::{Trial, lone};
-use crate::ids::PieceId;
-use crate::rules::campaign::{ArmyEvent, Lapse, TurnOrder, Verb};
+use tercio_ids::PieceId;
+use tercio_rules::campaign::{ArmyEvent, Lapse, TurnOrder, Verb};
 
 /// How the week's battles come to an end.
 #[derive(Debug, Clone, Copy, PartialEq)]

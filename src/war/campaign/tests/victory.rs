@@ -1,7 +1,7 @@
 //! How a war ends, and how its chronicle tells it.
 
 use super::{Trial, lone};
-use crate::rules::campaign::{Pact, PublicEvent, Relation, Victory};
+use tercio_rules::campaign::{Pact, PublicEvent, Relation, Victory};
 
 fn ally(trial: &mut Trial, names: [&str; 2]) {
     trial.step().edit_board(|editor| {

@@ -3,13 +3,13 @@
 use itertools::Itertools;
 
 use super::step;
-use crate::dice::{Dice, Generator};
-use crate::ids::{PieceId, UserId};
-use crate::rules::book::Stat;
-use crate::rules::campaign::{ArmyEvent, Downfall, PublicEvent, TurnOrder, Verb, Victory};
-use crate::rules::map::Map;
-use crate::table::Tables;
-use crate::war::{Resolved, Settings, War};
+use crate::{Resolved, Settings, War};
+use tercio_dice::{Dice, Generator};
+use tercio_ids::{PieceId, UserId};
+use tercio_rules::book::Stat;
+use tercio_rules::campaign::{ArmyEvent, Downfall, PublicEvent, TurnOrder, Verb, Victory};
+use tercio_rules::map::Map;
+use tercio_store::table::Tables;
 
 const TURNS: u32 = 52;
 const ARMIES: usize = 8;
@@ -359,10 +359,8 @@ fn the_sample_war_plays_itself_to_a_victory() {
     let (mut war, mut dice) = (War::default(), Generator::seeded(1));
     let mut step = step(&mut war, &mut dice);
     step.start_campaign("Sample".into(), true, &Settings::default());
-    step.stage_scenario(
-        &crate::war::ScenarioFile::read(crate::war::ReadyWar::Sample.text()).unwrap(),
-    )
-    .unwrap();
+    step.stage_scenario(&crate::ScenarioFile::read(crate::ReadyWar::Sample.text()).unwrap())
+        .unwrap();
     assert_eq!(
         (
             step.view().factions().count(),

@@ -4,8 +4,8 @@ use serde::Deserialize;
 
 use super::lenient::Figure;
 use super::{Pack, damaged, numbered_biomes};
-use crate::rules::map::MapRules;
-use crate::rules::map::import::{MapFileError, Spot, Survey};
+use crate::map::MapRules;
+use crate::map::import::{MapFileError, Spot, Survey};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]

@@ -13,7 +13,7 @@ use self::lenient::{Entries, Figure};
 use super::survey::{Landmark, MAX_POINTS, Patch, Realm, Regiment, Trace};
 use super::words::Keywords;
 use super::{MapFileError, MapTool, Spot, Survey};
-use crate::rules::map::{MapRules, PlaceKind, Terrain, excerpt};
+use crate::map::{MapRules, PlaceKind, Terrain, excerpt};
 pub use json::read_json;
 pub use save::{as_save, read_save};
 

@@ -17,9 +17,9 @@ use super::lenient::Entries;
 use super::{
     AzgaarRoute, MAX_CELLS, Pack, PackCell, RoutePoint, SEA_LEVEL, damaged, numbered_biomes,
 };
-use crate::rules::map::MapRules;
-use crate::rules::map::import::survey::MAX_POINTS;
-use crate::rules::map::import::{MapFileError, Spot, Survey};
+use crate::map::MapRules;
+use crate::map::import::survey::MAX_POINTS;
+use crate::map::import::{MapFileError, Spot, Survey};
 
 // The numbers of the records that are read.
 const BIOMES: usize = 3;

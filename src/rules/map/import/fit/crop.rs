@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use crate::rules::map::import::survey::COLUMN;
-use crate::rules::map::import::{MapFileError, Spot, Survey};
-use crate::rules::map::{Hex, MAX_SIDE, Terrain, excerpt};
-use crate::text::{pick, suggestion};
+use crate::map::import::survey::COLUMN;
+use crate::map::import::{MapFileError, Spot, Survey};
+use crate::map::{Hex, MAX_SIDE, Terrain, excerpt};
+use tercio_text::{pick, suggestion};
 
 /// A crop has at least this many hexes each way, and this many beyond what it is around.
 const LEAST_SIDE: i32 = 25;

@@ -7,9 +7,9 @@ use pathfinding::prelude::{bfs_reach, dijkstra};
 
 use super::Repairs;
 use super::crop::Crop;
-use crate::rules::map::import::survey::{MAX_POINTS, Trace};
-use crate::rules::map::import::{MapFileError, Survey};
-use crate::rules::map::{Hex, HexGround, Map};
+use crate::map::import::survey::{MAX_POINTS, Trace};
+use crate::map::import::{MapFileError, Survey};
+use crate::map::{Hex, HexGround, Map};
 
 /// A generator's lesser lines are added only until this share of the land has one, in percent.
 const ROAD_SHARE: usize = 30;

@@ -15,7 +15,7 @@ use self::crop::Crop;
 use self::names::NameList;
 use super::survey::Patch;
 use super::{MapFileError, Spot, Survey};
-use crate::rules::map::{Hex, HexGround, MAX_REGIONS, Map, Region, Terrain, excerpt};
+use crate::map::{Hex, HexGround, MAX_REGIONS, Map, Region, Terrain, excerpt};
 pub use realms::{FittedRealm, FittedRegiment};
 
 const MAX_LANDMARKS: usize = 50_000;

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::rules::map::text::{check_name, is_separator};
-use crate::rules::map::{Hex, MAX_NAME};
-use crate::text::{clip, is_invisible, name_key};
+use crate::map::text::{check_name, is_separator};
+use crate::map::{Hex, MAX_NAME};
+use tercio_text::{clip, is_invisible, name_key};
 
 const NUMERALS: [&str; 10] = [
     "", " II", " III", " IV", " V", " VI", " VII", " VIII", " IX", " X",

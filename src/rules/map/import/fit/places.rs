@@ -8,10 +8,10 @@ use itertools::Itertools;
 use super::Repairs;
 use super::crop::Crop;
 use super::names::NameList;
-use crate::rules::map::generate::{spare_names, styled};
-use crate::rules::map::import::Survey;
-use crate::rules::map::import::survey::Landmark;
-use crate::rules::map::{Hex, MAX_PLACES, Map, MapError, PlaceKind, Terrain, excerpt};
+use crate::map::generate::{spare_names, styled};
+use crate::map::import::Survey;
+use crate::map::import::survey::Landmark;
+use crate::map::{Hex, MAX_PLACES, Map, MapError, PlaceKind, Terrain, excerpt};
 
 /// A generator's towns are thinned to one for this many hexes of land.
 const LAND_FOR_A_TOWN: usize = 6;

@@ -8,9 +8,9 @@ use pathfinding::prelude::connected_components;
 
 use super::crop::Crop;
 use super::names::NameList;
-use crate::rules::map::import::Survey;
-use crate::rules::map::import::survey::Regiment;
-use crate::rules::map::{Colour, Hex, Map, Place};
+use crate::map::import::Survey;
+use crate::map::import::survey::Regiment;
+use crate::map::{Colour, Hex, Map, Place};
 
 /// A realm's largest regiments are offered, up to this many.
 const MOST_REGIMENTS: usize = 3;

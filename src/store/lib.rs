@@ -6,8 +6,9 @@ pub mod files;
 mod postgres;
 pub mod record;
 mod sled;
+pub mod table;
 #[cfg(test)]
-pub(crate) mod tests;
+mod tests;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -16,7 +17,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
-use crate::ids::{GuildId, UserId};
+use tercio_ids::{GuildId, UserId};
 
 /// Opens the PostgreSQL database at `database_url`, or without one the sled files in `data_dir`.
 /// It fails with [`StoreError::Lost`] rather than open with less than was saved.

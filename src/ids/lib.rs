@@ -4,6 +4,7 @@ use std::fmt;
 use std::num::ParseIntError;
 use std::str::FromStr;
 
+use garde::{Path, Report};
 use serde::{Deserialize, Serialize};
 
 macro_rules! ids {
@@ -71,5 +72,15 @@ impl From<PieceId> for Subject {
 impl From<BattleId> for Subject {
     fn from(id: BattleId) -> Self {
         Self(id.0)
+    }
+}
+
+impl garde::Validate for UserId {
+    type Context = ();
+
+    fn validate_into(&self, _: &(), path: &mut dyn FnMut() -> Path, report: &mut Report) {
+        if self.0 == 0 {
+            report.append(path(), garde::Error::new("must be a Discord id"));
+        }
     }
 }

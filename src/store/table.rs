@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
-use crate::store::{StoreError, is_blob, record};
+use crate::{StoreError, is_blob, record};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Table<T, K> {
@@ -136,7 +136,7 @@ impl<T: Clone, K: Ord + Clone> std::ops::IndexMut<K> for Table<T, K> {
 /// A table of one row, which reads as its default until it is written.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Single<T> {
-    pub(crate) table: Table<T, u32>,
+    pub table: Table<T, u32>,
     unwritten: Arc<T>,
 }
 

@@ -67,6 +67,7 @@ pub use outbox::{
     Obstacle, Occasion, OutboxJob, PINGS_IN_MESSAGE, PingLevel, PostKind, PostedCard,
     QueuedMessage, Retry, Room, RoomAnswer, RoomKeeping, RoomTask, SentPost, Undelivered, WarBoard,
 };
+pub use pictures::picture_key;
 pub use pieces::armies::{Identity, MAX_PIECES, NewArmy};
 pub use pieces::brigades::BrigadeEdit;
 pub use pieces::edit::ArmyEdit;
@@ -78,7 +79,7 @@ pub use players::rights::Holdup;
 pub use refusal::{MAX_NAME, Refusal, Result, name, refuse};
 pub use server::characters::{CharacterSheet, MAX_STAT_BLOCK, SavedCharacter};
 pub use server::honour::{HonourRoll, Honours, Laureate, Laurel};
-pub use server::macros::{Macro, Macros, Personal, no_such_macro};
+pub use server::macros::{Macro, Macros, Personal, delete_macro, no_such_macro, save_macro};
 pub use server::secret::SecretRoll;
 pub use server::{DEFAULT_WAR, Server, WarListing};
 pub use settings::house_rules::{HouseRules, Proposal};
@@ -87,15 +88,15 @@ pub use step::{Actor, Step};
 pub use undo::{MAX_UNDO, Undo, UndoSearch, UndoTarget};
 pub use view::{Piece, PieceKind, View, Viewer, Which};
 
-use crate::draw::map::Overlay;
-use crate::ids::{BattleId, LetterId, MessageId, PieceId, RequestId, RoomId, UserId};
-use crate::rules::army::Army;
-use crate::rules::book::Rulebook;
-use crate::rules::campaign::Campaign;
-use crate::rules::map::Map;
-use crate::rules::mass::Force;
-use crate::rules::orders::{Allotment, Brigade, Orders};
-use crate::table::{Keeping, Listed, Single, Table, Tables};
+use tercio_draw::map::Overlay;
+use tercio_ids::{BattleId, LetterId, MessageId, PieceId, RequestId, RoomId, UserId};
+use tercio_rules::army::Army;
+use tercio_rules::book::Rulebook;
+use tercio_rules::campaign::Campaign;
+use tercio_rules::map::Map;
+use tercio_rules::mass::Force;
+use tercio_rules::orders::{Allotment, Brigade, Orders};
+use tercio_store::table::{Keeping, Listed, Single, Table, Tables};
 
 /// Counters that never go back, so that an old button or log entry never means something new.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -126,7 +127,7 @@ pub struct War {
     pub drafts: Table<Vec<Allotment>, PieceId>,
     pub proposal: Single<Option<Proposal>>,
     pub map: Single<Option<Map>>,
-    pub backdrop: Single<Option<crate::draw::map::Backdrop>>,
+    pub backdrop: Single<Option<tercio_draw::map::Backdrop>>,
     map_proposal: Single<Option<MapProposal>>,
     pub campaign: Campaign,
     pub campaign_info: Single<CampaignInfo>,
@@ -266,7 +267,7 @@ impl Tables for War {
         &mut self,
         key: &str,
         json: Option<&'a str>,
-    ) -> crate::store::Result<Option<Cow<'a, str>>> {
+    ) -> tercio_store::Result<Option<Cow<'a, str>>> {
         upgrade::for_war(self, key, json)
     }
 

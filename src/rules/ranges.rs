@@ -7,9 +7,9 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use garde::{Error, Path, Report, Result, Validate};
+use garde::{Error, Report, Result, Validate};
 
-use crate::ids::UserId;
+use tercio_ids::UserId;
 
 /// Of rounds, turns and the like.
 pub const COUNT: RangeInclusive<i64> = 0..=1_000_000;
@@ -107,14 +107,4 @@ pub fn valid_keys<V>(map: &BTreeMap<UserId, V>, _: &()) -> Result {
         map.keys().all(|user| user.validate().is_ok()),
         "must have Discord ids as its keys",
     )
-}
-
-impl Validate for UserId {
-    type Context = ();
-
-    fn validate_into(&self, _: &(), path: &mut dyn FnMut() -> Path, report: &mut Report) {
-        if self.0 == 0 {
-            report.append(path(), Error::new("must be a Discord id"));
-        }
-    }
 }

@@ -33,11 +33,11 @@ pub use pictures::{Pictures, try_to_read_pictures};
 pub use wakeups::Wakeups;
 pub use workers::{OutputRoom, Worker, WorkerPool};
 
-use crate::dice::Generator;
-use crate::ids::{PictureId, UserId};
-use crate::store::{LogRecord, Scope, Store, Transaction};
-use crate::table::{RecordChange, Tables};
-use crate::war::{self, Actor, ImportedLog, Personal, Server, Step, War};
+use tercio_dice::Generator;
+use tercio_ids::{PictureId, UserId};
+use tercio_store::table::{RecordChange, Tables};
+use tercio_store::{LogRecord, Scope, Store, Transaction};
+use tercio_war::{Actor, ImportedLog, Personal, Server, Step, War};
 
 /// The bytes of records that each cache keeps: of wars, of servers and of users. Decoded, they take
 /// up to four times as much, and the largest import must fit beside them in 512 MB.
@@ -133,7 +133,7 @@ impl App {
         &self,
         mut held: Held<War>,
         actor: &Actor,
-        action: impl FnOnce(&mut Step) -> war::Result<T>,
+        action: impl FnOnce(&mut Step) -> tercio_war::Result<T>,
     ) -> Result<Played<T>, Failure> {
         let (mut dice, was_due) = (self.dice(), held.wake_at());
         let mut step = Step::new(held.edit(), actor, &mut dice, Timestamp::now());
