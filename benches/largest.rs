@@ -295,7 +295,7 @@ impl Run {
         let Value::Array(log) = war["log"].take() else {
             panic!("an export has a log");
         };
-        for (guilds, records, entries) in [([3, 4], 19, 0), ([5, 5], 32, 95)] {
+        for (guilds, records, entries) in [(&[3, 4][..], 19, 0), (&[5], 32, 95), (&[5], 32, 94)] {
             let (war, log) = (war.clone(), log.clone());
             // This thread must go on answering the bot's heartbeats.
             let pad = move || padded(war, (records << 20) - 10_000, &log, entries << 20);
@@ -362,9 +362,13 @@ fn padded(mut war: Value, record_bytes: usize, log: &[Value], log_bytes: usize) 
     let dispatches: Vec<_> = dispatches.take(100).cloned().collect();
     let diary: Value = dispatches.into_iter().cycle().take(1000).collect();
     let size = diary.to_string().len() + 20;
+    // The keys differ from file to file, so that one imported over another changes every diary.
     while bytes + size < record_bytes {
         bytes += size;
-        records.insert(format!("diary/{bytes}"), diary.clone());
+        records.insert(
+            format!("diary/{}", bytes + (log_bytes >> 20)),
+            diary.clone(),
+        );
     }
     war.as_object_mut().unwrap().remove("log");
     let head = war.to_string();

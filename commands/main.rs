@@ -50,6 +50,8 @@ const PURGE_DELAY_MS: std::ffi::c_long = 50;
 
 fn main() -> std::process::ExitCode {
     mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, PURGE_DELAY_MS);
+    // Otherwise it asks for memory 128 MB or more at a time, all of which counts against a cap.
+    mimalloc::option_set(mimalloc::sys::mi_option_arena_eager_commit, 0);
     cli::main()
 }
 

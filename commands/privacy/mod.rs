@@ -57,9 +57,10 @@ fn ask(reach: Reach) -> Reply {
 }
 
 async fn remove(call: &Call, reach: Reach) -> Result<Reply, Failure> {
+    let app = call.app.clone();
     match reach {
-        Reach::Here => call.app.forget_in_server(call.guild()?, call.user).await?,
-        Reach::Everywhere => call.app.forget_everywhere(call.user).await?,
+        Reach::Here => app.forget_in_server(call.guild()?, call.user).await?,
+        Reach::Everywhere => app.forget_everywhere(call.user).await?,
     }
     let card = Card::new(Tone::Plain, "Removed").line(
         "Messages that the bot has posted stay in their channels, where a moderator can delete \

@@ -20,6 +20,11 @@ pub fn within_command<F: Future>(began: Instant, work: F) -> impl Future<Output 
     BEGAN.scope(began, work)
 }
 
+/// For work that the running command hands to another task.
+pub(super) fn within_this_command<F: Future>(work: F) -> impl Future<Output = F::Output> {
+    within_command(BEGAN.try_get().unwrap_or_else(|_| Instant::now()), work)
+}
+
 pub(super) fn is_still_trusted(checked: Instant) -> bool {
     BEGAN.try_with(|began| *began < checked).unwrap_or(false) && checked.elapsed() < TRUSTED_FOR
 }

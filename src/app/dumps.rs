@@ -2,11 +2,13 @@
 
 use std::convert::Infallible;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
 use tokio::time::{Instant, sleep};
 
+use super::in_background;
 use tercio_store::backups::{Backups, DAY};
 use tercio_store::dump::{self, DumpError};
 use tercio_store::{Scope, Store, StoreError};
@@ -18,13 +20,15 @@ pub const POLL: Duration = Duration::from_millis(500);
 const CHECK_EVERY: Duration = Duration::from_secs(600);
 
 /// Writes a dump when `tercio backup` asks for one, and each day unless `keep_days` is 0.
-pub async fn keep_dumping(store: &dyn Store, backups: &Backups, keep_days: u16) -> Infallible {
+pub async fn keep_dumping(store: &Arc<dyn Store>, backups: &Backups, keep_days: u16) -> Infallible {
     let mut check_at = Instant::now();
     loop {
         let request = backups.take_request();
         if request.is_some() || check_at <= Instant::now() {
             check_at = Instant::now() + CHECK_EVERY;
-            if let Err(error) = dump_if_due(store, backups, keep_days, request.is_some()).await {
+            let (store, backups, asked) = (store.clone(), backups.clone(), request.is_some());
+            let dump = async move { Ok(dump_if_due(&*store, &backups, keep_days, asked).await?) };
+            if let Err(error) = in_background(dump).await {
                 tracing::error!(%error, "the dump was not written");
             }
         }

@@ -1,6 +1,7 @@
 //! What all commands share: the store, the wars in play, the dice and the threads for heavy work.
 
 mod archive;
+mod background;
 mod cache;
 mod catch_up;
 pub mod dumps;
@@ -25,6 +26,7 @@ use jiff::Timestamp;
 use tokio::sync::{RwLock, RwLockReadGuard};
 
 pub use archive::{CheckedImport, DeletableWar, ImportedCampaign};
+pub use background::in_background;
 pub use cache::{Held, ScopeCache};
 pub use catch_up::{CaughtUp, within_command};
 pub use failure::Failure;

@@ -1,10 +1,11 @@
 //! Taking a user out of every war and log, a page at a time.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use tokio::sync::Semaphore;
 
-use super::workers::off_thread;
-use super::{App, Failure};
+use super::{App, Failure, in_background};
 use tercio_ids::{GuildId, UserId};
 use tercio_store::table::Tables;
 use tercio_store::{Commit, PAGE_ENTRIES, Scope, Snapshot, is_blob};
@@ -15,24 +16,30 @@ static SEARCHES: Semaphore = Semaphore::const_new(1);
 
 impl App {
     /// Also deletes the user's saved rolls and settings.
-    pub async fn forget_everywhere(&self, user: UserId) -> Result<(), Failure> {
+    pub async fn forget_everywhere(self: Arc<Self>, user: UserId) -> Result<(), Failure> {
         let busy = |_| Failure::refused("Another removal is under way. Tap again in a minute.");
         let _turn = SEARCHES.try_acquire().map_err(busy)?;
         let withdrawn = self.people.withdraw(Scope::user(user)).await;
         self.store.purge(Scope::user(user)).await?;
         drop(withdrawn);
         self.last_rolls.forget(user);
-        self.forget_among(self.store.scopes(None).await?, user)
-            .await
+        in_background(self.forget_among(None, user)).await
     }
 
-    pub async fn forget_in_server(&self, guild: GuildId, user: UserId) -> Result<(), Failure> {
-        self.forget_among(self.store.scopes(Some(guild)).await?, user)
-            .await
+    pub async fn forget_in_server(
+        self: Arc<Self>,
+        guild: GuildId,
+        user: UserId,
+    ) -> Result<(), Failure> {
+        in_background(self.forget_among(Some(guild), user)).await
     }
 
-    async fn forget_among(&self, scopes: Vec<Scope>, user: UserId) -> Result<(), Failure> {
-        for scope in scopes {
+    async fn forget_among(
+        self: Arc<Self>,
+        guild: Option<GuildId>,
+        user: UserId,
+    ) -> Result<(), Failure> {
+        for scope in self.store.scopes(guild).await? {
             if scope.is_war() {
                 let _worker = self.workers.for_step(scope, Some(user)).await;
                 let _withdrawn = self.wars.withdraw(scope).await;
@@ -49,13 +56,16 @@ impl App {
     /// war, where they can see that they must tap again.
     async fn forget_in(&self, scope: Scope, user: UserId) -> Result<(), Failure> {
         let (mut snapshot, _) = self.store.snapshot(scope).await?;
-        let mut page = std::mem::take(&mut snapshot.log);
+        if scope.is_war() {
+            let bytes = snapshot.records.iter().map(|(_, json)| json.len());
+            self.wars.make_room(bytes.sum());
+        }
+        let (forgetting, mut page) = (Forgetting::new(user), std::mem::take(&mut snapshot.log));
         while let Some(oldest) = page.last().map(|entry| entry.number) {
-            let forgetting = Forgetting::new(user);
             let edited = page
                 .into_iter()
-                .filter_map(move |stored| forgetting.entry(&stored));
-            let log = off_thread(|| edited.collect_vec()).await?;
+                .filter_map(|stored| forgetting.entry(&stored));
+            let log = edited.collect_vec();
             if !log.is_empty() {
                 let mut commit = unchanged(&snapshot);
                 commit.log = log;
@@ -64,7 +74,7 @@ impl App {
             }
             page = self.store.history(scope, oldest, PAGE_ENTRIES).await?;
         }
-        let commit = off_thread(move || records_without(user, &snapshot)).await?;
+        let commit = records_without(&forgetting, snapshot);
         if !commit.changes.is_empty() {
             self.store.commit(commit).await?;
             self.wakeups.wake(scope);
@@ -80,8 +90,8 @@ fn unchanged(snapshot: &Snapshot) -> Commit {
     }
 }
 
-fn records_without(user: UserId, snapshot: &Snapshot) -> Commit {
-    let (forgetting, mut commit) = (Forgetting::new(user), unchanged(snapshot));
+fn records_without(forgetting: &Forgetting, snapshot: Snapshot) -> Commit {
+    let mut commit = unchanged(&snapshot);
     let records = snapshot.records.iter().filter(|(key, _)| !is_blob(key));
     commit
         .changes

@@ -22,6 +22,13 @@ pub fn encode<T: Serialize>(data: &T) -> String {
     serde_json::to_string(&Versioned { v: FORMAT, data }).expect(STRING_KEYS)
 }
 
+/// For a record of about this many `bytes`, where a buffer that doubles would waste megabytes.
+pub fn encode_sized<T: Serialize>(data: &T, bytes: usize) -> String {
+    let mut json = Vec::with_capacity(bytes);
+    serde_json::to_writer(&mut json, &Versioned { v: FORMAT, data }).expect(STRING_KEYS);
+    String::from_utf8(json).expect("JSON is text")
+}
+
 /// For a record that goes inside another.
 pub fn encode_raw<T: Serialize>(data: &T) -> Box<RawValue> {
     serde_json::value::to_raw_value(&Versioned { v: FORMAT, data }).expect(STRING_KEYS)

@@ -207,7 +207,10 @@ where
             .map_err(|_| StoreError::Damaged(format!("\"{key}\" is no id")))?;
         match json {
             Some(json) => self.insert(key, record::decode(json)?),
-            None => drop(self.remove(&key)),
+            None => {
+                self.note(&key);
+                self.rows.remove(&key);
+            }
         }
         Ok(())
     }

@@ -74,6 +74,18 @@ impl LogEntry {
     }
 }
 
+/// An import's are as large as the war that it replaces.
+pub(super) fn encode_images<K: AsRef<str> + Serialize>(
+    images: &[(K, Option<Box<RawValue>>)],
+) -> String {
+    /// More than the brackets, quotes and version that go around an image.
+    const AROUND: usize = 32;
+    let bytes = images.iter().map(|(key, image)| {
+        AROUND + key.as_ref().len() + image.as_ref().map_or(0, |image| image.get().len())
+    });
+    record::encode_sized(&images, bytes.sum())
+}
+
 /// What [`LogEntry::changed`] holds for these keys, in which those of one kind follow each other.
 pub(super) fn changed<'a>(keys: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut changed = Vec::new();
@@ -126,18 +138,19 @@ impl Step<'_> {
         changes.extend(self.take_blob_changes());
         let rewritten = std::mem::take(&mut self.rewritten).into_iter();
         let mut log = rewritten.map(|entry| entry.record()).collect_vec();
-        let is_game = |change: &&RecordChange| change.keeping != Keeping::Aside;
-        let game = || changes.iter().filter(is_game);
-        let is_logged = game().next().is_some() || !log.is_empty();
+        let is_game = |change: &RecordChange| change.keeping != Keeping::Aside;
+        let is_logged = changes.iter().any(is_game) || !log.is_empty();
         if is_logged {
-            let subjects = game().filter(|change| change.keeping == Keeping::Subject);
+            let subjects = changes
+                .iter()
+                .filter(|change| change.keeping == Keeping::Subject);
             self.subjects.extend(
                 subjects.filter_map(|change| change.key.split_once('/')?.1.parse::<Subject>().ok()),
             );
 
-            let before = game()
+            let before = (changes.iter_mut().filter(|change| is_game(change)))
+                .map(|change| (change.key.as_str(), change.before.take()))
                 .filter(|_| !self.is_final)
-                .map(|change| (change.key.as_str(), change.before.as_deref()))
                 .collect_vec();
             let (title, text) = shown();
             self.war.counters.edit().last_entry += 1;
@@ -155,7 +168,7 @@ impl Step<'_> {
                 notices: std::mem::take(&mut self.notices),
             };
             log.push(LogRecord {
-                before_images: (!before.is_empty()).then(|| record::encode(&before)),
+                before_images: (!before.is_empty()).then(|| encode_images(&before)),
                 ..entry.record()
             });
         }

@@ -2,6 +2,8 @@
 
 mod buttons;
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use jiff::Timestamp;
 use serenity::all::Attachment;
@@ -10,7 +12,7 @@ use tokio::sync::Semaphore;
 use crate::deadline;
 use crate::taps::{ArchiveTap, LogTap, Stage};
 use crate::words::player;
-use tercio::app::{CheckedImport, DeletableWar, Failure, ImportedCampaign};
+use tercio::app::{CheckedImport, DeletableWar, Failure, ImportedCampaign, in_background};
 use tercio::bot::call::{Answered, Call, Context};
 use tercio::bot::reply::{Button, Card, Reply, Tone, escape};
 use tercio::bot::upload;
@@ -79,17 +81,24 @@ pub async fn import(
     ctx: Context<'_>,
     #[description = "A file from /campaign export"] file: Attachment,
 ) -> Answered {
-    let call = Call::from(ctx);
-    call.answer(import_war(&call, &file)).await
+    let call = Arc::new(Call::from(ctx));
+    call.answer(async {
+        let highest_war = call.expect_new_war().await?;
+        call.view(&*call.hold().await?)
+            .viewer()
+            .require_gm("import a war")?;
+        let _upload = UPLOADS.acquire().await;
+        in_background(import_war(call.clone(), file, highest_war)).await
+    })
+    .await
 }
 
-async fn import_war(call: &Call, file: &Attachment) -> Result<Reply, Failure> {
-    let highest_war = call.expect_new_war().await?;
-    call.view(&*call.hold().await?)
-        .viewer()
-        .require_gm("import a war")?;
-    let _upload = UPLOADS.acquire().await;
-    let bytes = upload::download(call, file, MAX_IMPORT_BYTES).await?;
+async fn import_war(
+    call: Arc<Call>,
+    file: Attachment,
+    highest_war: Option<u32>,
+) -> Result<Reply, Failure> {
+    let bytes = upload::download(&call, &file, MAX_IMPORT_BYTES).await?;
     let checked = call
         .app
         .check_import(call.guild()?, call.home, call.user, bytes);

@@ -123,7 +123,7 @@ pub async fn run_maintenance(
     let has_shard_0 = shards.first == 0;
     let backups = storage.backups();
     let keep_days = if has_shard_0 { backup_days } else { 0 };
-    let dumping = dumps::keep_dumping(&*app.store, &backups, keep_days);
+    let dumping = dumps::keep_dumping(&app.store, &backups, keep_days);
     tokio::select! {
         never = dumping => never,
         never = absence::keep_purging(app, rest), if has_shard_0 => never,

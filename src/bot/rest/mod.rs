@@ -252,7 +252,12 @@ impl RestClient {
             .timeout(timeout_for(size))
             .send()
             .await?;
-        Ok(response.error_for_status()?.bytes().await?.into())
+        let (mut response, mut file) = (response.error_for_status()?, Vec::with_capacity(size));
+        // Each chunk is freed before the next is read, so that the connection reuses its buffer.
+        while let Some(chunk) = response.chunk().await? {
+            file.extend_from_slice(&chunk);
+        }
+        Ok(file)
     }
 
     /// Whether [`Self::answer`] would have sent this within `time`, on a slow line too.

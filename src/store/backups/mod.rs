@@ -51,6 +51,7 @@ impl Drop for DumpRequest {
     }
 }
 
+#[derive(Clone)]
 pub struct Backups {
     folder: PathBuf,
 }

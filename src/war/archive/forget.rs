@@ -4,6 +4,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::json::edited;
+use crate::log::encode_images;
 use crate::upgrade::upgraded;
 use crate::{Letter, LogEntry, Room, Settings};
 use tercio_ids::UserId;
@@ -90,7 +91,7 @@ impl Forgetting {
             entry = record::decode(&edited).ok()?;
         }
         Some(LogRecord {
-            before_images: Some(record::encode(&images)),
+            before_images: Some(encode_images(&images)),
             ..entry.record()
         })
     }
