@@ -263,8 +263,20 @@ impl Run {
         longest
     }
 
+    /// Otherwise the posts that earlier turns left waiting count towards the next measure.
+    async fn wait_for_posts(&self) {
+        loop {
+            let before = answering_time(&self.game);
+            sleep(Duration::from_secs(1)).await;
+            if answering_time(&self.game) - before < Duration::from_millis(1) {
+                return;
+            }
+        }
+    }
+
     /// `tercio backup` has the running bot write the dump, as the bot does each day.
     async fn dump_and_restore(&mut self) {
+        self.wait_for_posts().await;
         let folder = TempDir::new().unwrap();
         let dump = folder.path().join("dump.gz");
         let mut backup = tercio(self.game.data.path());

@@ -234,6 +234,9 @@ where
 
     fn take_changes(&mut self, kind: &str, keeping: Keeping) -> Vec<RecordChange> {
         let mut changes = Vec::new();
+        if self.before.is_empty() && self.upgraded.is_empty() {
+            return changes;
+        }
         for (key, before) in std::mem::take(&mut self.before) {
             let after = self.rows.get(&key);
             if before.as_ref() != after {

@@ -99,7 +99,7 @@ impl Dispatcher {
             return Some(head);
         }
         let this = self.clone();
-        if let Ok(mut interaction) = event.data().inspect_err(unreadable) {
+        if let Ok(mut interaction) = read(event, head.kind).inspect_err(unreadable) {
             if let [AuthorizingIntegrationOwner::UserInstall(_)] = head.installs.0[..] {
                 forget_server(&mut interaction);
             }
@@ -184,6 +184,15 @@ impl Dispatcher {
         let refusal = Outgoing::new(Reply::refusal(words), None);
         let sent = self.call_back(to.id, &to.token, &refusal.response()).await;
         sent.is_ok()
+    }
+}
+
+/// serenity builds a tree of JSON to find an interaction's kind, which doubles the cost of reading it.
+fn read(event: &GatewayMessage, kind: InteractionType) -> serde_json::Result<Interaction> {
+    match kind {
+        InteractionType::Command => event.data().map(Interaction::Command),
+        InteractionType::Autocomplete => event.data().map(Interaction::Autocomplete),
+        _ => event.data(),
     }
 }
 

@@ -19,12 +19,15 @@ type ReadError = serde_path_to_error::Error<toml::de::Error>;
 static STANDARD: LazyLock<Value> =
     LazyLock::new(|| toml::from_str(STANDARD_TEXT).expect("data/ is valid"));
 
-/// Stops at the first mistake of any other kind, which reading the rules will then report.
-pub(super) fn complete(rules: &mut Value) {
+/// Stops at the first mistake of any other kind.
+pub(super) fn complete(rules: &mut Value) -> Result<Rulebook, ReadError> {
     add_standard_terrain(rules, &STANDARD);
-    while let Err(error) = serde_path_to_error::deserialize::<_, Rulebook>(rules.clone())
-        && add_missing_key(rules, &error).is_some()
-    {}
+    loop {
+        match serde_path_to_error::deserialize(rules.clone()) {
+            Err(error) if add_missing_key(rules, &error).is_some() => {}
+            read => return read,
+        }
+    }
 }
 
 impl Rulebook {
@@ -33,10 +36,9 @@ impl Rulebook {
         let mut rules =
             Value::try_from(OrderedJson::deserialize(stored)?).map_err(Error::custom)?;
         move_stored_penalties(&mut rules);
-        complete(&mut rules);
-        rules
-            .try_into()
-            .map_err(|error| Error::custom(error.to_string().trim().replace('\n', " ")))
+        let book = complete(&mut rules)
+            .map_err(|error| Error::custom(error.inner().to_string().trim().replace('\n', " ")))?;
+        Ok(Arc::new(book))
     }
 }
 

@@ -5,7 +5,7 @@ use super::engine::Engine;
 use super::{FieldBattle, Side};
 use crate::army::Army;
 use crate::book::Rulebook;
-use tercio_dice::{Counted, Dice};
+use tercio_dice::{Counted, Generator};
 
 /// Three standard errors of a chance are then at most two points.
 pub const FORECAST_BATTLES: u32 = 5_700;
@@ -35,14 +35,14 @@ impl Forecast {
 
 impl FieldBattle {
     /// Every army follows its standing plan, and Advised keeps to its mix of now. `opening` says that the opening is still to be rolled,
-    /// and who lies in ambush.
+    /// and who lies in ambush. With generic dice, this would be compiled in its caller's crate, and for size.
     pub fn forecast(
         &self,
         rules: &Rulebook,
         armies: &[Army],
         opening: Option<Option<Side>>,
         most: u32,
-        dice: &mut impl Dice,
+        dice: &mut Generator,
     ) -> Forecast {
         let mut dice = Counted::new(dice);
         let mut field = Engine::<_, false>::new(rules, self, armies, &mut dice);

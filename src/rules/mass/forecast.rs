@@ -3,7 +3,7 @@
 use super::round::MassEngine;
 use super::{Group, MassFight, MassRules, RuleSet};
 use crate::field::{FORECAST_BATTLES, Forecast, Side};
-use tercio_dice::Dice;
+use tercio_dice::{Dice, Generator};
 
 /// The work after which no further fight is begun, in dice or their like.
 const MOST_EFFORT: u64 = 5_000_000;
@@ -33,7 +33,7 @@ impl MassFight {
     }
 
     /// Whoever has not rolled initiative rolls it anew in each fight, and characters do nothing by hand.
-    pub fn forecast(&self, numbers: &MassRules, dice: &mut impl Dice) -> MassForecast {
+    pub fn forecast(&self, numbers: &MassRules, dice: &mut Generator) -> MassForecast {
         let mut start = self.clone();
         start.turn_order = None;
         start.terms.multiplier = self.multiplier_within(MOST_PER_MULTIPLE);

@@ -82,8 +82,8 @@ impl Rulebook {
             return Err(at(None, &cause));
         }
         let mut rules = toml::from_str(&text).map_err(|error| at(None, error.message()))?;
-        complete(&mut rules);
         // Only an error in text has a span, which leads to the key that is wrong.
+        _ = complete(&mut rules);
         let completed = toml::to_string(&rules).map_err(|error| at(None, &error.to_string()))?;
         let mut book: Rulebook = toml::from_str(&completed).map_err(|error| {
             let cause = error.message();
