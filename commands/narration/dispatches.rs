@@ -268,7 +268,7 @@ fn lapse(cause: &Lapse) -> String {
             format!("{army} is under another's command, and needs the same order to merge")
         }
         Lapse::TargetUnassailable => {
-            "It has reached that army, and cannot bring it to battle".into()
+            "It has reached that army, and cannot bring it to battle. Behind walls, only a siege can reach an army".into()
         }
         Lapse::TargetNotFound => "That army is not where it was last seen".into(),
         Lapse::NoLand => "The map was changed, and there is no land where it stood".into(),

@@ -96,7 +96,7 @@ fn records_without(forgetting: &Forgetting, snapshot: Snapshot) -> Commit {
     commit
         .changes
         .extend(records.filter_map(|(key, json)| forgetting.record(key, json)));
-    // The turn may have waited for this user alone.
+    // The board may name this user, and the turn may have waited for them alone.
     if snapshot.scope.is_war()
         && !commit.changes.is_empty()
         && let Ok(mut war) = War::from_records(&snapshot.records)
@@ -105,6 +105,7 @@ fn records_without(forgetting: &Forgetting, snapshot: Snapshot) -> Commit {
             .iter()
             .all(|(key, json)| war.put(key, json.as_deref()).is_ok())
     {
+        commit.changes.extend(war.redraw_board());
         commit.wake_at = war.wake_at();
     }
     commit

@@ -103,3 +103,13 @@ async fn the_standings_name_the_holders_of_the_places_that_win() {
     game.board_with("Valmont: The Crown\nBergmond: nobody\nLindenau: The League")
         .await;
 }
+
+#[tokio::test]
+async fn a_lone_player_is_told_that_the_turn_waits_for_a_gm() {
+    let mut game = Game::start().await;
+    let ready = "/campaign start name:River sample:true
+        as ann
+        /campaign join army:Royal Army
+        /turn ready";
+    game.says(ready, "the turn waits for a GM").await;
+}

@@ -78,3 +78,13 @@ async fn a_deleted_war_takes_its_board_with_it() {
     let is_gone = || (boards(&game) == 0).then_some(());
     game.discord.until(is_gone).await.unwrap();
 }
+
+#[tokio::test]
+async fn the_board_stops_naming_a_forgotten_player() {
+    let mut game = Game::sample().await;
+    let [ann, bob] = ["ann", "bob"].map(|name| format!("<@{}>", user_id(name)));
+    game.board_with(&format!("waits for {ann} {bob}")).await;
+    game.play("as ann\n/privacy\nclick Remove me from this server\nclick Remove")
+        .await;
+    game.board_with(&format!("waits for {bob}")).await;
+}

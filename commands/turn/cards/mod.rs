@@ -322,7 +322,9 @@ pub fn ordered(view: View, id: PieceId) -> Result<Reply> {
 }
 
 pub fn readied(view: View, armies: &[PieceId], ready: bool) -> Result<Reply> {
-    let news = if ready {
+    let news = if ready && view.holdup() == Some(Holdup::Rivals) {
+        "Ready. With no rival player, the turn waits for a GM to advance it."
+    } else if ready {
         "Ready. The turn resolves when everyone is."
     } else {
         "Not ready."

@@ -37,7 +37,7 @@ fn gist(view: View, post: UnsealedPost, order: &TurnOrder) -> String {
             "Stops a hex short of any enemy that it sees".into()
         }
         Verb::March if order.army().is_some() => {
-            "Follows it, and fights any enemy that it meets".into()
+            "Follows it, and fights any enemy that is not behind walls".into()
         }
         Verb::March => "Stops to fight any enemy that it meets".into(),
         Verb::Sail => "Meets nobody at sea, and is in disorder if it lands into a battle".into(),

@@ -157,7 +157,9 @@ impl Step<'_> {
             News::Taken | News::Removed => {
                 format!("{you} now fight for {side}, and have left your old army.")
             }
-            News::Ruling(_) => format!("A GM has ruled on the order of {name}."),
+            News::Ruling(_) => {
+                format!("A GM has ruled on the order of {name}. You can give it another this turn.")
+            }
             News::Departed(_) => format!("{name} is no more."),
             _ => return None,
         })

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{QueuedMessage, Retry, SentPost};
 use crate::{Step, War};
 use tercio_ids::{ChannelId, MessageId};
+use tercio_store::table::Tables;
 
 /// Changes that follow each other more closely share an edit.
 const BETWEEN_EDITS: Duration = Duration::from_secs(1);
@@ -142,6 +143,15 @@ impl War {
             }
             _ => board.is_refused = true,
         }
+    }
+
+    /// For a change that no step has made. Gives the board's record, if the board is now out of date.
+    pub fn redraw_board(&mut self) -> Option<(String, Option<String>)> {
+        self.war_board.message?;
+        self.take_changes();
+        self.war_board.edit().wanted = self.board_digest();
+        let change = self.take_changes().pop()?;
+        Some((change.key, change.after))
     }
 
     fn board_digest(&self) -> BoardDigest {
