@@ -170,8 +170,10 @@ impl RestClient {
         payload: &Payload<'_>,
     ) -> RestResult<T> {
         let mut route = self.limits.route(&method, path).await?;
+        // The turn comes first, or an answer's files would wait behind a post that cannot go yet.
+        let _turn = self.limits.turn().await;
         let transfer = self.uplink.enter(payload.size()).await;
-        let _turn = self.limits.turn().await?;
+        self.limits.require_unpaused()?;
         if self.rejected.initialized() {
             return Err(RestError::TokenRejected);
         }

@@ -51,10 +51,8 @@ impl RateLimits {
     }
 
     /// Waits until the bot as a whole may make a request.
-    pub async fn turn(&self) -> RestResult<Turn> {
-        let permit = self.turns.clone().acquire_owned().await;
-        self.require_unpaused()?;
-        Ok(Turn(permit.ok()))
+    pub async fn turn(&self) -> Turn {
+        Turn(self.turns.clone().acquire_owned().await.ok())
     }
 
     pub fn pause_for(&self, wait: Duration) {
@@ -62,7 +60,7 @@ impl RateLimits {
         *until = (Instant::now() + wait).max(*until);
     }
 
-    fn require_unpaused(&self) -> RestResult {
+    pub fn require_unpaused(&self) -> RestResult {
         require_past(*(self.paused_until.lock()).unwrap_or_else(PoisonError::into_inner))
     }
 }
@@ -108,7 +106,7 @@ mod tests {
             let limits = RateLimits::new(share);
             let at_once = std::iter::from_fn(|| limits.turn().now_or_never());
             assert_eq!(at_once.count(), most);
-            limits.turn().await.unwrap();
+            limits.turn().await;
         }
     }
 }

@@ -3,6 +3,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use axum::handler::Handler;
 use axum::response::AppendHeaders;
+use futures::FutureExt;
 use serde::de::IgnoredAny;
 
 use super::*;
@@ -70,4 +71,20 @@ async fn a_rejected_token_is_not_used_again() {
     let (went_out, told) = after(401, &[], "{}").await;
     assert_eq!(went_out, [false, false, true]);
     assert!(matches!(told, RestError::TokenRejected));
+}
+
+#[tokio::test]
+async fn a_post_that_waits_for_the_rate_limit_leaves_the_line_to_answers() {
+    let rest = client_of(|_: axum::body::Bytes| async { "{}" }).await;
+    let _spent: Vec<_> = std::iter::from_fn(|| rest.limits.turn().now_or_never()).collect();
+    let picture = vec![0; 150_000];
+    let map = Payload {
+        files: vec![("map.png", &picture)],
+        ..Payload::json(&"A map")
+    };
+    let mut post = std::pin::pin!(rest.call(Method::POST, "channels/1/messages", &map));
+    assert!(post.as_mut().now_or_never().is_none());
+    assert!(!rest.is_uploading());
+    let answer = rest.answer(Method::PATCH, "webhooks/1/a", &map);
+    answer.await.unwrap();
 }
