@@ -196,6 +196,7 @@ impl Run {
 
     /// Every case is played in the large war, apart from those that make a war of their own.
     async fn play_catalogue(&mut self) {
+        self.wait_for_posts().await;
         let completions = driver::completions();
         // The campaign's own battles are not in this channel, so a command finds the one of its case.
         self.must("in arena\n/campaign channel war:Sample").await;
